@@ -1,0 +1,130 @@
+// Package schema is the normalized model of a database. It is plain data, in
+// the same shape as a snapshot file. What was not read stays at its zero value,
+// which means unknown and never "off".
+package schema
+
+import (
+	"fmt"
+	"time"
+)
+
+// Engine names a kind of database.
+type Engine string
+
+// The engines that driftcheck reads.
+const (
+	Oracle   Engine = "oracle"
+	MySQL    Engine = "mysql"
+	MariaDB  Engine = "mariadb"
+	Postgres Engine = "postgres"
+)
+
+// Catalog is everything that was read from one side.
+type Catalog struct {
+	// Name says where the catalog came from. It never holds a password.
+	Name    string `json:"name,omitempty"`
+	Engine  Engine `json:"engine"`
+	Version string `json:"version,omitempty"`
+	// ReadAt is when a server was read. DDL files have no such time.
+	ReadAt time.Time `json:"read_at,omitzero"`
+	// Position is the SCN, LSN or binlog position at ReadAt.
+	Position string `json:"position,omitempty"`
+
+	Charset         string `json:"charset,omitempty"`
+	NationalCharset string `json:"national_charset,omitempty"`
+	Collation       string `json:"collation,omitempty"`
+	// ExtendedStrings is Oracle's MAX_STRING_SIZE = EXTENDED.
+	ExtendedStrings bool `json:"extended_strings,omitempty"`
+	// CaseBlindTables is MySQL's lower_case_table_names other than 0.
+	CaseBlindTables bool `json:"case_blind_tables,omitempty"`
+	// TypeConversions is MySQL's replica_type_conversions; nil if not read.
+	TypeConversions *string `json:"type_conversions,omitempty"`
+
+	// Schemas lists what a live read covered, even where it found no table.
+	Schemas      []string      `json:"schemas,omitempty"`
+	Logging      Logging       `json:"logging,omitzero"`
+	Publications []Publication `json:"publications,omitempty"`
+	Tablespaces  []Tablespace  `json:"tablespaces,omitempty"`
+	Types        []UserType    `json:"types,omitempty"`
+	Caveats      []Caveat      `json:"caveats,omitempty"`
+	Gaps         []Gap         `json:"gaps"`
+	Tables       []*Table      `json:"tables"`
+}
+
+// Name is a table's or a type's name as the engine stores it. Schema is empty
+// when a file names none.
+type Name struct {
+	Schema string `json:"schema"`
+	Name   string `json:"name"`
+}
+
+func (n Name) String() string {
+	if n.Schema == "" {
+		return n.Name
+	}
+	return n.Schema + "." + n.Name
+}
+
+// Location is a line of a file.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
+}
+
+func (l Location) String() string {
+	if l.Line == 0 {
+		return l.File
+	}
+	return fmt.Sprintf("%s:%d", l.File, l.Line)
+}
+
+// GapKind says why something could not be read.
+type GapKind string
+
+// The kinds of gap.
+const (
+	// Unreadable is a statement or catalog entry that was not understood.
+	Unreadable GapKind = "unreadable"
+	// Hidden is a refusal that may hide tables or columns.
+	Hidden GapKind = "hidden"
+	// Refused is a refusal of other facts, such as logging settings.
+	Refused GapKind = "refused"
+)
+
+// Gap is something that should have been read and was not.
+type Gap struct {
+	Kind GapKind `json:"kind"`
+	// Table is zero when the gap is not known to concern one table.
+	Table  Name   `json:"table,omitzero"`
+	Object string `json:"object,omitempty"`
+	Reason string `json:"reason"`
+	// Grant is the statement that would let the reader see what was refused.
+	Grant    string   `json:"grant,omitempty"`
+	Location Location `json:"location,omitzero"`
+}
+
+// Caveat is something that was not checked, through no fault of the input.
+type Caveat struct {
+	What string `json:"what"`
+	Why  string `json:"why"`
+}
+
+// UserType is a PostgreSQL enum (it has Labels) or domain (it has a Base).
+type UserType struct {
+	Schema  string   `json:"schema"`
+	Name    string   `json:"name"`
+	Labels  []string `json:"labels,omitempty"`
+	Base    string   `json:"base,omitempty"`
+	NotNull bool     `json:"not_null,omitempty"`
+	Default string   `json:"default,omitempty"`
+}
+
+// Tablespace is the room left in an Oracle tablespace or, when Owner is set,
+// in that user's quota on it.
+type Tablespace struct {
+	Name      string `json:"name"`
+	Owner     string `json:"owner,omitempty"`
+	UsedBytes int64  `json:"used_bytes"`
+	// MaxBytes includes what the data files may still grow by.
+	MaxBytes int64 `json:"max_bytes"`
+}

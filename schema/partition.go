@@ -1,0 +1,64 @@
+package schema
+
+import "slices"
+
+// PartitionMethod is how rows are assigned to partitions.
+type PartitionMethod string
+
+// The methods that can refuse a row. Others keep the engine's word in lower case.
+const (
+	ByRange PartitionMethod = "range"
+	ByList  PartitionMethod = "list"
+	ByHash  PartitionMethod = "hash"
+)
+
+// Partitioning divides a table, or one partition of it.
+type Partitioning struct {
+	Method PartitionMethod `json:"method"`
+	Key    []IndexPart     `json:"key,omitempty"`
+	// Interval is the step by which the engine adds range partitions itself.
+	Interval string `json:"interval,omitempty"`
+	// Automatic is set when the engine adds a partition for any new value.
+	Automatic bool `json:"automatic,omitempty"`
+	// Count is the number of hash partitions, where they are not listed.
+	Count      int         `json:"count,omitempty"`
+	Partitions []Partition `json:"partitions,omitempty"`
+	// Template divides the partitions that have no Sub of their own.
+	Template *Partitioning `json:"template,omitempty"`
+}
+
+// Partition is one partition. A bound is a list of SQL literals, one for each
+// part of the key: 100, 'DE', '2026-01-01', NULL, MINVALUE or MAXVALUE.
+type Partition struct {
+	Name string `json:"name,omitempty"`
+	// Schema is set where a partition is a table in another schema than its root.
+	Schema string `json:"schema,omitempty"`
+	// From is inclusive. When empty, the range starts where the last one ended.
+	From []string `json:"from,omitempty"`
+	// To is exclusive.
+	To        []string      `json:"to,omitempty"`
+	Values    [][]string    `json:"values,omitempty"`
+	Default   bool          `json:"default,omitempty"`
+	Modulus   int           `json:"modulus,omitempty"`
+	Remainder int           `json:"remainder,omitempty"`
+	Sub       *Partitioning `json:"sub,omitempty"`
+
+	// Unlogged and ReplicaIdentity are a partition's own; it inherits neither.
+	Unlogged        bool            `json:"unlogged,omitempty"`
+	ReplicaIdentity ReplicaIdentity `json:"replica_identity,omitzero"`
+}
+
+func (p *Partitioning) clone() *Partitioning {
+	if p == nil {
+		return nil
+	}
+	c := *p
+	c.Key = slices.Clone(p.Key)
+	c.Template = p.Template.clone()
+	c.Partitions = cloneEach(p.Partitions, func(part *Partition) {
+		part.From, part.To = slices.Clone(part.From), slices.Clone(part.To)
+		part.Values = cloneEach(part.Values, func(v *[]string) { *v = slices.Clone(*v) })
+		part.Sub = part.Sub.clone()
+	})
+	return &c
+}
