@@ -1,0 +1,347 @@
+package change
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Editor applies changes to a catalog. It leaves the catalog that it was given
+// untouched, and copies a table when it first changes it.
+type Editor struct {
+	// Forgiving lets a script drop or comment on what does not exist, as the
+	// clean-up at the top of a schema file does.
+	Forgiving bool
+
+	catalog schema.Catalog
+	habits  Habits
+	entries []*entry
+	byName  map[string][]*entry // by the table's name in lower case
+	owners  map[string][]*entry // by the name of an index or trigger
+	others  map[string]bool     // views, and tables that could not be read
+	schemas map[string]CreateSchema
+}
+
+type entry struct {
+	table          *schema.Table
+	owned, dropped bool
+	// A partition that is a table stays an entry of its own until Catalog folds it in.
+	parent   *entry
+	children []*entry
+	bound    schema.Partition
+	heirs    []*entry          // the tables that inherit its columns
+	notNulls map[string]string // a named NOT NULL constraint, to its column
+}
+
+// absentError and presentError are what IF EXISTS and IF NOT EXISTS excuse.
+type (
+	absentError  struct{ error }
+	presentError struct{ error }
+)
+
+func absent(kind, name string, known []string) error {
+	return absentError{fmt.Errorf("there is no %s %s%s", kind, name, suggest.Hint(name, known))}
+}
+
+func present(kind, name string) error {
+	return presentError{fmt.Errorf("%s %s already exists", kind, name)}
+}
+
+// NewEditor starts from a catalog, which may be empty.
+func NewEditor(catalog *schema.Catalog, habits Habits) *Editor {
+	e := &Editor{catalog: *catalog, habits: habits, byName: map[string][]*entry{}, owners: map[string][]*entry{},
+		others: map[string]bool{}, schemas: map[string]CreateSchema{}}
+	e.catalog.Types = slices.Clone(catalog.Types)
+	e.catalog.Publications = slices.Clone(catalog.Publications)
+	for _, t := range catalog.Tables {
+		e.unfold(e.add(t))
+	}
+	return e
+}
+
+func (e *Editor) add(t *schema.Table) *entry {
+	en := &entry{table: t}
+	e.entries = append(e.entries, en)
+	key := strings.ToLower(t.Name)
+	e.byName[key] = append(e.byName[key], en)
+	return en
+}
+
+func (e *Editor) remove(en *entry) {
+	en.dropped = true
+	key := strings.ToLower(en.table.Name)
+	e.byName[key] = slices.DeleteFunc(e.byName[key], func(other *entry) bool { return other == en })
+}
+
+func (e *Editor) unfold(en *entry) {
+	if !e.habits.PartitionsAreTables || en.table.Partitioning == nil {
+		return
+	}
+	for _, p := range en.table.Partitioning.Partitions {
+		child := e.add(&schema.Table{Schema: cmp.Or(p.Schema, en.table.Schema), Name: p.Name, Columns: en.table.Columns,
+			Partitioning: p.Sub, Unlogged: p.Unlogged, ReplicaIdentity: p.ReplicaIdentity})
+		child.parent, child.bound = en, p
+		en.children = append(en.children, child)
+		e.unfold(child)
+	}
+}
+
+// Apply makes one change, or says why the engine would refuse it.
+func (e *Editor) Apply(c Change) error {
+	err := e.run(c)
+	_, isAbsent := errors.AsType[absentError](err)
+	_, isPresent := errors.AsType[presentError](err)
+	if c.Optional && (isAbsent || isPresent) || isAbsent && e.Forgiving && tidiesUp(c.Op) {
+		return nil
+	}
+	return err
+}
+
+func tidiesUp(op Op) bool {
+	switch op := op.(type) {
+	case DropTable, DropKey, Truncate, AlterTrigger, AlterType, DropLogGroup:
+		return true
+	case SetTable:
+		return op == SetTable{Comment: op.Comment}
+	case AlterColumn:
+		return op == AlterColumn{Name: op.Name, Comment: op.Comment}
+	case AlterKey:
+		return op.To != ""
+	case Publish:
+		return op.Action == DropPublication
+	}
+	return false
+}
+
+func (e *Editor) run(c Change) error {
+	if op, ok := c.Op.(catalogOp); ok {
+		return op.apply(e, c.Table)
+	}
+	en := e.subject(c)
+	if en == nil {
+		if name := ownedName(c.Op); c.Table.Name == "" {
+			return absent("index or trigger", name, nil)
+		}
+		return e.noTable(c.Table)
+	}
+	if err := c.Op.(tableOp).applyTo(e, e.own(en)); err != nil {
+		return fmt.Errorf("%s: %w", en.table.ID(), err)
+	}
+	if name := ownedName(c.Op); name != "" && !slices.Contains(e.owners[name], en) {
+		e.owners[name] = append(e.owners[name], en)
+	}
+	switch c.Op.(type) {
+	case AddColumn, DropColumn, RenameColumn, AlterColumn:
+		for _, heir := range en.heirs {
+			_ = e.run(Change{Table: heir.table.ID(), Op: c.Op}) // an heir may have the column already
+		}
+	}
+	return nil
+}
+
+func ownedName(op Op) string {
+	switch op := op.(type) {
+	case AddIndex:
+		return op.Index.Name
+	case AddTrigger:
+		return op.Trigger.Name
+	case DropKey:
+		return op.Name
+	case AlterKey:
+		return op.Name
+	case AlterTrigger:
+		return op.Name
+	}
+	return ""
+}
+
+// subject finds the table that a change is about.
+func (e *Editor) subject(c Change) *entry {
+	if c.Table.Name != "" {
+		return e.find(c.Table)
+	}
+	name := ownedName(c.Op)
+	owns := func(en *entry) bool {
+		t := en.table
+		return !en.dropped && sameSchema(c.Table.Schema, t.Schema) && (e.indexAt(t, name) >= 0 || e.constraintAt(t, Key{Name: name}) >= 0 ||
+			slices.ContainsFunc(t.Triggers, func(g schema.Trigger) bool { return g.Name == name }))
+	}
+	for _, candidates := range [][]*entry{e.owners[name], e.entries} {
+		if at := slices.IndexFunc(candidates, owns); at >= 0 && name != "" {
+			return candidates[at]
+		}
+	}
+	return nil
+}
+
+// Subject returns the table that a change is about as it is now, or nil. For a
+// partition that is a table, it returns the root.
+func (e *Editor) Subject(c Change) *schema.Table {
+	en := e.subject(c)
+	if en == nil {
+		return nil
+	}
+	for en.parent != nil {
+		en = en.parent
+	}
+	return e.fold(en)
+}
+
+func sameSchema(a, b string) bool { return a == "" || b == "" || a == b }
+
+// find resolves a name: exactly, else where one of the two names no schema.
+func (e *Editor) find(name schema.Name) *entry {
+	var loose []*entry
+	for _, en := range e.byName[strings.ToLower(name.Name)] {
+		t := en.table
+		if t.ID() == name {
+			return en
+		}
+		if (t.Name == name.Name || e.catalog.CaseBlindTables || e.habits.CaseBlindColumns && e.Forgiving) && sameSchema(t.Schema, name.Schema) {
+			loose = append(loose, en)
+		}
+	}
+	if len(loose) > 1 {
+		loose = slices.DeleteFunc(loose, func(en *entry) bool { return en.table.Schema != e.habits.DefaultSchema })
+	}
+	if len(loose) == 1 {
+		return loose[0]
+	}
+	return nil
+}
+
+// exact finds the table that a new one of this name would clash with.
+func (e *Editor) exact(name schema.Name) *entry {
+	for _, en := range e.byName[strings.ToLower(name.Name)] {
+		if t := en.table; t.Name == name.Name && cmp.Or(t.Schema, e.habits.DefaultSchema) == cmp.Or(name.Schema, e.habits.DefaultSchema) {
+			return en
+		}
+	}
+	return nil
+}
+
+func (e *Editor) noTable(name schema.Name) error {
+	if e.others[name.Name] {
+		return nil
+	}
+	if len(e.byName[strings.ToLower(name.Name)]) > 1 && name.Schema == "" {
+		return fmt.Errorf("table %s is in several schemas; name its schema", name)
+	}
+	var known []string
+	if !e.Forgiving {
+		for _, en := range e.entries {
+			known = append(known, en.table.Name)
+		}
+	}
+	return absentError{fmt.Errorf("there is no table %s%s", name, suggest.Hint(name.Name, known))}
+}
+
+func (e *Editor) own(en *entry) *schema.Table {
+	if !en.owned {
+		en.table, en.owned = en.table.Clone(), true
+	}
+	return en.table
+}
+
+// Catalog returns the result so far. Later changes do not alter it.
+func (e *Editor) Catalog() *schema.Catalog {
+	result := e.catalog
+	result.Types, result.Publications = slices.Clone(result.Types), slices.Clone(result.Publications)
+	result.Tables = make([]*schema.Table, 0, len(e.entries))
+	home := e.homeSchema()
+	for _, en := range e.entries {
+		if en.dropped || en.parent != nil {
+			continue
+		}
+		if t := en.table; t.Schema == "" && home != "" && e.exactIn(home, t.Name) == nil {
+			e.own(en).Schema = home
+		}
+		if en.owned {
+			e.settle(en.table)
+			en.owned = false
+		}
+		result.Tables = append(result.Tables, e.fold(en))
+	}
+	return &result
+}
+
+func (e *Editor) exactIn(schemaName, name string) *entry {
+	for _, en := range e.byName[strings.ToLower(name)] {
+		if en.table.ID() == (schema.Name{Schema: schemaName, Name: name}) {
+			return en
+		}
+	}
+	return nil
+}
+
+// homeSchema is where the tables that name no schema belong, if that is clear.
+func (e *Editor) homeSchema() string {
+	home := ""
+	for _, en := range e.entries {
+		switch named := en.table.Schema; {
+		case named == "" || named == home || en.dropped:
+		case e.habits.DefaultSchema != "":
+			return e.habits.DefaultSchema
+		case home != "":
+			return ""
+		default:
+			home = named
+		}
+	}
+	return home
+}
+
+func (e *Editor) fold(en *entry) *schema.Table {
+	if !e.habits.PartitionsAreTables || en.table.Partitioning == nil {
+		return en.table
+	}
+	folded, layout := *en.table, *en.table.Partitioning
+	layout.Partitions = nil
+	for _, child := range en.children {
+		if child.dropped || child.parent != en {
+			continue
+		}
+		t, p := e.fold(child), child.bound
+		p.Name, p.Schema, p.Sub, p.Unlogged, p.ReplicaIdentity = t.Name, "", t.Partitioning, t.Unlogged, t.ReplicaIdentity
+		if cmp.Or(t.Schema, e.habits.DefaultSchema) != cmp.Or(folded.Schema, e.habits.DefaultSchema) {
+			p.Schema = cmp.Or(t.Schema, e.habits.DefaultSchema)
+		}
+		layout.Partitions = append(layout.Partitions, p)
+	}
+	folded.Partitioning = &layout
+	return &folded
+}
+
+func (e *Editor) settle(t *schema.Table) {
+	if e.habits.AdoptsIndexes {
+		t.Indexes = slices.DeleteFunc(t.Indexes, func(x schema.Index) bool {
+			return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool {
+				return (k.Kind == schema.PrimaryKey || k.Kind == schema.Unique) && !k.Disabled && slices.Equal(k.Columns, PlainColumns(x.Parts))
+			})
+		})
+	}
+	for i := range t.Constraints {
+		e.resolveParent(t, t.Constraints[i].References)
+	}
+	if slices.EqualFunc(t.StoredOrder, t.Columns, func(name string, c schema.Column) bool { return name == c.Name }) {
+		t.StoredOrder = nil
+	}
+	if e.habits.SettleTable != nil {
+		e.habits.SettleTable(t)
+	}
+}
+
+func (e *Editor) resolveParent(child *schema.Table, ref *schema.Reference) {
+	if ref == nil {
+		return
+	}
+	ref.Table.Schema = cmp.Or(ref.Table.Schema, child.Schema)
+	if parent := e.find(ref.Table); parent != nil && len(ref.Columns) == 0 && parent.table.PrimaryKey() != nil {
+		ref.Columns = slices.Clone(parent.table.PrimaryKey().Columns)
+	}
+}

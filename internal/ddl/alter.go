@@ -1,0 +1,391 @@
+package ddl
+
+import (
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// irrelevantActions start the ALTER TABLE actions that change only storage, rights or locking.
+var irrelevantActions = set(`OWNER ALGORITHM LOCK FORCE AUTO_INCREMENT ROW_FORMAT KEY_BLOCK_SIZE ORDER DISCARD IMPORT CLUSTER RESET
+	MOVE SHRINK PARALLEL NOPARALLEL COMPRESS NOCOMPRESS CACHE NOCACHE MONITORING NOMONITORING PCTFREE PCTUSED INITRANS MAXTRANS
+	STORAGE ALLOCATE DEALLOCATE READ FLASHBACK NO INMEMORY ROW COLUMN RESULT_CACHE UPGRADE MINIMIZE NOMINIMIZE ILM TABLESPACE
+	STATS_PERSISTENT STATS_AUTO_RECALC STATS_SAMPLE_PAGES MAX_ROWS MIN_ROWS AVG_ROW_LENGTH PACK_KEYS CHECKSUM COMPRESSION ENCRYPTION
+	OPTIONS INHERIT ANNOTATIONS ONLINE UPDATE WITH WITHOUT SECONDARY_ENGINE SECONDARY_LOAD DEFAULT SETTINGS PROPERTIES MATERIALIZE`)
+
+// alterTable follows ALTER TABLE.
+func (p *Parser) alterTable() {
+	optional := p.Accept("IF", "EXISTS")
+	p.Accept("ONLY")
+	p.Table = p.QualifiedName()
+	p.Accept("*")
+	p.onCluster()
+	for p.alterAction(); !p.Done(); p.alterAction() {
+		p.Accept(",")
+	}
+	for i := range p.changes {
+		p.changes[i].Optional = p.changes[i].Optional || optional
+	}
+}
+
+func (p *Parser) alterAction() {
+	var settings change.SetTable
+	second := p.ahead(1)
+	switch {
+	case p.Accept("PARTITION", "BY"), p.Accept("MODIFY", "PARTITION", "BY"):
+		p.emit(change.SetPartitioning{Partitioning: p.Partitioning()}, false)
+		p.SkipItem()
+	case p.Accept("REMOVE", "PARTITIONING"):
+		p.emit(change.SetPartitioning{}, false)
+	case (second.Is("PARTITION") || second.Is("PARTITIONS") || second.Is("SUBPARTITION")) && !p.Is("SET") &&
+		(p.Syntax.Client != Psql || p.Is("ATTACH") || p.Is("DETACH")):
+		p.partitionAction()
+	case p.Accept("ADD"):
+		p.add()
+	case p.Accept("DROP"):
+		p.drop()
+	case p.Accept("MODIFY"):
+		p.modify()
+	case p.Accept("CHANGE"):
+		p.Accept("COLUMN")
+		optional := p.Accept("IF", "EXISTS")
+		p.modifyColumn(p.Name(), optional)
+	case p.Accept("ALTER"):
+		p.alter()
+	case p.Accept("RENAME"):
+		p.rename()
+	case p.Is("ENABLE") || p.Is("DISABLE"):
+		p.enable()
+	case p.Accept("VALIDATE", "CONSTRAINT"):
+		p.emit(change.AlterKey{Key: change.Key{Name: p.Name()}, NotValidated: new(false)}, false)
+	case p.Accept("SET"):
+		p.setTable()
+	case p.Accept("REPLICA", "IDENTITY"):
+		p.replicaIdentity()
+	case p.Accept("COMMENT", "COLUMN"):
+		p.emit(change.AlterColumn{Name: p.Name(), Comment: new(p.Value())}, false)
+	case p.Accept("CONVERT", "TO"):
+		settings.Convert = true
+		fallthrough
+	case p.tableSetting(&settings):
+		for p.tableSetting(&settings) {
+		}
+		p.emit(settings, false)
+	case irrelevantActions[p.keyword()]:
+		p.SkipItem()
+	default:
+		p.Expected("an ALTER TABLE action")
+	}
+}
+
+// eachItem reads one item, or several in parentheses.
+func (p *Parser) eachItem(item func()) {
+	if p.Is("(") {
+		p.List(item)
+	} else {
+		item()
+	}
+}
+
+func (p *Parser) add() {
+	isColumn := p.OneOf("COLUMN", "COLUMNS") != ""
+	optional := p.Accept("IF", "NOT", "EXISTS")
+	p.eachItem(func() {
+		switch {
+		case !isColumn && p.atConstraint():
+			op, ifAbsent := p.constraint()
+			if p.emit(op, ifAbsent); p.Syntax.InlineIndexes {
+				p.SkipItem()
+			}
+		case !isColumn && p.Syntax.TableItem != nil && p.Syntax.TableItem(p, &schema.Table{}):
+		case !isColumn && p.atInlineIndex():
+			x, ifAbsent := p.inlineIndex()
+			p.emit(change.AddIndex{Index: x}, ifAbsent)
+		case !isColumn && p.Accept("SUPPLEMENTAL", "LOG"):
+			for more := true; more; more = p.Accept(",", "SUPPLEMENTAL", "LOG") {
+				for _, g := range p.logGroups() {
+					p.emit(change.AddLogGroup{Group: g}, false)
+				}
+			}
+		case p.Is("PERIOD", "FOR"), p.Is("SYSTEM", "VERSIONING"), p.Is("SCOPE", "FOR"), p.Is("OVERFLOW") && p.Syntax.Client == SQLPlus:
+			p.SkipItem()
+		default:
+			var inline schema.Table
+			c := p.column(&inline, false)
+			p.emit(change.AddColumn{Column: c.Column, Position: c.position}, optional)
+			p.emitConstraints(inline.Constraints, optional)
+		}
+	})
+	if p.Is("LOB") || p.Is("XMLTYPE") || p.Is("NESTED") || p.Is("VARRAY") {
+		p.SkipItem()
+	}
+}
+
+func (p *Parser) emitConstraints(constraints []schema.Constraint, optional bool) {
+	for _, k := range constraints {
+		p.emit(change.AddConstraint{Constraint: k}, optional)
+	}
+}
+
+// key reads the ways to name a constraint.
+func (p *Parser) key() (key change.Key, optional, found bool) {
+	switch {
+	case p.Accept("PRIMARY", "KEY"):
+		return change.Key{Kind: schema.PrimaryKey}, false, true
+	case p.Accept("UNIQUE"):
+		return change.Key{Kind: schema.Unique, Columns: p.Names()}, false, true
+	case p.Accept("CONSTRAINT"), p.Accept("FOREIGN", "KEY"), p.Syntax.InlineIndexes && p.OneOf("CHECK", "INDEX", "KEY") != "":
+		optional = p.Accept("IF", "EXISTS")
+		return change.Key{Name: p.Name()}, optional, true
+	}
+	return key, false, false
+}
+
+func (p *Parser) drop() {
+	index := p.Is("INDEX") || p.Is("KEY")
+	if key, optional, found := p.key(); found {
+		p.emit(change.DropKey{Key: key, Index: index}, optional)
+		p.SkipItem()
+		return
+	}
+	switch {
+	case p.Accept("SUPPLEMENTAL", "LOG"):
+		for _, g := range p.logGroups() {
+			p.emit(change.DropLogGroup{Group: g}, false)
+		}
+	case p.Accept("UNUSED", "COLUMNS"), p.Accept("COLUMNS", "CONTINUE"):
+		p.emit(change.DropUnused{}, false)
+		p.SkipItem()
+	case p.Is("PERIOD", "FOR"), p.Is("SYSTEM", "VERSIONING"), p.Is("PROJECTION") && p.Syntax.Client == NoClient:
+		p.SkipItem()
+	default:
+		p.dropColumns(false)
+	}
+}
+
+func (p *Parser) dropColumns(unused bool) {
+	p.OneOf("COLUMN", "COLUMNS")
+	optional := p.Accept("IF", "EXISTS")
+	p.eachItem(func() { p.emit(change.DropColumn{Name: p.Name(), Unused: unused}, optional) })
+	for p.OneOf("CASCADE", "RESTRICT", "CONSTRAINTS", "INVALIDATE", "CHECKPOINT", "ONLINE") != "" {
+		if p.Peek().Kind == Number {
+			p.Next()
+		}
+	}
+}
+
+func (p *Parser) modify() {
+	if !p.Syntax.ModifyRestates && p.alterKeyState() {
+		return
+	}
+	if p.Is("LOB", "(") || p.Is("DEFAULT", "ATTRIBUTES") || p.Is("NESTED", "TABLE") ||
+		p.Syntax.Client == NoClient && (p.Is("TTL") || p.Is("SETTING") || p.Is("COMMENT") && p.ahead(1).Kind == String) {
+		p.pos = len(p.tokens)
+		return
+	}
+	p.Accept("COLUMN")
+	optional := p.Accept("IF", "EXISTS")
+	p.eachItem(func() { p.modifyColumn("", optional) })
+}
+
+// modifyColumn reads a column's new definition. With oldName it is MySQL's CHANGE.
+func (p *Parser) modifyColumn(oldName string, optional bool) {
+	var inline schema.Table
+	c := p.column(&inline, !p.Syntax.ModifyRestates)
+	if oldName != "" && oldName != c.Name {
+		p.emit(change.RenameColumn{From: oldName, To: c.Name}, optional)
+	}
+	op := change.AlterColumn{Name: c.Name, Position: c.position}
+	if p.Syntax.ModifyRestates {
+		op.Replace = &c.Column
+	} else {
+		p.statedProperties(c, &op)
+	}
+	p.emit(op, optional)
+	p.emitConstraints(inline.Constraints, optional)
+}
+
+func (p *Parser) statedProperties(c columnDefinition, op *change.AlterColumn) {
+	if c.Type != "" {
+		op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
+	}
+	// Where Nullable() is part of the type, a new type states the nullability too.
+	if c.statesNull || c.Type != "" && p.Syntax.Client == NoClient {
+		op.NotNull = &c.NotNull
+	}
+	if c.statesDefault {
+		op.Default = &c.Default
+	}
+	if c.statesVisibility {
+		op.Invisible = &c.Invisible
+	}
+	if c.Generated != "" {
+		op.Generated = &c.Generated
+	}
+	if c.Comment != "" {
+		op.Comment = &c.Comment
+	}
+	if c.Identity != "" || p.Accept("DROP", "IDENTITY") {
+		op.Identity = &c.Identity
+	}
+}
+
+func (p *Parser) alterKeyState() bool {
+	key, optional, found := p.key()
+	if !found {
+		return false
+	}
+	op := change.AlterKey{Key: key}
+	for !p.AtItemEnd() {
+		switch {
+		case p.Accept("ENABLE"), p.Accept("ENFORCED"):
+			op.Disabled, op.NotValidated = new(false), new(false)
+		case p.Accept("DISABLE"), p.Accept("NOT", "ENFORCED"):
+			op.Disabled = new(true)
+		case p.Is("VALIDATE") || p.Is("NOVALIDATE"):
+			op.NotValidated = new(p.Next().Is("NOVALIDATE"))
+		case p.Is("RELY") || p.Is("NORELY"):
+			op.Rely = new(p.Next().Is("RELY"))
+		case p.Accept("NOT", "DEFERRABLE"):
+			op.Deferrable = new(false)
+		case p.Accept("DEFERRABLE"):
+			op.Deferrable = new(true)
+		default:
+			p.Skip()
+		}
+	}
+	p.emit(op, optional)
+	return true
+}
+
+func (p *Parser) alter() {
+	if p.alterKeyState() {
+		return
+	}
+	p.Accept("COLUMN")
+	op := change.AlterColumn{Name: p.Name()}
+	var c columnDefinition
+	switch {
+	case p.Accept("TYPE"), p.Accept("SET", "DATA", "TYPE"):
+		if p.Syntax.Type(p, p.TypeSpec(), &c.Column); p.Accept("COLLATE") {
+			c.Collation = p.collation()
+		}
+		op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
+	case p.Accept("SET", "DEFAULT"):
+		op.Default = new(p.defaultValue())
+	case p.Accept("DROP", "DEFAULT"):
+		op.Default = new("")
+	case p.Accept("SET", "NOT", "NULL"):
+		op.NotNull = new(true)
+	case p.Accept("DROP", "NOT", "NULL"):
+		op.NotNull = new(false)
+	case p.Accept("SET", "VISIBLE"):
+		op.Invisible = new(false)
+	case p.Accept("SET", "INVISIBLE"):
+		op.Invisible = new(true)
+	case p.Accept("ADD"):
+		p.generated(&c)
+		op.Identity = &c.Identity
+	case p.Accept("SET", "GENERATED", "ALWAYS"):
+		op.Identity = new(schema.IdentityAlways)
+	case p.Accept("SET", "GENERATED", "BY", "DEFAULT"):
+		op.Identity = new(schema.IdentityByDefault)
+	case p.Accept("DROP", "IDENTITY"):
+		op.Identity = &c.Identity
+	case p.Accept("DROP", "EXPRESSION"):
+		op.Generated = new("")
+	case p.Accept("SET", "EXPRESSION", "AS"):
+		op.Generated = new(Join(p.Group()))
+	case p.Accept("FIRST"):
+		op.Position.First = true
+	case p.Accept("AFTER"):
+		op.Position.After = p.Name()
+	case p.Accept("COMMENT"):
+		op.Comment = new(p.Value())
+	case p.OneOf("SET", "RESET", "RESTART", "OPTIONS") == "":
+		p.Expected("TYPE, SET or DROP")
+	}
+	p.SkipItem()
+	if op != (change.AlterColumn{Name: op.Name}) {
+		p.emit(op, false)
+	}
+}
+
+func (p *Parser) rename() {
+	if key, _, found := p.key(); found {
+		p.Accept("TO")
+		p.emit(change.AlterKey{Key: key, To: p.Name()}, false)
+		return
+	}
+	if p.Accept("COLUMN") || p.ahead(1).Is("TO") {
+		optional := p.Accept("IF", "EXISTS")
+		from := p.Name()
+		p.Accept("TO")
+		p.emit(change.RenameColumn{From: from, To: p.Name()}, optional)
+		return
+	}
+	p.OneOf("TO", "AS")
+	p.renameTable()
+}
+
+func (p *Parser) renameTable() {
+	path := p.path()
+	to := p.qualify(path)
+	if len(path) == 1 {
+		to.Schema = p.Table.Schema
+	}
+	p.emit(change.RenameTable{To: to}, false)
+	p.Table = to
+}
+
+func (p *Parser) enable() {
+	fires, disabled := schema.Firing(""), p.Next().Is("DISABLE")
+	switch {
+	case disabled:
+		fires = schema.FiresNever
+	case p.Accept("ALWAYS"):
+		fires = schema.FiresAlways
+	case p.Accept("REPLICA"):
+		fires = schema.FiresOnApply
+	}
+	notValidated := p.OneOf("VALIDATE", "NOVALIDATE") == "NOVALIDATE"
+	if key, _, found := p.key(); found {
+		p.emit(change.AlterKey{Key: key, Disabled: &disabled, NotValidated: &notValidated}, false)
+	} else if p.Accept("ALL", "TRIGGERS") || p.Accept("TRIGGER", "ALL") || p.Accept("TRIGGER", "USER") {
+		p.emit(change.AlterTrigger{Fires: fires}, false)
+	} else if p.Accept("TRIGGER") {
+		p.emit(change.AlterTrigger{Name: p.Name(), Fires: fires}, false)
+	}
+	p.SkipItem()
+}
+
+func (p *Parser) setTable() {
+	switch {
+	case p.Accept("UNUSED"):
+		p.dropColumns(true)
+	case p.Is("LOGGED") || p.Is("UNLOGGED"):
+		p.emit(change.SetTable{Unlogged: new(p.Next().Is("UNLOGGED"))}, false)
+	case p.Accept("SCHEMA"):
+		p.emit(change.RenameTable{To: schema.Name{Schema: p.Name()}}, false)
+	case p.Accept("INTERVAL"):
+		p.emit(change.SetInterval{Interval: Join(p.Group())}, false)
+	case p.Accept("PARTITIONING"):
+		p.emit(change.SetInterval{Automatic: p.Next().Is("AUTOMATIC")}, false)
+	default:
+		p.SkipItem()
+	}
+}
+
+func (p *Parser) replicaIdentity() {
+	var identity schema.ReplicaIdentity
+	switch {
+	case p.Accept("FULL"):
+		identity.Kind = "full"
+	case p.Accept("NOTHING"):
+		identity.Kind = "nothing"
+	case p.Accept("USING", "INDEX"):
+		identity = schema.ReplicaIdentity{Kind: "index", Index: p.Name()}
+	default:
+		p.Expect("DEFAULT")
+	}
+	p.emit(change.SetTable{ReplicaIdentity: &identity}, false)
+}

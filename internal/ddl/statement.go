@@ -1,0 +1,347 @@
+package ddl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+var (
+	// irrelevantVerbs start statements that cannot change a table's definition.
+	irrelevantVerbs = set(`GRANT REVOKE COMMIT ROLLBACK SAVEPOINT RELEASE START END ABORT BEGIN LOCK UNLOCK FLUSH ANALYZE ANALYSE VACUUM
+		REINDEX CLUSTER REFRESH SELECT WITH VALUES COPY INSERT REPLACE UPDATE DELETE MERGE LOAD CALL SHOW EXPLAIN DESC DESCRIBE RESET
+		DISCARD SECURITY AUDIT NOAUDIT PURGE OPTIMIZE REPAIR CHECK CHECKPOINT CHANGE STOP INSTALL EXECUTE DEALLOCATE NOTIFY LISTEN
+		ASSOCIATE DISASSOCIATE REASSIGN SYSTEM ADMIN GO EXIT QUIT DO PREPARE`)
+	// irrelevantObjects can follow CREATE, ALTER or DROP, and are not in the model.
+	irrelevantObjects = set(`SEQUENCE SYNONYM FUNCTION PROCEDURE PACKAGE ROUTINE AGGREGATE OPERATOR CAST COLLATION CONVERSION EXTENSION
+		LANGUAGE RULE POLICY ROLE USER GROUP PROFILE TABLESPACE DIRECTORY CONTEXT LIBRARY JAVA EVENT SERVER STATISTICS SUBSCRIPTION
+		TEXT ACCESS TRANSFORM FOREIGN DEFAULT LARGE CLUSTER DIMENSION OUTLINE EDITION ROLLBACK RESTORE FLASHBACK AUDIT PFILE SPFILE
+		CONTROLFILE DISKGROUP RESOURCE LOGFILE SPATIAL INDEXTYPE ANALYTIC ATTRIBUTE HIERARCHY PROPERTY INSTANCE OWNED PREPARE
+		DICTIONARY CATALOG SNAPSHOT PLUGGABLE SYSTEM TYPE DOMAIN SCHEMA DATABASE MATERIALIZED VIEW TRIGGER PUBLIC UNDO MLE`)
+	createModifiers = set(`OR REPLACE EDITIONABLE NONEDITIONABLE EDITIONING FORCE NO NOFORCE GLOBAL LOCAL PRIVATE TEMPORARY TEMP UNLOGGED
+		UNIQUE BITMAP FULLTEXT MULTIVALUE VECTOR SEARCH RECURSIVE CONSTRAINT MATERIALIZED EXTERNAL SHARDED DUPLICATED IMMUTABLE BLOCKCHAIN
+		PUBLIC SHARED BIGFILE SMALLFILE TRUSTED PROCEDURAL AND RESOLVE COMPILE ONLINE OFFLINE`)
+)
+
+func (p *Parser) statement() {
+	location := p.location()
+	switch {
+	case p.Accept("CREATE"):
+		p.create(location)
+	case p.Accept("ALTER"):
+		p.alterObject()
+	case p.Accept("DROP"):
+		p.dropObject()
+	case p.Accept("COMMENT"):
+		p.comment()
+	case p.Accept("RENAME"):
+		p.renameTables()
+	case p.Accept("TRUNCATE"):
+		p.Accept("TABLE")
+		p.eachTable(change.Truncate{}, p.Accept("IF", "EXISTS"))
+	case p.Accept("USE"):
+		p.Session.Schema = p.Name()
+	case p.Accept("SET"):
+		p.setVariable()
+	case p.Syntax.Client == SQLPlus && (p.Is("BEGIN") || p.Is("DECLARE")), p.Is("DO") && p.Syntax.Client == Psql, p.Is("PREPARE"), p.Is("EXECUTE", "IMMEDIATE"):
+		p.block()
+	case !irrelevantVerbs[p.keyword()]:
+		// The text is not repeated, because a stray line may be a password.
+		p.Fail("this is not a statement that driftcheck knows; correct it or comment it out")
+	}
+}
+
+func (p *Parser) create(location schema.Location) {
+	var modifiers []string
+	for {
+		switch word := p.keyword(); {
+		case word == "DEFINER" || word == "ALGORITHM" || p.Is("SQL", "SECURITY"):
+			for !p.Done() && !routineKinds[p.keyword()] && !p.Is("VIEW") {
+				p.Next()
+			}
+		case createModifiers[word], p.Is("FOREIGN", "TABLE"), p.Is("SPATIAL", "INDEX"):
+			modifiers = append(modifiers, p.Next().Text)
+		default:
+			p.createObject(modifiers, location)
+			return
+		}
+	}
+}
+
+func (p *Parser) createObject(modifiers []string, location schema.Location) {
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(modifiers, word) })
+	}
+	switch {
+	case p.Accept("TABLE"):
+		op := change.CreateTable{Table: &schema.Table{Unlogged: has("UNLOGGED")}, Replace: has("REPLACE")}
+		p.createTable(op, location, has("TEMPORARY", "TEMP", "FOREIGN", "EXTERNAL"))
+	case p.Accept("INDEX"):
+		x := schema.Index{Unique: has("UNIQUE")}
+		if has("BITMAP", "FULLTEXT", "SPATIAL", "VECTOR", "SEARCH") {
+			x.Method = strings.ToLower(modifiers[len(modifiers)-1])
+		}
+		p.createIndex(x)
+	case p.Accept("TRIGGER"):
+		p.createTrigger()
+	case p.Accept("VIEW"), p.Accept("SEQUENCE"):
+		p.Accept("IF", "NOT", "EXISTS")
+		if Try(func() { p.Table = p.QualifiedName() }) == nil {
+			p.emit(change.Declare{}, false)
+		}
+	case p.Syntax.Client == Psql && p.Accept("TYPE"):
+		p.createEnum()
+	case p.Syntax.Client == Psql && p.Accept("DOMAIN"):
+		p.createDomain()
+	case p.Accept("PUBLICATION"):
+		p.publication(change.CreatePublication, p.Name())
+	case p.Is("DATABASE") && !p.Is("DATABASE", "LINK") || p.Is("SCHEMA"):
+		p.createSchema()
+	default:
+		p.irrelevantObject()
+	}
+}
+
+func (p *Parser) irrelevantObject() {
+	if !irrelevantObjects[p.keyword()] {
+		p.Expected("TABLE, INDEX or another kind of object")
+	}
+}
+
+func (p *Parser) createSchema() {
+	isDatabase := p.Next().Is("DATABASE")
+	p.Accept("IF", "NOT", "EXISTS")
+	var op change.CreateSchema
+	if p.Syntax.Backticks && p.Peek().isName() {
+		op.Name = p.Name()
+	} else if !isDatabase {
+		if slices.ContainsFunc(p.tokens[p.pos:], func(t Token) bool { return t.Is("CREATE") }) {
+			p.Fail("objects are created inside CREATE SCHEMA; give each a statement of its own")
+		}
+		return
+	}
+	for !p.Done() {
+		var settings change.SetTable
+		switch {
+		case p.Accept("NATIONAL", "CHARACTER", "SET"):
+		case p.Accept("ENCODING"):
+			op.Charset = p.Value()
+		case p.tableSetting(&settings):
+			assign(&op.Charset, settings.Charset)
+			assign(&op.Collation, settings.Collation)
+		default:
+			p.Next()
+		}
+	}
+	p.emit(op, false)
+}
+
+func (p *Parser) alterObject() {
+	p.OneOf("IGNORE", "ONLINE")
+	switch {
+	case p.Accept("TABLE"):
+		p.alterTable()
+	case p.Accept("INDEX"):
+		optional := p.Accept("IF", "EXISTS")
+		op := change.AlterKey{Key: change.Key{Name: p.ownedName()}}
+		if p.Accept("RENAME", "TO") {
+			op.To = p.Name()
+			p.emit(op, optional)
+		} else if p.Is("UNUSABLE") || p.Is("REBUILD") {
+			op.Disabled = new(p.Is("UNUSABLE"))
+			p.emit(op, true)
+		}
+	case p.Accept("TRIGGER"):
+		op := change.AlterTrigger{Name: p.ownedName()}
+		if p.Is("DISABLE") {
+			op.Fires = schema.FiresNever
+		}
+		if p.Is("DISABLE") || p.Is("ENABLE") {
+			p.emit(op, false)
+		}
+	case p.Accept("SESSION"):
+		p.Accept("SET")
+		p.setVariable()
+	case p.Accept("SYSTEM", "SET"):
+		p.setVariable()
+	case p.Syntax.Client == SQLPlus && (p.Is("DATABASE") || p.Is("PLUGGABLE", "DATABASE")):
+		p.alterDatabase()
+	case p.Syntax.Client == Psql && p.Accept("TYPE"):
+		p.alterType()
+	case p.Accept("PUBLICATION"):
+		p.alterPublication()
+	case p.Is("DEFINER") || p.Is("ALGORITHM"):
+	default:
+		p.irrelevantObject()
+	}
+}
+
+// ownedName reads the name of an index or trigger, which stands for its table.
+func (p *Parser) ownedName() string {
+	name := p.QualifiedName()
+	p.Table = schema.Name{Schema: name.Schema}
+	return name.Name
+}
+
+func (p *Parser) dropObject() {
+	p.OneOf("TEMPORARY", "FOREIGN")
+	switch kind := p.OneOf("TABLE", "TABLES", "INDEX", "TRIGGER", "TYPE", "DOMAIN", "PUBLICATION", "SCHEMA", "DATABASE"); kind {
+	case "":
+		if !p.Is("DATA", "WRAPPER") {
+			p.irrelevantObject()
+		}
+	case "TABLE", "TABLES":
+		p.eachTable(change.DropTable{}, p.Accept("IF", "EXISTS"))
+	default:
+		p.Accept("CONCURRENTLY")
+		optional := p.Accept("IF", "EXISTS")
+		for more := true; more; more = p.Accept(",") {
+			p.dropNamed(kind, optional)
+		}
+	}
+}
+
+func (p *Parser) dropNamed(kind string, optional bool) {
+	name := p.ownedName()
+	inSchema := p.Table.Schema
+	if p.Accept("ON") && !p.Is("CLUSTER") {
+		p.Table = p.QualifiedName()
+	}
+	switch {
+	case kind == "INDEX":
+		p.emit(change.DropKey{Key: change.Key{Name: name}, Index: true}, optional)
+	case kind == "TRIGGER":
+		p.emit(change.AlterTrigger{Name: name, Drop: true}, optional)
+	case kind == "PUBLICATION":
+		p.emit(change.Publish{Action: change.DropPublication, Publication: schema.Publication{Name: name}}, optional)
+	case kind == "SCHEMA" || kind == "DATABASE" && p.Syntax.Backticks:
+		p.emit(change.DropSchema{Name: name}, optional)
+	case kind != "DATABASE":
+		p.emit(change.AlterType{Name: schema.Name{Schema: inSchema, Name: name}, Drop: true}, true)
+	}
+}
+
+func (p *Parser) eachTable(op change.Op, optional bool) {
+	for more := true; more; more = p.Accept(",") {
+		p.Accept("ONLY")
+		p.Table = p.QualifiedName()
+		p.emit(op, optional)
+	}
+}
+
+func (p *Parser) renameTables() {
+	if p.Is("USER") {
+		return
+	}
+	p.OneOf("TABLE", "TABLES")
+	for more := true; more; more = p.Accept(",") {
+		p.Table = p.QualifiedName()
+		p.Expect("TO")
+		p.renameTable()
+	}
+}
+
+func (p *Parser) comment() {
+	p.Expect("ON")
+	kind := p.OneOf("TABLE", "COLUMN")
+	if kind == "" {
+		return
+	}
+	path := p.path()
+	p.Expect("IS")
+	text := ""
+	for !p.Done() && p.Peek().Kind == String {
+		text += p.Next().Text
+	}
+	if p.Accept("NULL"); !p.Done() {
+		p.Expected("a semicolon")
+	}
+	if last := len(path) - 1; kind == "COLUMN" && last > 0 {
+		p.Table = p.qualify(path[:last])
+		p.emit(change.AlterColumn{Name: path[last], Comment: &text}, false)
+	} else {
+		p.Table = p.qualify(path)
+		p.emit(change.SetTable{Comment: &text}, false)
+	}
+}
+
+// setVariable follows SET, and keeps the few settings that bear on the model.
+func (p *Parser) setVariable() {
+	global := p.OneOf("SESSION", "LOCAL", "GLOBAL", "PERSIST") != "SESSION" && p.pos > 1
+	name := p.Next().Text
+	if p.OneOf("=", "TO") == "" || p.Done() || p.Peek().Kind == Symbol {
+		return
+	}
+	switch name {
+	case "CURRENT_SCHEMA":
+		p.Session.Schema = p.Name()
+	case "SEARCH_PATH":
+		first := strings.TrimSpace(strings.Split(p.Peek().Text, ",")[0])
+		if p.Peek().Kind == Word {
+			first = p.Name()
+		}
+		if p.Session.Schema = first; first == "$user" || first == "default" || first == "pg_catalog" {
+			p.Session.Schema = ""
+		}
+	case "NLS_LENGTH_SEMANTICS":
+		p.Session.CharSemantics = strings.EqualFold(p.Value(), "CHAR")
+	case "WAL_LEVEL":
+		p.emit(change.SetLogging{Logging: schema.Logging{WALLevel: strings.ToLower(p.Value())}}, false)
+	case "BINLOG_FORMAT":
+		if global {
+			p.emit(change.SetLogging{Logging: schema.Logging{BinlogFormat: strings.ToUpper(p.Value())}}, false)
+		}
+	case "BINLOG_ROW_IMAGE":
+		if global {
+			p.emit(change.SetLogging{Logging: schema.Logging{BinlogRowImage: strings.ToUpper(p.Value())}}, false)
+		}
+	}
+}
+
+func (p *Parser) alterDatabase() {
+	var logging schema.Logging
+	level := &logging.Database
+	if p.Is("PLUGGABLE") {
+		level = &logging.PDB
+	}
+	for !p.Done() {
+		switch {
+		case p.Accept("ARCHIVELOG"):
+			logging.Archive = schema.On
+		case p.Accept("NOARCHIVELOG"):
+			logging.Archive = schema.Off
+		case p.Accept("NO", "FORCE", "LOGGING"):
+			logging.Force = schema.Off
+		case p.Accept("FORCE", "LOGGING"):
+			logging.Force = schema.On
+		case p.Accept("ADD", "SUPPLEMENTAL", "LOG"):
+			level.Minimal = schema.On
+			setSupplemental(level, p.logGroups(), schema.On)
+		case p.Accept("DROP", "SUPPLEMENTAL", "LOG"):
+			groups := p.logGroups()
+			if setSupplemental(level, groups, schema.Off); len(groups) == 0 {
+				level.Minimal = schema.Off
+			}
+		default:
+			p.Next()
+		}
+	}
+	p.emit(change.SetLogging{Logging: logging}, false)
+}
+
+func setSupplemental(level *schema.Supplemental, groups []schema.LogGroup, state schema.State) {
+	for _, g := range groups {
+		switch g.Kind {
+		case schema.LogAll:
+			level.All = state
+		case schema.LogPrimaryKey:
+			level.PrimaryKey = state
+		case schema.LogUnique:
+			level.Unique = state
+		case schema.LogForeignKey:
+			level.ForeignKey = state
+		}
+	}
+}
