@@ -1,9 +1,9 @@
 package ddl
 
 import (
-"regexp"
-"strconv"
-"strings"
+	"regexp"
+	"strconv"
+	"strings"
 )
 
 // quote describes how a literal or a quoted name begins and ends.

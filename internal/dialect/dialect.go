@@ -1,0 +1,181 @@
+// Package dialect describes all that is known of an engine without connecting
+// to it. Each engine's folder fills in one Dialect, and rules ask it about traits.
+package dialect
+
+import (
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/value"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Dialect is one engine.
+type Dialect struct {
+	Engine schema.Engine
+	Title  string
+	// Kin is shared by the engines that understand each other's types and expressions.
+	Kin    schema.Engine
+	Syntax *ddl.Syntax
+	// Markers are words, in upper case, that give a script away as this engine's.
+	Markers []string
+	Traits
+	Types
+	SQL
+	// Log and Probes are nil for an engine that is only ever a target.
+	Log    *Log
+	Probes *Probes
+}
+
+// Traits are the ways in which engines behave differently.
+type Traits struct {
+	// TablesKeepCase and ColumnsKeepCase are set where names that differ in case differ.
+	TablesKeepCase, ColumnsKeepCase bool
+	// CharsetIsDatabaseWide is set where no statement can convert one column.
+	CharsetIsDatabaseWide bool
+	// LargeIsUnlogged is set where the log never has the old value of a LOB.
+	LargeIsUnlogged bool
+	// NullKey says which range partition takes a NULL key.
+	NullKey NullKey
+	// React says what the engine does with a write that has a fault.
+	React func(f Fault, column value.Domain) Reaction
+	// IsHelper recognises the tables that the engine or a tool makes for itself.
+	IsHelper func(table string, exists func(table string) bool) bool
+}
+
+// NullKey is where NULL sorts among range partitions.
+type NullKey uint8
+
+// The places of NULL.
+const (
+	NullInDefault NullKey = iota
+	NullLowest
+	NullHighest
+)
+
+// Fault is what can be wrong with a write.
+type Fault uint8
+
+// The faults.
+const (
+	NoTable Fault = iota
+	NoColumn
+	NullRefused
+	Duplicate
+	CheckFailed
+	NoParent
+	NoPartition
+	WritesGenerated
+	NoSpace
+	TooLong
+	OutOfRange
+	BadDate
+	BadValue
+	BadLabel
+	BadCharacter
+)
+
+// Reaction is an engine's answer to a faulty write.
+type Reaction struct {
+	// Code is the error that it raises, if that is known.
+	Code string
+	// Silently says what it does in place of an error, such as "wraps around".
+	Silently string
+}
+
+// Codes makes a React function for an engine that refuses every faulty write.
+func Codes(codes map[Fault]string) func(Fault, value.Domain) Reaction {
+	return func(f Fault, _ value.Domain) Reaction { return Reaction{Code: codes[f]} }
+}
+
+// Types maps between declared types and sets of values.
+type Types struct {
+	Domain func(cat *schema.Catalog, c *schema.Column) value.Domain
+	// Collation is nil where text always compares byte by byte.
+	Collation func(cat *schema.Catalog, c *schema.Column) value.Collation
+	// Candidates lists types that may hold a domain, smallest first. The caller checks each.
+	Candidates func(cat *schema.Catalog, want value.Domain, isKey bool) []change.Type
+	// CharsetName gives the engine's own name for a character set, or "". It is
+	// nil where all text is Unicode.
+	CharsetName func(*value.Charset) string
+}
+
+// Charset resolves the name of a character set. No name, or an unknown one, is Unicode.
+func Charset(name string, own func(*value.Charset) string) *value.Charset {
+	if known := value.FindCharset(name, own); known != nil {
+		return known
+	}
+	return value.UTF8
+}
+
+// Plain makes candidates of types that need no character set.
+func Plain(types ...string) []change.Type {
+	candidates := make([]change.Type, len(types))
+	for i, t := range types {
+		candidates[i].Type = t
+	}
+	return candidates
+}
+
+// DecimalSize returns the precision and scale that hold a domain, cut to an
+// engine's limits. Where the point floats, the scale is the most that it allows.
+func DecimalSize(want value.Domain, mostDigits, mostScale int) (precision, scale int) {
+	scale = min(max(want.Scale, 0), mostScale)
+	if whole := want.WholeDigits(); whole >= 0 {
+		return min(max(whole+scale, 1), mostDigits), scale
+	}
+	return mostDigits, scale
+}
+
+// Log describes an engine's change log.
+type Log struct {
+	// Server lists the settings that keep changes out of the log, and those that are unknown.
+	Server func(cat *schema.Catalog) ([]Setting, []schema.Caveat)
+	// Table says what the log holds of one table's old rows.
+	Table func(cat *schema.Catalog, t *schema.Table) Logged
+	// Ensure returns the changes that get these columns logged; with none, all columns.
+	Ensure func(t *schema.Table, columns []string) []change.Op
+}
+
+// Shortfall is what a server setting keeps out of the log.
+type Shortfall uint8
+
+// The shortfalls.
+const (
+	NoChanges   Shortfall = iota // nothing can be captured
+	NoRows                       // statements are logged in place of rows
+	PartialRows                  // unchanged columns are left out
+)
+
+// Setting is a server setting that is wrong for capture.
+type Setting struct {
+	Name, Is, Should string
+	Shortfall        Shortfall
+	// Consequence is a sentence.
+	Consequence string
+	// Fix is nil when Advice has to do.
+	Fix    change.Op
+	Advice string
+}
+
+// Logged is what the log holds of a table's rows before an UPDATE or DELETE.
+type Logged struct {
+	// Known is false when nothing can be said.
+	Known bool
+	// State describes the table's setting in the engine's words.
+	State string
+	// All is every column that can be logged; otherwise Columns are.
+	All     bool
+	Columns []string
+	// Frozen is set when Columns come from a list that does not follow DDL.
+	Frozen bool
+	// Doubtful is set when a level that could log more is unknown or unsettled.
+	Doubtful bool
+	// RefusesWrites is set when, with nothing logged, the source refuses to update a captured table.
+	RefusesWrites bool
+	// OmitsLarge is set when an UPDATE leaves large unchanged values out of the new row too.
+	OmitsLarge bool
+	// Bypass is a sentence on how writes escape the log altogether; BypassFix ends that.
+	Bypass         string
+	BypassDoubtful bool
+	BypassFix      change.Op
+}
