@@ -87,8 +87,12 @@ const (
 	Unreadable GapKind = "unreadable"
 	// Hidden is a refusal that may hide tables or columns.
 	Hidden GapKind = "hidden"
-	// Refused is a refusal of other facts, such as logging settings.
-	Refused GapKind = "refused"
+	// LoggingRefused is a refusal of what matters only on a source.
+	LoggingRefused GapKind = "logging refused"
+	// ConstraintsRefused is a refusal to show constraints.
+	ConstraintsRefused GapKind = "constraints refused"
+	// SpaceRefused is a refusal of what matters only on a target.
+	SpaceRefused GapKind = "space refused"
 )
 
 // Gap is something that should have been read and was not.

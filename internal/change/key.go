@@ -33,6 +33,17 @@ func Parts(columns []string, prefixes []int) []schema.IndexPart {
 	return parts
 }
 
+// KeyOn makes a constraint of parts that are all plain columns.
+func KeyOn(name string, kind schema.ConstraintKind, parts []schema.IndexPart) schema.Constraint {
+	k := schema.Constraint{Name: name, Kind: kind, Columns: PlainColumns(parts)}
+	if slices.ContainsFunc(parts, func(part schema.IndexPart) bool { return part.Prefix > 0 }) {
+		for _, part := range parts {
+			k.Prefixes = append(k.Prefixes, part.Prefix)
+		}
+	}
+	return k
+}
+
 var notNullCheck = regexp.MustCompile(`(?i)^[\s(]*("[^"]+"|[^\s"()]+)\s+IS\s+NOT\s+NULL[\s)]*$`)
 
 // NotNullColumn returns the column of a check that says only "c IS NOT NULL", or nil.

@@ -127,13 +127,7 @@ func (p *Parser) forInsert() {
 	_ = p.Accept("FOR", "INSERT", "ONLY") || p.Accept("FOR", "INSERT", "AND", "UPDATE")
 }
 
-func (p *Parser) defaultValue() string {
-	tokens := p.Expression()
-	if tokens[0].Is("NULL") && (len(tokens) == 1 || tokens[1].Is("::")) {
-		return ""
-	}
-	return Join(tokens)
-}
+func (p *Parser) defaultValue() string { return defaultText(p.Expression()) }
 
 // Expression consumes an expression that stands among a column's clauses.
 func (p *Parser) Expression() []Token {
@@ -172,7 +166,7 @@ func (p *Parser) generated(c *columnDefinition) {
 	case p.Accept("ROW"):
 		c.Generated, c.Stored = "ROW "+p.Next().Text, true
 	case p.Is("("):
-		c.Generated = Join(p.Group())
+		c.Generated = Join(unwrap(p.Group()))
 		c.Stored = cmp.Or(p.OneOf("STORED", "PERSISTENT", "MATERIALIZED", "VIRTUAL"), "VIRTUAL") != "VIRTUAL"
 	default:
 		c.Generated = Join(p.Expression())

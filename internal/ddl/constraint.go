@@ -36,7 +36,7 @@ func (p *Parser) columnConstraint(t *schema.Table, c *columnDefinition) bool {
 	case p.Is("REFERENCES"):
 		k.Kind, k.References = schema.ForeignKey, p.reference()
 	case p.Accept("CHECK"):
-		k.Kind, k.Columns, k.Expression = schema.Check, nil, Join(p.Group())
+		k.Kind, k.Columns, k.Expression = schema.Check, nil, Join(unwrap(p.Group()))
 	default:
 		return named
 	}
@@ -86,7 +86,7 @@ func (p *Parser) constraint() (op change.Op, optional bool) {
 		k.Kind, k.Columns = schema.ForeignKey, p.Names()
 		k.References = p.reference()
 	case p.Accept("CHECK"):
-		k.Kind, k.Expression = schema.Check, Join(p.Group())
+		k.Kind, k.Expression = schema.Check, Join(unwrap(p.Group()))
 	case p.Accept("EXCLUDE"):
 		k.Kind, k.Expression = schema.Exclusion, Join(p.SkipItem())
 	case p.Accept("NOT", "NULL"):
@@ -98,13 +98,9 @@ func (p *Parser) constraint() (op change.Op, optional bool) {
 	}
 	index := p.constraintState(&k)
 	if len(parts) > 0 {
-		if k.Columns = change.PlainColumns(parts); k.Columns == nil {
+		key := change.KeyOn(k.Name, k.Kind, parts)
+		if k.Columns, k.Prefixes = key.Columns, key.Prefixes; k.Columns == nil {
 			return change.AddIndex{Index: schema.Index{Name: k.Name, Parts: parts, Unique: true}}, optional
-		}
-		if slices.ContainsFunc(parts, func(part schema.IndexPart) bool { return part.Prefix > 0 }) {
-			for _, part := range parts {
-				k.Prefixes = append(k.Prefixes, part.Prefix)
-			}
 		}
 	}
 	if len(k.Columns) == 0 && k.Expression == "" && index == "" {

@@ -85,3 +85,20 @@ func Constant(syntax *Syntax, expression string) (literal Token, ok bool) {
 	}
 	return Token{}, false
 }
+
+// Unwrapped writes an expression as the DDL reader would keep it.
+func Unwrapped(syntax *Syntax, expression string) string {
+	return Join(unwrap(Tokenize(syntax, expression)))
+}
+
+// Default writes a catalog's default as the DDL reader would keep it: "" for NULL.
+func Default(syntax *Syntax, expression string) string {
+	return defaultText(Tokenize(syntax, expression))
+}
+
+func defaultText(tokens []Token) string {
+	if bare := unwrap(tokens); len(bare) == 0 || bare[0].Is("NULL") && (len(bare) == 1 || bare[1].Is("::")) {
+		return ""
+	}
+	return Join(tokens)
+}

@@ -345,3 +345,18 @@ func setSupplemental(level *schema.Supplemental, groups []schema.LogGroup, state
 		}
 	}
 }
+
+// ParseOp reads a statement that a catalog printed, which makes one change of a known kind.
+func ParseOp[Op change.Op](syntax *Syntax, statement string) (op Op, err error) {
+	p := NewParser(syntax, statement)
+	err = Try(func() {
+		found := false
+		if p.statement(); len(p.changes) > 0 {
+			op, found = p.changes[0].Op.(Op)
+		}
+		if !found {
+			p.Fail("its definition has an unexpected form")
+		}
+	})
+	return op, err
+}

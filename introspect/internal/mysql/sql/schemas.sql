@@ -1,0 +1,1 @@
+SELECT schema_name, default_character_set_name, default_collation_name FROM information_schema.schemata;

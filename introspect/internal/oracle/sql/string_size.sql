@@ -1,0 +1,1 @@
+SELECT value FROM v$parameter WHERE name = 'max_string_size';

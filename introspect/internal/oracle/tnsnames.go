@@ -1,0 +1,57 @@
+package oracle
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/textfile"
+)
+
+var (
+	tnsComment = regexp.MustCompile(`#.*`)
+	tnsInclude = regexp.MustCompile(`(?im)^\s*IFILE\s*=\s*(.+?)\s*$`)
+	tnsBlanks  = regexp.MustCompile(`\s*([()=])\s*`)
+)
+
+// lookUpAlias returns an alias's descriptor from a tnsnames.ora, or "". go-ora cannot read the file itself.
+func lookUpAlias(path, alias string, depth int) string {
+	text, err := textfile.Read(textfile.Disk{}, path)
+	if err != nil || depth > 3 {
+		return ""
+	}
+	text = tnsComment.ReplaceAllString(text, "")
+	entries := tnsBlanks.ReplaceAllString(tnsInclude.ReplaceAllString(text, ""), "$1")
+	nameStart, open, level := 0, 0, 0
+	for i, c := range entries {
+		if c == '(' {
+			if level++; level == 1 {
+				open = i
+			}
+		} else if c == ')' {
+			if level--; level > 0 {
+				continue
+			}
+			names := strings.FieldsFunc(entries[nameStart:max(open, nameStart)], func(r rune) bool { return r == ',' || r == '=' || r <= ' ' })
+			// An alias may be written with its default domain, as in PROD.WORLD.
+			if slices.ContainsFunc(names, func(name string) bool {
+				short, _, _ := strings.Cut(name, ".")
+				return strings.EqualFold(name, alias) || strings.EqualFold(short, alias)
+			}) {
+				return entries[open : i+1]
+			}
+			nameStart, level = i+1, 0
+		}
+	}
+	for _, include := range tnsInclude.FindAllStringSubmatch(text, -1) {
+		other := strings.Trim(include[1], `"`)
+		if !filepath.IsAbs(other) {
+			other = filepath.Join(filepath.Dir(path), other)
+		}
+		if found := lookUpAlias(other, alias, depth+1); found != "" {
+			return found
+		}
+	}
+	return ""
+}
