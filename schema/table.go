@@ -18,6 +18,8 @@ type Table struct {
 	Indexes      []Index       `json:"indexes,omitempty"`
 	Partitioning *Partitioning `json:"partitioning,omitempty"`
 	Triggers     []Trigger     `json:"triggers,omitempty"`
+	// Layout is set for warehouse and lake tables, which have no constraints.
+	Layout *Layout `json:"layout,omitempty"`
 
 	// Charset and Collation are the defaults for new columns, in MySQL.
 	Charset   string `json:"charset,omitempty"`
@@ -173,7 +175,7 @@ func (t *Table) Clone() *Table {
 	c.Unused = slices.Clone(t.Unused)
 	c.StoredOrder = slices.Clone(t.StoredOrder)
 	c.Tablespaces = slices.Clone(t.Tablespaces)
-	c.Partitioning = t.Partitioning.clone()
+	c.Partitioning, c.Layout = t.Partitioning.clone(), t.Layout.clone()
 	c.Constraints = cloneEach(t.Constraints, func(k *Constraint) {
 		k.Columns, k.Prefixes = slices.Clone(k.Columns), slices.Clone(k.Prefixes)
 		if k.References != nil {

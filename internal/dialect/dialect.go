@@ -34,6 +34,14 @@ type Traits struct {
 	CharsetIsDatabaseWide bool
 	// LargeIsUnlogged is set where the log never has the old value of a LOB.
 	LargeIsUnlogged bool
+	// LogsGenerated is set where the log has the values of generated columns.
+	LogsGenerated bool
+	// CascadesAreUnlogged is set where the log lacks the rows that a foreign key changes.
+	CascadesAreUnlogged bool
+	// KeysPinTypes is set where both ends of a foreign key must keep one type.
+	KeysPinTypes bool
+	// RangesHaveStart is set where a range partition states where it begins.
+	RangesHaveStart bool
 	// NullKey says which range partition takes a NULL key.
 	NullKey NullKey
 	// React says what the engine does with a write that has a fault.
@@ -66,6 +74,7 @@ const (
 	NoPartition
 	WritesGenerated
 	NoSpace
+	KeyUnmapped
 	TooLong
 	OutOfRange
 	BadDate
@@ -94,6 +103,8 @@ type Types struct {
 	Collation func(cat *schema.Catalog, c *schema.Column) value.Collation
 	// Candidates lists types that may hold a domain, smallest first. The caller checks each.
 	Candidates func(cat *schema.Catalog, want value.Domain, isKey bool) []change.Type
+	// UserType finds the definition that a type names; it is nil where users define none.
+	UserType func(cat *schema.Catalog, declared string) *schema.UserType
 	// CharsetName gives the engine's own name for a character set, or "". It is
 	// nil where all text is Unicode.
 	CharsetName func(*value.Charset) string

@@ -32,6 +32,8 @@ type SQL struct {
 	// Reorder returns the changes that put columns into this order, or nil if
 	// only a rebuild can. It is nil where a column can be given a position.
 	Reorder func(w Writer, order []string) []change.Op
+	// Surrogate is the ALTER TABLE action that adds a key which the engine fills.
+	Surrogate string
 	// Load says how to read a consistent copy from this engine.
 	Load string
 }

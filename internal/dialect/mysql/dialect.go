@@ -32,7 +32,8 @@ func newDialect(engine schema.Engine, title string, own ...string) *dialect.Dial
 	return &dialect.Dialect{
 		Engine: engine, Kin: schema.MySQL, Title: title, Syntax: Syntax, Markers: slices.Concat(markers, own),
 		Traits: dialect.Traits{
-			TablesKeepCase: true, NullKey: dialect.NullLowest, IsHelper: isHelper,
+			TablesKeepCase: true, LogsGenerated: true, CascadesAreUnlogged: true, KeysPinTypes: true,
+			NullKey: dialect.NullLowest, IsHelper: isHelper,
 			React: dialect.Codes(map[dialect.Fault]string{
 				dialect.NoTable: "MySQL 1146", dialect.NoColumn: "MySQL 1054", dialect.NullRefused: "MySQL 1048", dialect.Duplicate: "MySQL 1062",
 				dialect.CheckFailed: "MySQL 3819", dialect.NoParent: "MySQL 1452", dialect.NoPartition: "MySQL 1526", dialect.WritesGenerated: "MySQL 3105",
@@ -46,7 +47,8 @@ func newDialect(engine schema.Engine, title string, own ...string) *dialect.Dial
 			// Strict mode makes an ALTER fail where it would otherwise cut values.
 			Preamble: []string{"SET NAMES utf8mb4;", "SET SESSION sql_mode = 'STRICT_ALL_TABLES', lock_wait_timeout = 30, time_zone = '+00:00';"},
 			Quote:    Quote, Literal: Literal, Column: column, Own: render, Refuses: refuses, Design: design,
-			Load: "copy the rows with mysqldump --single-transaction, note its binlog position, and apply changes from there on",
+			Surrogate: "ADD COLUMN `row_key` bigint NOT NULL AUTO_INCREMENT PRIMARY KEY",
+			Load:      "copy the rows with mysqldump --single-transaction, note its binlog position, and apply changes from there on",
 		},
 		Log:    &dialect.Log{Server: serverLogging, Table: tableLogging},
 		Probes: probes,

@@ -37,7 +37,8 @@ var Dialect = &dialect.Dialect{
 			return 128
 		},
 		Quote: quote, Literal: literal, Column: column, Own: render, Refuses: refuses, Design: design, Reorder: reorder,
-		Load: "note CURRENT_SCN from V$DATABASE, copy the rows AS OF that SCN (expdp FLASHBACK_SCN), and apply changes from that SCN on",
+		Surrogate: "ADD (ROW_KEY RAW(16) DEFAULT SYS_GUID() NOT NULL PRIMARY KEY)",
+		Load:      "note CURRENT_SCN from V$DATABASE, copy the rows AS OF that SCN (expdp FLASHBACK_SCN), and apply changes from that SCN on",
 	},
 	Log:    &dialect.Log{Server: serverLogging, Table: tableLogging, Ensure: ensureLogging},
 	Probes: probes,

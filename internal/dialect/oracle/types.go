@@ -230,7 +230,7 @@ var refusals = dialect.Codes(map[dialect.Fault]string{
 func react(f dialect.Fault, column value.Domain) dialect.Reaction {
 	switch {
 	case f == dialect.BadCharacter:
-		return dialect.Reaction{Silently: "stores a replacement character"}
+		return dialect.Reaction{Silently: "is stored as a replacement character"}
 	case f == dialect.BadValue && column.Family == value.Number:
 		return dialect.Reaction{Code: "ORA-01722"}
 	}

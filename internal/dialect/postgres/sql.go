@@ -94,6 +94,9 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		return dialect.One("", "CREATE SCHEMA IF NOT EXISTS %s", quote(op.Name))
 	case change.CreateType:
 		name := typeName(schema.Name{Schema: op.Type.Schema, Name: op.Type.Name})
+		if op.Type.Base != "" {
+			return dialect.One("", "CREATE DOMAIN %s AS %s", name, op.Type.Base)
+		}
 		return dialect.One("", "CREATE TYPE %s AS ENUM (%s)", name, dialect.JoinEach(op.Type.Labels, ", ", literal))
 	case change.AlterType:
 		return dialect.One("a label cannot be removed again", "ALTER TYPE %s ADD VALUE IF NOT EXISTS %s", typeName(op.Name), literal(op.Label))
@@ -207,7 +210,7 @@ func refuses(w dialect.Writer, op change.Op) string {
 	case change.AlterColumn:
 		old := w.Table.Column(op.Name)
 		c := op.Applied(*old)
-		switch user := UserType(w.Catalog, old.Type); {
+		switch user := userType(w.Catalog, old.Type); {
 		case !c.NotNull && c.Identity != "":
 			return "an identity column stays NOT NULL"
 		case op.NotNull != nil && !c.NotNull && user != nil && user.NotNull && c.Type == old.Type:

@@ -75,8 +75,8 @@ func withFraction(name string, digits int) string {
 
 func charsetName(c *value.Charset) string { return c.Postgres }
 
-// UserType finds the enum or domain that a column's type names, or nil.
-func UserType(cat *schema.Catalog, declared string) (found *schema.UserType) {
+// userType finds the enum or domain that a column's type names, or nil.
+func userType(cat *schema.Catalog, declared string) (found *schema.UserType) {
 	declared = strings.TrimSuffix(declared, "[]")
 	for i, t := range cat.Types {
 		if typeName(schema.Name{Schema: t.Schema, Name: t.Name}) == declared {
@@ -167,7 +167,7 @@ func domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
 	if strings.HasPrefix(name, "interval") {
 		return interval(name, fraction)
 	}
-	if t := UserType(cat, declared); t != nil && t.Base != "" && depth < 20 {
+	if t := userType(cat, declared); t != nil && t.Base != "" && depth < 20 {
 		return domainOf(cat, t.Base, depth+1)
 	} else if t != nil {
 		return value.Domain{Family: value.Enum, Labels: t.Labels}

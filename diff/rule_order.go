@@ -1,0 +1,145 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/digest"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/value"
+)
+
+var columnOrder = &rule{
+	Rule: Rule{ID: "column-order", Default: "warning; error if the pipeline binds by position, info if by name",
+		Summary: "A shared column has another position on the target",
+		Problem: "A pipeline that binds by position puts each value into whatever column stands in its place. Between like types nothing fails, and the data is wrong.",
+		Cure:    "Put the target's columns in the source's order, with its own columns last; or make the pipeline bind by name.",
+		Errors:  []string{"OGG-01161", "OGG-01163", "ORA-01722", "ORA-01840", "MySQL 1677", "MySQL 13146"}},
+	pair: func(p *pair) {
+		sent, slots := p.positions()
+		var landings []string
+		shifted, clash := false, false
+		for i, l := range sent {
+			switch {
+			case i >= len(slots) && l.target != nil:
+				landings = append(landings, l.source.Name+" nowhere")
+			case i < len(slots) && slots[i] != l.position:
+				landings, clash = append(landings, l.source.Name+" in "+p.target().Columns[slots[i]].Name), clash || p.clashes(l, slots[i])
+			default:
+				continue
+			}
+			shifted = shifted || l.target != nil
+		}
+		if !shifted {
+			return
+		}
+		f := Finding{Severity: Warning, Effect: Silent, Source: orderOf(change.ColumnNames(p.table)), Target: orderOf(change.ColumnNames(p.target()))}
+		harm := "By position, values would land wrongly: " + someOf(landings) + "."
+		switch p.arrival.Binding {
+		case pipeline.ByName:
+			f.Severity, f.Effect, harm = Info, None, "Values go by name, so they arrive."
+		case pipeline.ByPosition:
+			f.Severity, harm = Error, strings.Replace(harm, "By position, values would land", "Values go by position, so they land", 1)
+			if clash && p.arrival.Discards == "" {
+				f.Effect, harm = Stops, harm+" The types clash, which "+p.stops("")+"."
+			}
+		}
+		f.Message = "The columns are in another order on the target. " + harm + " " + p.describeMoves(sent)
+		if found := p.about(f); f.Severity != Info {
+			p.reorder = found
+		}
+	},
+}
+
+// positions returns the source columns that a row is sent with, and the target
+// columns that have a place in such a row.
+func (p *pair) positions() (sent []*link, slots []int) {
+	sent = make([]*link, 0, len(p.table.Columns))
+	for i := range p.table.Columns {
+		if l := &p.links[i]; l.target != nil || !l.omitted && p.isSent(l.source) {
+			sent = append(sent, l)
+		}
+	}
+	slots = make([]int, 0, len(p.target().Columns))
+	for at := range p.target().Columns {
+		if c := &p.target().Columns[at]; !p.isControl(c.Name) || p.into(c.Name).source != nil {
+			slots = append(slots, at)
+		}
+	}
+	return sent, slots
+}
+
+// clashes reports whether a value cannot be put into the column that stands in its place.
+func (p *pair) clashes(l *link, at int) bool {
+	other := &p.target().Columns[at]
+	from, to := *p.src.domain(l.source), *p.tgt.domain(other)
+	if p.flow.Convert != nil {
+		return p.flow.Convert(pipeline.Column{Column: l.source, Domain: from}, pipeline.Column{Column: other, Domain: to}).Refused != ""
+	}
+	return slices.ContainsFunc(value.Fit(from, to), func(loss value.Loss) bool { return loss.Aspect == value.Kind })
+}
+
+// orderOf words an order briefly, yet so that another order reads differently.
+func orderOf(names []string) string {
+	if len(names) <= 6 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%d columns, order %.6s", len(names), digest.Strings(names...))
+}
+
+func (p *pair) describeMoves(sent []*link) string {
+	var moves []string
+	var wanted []int
+	place := func(i int) string {
+		if i == 0 {
+			return " first"
+		}
+		return " after " + sent[i-1].source.Name
+	}
+	for _, l := range sent {
+		if l.target != nil {
+			wanted = append(wanted, l.position)
+		}
+	}
+	stays := inOrder(wanted)
+	last := slices.Max(append(wanted, -1))
+	for i, l := range sent {
+		if l.target == nil {
+			moves = append(moves, "add "+l.source.Name+place(i))
+		} else if !stays[l.position] {
+			moves = append(moves, "move "+l.target.Name+place(i))
+		}
+	}
+	for _, l := range p.links[len(p.table.Columns):] {
+		if l.position < last && !p.isControl(l.target.Name) {
+			moves = append(moves, "move "+l.target.Name+" last")
+		}
+	}
+	return "Fewest moves: " + someOf(moves) + "."
+}
+
+// inOrder returns the longest increasing subsequence: the columns that need not move.
+func inOrder(positions []int) map[int]bool {
+	var tails []int
+	previous := make([]int, len(positions))
+	for i, position := range positions {
+		length := sort.Search(len(tails), func(n int) bool { return positions[tails[n]] >= position })
+		if previous[i] = -1; length > 0 {
+			previous[i] = tails[length-1]
+		}
+		if length == len(tails) {
+			tails = append(tails, i)
+		}
+		tails[length] = i
+	}
+	stays := map[int]bool{}
+	if len(tails) > 0 {
+		for at := tails[len(tails)-1]; at >= 0; at = previous[at] {
+			stays[positions[at]] = true
+		}
+	}
+	return stays
+}
