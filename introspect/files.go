@@ -137,7 +137,7 @@ func (in *input) detect(head string) {
 }
 
 func (in *input) build(d *dialect.Dialect, read func(*ddl.Builder) error) (*schema.Catalog, error) {
-	in.Progress("DDL")
+	in.step("DDL")
 	builder := ddl.NewBuilder(d.Syntax, textfile.Disk{}, &schema.Catalog{Engine: d.Engine})
 	if err := read(builder); err != nil {
 		return nil, err

@@ -62,7 +62,7 @@ func openURL(source Source) (*input, error) {
 
 func (r *remote) read(ctx context.Context) (*schema.Catalog, error) {
 	return use(ctx, r, func(server live.Server) (catalog *schema.Catalog, err error) {
-		request := live.Request{Schemas: r.Schemas, Tables: r.Tables, Progress: r.Progress}
+		request := live.Request{Schemas: r.Schemas, OtherSchemas: r.OtherSchemas, Tables: r.Tables, Progress: r.step}
 		// DDL that lands between two catalog queries makes them disagree; a fresh start usually settles it.
 		for range 3 {
 			started := time.Now().UTC().Truncate(time.Second)

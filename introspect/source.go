@@ -30,6 +30,8 @@ type Source struct {
 	Charset string
 	// Schemas replaces what a live URL covers by itself.
 	Schemas []string
+	// OtherSchemas are read if the server has them. If it has none and Schemas is empty, the URL decides.
+	OtherSchemas []string
 	// Tables lets a live read skip the tables that match none of these globs. It may still return them.
 	Tables []string
 
@@ -101,10 +103,7 @@ type input struct {
 }
 
 func open(source Source) (*input, error) {
-	if source.Progress == nil {
-		source.Progress = func(string) {}
-	}
-	if strings.Contains(source.Location, "://") {
+	if source.IsLive() {
 		return openURL(source)
 	}
 	return openFiles(source)
@@ -150,4 +149,10 @@ func (in *input) loadDDL(ctx context.Context, otherSide schema.Engine) (*schema.
 		return nil, err
 	}
 	return in.readDDL(ctx, d)
+}
+
+func (s Source) step(name string) {
+	if s.Progress != nil {
+		s.Progress(name)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -27,9 +28,9 @@ type Querier interface {
 
 // Request says what to read.
 type Request struct {
-	Schemas  []string
-	Tables   []string
-	Progress func(step string)
+	Schemas, OtherSchemas []string
+	Tables                []string
+	Progress              func(step string)
 }
 
 var (
@@ -56,21 +57,25 @@ func (r Request) Likes() (likes []string) {
 	return likes
 }
 
-// Pick finds the wanted schemas among those that exist: exactly, or else ignoring case.
-func Pick(wanted, existing []string) (picked []string, err error) {
-	for _, name := range wanted {
+// Pick finds the requested schemas among those that exist: exactly, or else
+// ignoring case. It returns the usual ones when none is requested.
+func (r Request) Pick(existing, usual []string) (picked []string, err error) {
+	for i, name := range slices.Concat(r.Schemas, r.OtherSchemas) {
 		found := ""
 		for _, have := range existing {
 			if have == name || found == "" && strings.EqualFold(have, name) {
 				found = have
 			}
 		}
-		if found == "" {
+		if found == "" && i < len(r.Schemas) {
 			return nil, fmt.Errorf("there is no schema %s that this login can see%s", name, suggest.Hint(name, existing))
 		}
-		if !slices.Contains(picked, found) {
+		if found != "" && !slices.Contains(picked, found) {
 			picked = append(picked, found)
 		}
+	}
+	if len(picked) == 0 {
+		return usual, nil
 	}
 	return picked, nil
 }
@@ -115,3 +120,8 @@ func Strings(rows *sql.Rows, err error) (all [][]string, _ error) {
 func Unreadable(t *schema.Table, object string, err error) schema.Gap {
 	return schema.Gap{Kind: schema.Unreadable, Table: t.ID(), Object: object, Reason: object + ": " + err.Error()}
 }
+
+var quotedValue = regexp.MustCompile(`(?s)(: |value:? )["'].*["']`)
+
+// Redacted words the error of a query on a table's rows without the value that it may quote.
+func Redacted(err error) string { return quotedValue.ReplaceAllString(err.Error(), "$1...") }

@@ -97,12 +97,6 @@ func (r *reader) settings() error {
 }
 
 func (r *reader) databases() error {
-	wanted := r.Schemas
-	if len(wanted) == 0 && r.address.Path == "" {
-		return errors.New("the URL names no database; end it with /DATABASE, or give --schema")
-	} else if len(wanted) == 0 {
-		wanted = []string{r.address.Path}
-	}
 	rows, err := r.all(live.Text(queries, "schemas"))
 	if err != nil {
 		return err
@@ -111,8 +105,12 @@ func (r *reader) databases() error {
 	for _, v := range rows {
 		existing = append(existing, v[0])
 	}
-	if r.catalog.Schemas, err = live.Pick(wanted, existing); err != nil {
+	usual, _ := live.Request{OtherSchemas: []string{r.address.Path}}.Pick(existing, nil) // nothing in it is required
+	if r.catalog.Schemas, err = r.Pick(existing, usual); err != nil {
 		return err
+	}
+	if len(r.catalog.Schemas) == 0 {
+		return errors.New("the URL names no database; end it with /DATABASE, or give --schema")
 	}
 	first := rows[slices.Index(existing, r.catalog.Schemas[0])]
 	r.catalog.Charset, r.catalog.Collation = first[1], first[2]

@@ -95,8 +95,8 @@ func (r *reader) identify() error {
 			})
 			return err
 		})
-	if err == nil && len(r.Schemas) > 0 {
-		cat.Schemas, err = live.Pick(r.Schemas, users)
+	if err == nil {
+		cat.Schemas, err = r.Pick(users, cat.Schemas)
 	}
 	return err
 }

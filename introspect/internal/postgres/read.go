@@ -97,10 +97,11 @@ func (r *reader) queueServer(batch *pgx.Batch) {
 			}
 			return nil
 		})
-		if err == nil && len(r.Schemas) > 0 {
-			cat.Schemas, err = live.Pick(r.Schemas, all)
-		} else if len(cat.Schemas) == 0 && slices.Contains(all, "public") {
+		if len(cat.Schemas) == 0 && slices.Contains(all, "public") {
 			cat.Schemas = []string{"public"}
+		}
+		if err == nil {
+			cat.Schemas, err = r.Pick(all, cat.Schemas)
 		}
 		return err
 	})

@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/introspect"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// judging is what compare, check and plan share.
+type judging struct {
+	*app
+	in  inputFlags
+	out outputFlags
+
+	probe        bool
+	probeOn      string
+	probeOptions introspect.ProbeOptions
+
+	// judge makes the report. The target is nil for check.
+	judge func(source, target *schema.Catalog, options diff.Options) (*diff.Report, error)
+}
+
+func (a *app) compareCommand() *cobra.Command {
+	g := &judging{app: a, judge: diff.Compare}
+	return g.command(true, &cobra.Command{
+		Use:   "compare SRC TGT",
+		Short: "Say what is lost, corrupted or stopped today",
+		Long: `Compare a source with its target. Each side is a name from driftcheck.toml, a URL, a DDL file or
+folder (oracle:schema.sql names its engine), a snapshot, or - for standard input.`,
+		Example: `  driftcheck compare oracle://dba@prod:1521/shop postgres://dba@dw/shop
+  driftcheck compare prod.json mysql:migrations --format sql`,
+		Args: arguments("SRC", "TGT"),
+		RunE: func(command *cobra.Command, args []string) error { return g.run(command.Context(), args...) },
+	})
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	g := &judging{app: a, judge: func(source, _ *schema.Catalog, options diff.Options) (*diff.Report, error) {
+		return diff.Check(source, options)
+	}}
+	return g.command(false, &cobra.Command{
+		Use:     "check SRC",
+		Short:   "Say whether a source is fit for capture",
+		Long:    "Check a source's keys and logging by itself: for a target with no schema, such as Kafka, or before a target exists.",
+		Example: "  driftcheck check postgres://dba@prod/shop",
+		Args:    arguments("SRC"),
+		RunE:    func(command *cobra.Command, args []string) error { return g.run(command.Context(), args...) },
+	})
+}
+
+func (g *judging) command(hasTarget bool, command *cobra.Command) *cobra.Command {
+	g.in.addJudging(command, hasTarget)
+	g.out.add(command)
+	g.out.addScript(command)
+	flags := command.Flags()
+	flags.BoolVar(&g.probe, "probe", false, "count the rows at risk on the live source")
+	flags.StringVar(&g.probeOn, "probe-on", "", "run the probes on this `database`, such as a standby, in place of the source")
+	flags.DurationVar(&g.probeOptions.Timeout, "probe-timeout", 0, "limit for one scan (default 1m)")
+	flags.Int64Var(&g.probeOptions.RowLimit, "probe-rows", 0, "read at most this many rows of a table (default: all)")
+	command.ValidArgsFunction = g.completeSources
+	return command
+}
+
+func (g *judging) run(ctx context.Context, locations ...string) error {
+	if err := errors.Join(g.out.settle(g.app), g.loadConfig()); err != nil {
+		return err
+	}
+	r, err := g.report(ctx, g.config.settings, locations...)
+	if err != nil {
+		return err
+	}
+	return g.deliver(&g.out, r)
+}
+
+func (g *judging) report(ctx context.Context, below settings, locations ...string) (*diff.Report, error) {
+	j, err := g.newJob(&g.in, below, locations...)
+	if err != nil {
+		return nil, err
+	}
+	probed, err := g.probeSource(j)
+	if err != nil {
+		return nil, err
+	}
+	source, target, err := j.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	g.progress.show("comparing")
+	r, err := g.judge(source, target, j.options)
+	if err == nil && probed != nil {
+		var counts []schema.Count
+		if counts, err = introspect.Probe(ctx, *probed, r.Probes(), g.probeOptions); err == nil {
+			r.SetCounts(counts)
+		}
+	}
+	return r, errors.Join(err, context.Cause(ctx))
+}
+
+// probeSource returns where probes run, or nil if none were asked for.
+func (g *judging) probeSource(j *job) (*introspect.Source, error) {
+	if !g.probe && g.probeOn == "" {
+		return nil, nil
+	}
+	source := j.sides[0]
+	if g.probeOn != "" {
+		standby, err := g.config.source(g.probeOn)
+		if err != nil {
+			return nil, err
+		}
+		source = j.complete(standby, false, "")
+	}
+	if !source.IsLive() {
+		return nil, errors.New("--probe counts rows, so it needs a live source; give a URL as the source, or as --probe-on")
+	}
+	if g.probeOptions.RowLimit < 0 {
+		return nil, errors.New("--probe-rows cannot be negative")
+	}
+	return &source, nil
+}

@@ -1,0 +1,28 @@
+package dbtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+)
+
+const nobody = 65534
+
+// unprivileged runs a command as nobody when the tests run as root, which PostgreSQL refuses to be.
+func unprivileged(command *exec.Cmd, folder string) error {
+	command.Dir, command.SysProcAttr = folder, &syscall.SysProcAttr{}
+	if os.Geteuid() != 0 {
+		return nil
+	}
+	command.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
+	return os.Chown(folder, nobody, nobody)
+}
+
+func stop(command *exec.Cmd) {
+	signal := syscall.SIGKILL
+	if filepath.Base(command.Path) == "postgres" {
+		signal = syscall.SIGQUIT // so that it takes its children and shared memory with it
+	}
+	_ = command.Process.Signal(signal) // it may have exited already
+}

@@ -1,0 +1,125 @@
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/plain"
+)
+
+// markup is a ticket system's syntax.
+type markup struct {
+	escape            func(string) string
+	lineBreak         string
+	title, bold, item string // formats
+	code              func(text string) string
+	header            func(cells []string) string
+	row               func(cells []string) string
+	// limit is the most bytes that a comment may have.
+	limit int
+}
+
+var markdownSpecials = strings.NewReplacer(`\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`,
+	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "&#64;", "#", "&#35;", "__", `\_\_`, " _", ` \_`, "._", `.\_`, "://", "&#58;//")
+
+func markdownRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
+
+var markdown = markup{
+	escape: func(text string) string {
+		if text = markdownSpecials.Replace(plain.Line(text)); strings.HasPrefix(text, "_") {
+			return `\` + text
+		}
+		return text
+	},
+	lineBreak: "<br>", title: "### %s\n", bold: "**%s**", item: "- %s\n", row: markdownRow,
+	header: func(cells []string) string { return markdownRow(cells) + strings.Repeat("|---", len(cells)) + "|\n" },
+	code: func(text string) string {
+		fence := "```"
+		for strings.Contains(text, fence) {
+			fence += "`"
+		}
+		return "  " + fence + "\n  " + strings.ReplaceAll(plain.Lines(text), "\n", "\n  ") + "\n  " + fence + "\n"
+	},
+	limit: 60_000, // GitHub takes 65,536 characters
+}
+
+func writeMarkdown(w *bufio.Writer, r *diff.Report, o Options) error { return markdown.write(w, r, o) }
+
+// ticket is a comment being written, which stops growing at its limit.
+type ticket struct {
+	markup
+	strings.Builder
+	cut []string
+}
+
+func (m markup) write(w *bufio.Writer, r *diff.Report, o Options) error {
+	t := &ticket{markup: m}
+	fmt.Fprintf(t, m.title+"\n", m.escape("driftcheck "+verdict(r, o.All)))
+	t.list(heading(r))
+	t.findings(r.Findings, o.All)
+	if rows := routeRows(r); o.All && len(rows) > 1 {
+		t.table("table", rows)
+	}
+	if lines := caveats(r); len(lines) > 0 {
+		fmt.Fprintf(t, "\n"+m.bold+"\n\n", "Not checked")
+		t.list(lines[:min(len(lines), 20)])
+	}
+	if len(t.cut) > 0 {
+		fmt.Fprintf(t, "\n"+m.bold+" Use the html or json format for all of it.\n", "Cut to fit a comment: "+strings.Join(t.cut, ", ")+".")
+	}
+	_, err := w.WriteString(t.String())
+	return err
+}
+
+// add appends a piece if there is room for it.
+func (t *ticket) add(piece string) bool {
+	if len(t.cut) > 0 || t.Len()+len(piece) > t.limit {
+		return false
+	}
+	t.WriteString(piece)
+	return true
+}
+
+func (t *ticket) list(lines []string) {
+	for _, line := range lines {
+		fmt.Fprintf(t, t.item, t.escape(line[:min(len(line), 200+t.limit/200)]))
+	}
+}
+
+func (t *ticket) cell(lines ...string) string {
+	for i := range lines {
+		lines[i] = t.escape(lines[i])
+	}
+	return strings.Join(lines, t.lineBreak)
+}
+
+func (t *ticket) findings(findings []diff.Finding, all bool) {
+	groups, left := fold(findings, all), 0
+	if len(groups) > 0 {
+		t.add("\n" + t.header([]string{"Severity", "Effect", "Rule", "Object", "Source → target", "What happens"}))
+	}
+	for _, g := range groups {
+		f := g[0]
+		if left > 0 || !t.add(t.row([]string{t.cell(string(f.Severity)), t.cell(string(f.Effect)), f.Rule, t.cell(g.subjects(all && len(g) < 200)...), t.cell(g.facts()), t.cell(g.explanation()...)})) {
+			left += len(g)
+		}
+	}
+	if left > 0 {
+		t.cut = append(t.cut, "the last "+counted(left, "finding"))
+	}
+}
+
+func (t *ticket) table(noun string, rows [][]string) {
+	t.add("\n" + t.header(rows[0]))
+	for i, row := range rows[1:] {
+		for j := range row {
+			row[j] = t.escape(row[j])
+		}
+		if !t.add(t.row(row)) {
+			t.cut = append(t.cut, "the last "+counted(len(rows)-1-i, noun))
+			return
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/engines"
+	"github.com/driftcheck/driftcheck/internal/grid"
+	"github.com/driftcheck/driftcheck/internal/plain"
+)
+
+func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
+	on, side := cmp.Or(o.On, "target"), r.Target
+	if on == "source" || r.Target == nil && o.On == "" {
+		on, side = "source", r.Source
+	}
+	if side == nil {
+		return errors.New("this report has no " + on + " to write a script for")
+	}
+	d, err := engines.For(side.Engine)
+	if err != nil {
+		return err
+	}
+	s := script{w, on, o.AllowDestructive}
+	s.comment(fmt.Sprintf("driftcheck's script for the %s, %s (%s). Read it, then run it with %s.", on, side.Name, d.Title, d.Client))
+	if !d.Tested {
+		s.comment("These statements follow the vendor's documentation; they were not tested on a real " + d.Title + " server.")
+	}
+	s.comment(verdict(r, true))
+	steps := r.Script()
+	if len(steps) == 0 {
+		s.comment("There is nothing to do.")
+		return nil
+	}
+	fmt.Fprintln(w)
+	for _, line := range d.Preamble {
+		fmt.Fprintln(w, line)
+	}
+	var previous *diff.Finding
+	for _, step := range steps {
+		if len(step.Findings) != 1 || step.Findings[0] != previous {
+			fmt.Fprintln(w)
+			s.reasons(step.Findings)
+		}
+		if previous = nil; len(step.Findings) == 1 {
+			previous = step.Findings[0]
+		}
+		s.step(step.Step)
+	}
+	return nil
+}
+
+type script struct {
+	*bufio.Writer
+	on          string
+	destructive bool
+}
+
+// comment keeps a text inside comments, whatever it holds.
+func (s script) comment(text string) {
+	for _, line := range grid.Wrap(plain.Line(text), 117) {
+		fmt.Fprintln(s, "--", line)
+	}
+}
+
+func (s script) reasons(findings []*diff.Finding) {
+	for i, f := range findings {
+		if i == namedFew {
+			s.comment(fmt.Sprintf("And %d more.", len(findings)-i))
+			return
+		}
+		s.comment(fmt.Sprintf("%s %s (%s, %s): %s", f.Rule, f.Subject(), f.Severity, f.Effect, f.Message))
+	}
+}
+
+func (s script) step(step diff.Step) {
+	note := func(label, text string) {
+		if text != "" {
+			s.comment(label + ": " + text)
+		}
+	}
+	note("Why", step.Why)
+	note("Hazard", step.Hazard)
+	isSQL, held := step.On == "source" || step.On == "target", ""
+	switch {
+	case step.On == "operator":
+		note("To do", step.Run)
+	case !isSQL:
+		held = "In " + strings.ToUpper(step.On) + ":"
+	case step.Manual:
+		held = "On the " + step.On + ", by hand:"
+	case step.On != s.on:
+		held = "On the " + step.On + " (--on " + step.On + " prints that script):"
+	case step.Destructive && !s.destructive:
+		held = "This can destroy data, so it runs only with --allow-destructive:"
+	default:
+		fmt.Fprintln(s, step.Run+";")
+	}
+	if held != "" {
+		s.comment(held)
+		if isSQL {
+			step.Run += ";"
+		}
+		for line := range strings.SplitSeq(plain.Lines(step.Run), "\n") {
+			fmt.Fprintln(s, "--  ", line)
+		}
+	}
+	note("Verify", step.Verify)
+	note("Undo", step.Undo)
+}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/grid"
+	"github.com/driftcheck/driftcheck/internal/plain"
+)
+
+var colours = map[string]string{"error": "1;31", "warning": "1;33", "info": "36", "FAIL:": "1;31", "PASS:": "1;32"}
+
+func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
+	t := terminal{w, max(cmp.Or(o.Width, 120), 40), o}
+	for _, line := range heading(r) {
+		t.paragraph("", line)
+	}
+	if err := t.findings(r.Findings); err != nil {
+		return err
+	}
+	if o.All && len(r.Routes) > 0 {
+		fmt.Fprintln(w)
+		if err := grid.Write(w, t.width, routeRows(r)); err != nil {
+			return err
+		}
+	}
+	fmt.Fprintln(w)
+	word, rest, _ := strings.Cut(verdict(r, o.All), " ")
+	fmt.Fprintln(w, t.paint(word), rest)
+	if lines := caveats(r); len(lines) > 0 {
+		fmt.Fprintln(w, "Not checked:")
+		for _, line := range lines {
+			t.paragraph("- ", line)
+		}
+	}
+	return nil
+}
+
+type terminal struct {
+	*bufio.Writer
+	width int
+	Options
+}
+
+func (t terminal) paint(word string) string {
+	if code := colours[word]; t.Color && code != "" {
+		return "\x1b[" + code + "m" + word + "\x1b[0m"
+	}
+	return word
+}
+
+func (t terminal) paragraph(lead, text string) {
+	for _, line := range grid.Wrap(plain.Line(text), t.width-len(lead)) {
+		fmt.Fprintln(t, lead+line)
+		lead = strings.Repeat(" ", len(lead))
+	}
+}
+
+func (t terminal) findings(findings []diff.Finding) error {
+	groups := fold(findings, t.All)
+	if len(groups) == 0 {
+		return nil
+	}
+	rows := []grid.Row{{{"SEVERITY"}, {"OBJECT AND RULE"}, {"WHAT HAPPENS"}}}
+	for _, g := range groups {
+		what := slices.DeleteFunc(append([]string{g.facts()}, g.explanation()...), func(line string) bool { return line == "" })
+		rows = append(rows, grid.Row{{string(g[0].Severity), string(g[0].Effect)}, append(g.subjects(t.All), "["+g[0].Rule+"]"), what})
+	}
+	fmt.Fprintln(t)
+	return grid.Grid{Width: t.width, Ruled: true, PaintFirst: t.paint}.Write(t, rows)
+}
+
+func routeRows(r *diff.Report) [][]string {
+	rows := [][]string{{"SOURCE TABLE", "CAPTURED", "PUMPED", "MAPPED", "IN TARGET", "LOGGED"}}
+	for _, route := range r.Routes {
+		rows = append(rows, []string{strings.TrimPrefix(route.Schema+"."+route.Table, "."), route.Captured, route.Pumped, route.Mapped, route.InTarget, route.Logged})
+	}
+	return rows
+}
