@@ -55,6 +55,8 @@ type run struct {
 	horizon  time.Time
 
 	captures []*capture
+	// created holds the tables that a planned change makes.
+	created map[schema.Name]bool
 	// fed holds the source tables that go into each target table.
 	fed  map[*schema.Table][]*capture
 	fits map[[2]*value.Domain][]value.Loss
@@ -101,6 +103,7 @@ func (r *run) judge() error {
 		return err
 	}
 	r.each(func(rule *rule) { call(rule.server, r) })
+	r.reportProblems(nil, r.flow.Problems)
 	for _, c := range r.captures {
 		r.judgeTable(c)
 	}
@@ -134,6 +137,9 @@ func (r *run) judgeTable(c *capture) {
 			r.judgeArrival(c, &c.arrivals[i])
 		}
 		r.each(func(rule *rule) { call(rule.table, c) })
+	}
+	if !c.route.Excluded && c.blockedAt() == nil {
+		r.reportProblems(c, c.route.Problems)
 	}
 	if len(r.found) > before && len(c.arrivals) == 0 {
 		r.report.Drifted = append(r.report.Drifted, Match{Source: c.table})

@@ -64,7 +64,7 @@ type rowKey struct {
 // identifies returns a key's columns if the pipeline can tell rows apart by them.
 func (r *run) identifies(s *side, t *schema.Table, k uniqueKey) []string {
 	columns, policy := change.PlainColumns(k.parts), r.flow.Keys
-	if k.where != "" || policy.PrimaryOnly && !k.isPrimary() && t.Layout == nil || policy.Strict && k.constraint != nil && k.constraint.NotValidated {
+	if k.where != "" || policy.PrimaryOnly && !k.isPrimary() && t.Layout == nil || policy.Validated && k.constraint != nil && k.constraint.NotValidated {
 		return nil
 	}
 	for _, name := range columns {

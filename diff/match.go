@@ -66,6 +66,9 @@ func (r *run) match() error {
 		if r.flow.Route != nil {
 			c.route = r.flow.Route(t)
 		}
+		c.skipped = slices.ContainsFunc(c.route.Problems, func(p pipeline.Problem) bool {
+			return p.Kind == pipeline.CannotCapture && p.Column == "" && !p.Doubtful
+		})
 		if len(c.route.Deliveries) == 0 {
 			c.route.Deliveries = make([]pipeline.Delivery, 1)
 		}
@@ -76,6 +79,9 @@ func (r *run) match() error {
 			needed = append(needed, t.Schema)
 		}
 		r.captures, found = append(r.captures, c), found || !c.route.Excluded
+	}
+	if r.flow.Err != nil && r.flow.Err() != nil {
+		return r.flow.Err()
 	}
 	if err := r.checkTableNames(found); err != nil || r.tgt == nil {
 		return err

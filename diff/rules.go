@@ -59,6 +59,13 @@ var rules = []*rule{
 	targetSpace,
 	loggingMissing,
 	loggingIncomplete,
+	tableNotCaptured,
+	tableNotApplied,
+	mappingStale,
+	definitionsStale,
+	captureUnsupported,
+	errorsSuppressed,
+	mergeConflict,
 }
 
 // Rules describes every rule.

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -43,6 +44,8 @@ func (r *run) consequence(f dialect.Fault, column *value.Domain, d *pipeline.Del
 		return Silent, reaction.Silently + ", with no error"
 	case d.Discards != "":
 		return Silent, "makes " + r.applier() + " discard the row, because of " + d.Discards
+	case slices.ContainsFunc(d.DiscardsCodes, func(n int) bool { return strings.HasSuffix(reaction.Code, fmt.Sprintf("%05d", n)) }):
+		return Silent, "makes " + r.applier() + " discard the row, as it is told to for " + reaction.Code
 	case d.Collides != "" && f == dialect.Duplicate:
 		return Silent, "overwrites the other row, because of " + d.Collides
 	}

@@ -222,7 +222,9 @@ func (r caseReport) meets(c check) bool {
 		if c.spec == "none" {
 			return r.count(func(f caseFinding) bool { return f.Severity == "error" }) == 0
 		}
-		return r.count(func(f caseFinding) bool { return f.Severity != "info" && slices.Contains(strings.Fields(c.spec), f.Effect) }) > 0
+		return r.count(func(f caseFinding) bool {
+			return f.Severity != "info" && slices.Contains(strings.Fields(c.spec), f.Effect)
+		}) > 0
 	case "handling":
 		return slices.EqualFunc(strings.Fields(c.spec), r.Changes, func(want string, got struct{ Handling string }) bool { return anyOf(want, got.Handling) })
 	case "order":

@@ -43,6 +43,7 @@ func (in *inputFlags) addJudging(command *cobra.Command, hasTarget bool) {
 	flags.StringVar(&in.Horizon, "horizon", "", "how far ahead date partitions must reach (default 45d)")
 	flags.StringVar(&in.MaxAge, "max-age", "", "refuse a snapshot that is older, such as 24h")
 	addFailOn(command, &in.FailOn)
+	_ = command.RegisterFlagCompletionFunc("pipeline", cobra.FixedCompletions(diff.PipelineKinds(), cobra.ShellCompDirectiveDefault)) // as in offer
 }
 
 func addFailOn(command *cobra.Command, failOn *string) {

@@ -3,31 +3,38 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/driftcheck/driftcheck/internal/glob"
+	"github.com/driftcheck/driftcheck/report"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 func (a *app) snapshotCommand() *cobra.Command {
 	var in inputFlags
 	var path string
+	var loggingSQL bool
 	command := &cobra.Command{
 		Use:   "snapshot SRC",
 		Short: "Write the normalized schema as JSON",
 		Long: `Write a snapshot, which every command takes as a source. It holds definitions and no rows.
 The exit code is 1 if something could not be read; the snapshot then records that as a gap.`,
-		Example: "  driftcheck snapshot oracle://dba@prod:1521/shop -o prod.json",
+		Example: "  driftcheck snapshot oracle://dba@prod:1521/shop -o prod.json\n  driftcheck snapshot prod.json --logging-sql",
 		Args:    arguments("SRC"), ValidArgsFunction: a.completeSources,
 		RunE: func(command *cobra.Command, args []string) error {
 			catalog, err := a.readOne(command.Context(), &in, args[0])
 			if err != nil {
 				return err
 			}
-			if err := a.emit(path, catalog.WriteSnapshot); err != nil {
+			write := catalog.WriteSnapshot
+			if loggingSQL {
+				write = func(w io.Writer) error { return report.WriteLoggingSQL(w, catalog) }
+			}
+			if err := a.emit(path, write); err != nil {
 				return err
 			}
 			return a.reportGaps(catalog)
@@ -35,6 +42,7 @@ The exit code is 1 if something could not be read; the snapshot then records tha
 	}
 	in.addScope(command)
 	command.Flags().StringVarP(&path, "output", "o", "", "write to this `file`, whole or not at all")
+	command.Flags().BoolVar(&loggingSQL, "logging-sql", false, "print the statements that restore the supplemental logging, in place of the snapshot")
 	return command
 }
 

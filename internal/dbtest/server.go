@@ -111,7 +111,9 @@ func (s *Server) commands(options []string) (initialize, serve *exec.Cmd) {
 }
 
 // Program prepares one of the engine's programs.
-func (s *Server) Program(name string, args ...string) *exec.Cmd { return exec.Command(filepath.Join(s.bin, name), args...) }
+func (s *Server) Program(name string, args ...string) *exec.Cmd {
+	return exec.Command(filepath.Join(s.bin, name), args...)
+}
 
 // Database is a database on a server.
 type Database struct {

@@ -34,6 +34,16 @@ type Pipeline struct {
 	// Ignores recognises the pipeline's own tables, such as checkpoint tables.
 	Ignores func(t *schema.Table) bool
 
+	// Err reports a failure that showed only while tables were routed.
+	Err func() error
+
+	// Handle says what it does by itself with a change on the source; nil is nothing.
+	Handle func(e Event) Verdict
+	// Procedure gives its own steps around a planned change.
+	Procedure func(touched []Touched) Procedure
+
+	// Server replaces the source's logging settings with those that were given to the pipeline.
+	Server   *schema.Logging
 	Problems []Problem
 	Caveats  []schema.Caveat
 }
@@ -79,8 +89,10 @@ const (
 
 // KeyPolicy is how each side picks its row key.
 type KeyPolicy struct {
-	// Strict skips keys that are not validated, or have invisible or very long columns.
+	// Strict skips keys with invisible, computed or very long columns.
 	Strict bool
+	// Validated skips keys that are not validated.
+	Validated bool
 	// PrimaryOnly ignores unique keys.
 	PrimaryOnly bool
 	// FromLog takes the key that the log identifies rows by.
@@ -129,6 +141,8 @@ type Conversion struct {
 	RawBytes bool
 	// Silently says what becomes of a value that does not fit, if it is no error.
 	Silently string
+	// Parses is set when the target takes every value, although it is of another family.
+	Parses bool
 	// Exact is set when only the source's own type is sure to work.
 	Exact bool
 }
@@ -154,6 +168,9 @@ type Route struct {
 	KeySetting string
 	// Needs lists further columns that must be logged, such as those of a filter.
 	Needs []string
+	// Names lists further source columns that the configuration relies on.
+	Names    []string
+	Location schema.Location
 	// Deliveries may be empty, for one delivery to the table of the same name.
 	Deliveries []Delivery
 	Problems   []Problem
@@ -195,7 +212,9 @@ type Delivery struct {
 	Rename func(source string) string
 	// Discards and Collides name the settings that hide any error, or a duplicate key.
 	Discards, Collides string
-	Location           schema.Location
+	// DiscardsCodes lists the numbers of single errors that are discarded.
+	DiscardsCodes []int
+	Location      schema.Location
 }
 
 // ColumnMap fills a target column: with the column Source, or with an expression over Uses.

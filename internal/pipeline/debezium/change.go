@@ -1,0 +1,62 @@
+package debezium
+
+import (
+	"slices"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+func (d *deployment) handle(e pipeline.Event) pipeline.Verdict {
+	c := d.connectors[0]
+	verdict := d.sinkVerdict(c, e)
+	verdict.Drain = c.Drain(e)
+	shadow := c.route(&schema.Table{Schema: e.Table.Schema, Name: "_" + e.Table.Name + "_gho"})
+	if e.Swapped && c.Is("schema.history.internal.store.only.captured.tables.ddl", "true") && (shadow.Excluded || !shadow.Stages[0].Passes) {
+		return pipeline.Verdict{Handling: pipeline.Breaks,
+			Why: "the schema history keeps only captured tables, so the connector never learns the shadow table's columns and stops after the swap"}
+	}
+	return verdict
+}
+
+func (d *deployment) sinkVerdict(c *connector, e pipeline.Event) pipeline.Verdict {
+	carried := pipeline.Verdict{Handling: pipeline.Carried, Last: true, NoBackfill: true}
+	if skipped := c.List("skipped.operations"); e.Kind == pipeline.Truncate {
+		if carried.Why = "truncates are not skipped, and the sink has truncate.enabled"; len(skipped) > 0 && !slices.Contains(skipped, "t") && d.sink.Is("truncate.enabled", "true") {
+			return carried
+		}
+		return pipeline.Ignore("the connector skips truncates by default, and the sink needs truncate.enabled")
+	}
+	if !d.sink.Is("schema.evolution", "basic") && !d.sink.Is("auto.evolve", "true") {
+		return pipeline.Ignore("the sink does not alter tables, since schema.evolution is not basic")
+	}
+	switch added, _ := e.Op.(change.AddColumn); e.Kind {
+	case pipeline.CreateTable:
+		carried.Why = "with schema.evolution=basic the sink creates a table at its first row"
+	case pipeline.AddColumn:
+		if carried.Why = "with schema.evolution=basic the sink adds a column at the first row that has it"; added.Column.NotNull && added.Column.Default == "" {
+			return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the sink adds only columns that are optional or have a default"}
+		}
+	case pipeline.RenameColumn:
+		carried.KeepsOld, carried.Why = true, "the sink takes a rename for a new column"
+	default:
+		return pipeline.Ignore("schema.evolution=basic only creates tables and adds columns")
+	}
+	return carried
+}
+
+func (d *deployment) procedure(touched []pipeline.Touched) pipeline.Procedure {
+	p := DrainProcedure(d.connectors[0].Drain(pipeline.Event{Kind: pipeline.AddColumn}) != "", touched)
+	for _, t := range touched {
+		if t.After == nil {
+			continue
+		}
+		for _, stage := range d.route(t.After).Stages {
+			if !stage.Passes {
+				p.Adjust = append(p.Adjust, stage.Fix...)
+			}
+		}
+	}
+	return p
+}

@@ -1,0 +1,104 @@
+package pipeline
+
+import (
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Kind is a kind of schema change, as pipelines tell them apart. Its value completes "it does not carry ...".
+type Kind string
+
+// The kinds.
+const (
+	CreateTable   Kind = "a new table"
+	DropTable     Kind = "a dropped table"
+	RenameTable   Kind = "a renamed table"
+	Truncate      Kind = "a truncate"
+	AddColumn     Kind = "a new column"
+	DropColumn    Kind = "a dropped column"
+	RenameColumn  Kind = "a renamed column"
+	Retype        Kind = "a change of type"
+	Nullability   Kind = "a change of nullability"
+	Default       Kind = "a change of default"
+	Reorder       Kind = "a change of column order"
+	Key           Kind = "a change of key"
+	Index         Kind = "an index or constraint"
+	Comment       Kind = "a comment"
+	AddPartition  Kind = "a change of partitions"
+	DropPartition Kind = "a partition's rows being dropped or exchanged"
+	Other         Kind = "such a change"
+)
+
+// Reshapes reports whether the kind changes how a row is laid out in the log.
+func (k Kind) Reshapes() bool {
+	return k == AddColumn || k == DropColumn || k == RenameColumn || k == Retype || k == Reorder
+}
+
+// Event is one change on the source.
+type Event struct {
+	Kind Kind
+	Op   change.Op
+	// Table is as it was before the change, or the new one. Target may be nil.
+	Table, Target *schema.Table
+	// Statement is the text of the statement that the change is part of.
+	Statement string
+	// Swapped is set when a tool makes the change on a copy, then renames that into place.
+	Swapped bool
+}
+
+// Handling is what a pipeline does by itself with a change.
+type Handling string
+
+// The handlings.
+const (
+	Carried Handling = "carried"
+	Ignored Handling = "ignored"
+	Breaks  Handling = "breaks"
+)
+
+// Verdict is a pipeline's answer to an Event.
+type Verdict struct {
+	Handling Handling
+	// Why is a sentence without its full stop.
+	Why string
+	// Verbatim is set when the target runs the very statement.
+	Verbatim bool
+	// Last and Nullable say how a new column differs from the source's.
+	Last, Nullable bool
+	// KeepsOld is set when a dropped column stays, nullable, and a renamed one is added beside it.
+	KeepsOld bool
+	// Skips is set when a change that the target refuses is passed over, and does not stop the pipeline.
+	Skips bool
+	// NoBackfill is set when existing rows do not get a new column's default.
+	NoBackfill bool
+	// Harm is silent harm that the schemas will not show.
+	Harm string
+	// Drain says why unread log would be misdecoded; DrainDoubtful makes that a warning.
+	Drain         string
+	DrainDoubtful bool
+}
+
+// Ignore is the verdict of a pipeline that does not carry a change.
+func Ignore(why string) Verdict { return Verdict{Handling: Ignored, Why: why} }
+
+// Touched is a table that a planned change touches. Before or After is nil when it is created or dropped.
+type Touched struct {
+	Before, After *schema.Table
+	Target        schema.Name
+	// Reshaped is set when its columns change, and Rekeyed when the columns that identify a row do.
+	Reshaped, Rekeyed bool
+	// Carried is set when the pipeline makes all of its changes on the target.
+	Carried bool
+	// Key is its row key afterwards; empty if it has none.
+	Key []string
+}
+
+// Procedure is a pipeline's steps around the statements of a change.
+type Procedure struct {
+	// Pause comes before the statements, Adjust and Resume after them.
+	Pause, Adjust, Resume []Step
+	// CatchUp waits until the target has all that the source has written.
+	CatchUp []Step
+	// Loads is set when Adjust copies a new table's rows by itself.
+	Loads bool
+}

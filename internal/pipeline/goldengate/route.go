@@ -1,0 +1,248 @@
+package goldengate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// hit is a statement that takes a table.
+type hit struct {
+	*process
+	*statement
+}
+
+// taking returns the statements of one role that take a table, and whether one is kept from it by an exclusion.
+func (g *chain) taking(role pipeline.Role, name schema.Name) (hits []hit, excluded bool) {
+	for _, p := range g.byRole[role] {
+		exclusions := p.excluded.matching(name)
+		excluded = excluded || len(exclusions) > 0
+		for _, i := range p.selected.matching(name) {
+			s := &p.statements[i]
+			spared := g.globals["EXCLUDEWILDCARDOBJECTSONLY"] && !s.source.isWild()
+			if !s.exceptions && (spared || !slices.ContainsFunc(exclusions, func(x int) bool { return p.exclusions[x].trail < 0 || p.exclusions[x].trail == s.trail })) {
+				hits = append(hits, hit{p, s})
+			}
+		}
+	}
+	return hits, excluded
+}
+
+func (g *chain) route(t *schema.Table) (route pipeline.Route) {
+	route.KeySetting = "KEYCOLS"
+	name, format := t.ID(), release(g.Settings["format-release"])
+	for role, processes := range g.byRole {
+		if len(processes) == 0 {
+			continue
+		}
+		hits, excluded := g.taking(pipeline.Role(role), name)
+		blocked := slices.ContainsFunc(route.Stages, func(s pipeline.Stage) bool { return !s.Passes })
+		if len(hits) == 0 && excluded && (!blocked || role == int(pipeline.Applies)) {
+			return pipeline.Route{Excluded: true}
+		}
+		route.Stages = append(route.Stages, g.stage(pipeline.Role(role), name, hits))
+		for i, h := range hits {
+			if route.Location = cmp.Or(route.Location, h.statement.at); role == int(pipeline.Applies) {
+				g.deliver(&route, t, h, name, format)
+			} else if i == 0 && !h.flags["PASSTHRU"] {
+				g.selectColumns(&route, t, h)
+			}
+			// The oldest format on the way decides whether definitions arrive.
+			if h.trail >= 0 && g.Settings["format-release"] == "" && h.trails[h.trail].format > 0 {
+				format = min(h.trails[h.trail].format, cmp.Or(format, 99))
+			}
+			g.checkPartitions(&route, t, h.process, i)
+		}
+		if len(hits) > 0 && role != int(pipeline.Applies) && hits[0].target.table.text != "" {
+			name = g.targetOf(hits[0].statement, name)
+		}
+	}
+	if len(route.Deliveries) == 0 {
+		route.Deliveries = []pipeline.Delivery{{Binding: g.binding(&process{}, format), Collides: dialect.When(g.globals["HANDLECOLLISIONS"], "HANDLECOLLISIONS")}}
+		g.checkDefinitions(&route, t, nil, format)
+	}
+	if mode := t.SupportMode; mode == "NONE" || mode == "INTERNAL" || mode == "ID KEY" {
+		route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotCapture, Doubtful: mode == "ID KEY", Source: "support mode " + mode,
+			Message: t.Name + " has the support mode " + mode + map[bool]string{true: ", so its values are fetched later and not read from the log.", false: ", so Extract does not capture it."}[mode == "ID KEY"]})
+	}
+	return route
+}
+
+func (g *chain) stage(role pipeline.Role, name schema.Name, hits []hit) pipeline.Stage {
+	if len(hits) > 0 {
+		return pipeline.Stage{Role: role, Name: hits[0].title(), Passes: true, Expects: !hits[0].source.isWild()}
+	}
+	p := g.nearest(role, name)
+	line := "TABLE " + g.write(name.Schema, name.Name) + ";"
+	if role == pipeline.Applies {
+		line = fmt.Sprintf("MAP %s, TARGET %s;", g.write(name.Schema, name.Name), g.write(g.targetSchema(p, name), name.Name))
+	}
+	return pipeline.Stage{Role: role, Name: p.title(), Location: p.at,
+		Fix: []pipeline.Step{{On: pipeline.ByOperator, Run: "add to " + p.at.File + ": " + line, Why: "it takes effect when " + p.title() + " next starts", Undo: "remove the line"}}}
+}
+
+// nearest picks the process that handles other tables of the same schema.
+func (g *chain) nearest(role pipeline.Role, name schema.Name) *process {
+	processes := g.byRole[role]
+	at := 0
+	if len(processes) > 1 {
+		at = slices.IndexFunc(processes, func(p *process) bool { return sibling(p, name) != nil })
+	}
+	return processes[max(at, 0)]
+}
+
+func sibling(p *process, name schema.Name) *statement {
+	if at := slices.IndexFunc(p.statements, func(s statement) bool { return name.Schema == "" || s.source.schema.matches(name.Schema) }); at >= 0 {
+		return &p.statements[at]
+	}
+	return nil
+}
+
+func (g *chain) targetSchema(p *process, name schema.Name) string {
+	if s := sibling(p, name); s != nil {
+		return g.targetOf(s, name).Schema
+	}
+	return name.Schema
+}
+
+// targetOf fills in a target's wildcards. A * stands for the whole source name.
+func (g *chain) targetOf(s *statement, source schema.Name) schema.Name {
+	return schema.Name{Schema: strings.ReplaceAll(s.target.schema.spelled(g.foldsUp), "*", source.Schema),
+		Name: strings.ReplaceAll(s.target.table.spelled(g.foldsUp), "*", source.Name)}
+}
+
+func hasFold(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
+}
+
+func (g *chain) selectColumns(route *pipeline.Route, t *schema.Table, h hit) {
+	if len(h.keyColumns) > 0 {
+		route.Key = h.keyColumns
+	}
+	route.Names = slices.Concat(route.Names, h.columns, h.exceptColumns)
+	g.filter(route, h)
+	if earlier := route.Omits; len(h.columns)+len(h.exceptColumns) > 0 {
+		route.Omits = func(column string) bool {
+			return hasFold(h.exceptColumns, column) || len(h.columns) > 0 && !hasFold(h.columns, column) || earlier != nil && earlier(column)
+		}
+	}
+	if len(h.assignments) > 0 {
+		with := *h.statement
+		with.opaque, h.statement = append(slices.Clip(with.opaque), "COLMAP"), &with
+	}
+	g.reportOpaque(route, t, h)
+}
+
+func (g *chain) filter(route *pipeline.Route, h hit) {
+	for _, column := range h.filtered {
+		if hasFold(h.fetched, column) || hasFold(h.fetched, "*") {
+			route.Names = append(route.Names, column)
+		} else {
+			route.Needs = append(route.Needs, column)
+		}
+		g.caveat("which rows FILTER and WHERE let through", "that depends on the values")
+	}
+}
+
+func (g *chain) reportOpaque(route *pipeline.Route, t *schema.Table, h hit) {
+	if len(h.opaque) > 0 {
+		route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotEvaluate, Doubtful: true, Object: h.title(), Source: h.opaque[0], Location: h.statement.at,
+			Message: fmt.Sprintf("%s has %s in %s, which driftcheck cannot evaluate. Check by hand what it does to the rows.", t.Name, strings.Join(slices.Compact(h.opaque), " and "), h.title())})
+	}
+}
+
+func (g *chain) deliver(route *pipeline.Route, t *schema.Table, h hit, name schema.Name, format float64) {
+	d := pipeline.Delivery{Target: g.targetOf(h.statement, name), Binding: g.binding(h.process, format), Key: h.keyColumns, OnlyListed: h.listedOnly,
+		Discards: h.discards, DiscardsCodes: h.discardsCodes, Collides: dialect.When(h.collisions || g.globals["HANDLECOLLISIONS"], "HANDLECOLLISIONS"), Location: h.statement.at}
+	// Of two MAPs into one table the first counts; those that split the rows by a filter are one delivery.
+	if slices.ContainsFunc(route.Deliveries, func(known pipeline.Delivery) bool { return known.Target == d.Target }) {
+		return
+	}
+	d.Rename = rename(h.matches, g.targetTable(d.Target))
+	for _, a := range h.assignments {
+		d.Columns, route.Names = append(d.Columns, a.ColumnMap), append(route.Names, a.Uses...)
+		if a.metadata {
+			g.caveat("the values that COLMAP fills in by itself", "they are not in the source")
+		} else if a.Source == "" {
+			route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotEvaluate, Doubtful: true, Column: a.Target, Object: h.title(), Source: strings.Join(a.Uses, ", "), Location: h.statement.at,
+				Message: fmt.Sprintf("%s is computed by COLMAP from %s. driftcheck cannot tell whether the result fits.", a.Target, strings.Join(a.Uses, ", "))})
+		}
+	}
+	g.filter(route, h)
+	g.reportOpaque(route, t, h)
+	g.checkDefinitions(route, t, h.process, format)
+	route.Deliveries = append(route.Deliveries, d)
+}
+
+func (g *chain) targetTable(name schema.Name) *schema.Table {
+	if g.targets == nil && g.Target.Catalog != nil {
+		g.targets = map[string][]*schema.Table{}
+		for _, t := range g.Target.Catalog.Tables {
+			g.targets[strings.ToUpper(t.Name)] = append(g.targets[strings.ToUpper(t.Name)], t)
+		}
+	}
+	for _, t := range g.targets[strings.ToUpper(name.Name)] {
+		if t.Schema == "" || strings.EqualFold(t.Schema, name.Schema) {
+			return t
+		}
+	}
+	return nil
+}
+
+// trailDefinitions says whether Replicat takes the source's layout from the
+// trail. The trail's format decides that, not the product's version.
+func (g *chain) trailDefinitions(p *process, format float64) schema.State {
+	switch {
+	case p.flags["OVERRIDE"] || g.Settings.Is("assumetargetdefs", "override") || g.globals["NO_USE_TRAILDEFS"] || format > 0 && format < 12.2:
+		return schema.Off
+	case format > 0:
+		return schema.On
+	}
+	return ""
+}
+
+func (g *chain) binding(p *process, format float64) pipeline.Binding {
+	assumes := p.flags["ASSUMETARGETDEFS"] || g.globals["ASSUMETARGETDEFS"]
+	switch fromTrail := g.trailDefinitions(p, format); {
+	case fromTrail == schema.On || !assumes && p.role == pipeline.Applies:
+		return pipeline.ByName
+	case fromTrail == schema.Off && assumes:
+		return pipeline.ByPosition
+	}
+	g.caveat("whether Replicat binds columns by name or by position", "that takes the Replicat's file and the trail's FORMAT RELEASE, or --set format-release")
+	return pipeline.BindingUnknown
+}
+
+// checkPartitions applies PARTITION rules: once any names a table, a partition that none includes is dropped.
+func (g *chain) checkPartitions(route *pipeline.Route, t *schema.Table, p *process, nth int) {
+	rules := slices.DeleteFunc(slices.Clone(p.partitions), func(rule partitionRule) bool { return !rule.table.matches(t.ID()) })
+	if len(rules) == 0 || t.Partitioning == nil || nth > 0 {
+		return
+	}
+	var dropped []string
+	for _, part := range t.Partitioning.Partitions {
+		if !slices.ContainsFunc(rules, func(rule partitionRule) bool { return rule.partition.matches(part.Name) }) {
+			dropped = append(dropped, part.Name)
+		}
+	}
+	grows := t.Partitioning.Interval != "" || t.Partitioning.Automatic
+	coversNew := slices.ContainsFunc(rules, func(rule partitionRule) bool { return rule.partition.matches("SYS_P1001") })
+	if len(dropped) == 0 && (!grows || coversNew) {
+		return
+	}
+	what := cmp.Or(strings.Join(dropped[:min(len(dropped), 8)], ", "), "the partitions that Oracle adds by itself")
+	route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.LeavesOut, Object: p.title(), Source: what, Location: rules[0].at,
+		Message: fmt.Sprintf("%s has PARTITION rules in %s, and none names %s. Changes there are dropped, with no error.", t.Name, p.title(), what),
+		Fix:     pipeline.Tell("add to %s: PARTITION %s.*;", p.at.File, g.write(t.Schema, t.Name))})
+}
+
+func (g *chain) nameKey(source, target schema.Name, columns []string) []pipeline.Step {
+	list := dialect.JoinEach(columns, ", ", func(column string) string { return g.write(column) })
+	return []pipeline.Step{{On: pipeline.ByOperator, Why: "only if these columns are unique, and with the same KEYCOLS on Extract's TABLE",
+		Run: fmt.Sprintf("or, in Replicat's file: MAP %s, TARGET %s, KEYCOLS (%s);", g.write(source.Schema, source.Name), g.write(target.Schema, target.Name), list)}}
+}
