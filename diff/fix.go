@@ -88,9 +88,14 @@ func (r *run) render(s *side, t *schema.Table, at phase, op change.Op) (steps []
 // carryOut renders a change and takes it as made.
 func (r *run) carryOut(s *side, t *schema.Table, at phase, op change.Op) []Step {
 	steps := r.render(s, t, at, op)
-	if t == nil || at == onNames || at == onTableNames {
-		return steps
+	if t != nil && at != onNames && at != onTableNames {
+		r.assume(s, t, op)
 	}
+	return steps
+}
+
+// assume takes a change as made.
+func (r *run) assume(s *side, t *schema.Table, op change.Op) {
 	if r.fixes.editors[t] == nil {
 		if r.fixes.editors == nil {
 			r.fixes.editors = map[*schema.Table]*change.Editor{}
@@ -100,7 +105,6 @@ func (r *run) carryOut(s *side, t *schema.Table, at phase, op change.Op) []Step 
 	}
 	// A change that the model cannot follow only leaves the later statements as they would have been.
 	_ = r.fixes.editors[t].Apply(change.Change{Table: t.ID(), Op: op})
-	return steps
 }
 
 func (r *run) refusal(s *side, t *schema.Table, op change.Op) string {

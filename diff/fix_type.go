@@ -81,10 +81,8 @@ func (r *run) newType(c *schema.Column, isKey bool) (t change.Type, note string)
 	source := r.src.domain(c)
 	candidates := r.tgt.Candidates(r.tgt.catalog, *source, isKey)
 	own := r.ownType(c)
-	if len(own) > 0 && isKey {
-		if _, _, _, collides := value.Collision(r.src.collation(c), r.tgt.collation(&schema.Column{Type: own[0].Type, Collation: own[0].Collation})); collides {
-			own = nil
-		}
+	if len(own) > 0 && isKey && r.collides(c, own[0]) {
+		own = nil
 	}
 	if t, found := r.pickType(slices.Concat(own, candidates), source); found {
 		return t, ""
@@ -100,27 +98,27 @@ func (r *run) newType(c *schema.Column, isKey bool) (t change.Type, note string)
 	return t, c.Name + " is " + t.Type + ", the nearest type, which does not hold every " + c.Type
 }
 
+// collides reports whether a target type takes keys for equal that a source column tells apart.
+func (r *run) collides(source *schema.Column, t change.Type) bool {
+	_, _, grade, found := value.Collision(r.src.collation(source), r.tgt.collation(&schema.Column{Type: t.Type, Collation: t.Collation}))
+	return found && grade != value.Edge && r.tgt.domainOf(t).Family == value.Text && r.src.domain(source).Family == value.Text
+}
+
+// exactType is a type under a collation that tells all values apart.
+func (r *run) exactType(source *schema.Column, t change.Type) change.Type {
+	exact := append(r.tgt.Candidates(r.tgt.catalog, *r.tgt.domainOf(t), true), t)[0]
+	if t.Charset, t.Collation = exact.Charset, exact.Collation; r.collides(source, t) {
+		t.Type = exact.Type // the type itself ignores case
+	}
+	return t
+}
+
 // widerType is the smallest type that holds both the source's values and the target's.
 func (r *run) widerType(source, target *schema.Column, isKey bool) (change.Type, bool) {
 	from, to := r.src.domain(source), r.tgt.domain(target)
-	candidates := r.ownType(source)
-	if union, ok := value.Union(*from, *to); ok {
-		wider := r.tgt.Candidates(r.tgt.catalog, union, isKey)
-		// A decimal stays a decimal, and text keeps its character set where that is enough.
-		wider = slices.DeleteFunc(wider, func(t change.Type) bool { return to.Family == value.Number && !to.Integer && r.tgt.domainOf(t).Integer })
-		for _, t := range wider {
-			if t.Charset != "" && (to.Family == value.Text || len(to.Labels) > 0) {
-				candidates = append(candidates, change.Type{Type: t.Type, Charset: cmp.Or(target.Charset, t.Charset), Collation: target.Collation})
-			}
-		}
-		if len(candidates) > 0 && len(r.ownType(source)) > 0 && candidates[0].Charset == cmp.Or(target.Charset, candidates[0].Charset) {
-			candidates[0].Collation = target.Collation
-		}
-		candidates = append(candidates, wider...)
-	}
+	candidates := slices.DeleteFunc(r.widerCandidates(source, target, isKey), func(t change.Type) bool { return r.narrows(to, r.tgt.domainOf(t)) })
 	t, found := r.pickType(candidates, from, to)
-	// Nothing that the target holds now may be lost, not even rarely; nor is a change without gain worth making.
-	if !found || r.worst(to, r.tgt.domainOf(t)) > int(value.Edge) && r.tgt.domainOf(t).Family != value.Timestamp || r.worst(from, r.tgt.domainOf(t)) >= r.worst(from, to) && t.Type == target.Type && t.Charset == target.Charset {
+	if !found || t.Type == target.Type && t.Charset == target.Charset {
 		return t, false
 	}
 	if t.Charset == "" && r.tgt.domainOf(t).Family == value.Text {
@@ -129,59 +127,40 @@ func (r *run) widerType(source, target *schema.Column, isKey bool) (change.Type,
 	return t, true
 }
 
-// newColumn is a source column as the target should have it. Steps that its type needs go to f.
-func (p *pair) newColumn(f *Finding, source *schema.Column, isKey bool) (c schema.Column, note string) {
-	c = schema.Column{Name: p.targetName(source.Name), NotNull: p.src.refusesNull(source)}
-	if p.hasTwin(source.Name) {
-		c.Name = source.Name // folding would make two columns one
+// narrows reports whether a change of type can lose a value that is stored. A
+// dropped time zone does not count, because the statement says which it assumes.
+func (r *run) narrows(old, wider *value.Domain) bool {
+	return slices.ContainsFunc(r.fit(old, wider), func(loss value.Loss) bool {
+		// A far-off number is an edge value for a source, but here it would be rounded or stop the script.
+		return loss.Grade != value.Edge && loss.Aspect != value.TimeZone || loss.Aspect == value.Range || loss.Aspect == value.Scale
+	})
+}
+
+// widerCandidates lists first the types that keep the target's character set and collation.
+func (r *run) widerCandidates(source, target *schema.Column, isKey bool) (candidates []change.Type) {
+	to := r.tgt.domain(target)
+	all := r.ownType(source)
+	if union, ok := value.Union(*r.src.domain(source), *to); ok {
+		all = append(all, r.tgt.Candidates(r.tgt.catalog, union, isKey)...)
 	}
-	var t change.Type
-	if user := p.src.userType(source); user != nil && len(user.Labels) > 0 && p.src.Kin == p.tgt.Kin && p.tgt.userType(source) == nil {
-		t = typeOf(source)
-		f.Fix = append(f.Fix, p.createSchema(user.Schema)...)
-		f.Fix = append(f.Fix, p.share("type "+source.Type, func() []Step { return p.render(p.tgt, nil, onTypes, change.CreateType{Type: *user}) })...)
-	} else if user != nil && p.src.Kin == p.tgt.Kin && p.tgt.userType(source) != nil && p.worst(p.src.domain(source), p.tgt.domain(source)) < 0 {
-		t = typeOf(source)
-	} else {
-		t, note = p.newType(source, isKey)
-	}
-	c.Type, c.Charset, c.Collation = t.Type, t.Charset, t.Collation
-	from, to := p.src.domain(source), p.tgt.domain(&c)
-	if to.NoEmpty && !from.NoEmpty && !isKey && (from.Family == value.Text || from.Family == value.Binary || len(from.Labels) > 0) {
-		c.NotNull = false // an empty string arrives as NULL
-	}
-	if p.src.Kin == p.tgt.Kin && source.Generated != "" {
-		c.Generated, c.Stored = source.Generated, source.Stored
-		return c, note
-	}
-	// Other defaults may call what the target lacks, and replicated rows do not need them.
-	literal, constant := ddl.Constant(p.src.Syntax, source.Default)
-	switch {
-	case !constant || to.Large || p.target() != nil && p.target().Layout != nil || p.tgt.Log == nil:
-	case p.src.Kin == p.tgt.Kin && c.Type == source.Type:
-		c.Default = source.Default
-	case from.Family == value.Text && to.Family == value.Text && literal.Kind == ddl.String && literal.Text != "":
-		c.Default = p.tgt.Literal(literal.Text)
-	case from.Family == value.Number && to.Family == value.Number:
-		if n, ok := ddl.ParseNumber(literal.Text); ok {
-			c.Default = value.Numeral(n)
+	// A decimal stays a decimal, and a label keeps its number, by which it sorts.
+	all = slices.DeleteFunc(all, func(t change.Type) bool {
+		d := r.tgt.domainOf(t)
+		return to.Family == value.Number && !to.Integer && d.Integer || d.Family == to.Family && !slices.Equal(d.Labels[:min(len(d.Labels), len(to.Labels))], to.Labels)
+	})
+	for _, t := range all {
+		if t.Charset != "" && (to.Family == value.Text || len(to.Labels) > 0) && (len(r.tgt.domainOf(t).Labels) == 0 || takesLabels(to, r.tgt.domainOf(t).Labels)) {
+			candidates = append(candidates, change.Type{Type: t.Type, Charset: cmp.Or(target.Charset, t.Charset), Collation: target.Collation})
 		}
 	}
-	return c, note
+	return append(candidates, all...)
 }
 
-// hasTwin reports whether another source column's name differs only in case.
-func (p *pair) hasTwin(name string) bool {
-	if p.sourceIndex == nil {
-		p.sourceIndex = indexColumns(p.table)
+// takesLabels reports whether a column's character set can spell the labels, and any collation tell them apart.
+func takesLabels(d *value.Domain, labels []string) bool {
+	folded := map[string]bool{}
+	for _, label := range labels {
+		folded[strings.ToLower(label)] = true
 	}
-	return len(p.sourceIndex[strings.ToLower(name)]) > 1
-}
-
-// createSchema makes a target schema that is not known to exist.
-func (r *run) createSchema(name string) []Step {
-	if _, found := r.tgt.findSchema(r.targetSchemas, name); name == "" || found && !slices.Equal(r.targetSchemas, []string{""}) {
-		return nil
-	}
-	return r.share("schema "+name, func() []Step { return r.render(r.tgt, nil, onServer, change.CreateSchema{Name: name}) })
+	return len(folded) == len(labels) && d.Charset != nil && d.Charset.Width(strings.Join(labels, "")) >= 0
 }

@@ -210,6 +210,22 @@ func (w Writer) Render(op change.Op) []Statement {
 	return statements
 }
 
+// ReplaceKey drops a key and adds another in its place.
+type ReplaceKey struct {
+	change.DropKey
+	With schema.Constraint
+}
+
+// Atomically writes a ReplaceKey as one statement where it can, so that the
+// table keeps its old key if its rows do not fit the new one.
+func (w Writer) Atomically(hazard string, op ReplaceKey) []Statement {
+	action, alters := strings.CutPrefix(w.Render(op.DropKey)[0].SQL, "ALTER TABLE "+w.Name()+" ")
+	if !alters {
+		return nil
+	}
+	return w.Alter(hazard, "%s, ADD %s", action, w.Constraint(op.With))
+}
+
 // Hazards that several engines share.
 const (
 	BriefLock = "takes a brief exclusive lock"
@@ -236,6 +252,10 @@ func (w Writer) common(op change.Op) []Statement {
 		return w.Alter(BriefLock, "RENAME COLUMN %s TO %s", w.Quote(op.From), w.Quote(op.To))
 	case change.AddConstraint:
 		return w.Alter(Scans, "ADD %s", w.Constraint(op.Constraint))
+	case ReplaceKey:
+		drop := w.Render(op.DropKey)
+		drop[0].Hazard += "; if the next statement fails, the table is left without this key"
+		return append(drop, w.Render(change.AddConstraint{Constraint: op.With})...)
 	case change.DropKey:
 		if op.Index {
 			return One(BriefLock, "DROP INDEX %s", w.Qualified(schema.Name{Schema: w.Table.Schema, Name: op.Name}))

@@ -88,6 +88,8 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		}
 	case change.AddIndex:
 		return w.Alter("reads the whole table", "ADD %s", index(w, op.Index))
+	case dialect.ReplaceKey:
+		return w.Atomically(copies+"; fails if its rows do not comply", op)
 	case change.DropKey:
 		switch {
 		case op.Kind == schema.PrimaryKey || op.Name == "PRIMARY":

@@ -70,6 +70,8 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		return slices.Concat(statements, partitions(w, w.Table.ID(), w.Table.Partitioning), w.CreateIndexes())
 	case change.AlterColumn:
 		return alterColumn(w, op)
+	case dialect.ReplaceKey:
+		return w.Atomically("builds an index under an exclusive lock, and fails if the rows do not comply", op)
 	case change.AlterTrigger:
 		return w.Alter(dialect.BriefLock, "DISABLE TRIGGER %s", quote(op.Name))
 	case change.SetTable:
@@ -220,6 +222,8 @@ func refuses(w dialect.Writer, op change.Op) string {
 			return "the type of a partition key cannot change"
 		case dialect.GeneratedFrom(w.Table, c.Name) != "":
 			return "the generated column " + dialect.GeneratedFrom(w.Table, c.Name) + " uses it"
+		case domain(w.Catalog, old).Family != domain(w.Catalog, &c).Family && inExpression(w.Table, c.Name):
+			return "a check or an index has an expression that was written for its present type"
 		}
 	case change.AddConstraint:
 		probe := *w.Table
@@ -228,6 +232,13 @@ func refuses(w dialect.Writer, op change.Op) string {
 		}
 	}
 	return ""
+}
+
+func inExpression(t *schema.Table, column string) bool {
+	return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return change.Mentions(k.Expression, column) }) ||
+		slices.ContainsFunc(t.Indexes, func(x schema.Index) bool {
+			return change.Mentions(x.Where, column) || slices.ContainsFunc(x.Parts, func(p schema.IndexPart) bool { return change.Mentions(p.Expression, column) })
+		})
 }
 
 func design(w dialect.Writer) []string {

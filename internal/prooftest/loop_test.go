@@ -1,0 +1,147 @@
+package prooftest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/dbtest"
+	"github.com/driftcheck/driftcheck/internal/value"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+func TestRandomScriptsCloseTheirFindings(t *testing.T) {
+	t.Parallel()
+	fixed := 0
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			d := newDrawer(seed, []schema.Engine{schema.Oracle, schema.MySQL, schema.MariaDB, schema.Postgres}[seed%4])
+			from, to := d.pair()
+			target := schemaDDL(d.target, to)
+			fixed += closeLoop(t, d.source, schemaDDL(d.source, from), target, parse(t, d.target, target), func(script string) *schema.Catalog {
+				return parse(t, d.target, target+script)
+			})
+		})
+	}
+	t.Logf("%d pairs, %d findings fixed", *seeds, fixed)
+}
+
+func TestRandomScriptsRunOnServers(t *testing.T) {
+	t.Parallel()
+	onEachServer(t, func(t *testing.T, server *dbtest.Server) {
+		fixed := 0
+		for seed := range *liveSeeds {
+			t.Run(fmt.Sprint(seed), func(t *testing.T) {
+				d := newDrawer(seed, server.Engine)
+				from, to := d.pair()
+				target, query, groups := schemaDDL(d.target, to), "", []string{}
+				for _, table := range to {
+					target += d.row(table)
+					for _, c := range table.columns {
+						query, groups = query+fmt.Sprintf("SELECT %s FROM %s;\n", spell(d.target, c.name), spell(d.target, table.name)), append(groups, c.group)
+					}
+				}
+				db := server.Create(t, inUTC(d.target)+target)
+				values := func() []string { return strings.Split(db.Exec(t, inUTC(d.target)+query), "\n") }
+				before := values()
+				fixed += closeLoop(t, d.source, schemaDDL(d.source, from), target, read(t, db), func(script string) *schema.Catalog {
+					db.Exec(t, script)
+					for i, now := range values() {
+						if canonical(groups[i], now) != canonical(groups[i], before[i]) {
+							t.Errorf("a stored value changed from %.50q to %.50q", before[i], now)
+						}
+					}
+					return read(t, db)
+				})
+			})
+		}
+		t.Logf("%d pairs, %d findings fixed", *liveSeeds, fixed)
+	})
+}
+
+func inUTC(engine schema.Engine) string {
+	if engine == schema.Postgres {
+		return "SET TimeZone = 'UTC';\n"
+	}
+	return "SET time_zone = '+00:00';\n"
+}
+
+// closeLoop runs the target's script and compares again. It returns how many findings were fixed.
+func closeLoop(t *testing.T, engine schema.Engine, sourceDDL, targetDDL string, target *schema.Catalog, run func(script string) *schema.Catalog) (fixed int) {
+	source := parse(t, engine, sourceDDL)
+	first := must(diff.Compare(source, target, diff.Options{}))
+	text := script(t, first, "target")
+	defer func() {
+		if t.Failed() {
+			t.Logf("source (%s):\n%s\ntarget (%s):\n%.3000s\nscript:\n%s", engine, sourceDDL, target.Engine, targetDDL, text)
+		}
+	}()
+	after := run(text)
+	second := must(diff.Compare(source, after, diff.Options{}))
+	for _, f := range second.Findings {
+		at := slices.IndexFunc(first.Findings, func(old diff.Finding) bool {
+			return old.Rule == f.Rule && old.Subject() == f.Subject() && old.Severity != diff.Info
+		})
+		switch {
+		case f.Severity == diff.Info:
+		case at >= 0 && runs(first.Findings[at]):
+			t.Errorf("still there: %s %s: %s", f.Rule, f.Subject(), f.Message)
+		case at < 0 && f.Severity == diff.Error && !foretold(text, f):
+			t.Errorf("new error: %s %s: %s", f.Rule, f.Subject(), f.Message)
+		}
+	}
+	// A key on a new column has to wait for the backfill, and the script says so.
+	waits := strings.Contains(text, "once the new columns are filled")
+	second.Findings = slices.DeleteFunc(second.Findings, func(f diff.Finding) bool {
+		return waits && (f.Rule == "key-mismatch" || f.Rule == "column-nullability" || f.Example == "''")
+	})
+	if again := statements(script(t, second, "target")); again != "" {
+		t.Errorf("second script: %s", again)
+	}
+	checkNothingNarrowed(t, target, after)
+	for _, f := range first.Findings {
+		if f.Severity != diff.Info && runs(f) {
+			fixed++
+		}
+	}
+	return fixed
+}
+
+// runs reports whether the script does all that the finding needs, but for loading rows.
+func runs(f diff.Finding) bool {
+	return len(f.Fix) > 0 && !slices.ContainsFunc(f.Fix, func(s diff.Step) bool {
+		return s.Manual || s.Destructive || s.On != "target" && s.Verify == "" || strings.Contains(s.Hazard, "afterwards it still")
+	})
+}
+
+// foretold reports whether the script said that no type holds a new column's values.
+func foretold(script string, f diff.Finding) bool {
+	script = strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(script, "\n-- ", " ")), " "))
+	return (f.Rule == "type-loss" || f.Rule == "charset-expansion") && (strings.Contains(script, "the nearest type") || strings.Contains(script, "refuses longer values"))
+}
+
+func checkNothingNarrowed(t *testing.T, before, after *schema.Catalog) {
+	d := dialectOf(before.Engine)
+	for _, old := range before.Tables {
+		at := slices.IndexFunc(after.Tables, func(now *schema.Table) bool { return strings.EqualFold(now.Name, old.Name) })
+		if at < 0 {
+			t.Fatalf("%s is gone", old.Name)
+		}
+		for _, c := range old.Columns {
+			now := after.Tables[at].Column(c.Name)
+			if now == nil {
+				t.Fatalf("%s.%s is gone", old.Name, c.Name)
+			}
+			for _, loss := range value.Fit(d.Domain(before, &c), d.Domain(after, now)) {
+				if loss.Grade != value.Edge && loss.Aspect != value.TimeZone { // the script says which zone it assumes
+					t.Errorf("narrowed: %s from %s to %s: it %s", c.Name, c.Type, now.Type, loss.Detail)
+				}
+			}
+			if c.Comment != now.Comment || (c.Default == "") != (now.Default == "") {
+				t.Errorf("lost its default or comment: %+v is now %+v", c, *now)
+			}
+		}
+	}
+}

@@ -1,0 +1,30 @@
+package prooftest
+
+import (
+	"math/big"
+	"regexp"
+	"strings"
+)
+
+var (
+	zeroFraction = regexp.MustCompile(`(:\d\d)\.0+$|(:\d\d\.\d*[1-9])0+$`)
+	booleans     = map[string]string{"t": "1", "true": "1", "f": "0", "false": "0"}
+)
+
+// canonical removes the differences in how types print one value.
+func canonical(group, printed string) string {
+	switch group {
+	case "number":
+		if digit, found := booleans[printed]; found {
+			return digit
+		}
+		if n, ok := new(big.Rat).SetString(strings.TrimSpace(printed)); ok {
+			digits, _ := n.FloatPrec()
+			return n.FloatString(digits)
+		}
+	case "moment", "clock":
+		printed = strings.TrimSuffix(strings.TrimSpace(printed), "+00")
+		return strings.TrimSuffix(zeroFraction.ReplaceAllString(printed, "$1$2"), " 00:00:00")
+	}
+	return strings.TrimRight(printed, " ")
+}
