@@ -19,28 +19,57 @@ type alteration struct {
 	fixed []*Finding
 	// caveat is what a new type still loses.
 	caveat string
+	// narrowed is a type that a pipeline demands and that can lose stored values.
+	narrowed *change.Type
+	phase    phase
 }
 
 func (p *pair) alterColumn(l *link, place change.Position) {
+	if !l.wants.leavesKey {
+		p.alter(l, onColumns, place, true)
+		return
+	}
+	// While the old key holds a column, it can be neither NULL nor a LOB.
+	p.alter(l, onColumns, place, false)
+	p.afterColumns = append(p.afterColumns, func() { p.alter(l, onKeys, change.Position{}, true) })
+}
+
+// alter moves a column if it is given a place, and with redefine set serves its wants.
+func (p *pair) alter(l *link, at phase, place change.Position, redefine bool) {
 	old := p.current(p.target()).Column(l.target.Name)
 	if old == nil {
 		return
 	}
-	a := &alteration{link: l, old: old, op: change.AlterColumn{Name: old.Name, Position: place}}
+	a := &alteration{link: l, old: old, phase: at, op: change.AlterColumn{Name: old.Name, Position: place}}
 	if place != (change.Position{}) {
 		a.fixed = append(a.fixed, p.reorder)
 	}
-	a.retype()
-	a.relax()
-	if f := l.wants.store; f != nil {
-		a.try([]*Finding{f}, func(op *change.AlterColumn) {
-			if op.Generated = new(""); old.Identity != "" {
-				op.Identity = new(schema.IdentityByDefault)
-			}
-		})
+	if redefine {
+		a.retype()
+		a.relax()
+		a.store()
 	}
 	if len(a.fixed) > 0 {
 		a.carryOut()
+	}
+	if a.narrowed == nil {
+		return
+	}
+	// It is a statement of its own, and the last, so that the others run without it and it does not undo them.
+	for _, step := range p.render(p.tgt, p.target(), at, change.AlterColumn{Name: l.target.Name, Type: a.narrowed}) {
+		step.Destructive, step.Hazard = true, joinNotes("narrows the column", step.Hazard)
+		attach(l.wants.retype, step)
+	}
+}
+
+// store makes the column take the source's values in place of its own.
+func (a *alteration) store() {
+	if f := a.wants.store; f != nil {
+		a.try([]*Finding{f}, func(op *change.AlterColumn) {
+			if op.Generated = new(""); a.old.Identity != "" {
+				op.Identity = new(schema.IdentityByDefault)
+			}
+		})
 	}
 }
 
@@ -68,7 +97,7 @@ func (a *alteration) carryOut() {
 		return
 	}
 	mayBreakKeys := a.op.Type != nil && (p.tgt.KeysPinTypes || !p.tgt.joinable(a.old, &changed))
-	steps := p.carryOut(p.tgt, target, onColumns, a.op)
+	steps := p.carryOut(p.tgt, target, a.phase, a.op)
 	if a.op.Type != nil && len(steps) > 0 {
 		steps[0].Hazard = joinNotes(steps[0].Hazard, a.caveat)
 	}
@@ -84,22 +113,15 @@ func (a *alteration) relax() {
 	if len(a.wants.retype) > 0 && slices.ContainsFunc(a.verdict().ofType, func(l value.Loss) bool { return l.Aspect == value.Empty && l.Grade != value.Edge }) {
 		findings = append(findings, a.wants.retype[0])
 	}
-	inKey := func() bool { return slices.Contains(primaryColumns(p.current(p.target())), a.op.Name) }
-	switch {
-	case len(findings) == 0:
-	case !inKey():
-		a.try(findings, func(op *change.AlterColumn) { op.NotNull = new(false) })
-	default: // a fix may yet replace the key
-		p.afterColumns = append(p.afterColumns, func() {
-			for _, f := range findings {
-				if inKey() {
-					p.advise(f, a.op.Name+" cannot take NULL while it is in the target's primary key; change that key"+
-						dialect.When(a.source != nil, ", or keep such values out of the source"))
-				} else if p.current(p.target()).Column(a.op.Name).NotNull {
-					p.fix(f, p.tgt, p.target(), onKeys, change.AlterColumn{Name: a.op.Name, NotNull: new(false)})
-				}
-			}
-		})
+	if !slices.Contains(primaryColumns(p.current(p.target())), a.op.Name) && (a.wants.key == nil || a.wants.relax != nil) {
+		if len(findings) > 0 {
+			a.try(findings, func(op *change.AlterColumn) { op.NotNull = new(false) })
+		}
+		return
+	}
+	for _, f := range findings {
+		p.advise(f, a.op.Name+" cannot take NULL as a part of the target's primary key; change that key"+
+			dialect.When(a.source != nil, ", or keep such values out of the source"))
 	}
 }
 
@@ -158,13 +180,7 @@ func (a *alteration) sourcesType() (t change.Type, safe bool) {
 	if t = append(p.ownType(a.source), typeOf(a.old))[0]; p.worst(p.tgt.domain(a.old), p.tgt.domainOf(t)) <= int(value.Edge) {
 		return t, true
 	}
-	// It comes last, because a statement that restates the column must not undo the others.
-	p.afterColumns = append(p.afterColumns, func() {
-		for _, step := range p.render(p.tgt, p.target(), onKeys, change.AlterColumn{Name: a.op.Name, Type: &t}) {
-			step.Destructive, step.Hazard = true, joinNotes("narrows the column", step.Hazard)
-			attach(a.wants.retype, step)
-		}
-	})
+	a.narrowed = &t
 	return t, false
 }
 

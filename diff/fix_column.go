@@ -14,6 +14,8 @@ import (
 // columnWants gathers what the rules want of one column, so that one statement can do it all.
 type columnWants struct {
 	add, relax, store, collate *Finding
+	// leavesKey is set when a fix replaces the key that the column is in.
+	leavesKey bool
 	// key is the finding whose fix makes the column part of a key.
 	key    *Finding
 	retype []*Finding

@@ -13,6 +13,11 @@ func (p *pair) addKey(f *Finding, replace bool) {
 	for i := 0; i < len(p.key.columns) && p.target().Layout == nil; i++ {
 		p.from(p.key.columns[i]).wants.key = f
 	}
+	for _, name := range p.targetKey.columns {
+		if l := p.into(name); l != nil && replace && l.wants.key == nil {
+			l.wants.leavesKey = true
+		}
+	}
 	p.afterColumns = append(p.afterColumns, func() {
 		target := p.target()
 		var columns []string

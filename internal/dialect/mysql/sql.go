@@ -3,6 +3,7 @@ package mysql
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
@@ -10,6 +11,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
+
 
 // Quote always quotes, since the reserved words grow with every release.
 func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
@@ -36,7 +38,7 @@ func column(w dialect.Writer, c schema.Column) string {
 
 func defaultValue(w dialect.Writer, c schema.Column) string {
 	text := w.Expression(c.Default)
-	if _, constant := ddl.Constant(Syntax, text); constant && text[0] != '(' && domain(w.Catalog, &c).Large {
+	if text != "" && text[0] != '(' && domain(w.Catalog, &c).Large {
 		return "(" + text + ")" // MySQL takes only an expression as the default of a LOB
 	}
 	if ddl.Essence(Syntax, text) == "now" {
@@ -44,6 +46,8 @@ func defaultValue(w dialect.Writer, c schema.Column) string {
 	}
 	return text
 }
+
+var ownPrecision = regexp.MustCompile(`^\s*\(\s*\d*\s*\)`)
 
 // withPrecision gives CURRENT_TIMESTAMP the column's own precision, which MySQL demands.
 func withPrecision(text, declared string) string {
@@ -55,7 +59,7 @@ func withPrecision(text, declared string) string {
 	if !strings.HasPrefix(declared, "datetime") && !strings.HasPrefix(declared, "timestamp") {
 		return "(CURRENT_TIMESTAMP)"
 	}
-	return text[:at] + withFraction("CURRENT_TIMESTAMP", sizes[0])
+	return text[:at] + withFraction("CURRENT_TIMESTAMP", sizes[0]) + ownPrecision.ReplaceAllString(text[at+len("CURRENT_TIMESTAMP"):], "")
 }
 
 const copies = "copies the table and blocks writes meanwhile"

@@ -158,7 +158,7 @@ func conversion(w dialect.Writer, old, c *schema.Column) (hazard, using string) 
 		if to.Zone == value.Naive {
 			using = "%s AT TIME ZONE 'UTC'"
 		}
-	case from.Family == value.Bool && to.Family == value.Number:
+	case from.Family == value.Bool && (to.Family == value.Number || to.Family == value.Float):
 		using = "%s::integer"
 	case from.Mantissa == 24, from.Family == value.Float && to.Family == value.Number:
 		using = "%s::text" + cast // a plain cast would add or cut digits
