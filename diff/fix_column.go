@@ -47,6 +47,11 @@ func (p *pair) fixColumns() {
 		}
 	}
 	stays, movable := inOrder(positions), p.tgt.Reorder == nil
+	// A new column can push a target-only one into the place of a shared one.
+	if at := slices.IndexFunc(order, func(l *link) bool { return l.wants.add != nil }); at >= 0 && movable && p.reorder == nil &&
+		p.arrival.Binding != pipeline.ByName && slices.Contains(p.active, columnOrder) {
+		p.reorder = order[at].wants.add
+	}
 	var names []string
 	place := change.Position{First: true}
 	for _, l := range order {
@@ -90,7 +95,7 @@ func (p *pair) addColumn(l *link, place change.Position) string {
 		return steps
 	})
 	l.addedAs = c.Name
-	if f.Fix = append(f.Fix, steps...); p.reorder != nil && op.Position != (change.Position{}) {
+	if f.Fix = append(f.Fix, steps...); p.reorder != nil && p.reorder.Rule == columnOrder.ID && op.Position != (change.Position{}) {
 		p.reorder.Fix = append(p.reorder.Fix, steps...)
 	}
 	if c.Generated == "" {

@@ -46,6 +46,9 @@ func Probe(ctx context.Context, source Source, probes []schema.Probe, options Pr
 	if err != nil || d.Probes == nil {
 		return nil, fmt.Errorf("probes cannot run on %s", r.engine)
 	}
+	if options.Timeout < 0 || options.RowLimit < 0 {
+		return nil, errors.New("a probe's time limit and row limit cannot be negative")
+	}
 	options.Timeout = cmp.Or(options.Timeout, time.Minute)
 	p := &prober{ProbeOptions: options, dialect: d, probes: probes, counts: make([]schema.Count, len(probes)), scans: planScans(probes)}
 	p.total = len(p.scans)
@@ -129,9 +132,14 @@ func (p *prober) count(ctx context.Context, server live.Querier, scan []int) err
 	if len(rows) != 1 || len(rows[0]) < len(scan) {
 		return errors.New("the server sent no counts")
 	}
-	// A shared scan starts with the number of rows that it read.
+	// A shared scan starts with the number of rows that it read; a grouping one has to ask.
 	values, sampled := rows[0][len(rows[0])-len(scan):], p.RowLimit
-	if len(first.GroupBy) == 0 && rows[0][0] != strconv.FormatInt(p.RowLimit, 10) {
+	if len(first.GroupBy) > 0 && p.RowLimit > 0 {
+		if rows, err = server.Query(ctx, p.dialect.SharedQuery(first.Table, nil, p.RowLimit)); err != nil {
+			return err
+		}
+	}
+	if len(rows) > 0 && rows[0][0] != strconv.FormatInt(p.RowLimit, 10) {
 		sampled = 0
 	}
 	for n, i := range scan {

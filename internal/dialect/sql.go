@@ -100,6 +100,14 @@ func (d *Dialect) Expression(text string) string {
 	return ddl.Join(tokens)
 }
 
+// TypeName writes a declared type. One from a doctored snapshot cannot end the statement or hide its end.
+func (d *Dialect) TypeName(declared string) string {
+	if strings.ContainsAny(declared, ";\\#") || strings.Contains(declared, "--") || strings.Contains(declared, "/*") {
+		return d.Expression(declared)
+	}
+	return declared
+}
+
 // Parts writes the parts of an index or partition key.
 func (d *Dialect) Parts(parts []schema.IndexPart) string {
 	return JoinEach(parts, ", ", func(p schema.IndexPart) string {

@@ -1,7 +1,9 @@
 package prooftest
 
 import (
+	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,7 +12,7 @@ import (
 	"testing"
 
 	_ "github.com/go-sql-driver/mysql"
-	_ "github.com/jackc/pgx/v5/stdlib"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/dbtest"
@@ -19,20 +21,36 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func connect(t *testing.T, db dbtest.Database) *sql.DB {
-	driver, address := "mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/%s?time_zone=%%27%%2B00:00%%27", db.Port, db.Name)
+// session runs a statement and returns the first value of its result, if it has one.
+type session func(statement string) (string, error)
+
+// connect keeps one connection open, because a client for each value would take minutes.
+func connect(t *testing.T, db dbtest.Database) session {
 	if db.Engine == schema.Postgres {
-		driver, address = "pgx", db.URL()+"?TimeZone=UTC"
+		conn := must(pgconn.Connect(t.Context(), db.URL()+"?TimeZone=UTC"))
+		t.Cleanup(func() { conn.Close(context.Background()) })
+		return func(statement string) (string, error) {
+			results, err := conn.Exec(t.Context(), statement).ReadAll()
+			if err != nil || len(results[0].Rows) == 0 {
+				return "", err
+			}
+			return string(results[0].Rows[0][0]), nil
+		}
 	}
-	pool := must(sql.Open(driver, address))
+	pool := must(sql.Open("mysql", fmt.Sprintf("root@tcp(127.0.0.1:%d)/%s?time_zone=%%27%%2B00:00%%27", db.Port, db.Name)))
 	t.Cleanup(func() { pool.Close() })
-	return pool
+	return func(statement string) (first string, err error) {
+		if err = pool.QueryRow(statement).Scan(&first); errors.Is(err, sql.ErrNoRows) {
+			err = nil
+		}
+		return first, err
+	}
 }
 
 // bench is a database with a table for each type, which holds its boundary values.
 type bench struct {
 	dbtest.Database
-	pool   *sql.DB
+	run    session
 	types  []columnType
 	stored map[[2]string]*string
 }
@@ -51,7 +69,7 @@ func newBench(t *testing.T, engine schema.Engine) *bench {
 		}
 	}
 	b.Database = dbtest.Start(t, engine).Create(t, setup)
-	b.pool = connect(t, b.Database)
+	b.run = connect(t, b.Database)
 	return b
 }
 
@@ -61,10 +79,8 @@ func (b *bench) store(i int, text string) *string {
 	if known, found := b.stored[key]; found {
 		return known
 	}
-	tx := must(b.pool.Begin())
-	defer tx.Rollback() //nolint:errcheck // the row is only tried
 	b.stored[key] = nil
-	if _, err := tx.Exec(fmt.Sprintf("INSERT INTO t%d VALUES (-1, %s)", i, dialectOf(b.Engine).Literal(text))); err != nil {
+	if _, err := b.run(fmt.Sprintf("INSERT INTO t%d VALUES (-1, %s)", i, dialectOf(b.Engine).Literal(text))); err != nil {
 		return nil
 	}
 	expression := "CONCAT(c)"
@@ -73,10 +89,8 @@ func (b *bench) store(i int, text string) *string {
 	} else if b.types[i].sql == "float" {
 		expression = "c + 0e0" // a float prints only six digits
 	}
-	var back string
-	if err := tx.QueryRow(fmt.Sprintf("SELECT %s FROM t%d WHERE id = -1", expression, i)).Scan(&back); err != nil {
-		panic(err)
-	}
+	back := must(b.run(fmt.Sprintf("SELECT %s FROM t%d WHERE id = -1", expression, i)))
+	must(b.run(fmt.Sprintf("DELETE FROM t%d WHERE id = -1", i)))
 	if b.types[i].is("float", "real") {
 		back = strconv.FormatFloat(must(strconv.ParseFloat(back, 32)), 'g', -1, 32)
 	}
@@ -110,7 +124,10 @@ func (p typePair) survives(text string) bool {
 	if group == "number" && (p.source.types[p.from].sql == "boolean" || p.target.types[p.to].group == "number") {
 		sent = canonical(group, sent)
 	}
-	arrived := p.target.store(p.to, strings.TrimSuffix(sent, "+00"))
+	if p.target.types[p.to].group == "moment" {
+		sent = strings.TrimSuffix(sent, "+00")
+	}
+	arrived := p.target.store(p.to, sent)
 	if p.target.types[p.to].group == "number" {
 		group = "number"
 	}
@@ -184,9 +201,9 @@ func (p typePair) check(t *testing.T, losses []diff.Finding, n *tally) {
 			n.examples++
 		}
 	}
-	query, counted := dialectOf(p.source.Engine).SharedQuery(schema.Name{Name: fmt.Sprint("t", p.from)}, []string{strings.Join(conditions, " OR ")}, 0), 0
-	if err := p.source.pool.QueryRow(query).Scan(new(int), &counted); err != nil || counted != len(lost) {
-		t.Errorf("%v: counted %d, but it loses %.30q (%v): %.200s", p, counted, lost, err, query)
+	query := fmt.Sprintf("SELECT COUNT(*) FROM t%d WHERE %s", p.from, strings.Join(conditions, " OR "))
+	if counted, err := p.source.run(query); counted != fmt.Sprint(len(lost)) {
+		t.Errorf("%v: counted %s, but it loses %.12q (%v): %.200s", p, counted, lost, err, query)
 	}
 	n.probes++
 }

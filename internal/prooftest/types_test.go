@@ -26,8 +26,9 @@ func texts(sql string, length int, characters string) columnType {
 var (
 	commonTypes = []columnType{
 		of("number", "smallint", "-32768", "32767", "0", "1"),
-		of("number", "integer", "-2147483648", "2147483647", "16777217", "16777216", "5"),
-		of("number", "bigint", "-9223372036854775808", "9223372036854775807", "9007199254740993", "5"),
+		// Not -2^31 or -2^63: a float holds them exactly yet prints them rounded, so either verdict is right.
+		of("number", "integer", "-2147483647", "2147483647", "16777217", "16777216", "5"),
+		of("number", "bigint", "-9223372036854775807", "9223372036854775807", "9007199254740993", "5"),
 		of("number", "decimal(4,0)", "-9999", "9999", "127", "128"),
 		of("number", "decimal(5,2)", "-999.99", "999.99", "0.01", "3"),
 		of("number", "decimal(12,4)", "-99999999.9999", "99999999.9999", "0.0001", "999.99", "0.5"),

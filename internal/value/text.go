@@ -105,7 +105,8 @@ func fitBytes(s, t Domain) (losses []Loss) {
 	if exceeds(s.Bytes, limit) {
 		losses = append(losses, Loss{Aspect: Length, Grade: lengthGrade(limit), Example: repeated("x", limit+1),
 			Detail: limits(count(s.Bytes, "byte"), count(limit, "byte"))})
-	} else if t.Padded && (!s.Padded || s.Bytes != limit) {
+	}
+	if shortest := map[bool]int64{true: s.Bytes, false: 1}[s.Padded]; t.Padded && shortest < limit {
 		losses = append(losses, Loss{Aspect: Padding, Grade: Ordinary, Example: "x",
 			Detail: "is filled with zero bytes to " + count(limit, "byte") + " on the target"})
 	}

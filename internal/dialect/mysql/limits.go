@@ -77,6 +77,10 @@ func refuses(w dialect.Writer, op change.Op) string {
 		switch d := domain(w.Catalog, c); {
 		case old.Generated != "" && !old.Stored && c.Generated == "":
 			return "a virtual column cannot become a stored one (MySQL 3106)"
+		case d.Family == value.Text && domain(w.Catalog, &old).Family == value.Bits:
+			return "bits would become raw bytes, not digits"
+		case d.Large && c.Default != "" && w.Engine != schema.MariaDB && strings.HasPrefix(w.Catalog.Version, "5."):
+			return c.Type + " cannot keep the default (MySQL 1101)"
 		case c.Identity != "" && (!c.NotNull || !d.Integer):
 			return "an AUTO_INCREMENT column stays a NOT NULL integer"
 		case c.Type != old.Type && dialect.InPartitionKey(after, c.Name) && (!partitionable(d) || d.Family != domain(w.Catalog, &old).Family || d.Clock != domain(w.Catalog, &old).Clock):

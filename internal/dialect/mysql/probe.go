@@ -37,6 +37,9 @@ func convert(text string, to *value.Charset) string {
 
 func atRisk(_ dialect.Writer, c string, loss value.Loss, s, t value.Domain) string {
 	switch loss.Aspect {
+	case value.Scale:
+		// Arithmetic widens a single to a double, which gives 0.1 eight more decimals.
+		return dialect.When(s.Mantissa == 24, fmt.Sprintf("CONCAT(%s) + 0e0 <> ROUND(CONCAT(%[1]s) + 0e0, %d)", c, t.Scale))
 	case value.Precision:
 		if s.Family == value.Float {
 			return fmt.Sprintf("%s <> CAST(LEAST(GREATEST(%[1]s, -3e38), 3e38) AS FLOAT)", c)

@@ -12,7 +12,6 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-
 // Quote always quotes, since the reserved words grow with every release.
 func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
 
@@ -22,7 +21,7 @@ var escapes = strings.NewReplacer(`\`, `\\`, "'", "''", "\n", `\n`, "\r", `\r`, 
 func Literal(text string) string { return "'" + escapes.Replace(text) + "'" }
 
 func column(w dialect.Writer, c schema.Column) string {
-	text := Quote(c.Name) + " " + c.Type + dialect.When(c.Charset != "", " CHARACTER SET "+w.Expression(c.Charset)) +
+	text := Quote(c.Name) + " " + w.TypeName(c.Type) + dialect.When(c.Charset != "", " CHARACTER SET "+w.Expression(c.Charset)) +
 		dialect.When(c.Collation != "", " COLLATE "+w.Expression(c.Collation))
 	if c.Generated != "" {
 		text += " GENERATED ALWAYS AS (" + w.Expression(c.Generated) + ") " + map[bool]string{true: "STORED", false: "VIRTUAL"}[c.Stored]

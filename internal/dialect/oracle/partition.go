@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -50,7 +51,8 @@ func partition(w dialect.Writer, level *schema.Partitioning, p schema.Partition)
 	case len(p.To) > 0:
 		text += " VALUES LESS THAN (" + tuple(p.To) + ")"
 	case len(p.Values) > 0:
-		text += " VALUES (" + dialect.Tuples(p.Values, tuple) + ")"
+		// Ten to a line, because SQL*Plus refuses long ones.
+		text += " VALUES (" + dialect.JoinEach(slices.Collect(slices.Chunk(p.Values, 10)), ",\n    ", func(some [][]string) string { return dialect.Tuples(some, tuple) }) + ")"
 	}
 	if p.Sub != nil && len(p.Sub.Partitions) > 0 {
 		text += partitionList(w, p.Sub, "SUB")

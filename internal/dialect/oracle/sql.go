@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -45,7 +46,7 @@ func literal(text string) string {
 }
 
 func column(w dialect.Writer, c schema.Column) string {
-	text := quote(c.Name) + dialect.When(c.Type != "DERIVED", " "+c.Type) + dialect.When(c.Collation != "", " COLLATE "+quote(c.Collation))
+	text := quote(c.Name) + dialect.When(c.Type != "DERIVED", " "+w.TypeName(c.Type)) + dialect.When(c.Collation != "", " COLLATE "+quote(c.Collation))
 	text += dialect.When(c.Invisible, " INVISIBLE")
 	switch {
 	case c.Generated != "":
@@ -64,13 +65,23 @@ const sqlPlusLine = 2499
 func render(w dialect.Writer, op change.Op) []dialect.Statement {
 	statements := statementsFor(w, op)
 	for i, s := range statements {
-		for _, t := range ddl.Tokenize(Syntax, s.SQL) {
-			if strings.ContainsAny(t.Raw, "\r\n") || len(t.Raw) > sqlPlusLine-200 {
-				statements[i].Manual, statements[i].Hazard = true, "SQL*Plus would misread a name or literal in it; run it from another client"
-			}
+		if why := unrunnable(s.SQL); why != "" {
+			statements[i].Manual, statements[i].Hazard = true, why
 		}
 	}
 	return statements
+}
+
+func unrunnable(statement string) string {
+	const misread = "SQL*Plus would misread a name, a literal or a long line in it; run it from another client"
+	for _, t := range ddl.Tokenize(Syntax, statement) {
+		if strings.HasPrefix(t.Raw, `"`) && strings.Count(t.Raw, `"`) > 2 {
+			return "a name cannot hold a double quote; choose another and map it"
+		} else if strings.ContainsAny(t.Raw, "\r\n") {
+			return misread
+		}
+	}
+	return dialect.When(slices.ContainsFunc(strings.Split(statement, "\n"), func(line string) bool { return len(line) >= sqlPlusLine }), misread)
 }
 
 func statementsFor(w dialect.Writer, op change.Op) []dialect.Statement {
@@ -84,7 +95,8 @@ func statementsFor(w dialect.Writer, op change.Op) []dialect.Statement {
 		return modify(w, op)
 	case change.AlterKey:
 		if op.Disabled != nil && op.Name != "" {
-			return w.Alter(dialect.BriefLock, "%s CONSTRAINT %s", map[bool]string{true: "DISABLE", false: "ENABLE"}[*op.Disabled], quote(op.Name))
+			return w.Alter(map[bool]string{true: dialect.BriefLock, false: dialect.Scans}[*op.Disabled], "%s CONSTRAINT %s",
+				map[bool]string{true: "DISABLE", false: "ENABLE"}[*op.Disabled], quote(op.Name))
 		}
 	case change.AlterTrigger:
 		return dialect.One("", "ALTER TRIGGER %s DISABLE", w.Qualified(schema.Name{Schema: w.Table.Schema, Name: op.Name}))
@@ -119,21 +131,28 @@ func statementsFor(w dialect.Writer, op change.Op) []dialect.Statement {
 func modify(w dialect.Writer, op change.AlterColumn) (statements []dialect.Statement) {
 	old := w.Table.Column(op.Name)
 	c := op.Applied(*old)
-	clauses := dialect.When(c.Type != old.Type, " "+c.Type)
+	clauses := dialect.When(c.Type != old.Type, " "+w.TypeName(c.Type)) + dialect.When(c.Collation != old.Collation, " COLLATE "+quote(cmp.Or(c.Collation, "BINARY")))
 	if c.Default != old.Default {
 		clauses += " DEFAULT " + dialect.When(c.Default == "", "NULL") + w.Expression(c.Default)
 	}
-	if c.NotNull != old.NotNull {
+	doubtful := old.NotNull && !c.NotNull && wasInPrimaryKey(w, c.Name)
+	if c.NotNull != old.NotNull && !doubtful {
 		clauses += dialect.When(c.NotNull, " NOT") + " NULL"
 	}
 	if c.Identity != old.Identity && c.Identity != "" {
 		clauses += " GENERATED " + strings.ToUpper(string(c.Identity)) + " AS IDENTITY"
 	}
 	if clauses != "" {
-		statements = w.Alter(dialect.BriefLock, "MODIFY (%s%s)", quote(c.Name), clauses)
+		statements = w.Alter(dialect.BriefLock+dialect.When(domain(w.Catalog, old).Padded && !domain(w.Catalog, &c).Padded, "; stored values keep their trailing blanks"),
+			"MODIFY (%s%s)", quote(c.Name), clauses)
+	}
+	if doubtful {
+		relax := w.Alter("only if the column is declared NOT NULL; if just its old key made it so, it takes NULL already (ORA-01451)", "MODIFY (%s NULL)", quote(c.Name))
+		relax[0].Manual = true
+		statements = append(statements, relax...)
 	}
 	if op.Invisible != nil {
-		statements = append(statements, w.Alter("changes only the logical order, not how rows are stored; needs 12c or later",
+		statements = append(statements, w.Alter("changes only the logical order, not how rows are stored; needs 12c or later; stop applying rows until it is visible again",
 			"MODIFY (%s %sVISIBLE)", quote(c.Name), dialect.When(*op.Invisible, "IN"))...)
 	}
 	if c.Comment != old.Comment {
@@ -141,6 +160,15 @@ func modify(w dialect.Writer, op change.AlterColumn) (statements []dialect.State
 	}
 	return statements
 }
+
+// wasInPrimaryKey looks at the table as it was read, before any statement of the script.
+func wasInPrimaryKey(w dialect.Writer, column string) bool {
+	return slices.ContainsFunc(w.Catalog.Tables, func(t *schema.Table) bool {
+		return t.ID() == w.Table.ID() && t.PrimaryKey() != nil && slices.Contains(t.PrimaryKey().Columns, column)
+	})
+}
+
+const withOffset = " WITH TIME ZONE"
 
 func refuses(w dialect.Writer, op change.Op) string {
 	switch op := op.(type) {
@@ -156,6 +184,12 @@ func refuses(w dialect.Writer, op change.Op) string {
 			return "the collation of an indexed column cannot change"
 		case old.Type != c.Type:
 			return refusesType(w, old, &c)
+		}
+	case change.AddConstraint:
+		for _, name := range op.Constraint.Columns {
+			if c := w.Table.Column(name); c != nil && op.Constraint.Kind != schema.Check && strings.HasSuffix(c.Type, withOffset) {
+				return "a TIMESTAMP WITH TIME ZONE cannot be in a key (ORA-02329)"
+			}
 		}
 	case change.AddPartition:
 		if top := w.Table.Partitioning; top.Interval != "" && op.Parent == "" {
@@ -194,11 +228,14 @@ func refusesType(w dialect.Writer, old, c *schema.Column) string {
 func design(w dialect.Writer) (notes []string) {
 	t := w.Table
 	for i := range t.Columns {
-		// A key cannot be a LOB; the longest VARCHAR2 is the nearest thing.
-		c := &t.Columns[i]
-		if strings.HasSuffix(c.Type, "LOB") && slices.ContainsFunc(dialect.UniqueKeys(t), func(key []schema.IndexPart) bool { return change.Uses(key, c.Name) }) {
+		switch c := &t.Columns[i]; {
+		case !slices.ContainsFunc(dialect.UniqueKeys(t), func(key []schema.IndexPart) bool { return change.Uses(key, c.Name) }):
+		case strings.HasSuffix(c.Type, "LOB"): // the longest VARCHAR2 is the nearest thing that can be a key
 			c.Type = map[bool]string{true: "RAW(2000)", false: "VARCHAR2(4000 BYTE)"}[c.Type == "BLOB"]
 			notes = append(notes, c.Name+" is in a key, so it is "+c.Type+" and refuses longer values")
+		case strings.HasSuffix(c.Type, withOffset):
+			c.Type = strings.TrimSuffix(c.Type, withOffset) + " WITH LOCAL TIME ZONE"
+			notes = append(notes, c.Name+" is in a key, so it keeps the instant but not the offset (ORA-02329)")
 		}
 	}
 	return notes

@@ -50,7 +50,7 @@ func literal(text string) string {
 }
 
 func column(w dialect.Writer, c schema.Column) string {
-	text := quote(c.Name) + " " + c.Type + dialect.When(c.Collation != "", " COLLATE "+quote(c.Collation))
+	text := quote(c.Name) + " " + w.TypeName(c.Type) + dialect.When(c.Collation != "", " COLLATE "+quote(c.Collation))
 	switch {
 	case c.Generated != "":
 		text += " GENERATED ALWAYS AS (" + w.Expression(c.Generated) + ")" + dialect.When(c.Stored, " STORED")
@@ -97,7 +97,7 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 	case change.CreateType:
 		name := typeName(schema.Name{Schema: op.Type.Schema, Name: op.Type.Name})
 		if op.Type.Base != "" {
-			return dialect.One("", "CREATE DOMAIN %s AS %s", name, op.Type.Base)
+			return dialect.One("", "CREATE DOMAIN %s AS %s", name, w.TypeName(op.Type.Base))
 		}
 		return dialect.One("", "CREATE TYPE %s AS ENUM (%s)", name, dialect.JoinEach(op.Type.Labels, ", ", literal))
 	case change.AlterType:
@@ -129,7 +129,7 @@ func alterColumn(w dialect.Writer, op change.AlterColumn) (statements []dialect.
 	add(old.Generated != "" && c.Generated == "", "DROP EXPRESSION")
 	add(recast, "DROP DEFAULT")
 	add(old.Identity != "" && (c.Identity == "" || retyped && !domain(w.Catalog, &c).Integer), "DROP IDENTITY")
-	add(retyped, "TYPE "+c.Type+dialect.When(c.Collation != "", " COLLATE "+quote(c.Collation))+dialect.When(using != "", " USING "+fmt.Sprintf(using, quote(c.Name))))
+	add(retyped, "TYPE "+w.TypeName(c.Type)+dialect.When(c.Collation != "", " COLLATE "+quote(c.Collation))+dialect.When(using != "", " USING "+fmt.Sprintf(using, quote(c.Name))))
 	add(recast && c.Default == old.Default, "SET DEFAULT "+fmt.Sprintf(using, "("+w.Expression(c.Default)+")"))
 	add(c.Default != old.Default && c.Default != "", "SET DEFAULT "+w.Expression(c.Default))
 	add(c.Default != old.Default && c.Default == "", "DROP DEFAULT")
@@ -149,7 +149,7 @@ func alterColumn(w dialect.Writer, op change.AlterColumn) (statements []dialect.
 func conversion(w dialect.Writer, old, c *schema.Column) (hazard, using string) {
 	const views = "; fails if a view uses the column"
 	from, to := domain(w.Catalog, old), domain(w.Catalog, c)
-	cast := "::" + strings.ReplaceAll(c.Type, "%", "%%")
+	cast := "::" + strings.ReplaceAll(w.TypeName(c.Type), "%", "%%")
 	hazard = "rewrites the table under an exclusive lock"
 	switch {
 	case from.Family == value.Timestamp && from.Zone != to.Zone:
