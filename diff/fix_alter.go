@@ -128,7 +128,7 @@ func (a *alteration) relax() {
 // retype gives the column a type that holds the source's values, and a collation that keeps keys distinct.
 func (a *alteration) retype() {
 	p := a.pair
-	isKey := a.wants.key != nil || slices.ContainsFunc(uniqueKeys(p.target()), func(k uniqueKey) bool { return change.Uses(k.parts, a.old.Name) })
+	isKey := a.wants.key != nil || slices.ContainsFunc(uniqueKeys(p.current(p.target())), func(k uniqueKey) bool { return change.Uses(k.parts, a.old.Name) })
 	t, findings := typeOf(a.old), []*Finding(nil)
 	if len(a.wants.retype) > 0 {
 		if wider, found := a.holdingType(isKey); found {

@@ -106,9 +106,14 @@ func (r *run) collides(source *schema.Column, t change.Type) bool {
 
 // exactType is a type under a collation that tells all values apart.
 func (r *run) exactType(source *schema.Column, t change.Type) change.Type {
-	exact := append(r.tgt.Candidates(r.tgt.catalog, *r.tgt.domainOf(t), true), t)[0]
-	if t.Charset, t.Collation = exact.Charset, exact.Collation; r.collides(source, t) {
-		t.Type = exact.Type // the type itself ignores case
+	held := r.tgt.domainOf(t)
+	exact, found := r.pickType(r.tgt.Candidates(r.tgt.catalog, *held, true), held)
+	if !found {
+		return t
+	}
+	// The type itself may ignore case, or hold less in another character set.
+	if t.Charset, t.Collation = exact.Charset, exact.Collation; r.collides(source, t) || r.narrows(held, r.tgt.domainOf(t)) {
+		t.Type = exact.Type
 	}
 	return t
 }

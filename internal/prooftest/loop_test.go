@@ -96,7 +96,7 @@ func closeLoop(t *testing.T, engine schema.Engine, sourceDDL, targetDDL string, 
 	// Nor can a catalog tell whether a dropped key took NOT NULL with it.
 	waits := strings.Contains(text, "once the new columns are filled") || strings.Contains(text, "only if the column is declared NOT NULL")
 	second.Findings = slices.DeleteFunc(second.Findings, func(f diff.Finding) bool {
-		return waits && (f.Rule == "key-mismatch" || f.Rule == "column-nullability" || f.Rule == "column-extra" || f.Example == "''")
+		return waits && (f.Rule == "key-mismatch" || f.Rule == "column-nullability" || f.Rule == "column-extra" || strings.Contains(f.Message, "empty string"))
 	})
 	if again := statements(script(t, second, "target")); again != "" {
 		t.Errorf("second script: %s", again)

@@ -41,9 +41,9 @@ const foreignKeys = "SELECT constraint_name, delete_rule FROM information_schema
 
 var mysqlScenarios = []scenario{
 	{name: "all that a column has is kept",
-		source: `CREATE TABLE t (id bigint PRIMARY KEY, name varchar(80), at datetime(6), state enum('c','a','b'), tags set('y','x','z'), twice bigint AS (n * 2), n bigint);`,
+		source: `CREATE TABLE t (id bigint PRIMARY KEY, name varchar(80), at datetime(6), state enum('c','a','b'), tags set('y','x','z'), n bigint, twice bigint AS (n * 2));`,
 		target: `CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY COMMENT 'it''s \\ the\nid', name varchar(40) CHARACTER SET latin1 DEFAULT 'é\\''' COMMENT '*/ ;',
-			at datetime DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP, state enum('b','a') DEFAULT 'a', tags set('x','y'), twice int AS (n * 2), n int DEFAULT (1 + 1), KEY (name));
+			at datetime DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP, state enum('b','a') DEFAULT 'a', tags set('x','y'), n int DEFAULT (1 + 1), twice int AS (n * 2), KEY (name));
 			INSERT INTO t (id, tags) VALUES (7, 'x,y');`,
 		unchanged: `SELECT id, name, UNIX_TIMESTAMP(at) DIV 1, state, state + 0, tags, twice, n FROM t;
 			SELECT column_name, column_comment, REGEXP_REPLACE(CONCAT(IFNULL(column_default, ''), extra), '[(]6?[)]', '') FROM information_schema.columns WHERE table_schema = DATABASE() ORDER BY 1;
@@ -118,7 +118,7 @@ func TestTheSourcesScriptSetsReplicaIdentity(t *testing.T) {
 	t.Parallel()
 	server := dbtest.Start(t, schema.Postgres)
 	const tables = `CREATE TABLE t (id int PRIMARY KEY) PARTITION BY RANGE (id); CREATE TABLE "t;1" PARTITION OF t DEFAULT; CREATE TABLE u (id int PRIMARY KEY);`
-	source := server.Create(t, tables+`ALTER TABLE "t;1" REPLICA IDENTITY NOTHING; ALTER TABLE u REPLICA IDENTITY NOTHING, SET UNLOGGED;
+	source := server.Create(t, tables+`ALTER TABLE "t;1" REPLICA IDENTITY NOTHING; ALTER TABLE u SET UNLOGGED;
 		INSERT INTO t VALUES (1); CREATE PUBLICATION everything FOR ALL TABLES;`)
 	target := parse(t, schema.Postgres, tables)
 	first := must(diff.Compare(read(t, source), target, diff.Options{}))

@@ -15,7 +15,8 @@ var (
 
 func (d Domain) sampleClock() string {
 	clock := "14:30:05" + fractionText(d.Fraction)
-	if d.Zone != Naive {
+	// A type that has zero dates converts to the session's zone, and never prints an offset.
+	if d.Zone != Naive && !d.ZeroDate {
 		clock += "+08:00"
 	}
 	return clock
