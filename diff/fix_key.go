@@ -1,8 +1,11 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -46,10 +49,23 @@ func (p *pair) addKey(f *Finding, replace bool) {
 		default:
 			p.fix(f, p.tgt, target, onKeys, add)
 		}
+		if kind == schema.PrimaryKey && len(columns) > 0 && sameSet(primaryColumns(p.current(target)), columns) {
+			p.warnOfEmptyKeys(f, columns)
+		}
 		if p.flow.NameKey != nil && !replace && len(columns) == len(p.key.columns) && len(columns) > 0 {
 			p.follow(f, p.table, p.flow.NameKey(p.table.ID(), target.ID(), columns))
 		}
 	})
+}
+
+// warnOfEmptyKeys speaks up where an empty string arrives as NULL, which a primary key refuses.
+func (p *pair) warnOfEmptyKeys(f *Finding, columns []string) {
+	for _, name := range columns {
+		l := p.into(name)
+		if slices.ContainsFunc(p.fit(p.src.domain(l.source), p.tgt.domain(l.target)), func(loss value.Loss) bool { return loss.Aspect == value.Empty }) {
+			p.advise(f, "keep empty strings out of "+l.source.Name+" on the source; on the target they are NULL, which the key refuses")
+		}
+	}
 }
 
 // keyObstacle says what keeps a script from changing the target's key, or "".

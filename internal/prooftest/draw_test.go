@@ -10,7 +10,7 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var names = []string{"a", "b", "amount", "note", "order", "select", "Mixed", "two words", "it's", "back`tick", "semi;colon", "x -- y", "/* z", "名字",
+var names = []string{"a", "b", "amount", "note", "order", "select", "Mixed", "two words", "it's", "back`tick", "semi;colon", "x -- y", "y /* z", "名字",
 	`back\slash`, "100%s", "a&b", ":v", "$$", `qu"ote`, "new\nline"}
 
 type column struct {

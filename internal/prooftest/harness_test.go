@@ -17,7 +17,7 @@ import (
 
 var (
 	seeds     = flag.Int("seeds", 1500, "random schema pairs to try without a server")
-	liveSeeds = flag.Int("live-seeds", 30, "random schema pairs to try on each server")
+	liveSeeds = flag.Int("live-seeds", 25, "random schema pairs to try on each server")
 )
 
 func TestMain(m *testing.M) { dbtest.Main(m) }

@@ -36,11 +36,11 @@ func TestRandomScriptsRunOnServers(t *testing.T) {
 			t.Run(fmt.Sprint(seed), func(t *testing.T) {
 				d := newDrawer(seed, server.Engine)
 				from, to := d.pair()
-				target, query, groups := schemaDDL(d.target, to), "", []string{}
+				target, query, types := schemaDDL(d.target, to), "", []columnType{}
 				for _, table := range to {
 					target += d.row(table)
 					for _, c := range table.columns {
-						query, groups = query+fmt.Sprintf("SELECT %s FROM %s;\n", spell(d.target, c.name), spell(d.target, table.name)), append(groups, c.group)
+						query, types = query+fmt.Sprintf("SELECT %s FROM %s;\n", spell(d.target, c.name), spell(d.target, table.name)), append(types, c.columnType)
 					}
 				}
 				db := server.Create(t, inUTC(d.target)+target)
@@ -49,9 +49,12 @@ func TestRandomScriptsRunOnServers(t *testing.T) {
 				fixed += closeLoop(t, d.source, schemaDDL(d.source, from), target, read(t, db), func(script string) *schema.Catalog {
 					db.Exec(t, script)
 					for i, now := range values() {
-						if canonical(groups[i], now) != canonical(groups[i], before[i]) {
+						if !types[i].same(before[i], now) {
 							t.Errorf("a stored value changed from %.50q to %.50q", before[i], now)
 						}
+					}
+					if d.target == schema.MariaDB && strings.Contains(script, "` DEFAULT);") {
+						return parse(t, d.target, db.Dump(t, "--no-data")) // information_schema shows a DEFAULT partition as the value 0
 					}
 					return read(t, db)
 				})
@@ -85,19 +88,14 @@ func closeLoop(t *testing.T, engine schema.Engine, sourceDDL, targetDDL string, 
 			return old.Rule == f.Rule && old.Subject() == f.Subject() && old.Severity != diff.Info
 		})
 		switch {
-		case f.Severity == diff.Info:
+		case f.Severity == diff.Info, f.Example == "''" && strings.Contains(text, "keep empty strings out of"):
 		case at >= 0 && runs(first.Findings[at]):
 			t.Errorf("still there: %s %s: %s", f.Rule, f.Subject(), f.Message)
 		case at < 0 && f.Severity == diff.Error && !foretold(text, f):
 			t.Errorf("new error: %s %s: %s", f.Rule, f.Subject(), f.Message)
 		}
 	}
-	// A key on a new column has to wait for the backfill, and the script says so.
-	// Nor can a catalog tell whether a dropped key took NOT NULL with it.
-	waits := strings.Contains(text, "once the new columns are filled") || strings.Contains(text, "only if the column is declared NOT NULL")
-	second.Findings = slices.DeleteFunc(second.Findings, func(f diff.Finding) bool {
-		return waits && (f.Rule == "key-mismatch" || f.Rule == "column-nullability" || f.Rule == "column-extra" || strings.Contains(f.Message, "empty string"))
-	})
+	second.Findings = slices.DeleteFunc(second.Findings, func(f diff.Finding) bool { return waits(first, f.Table) })
 	if again := statements(script(t, second, "target")); again != "" {
 		t.Errorf("second script: %s", again)
 	}
@@ -114,6 +112,14 @@ func closeLoop(t *testing.T, engine schema.Engine, sourceDDL, targetDDL string, 
 func runs(f diff.Finding) bool {
 	return len(f.Fix) > 0 && !slices.ContainsFunc(f.Fix, func(s diff.Step) bool {
 		return s.Manual || s.Destructive || s.On != "target" && s.Verify == "" || strings.Contains(s.Hazard, "afterwards it still")
+	})
+}
+
+// waits reports whether the script says that a table needs a second round: a key on a new
+// column has to wait for the backfill, and no catalog tells if a dropped key took NOT NULL with it.
+func waits(r *diff.Report, table string) bool {
+	return slices.ContainsFunc(r.Script(), func(s diff.ScriptStep) bool {
+		return s.Findings[0].Table == table && (strings.HasPrefix(s.Run, "once the new columns are filled") || strings.Contains(s.Hazard, "ORA-01451"))
 	})
 }
 

@@ -3,6 +3,7 @@ package prooftest
 import (
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -27,4 +28,12 @@ func canonical(group, printed string) string {
 		return strings.TrimSuffix(zeroFraction.ReplaceAllString(printed, "$1$2"), " 00:00:00")
 	}
 	return strings.TrimRight(printed, " ")
+}
+
+// same reports whether a value of this type is still what it was, as a wider type prints it.
+func (t columnType) same(before, now string) bool {
+	if was, err := strconv.ParseFloat(before, 32); t.sql == "float" && err == nil && must(strconv.ParseFloat(strings.TrimSpace(now), 64)) == was {
+		return true // the same bits, with a double's digits
+	}
+	return canonical(t.group, before) == canonical(t.group, now)
 }

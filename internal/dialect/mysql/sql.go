@@ -81,6 +81,8 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		c, hazard := op.Applied(*old), copies
 		if from, to := domain(w.Catalog, old), domain(w.Catalog, &c); from.Zone != to.Zone {
 			hazard += "; writes the stored values as UTC"
+		} else if from.Mantissa == 24 && to.Mantissa > 24 {
+			hazard += "; stored values keep their bits and print more digits, so 0.1 reads 0.10000000149011612"
 		}
 		return w.Alter(hazard, "MODIFY COLUMN %s%s", column(w, c), w.Position(op.Position))
 	case change.RenameColumn:
