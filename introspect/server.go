@@ -12,8 +12,10 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/secret"
 	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/introspect/internal/clickhouse"
+	"github.com/driftcheck/driftcheck/introspect/internal/lake"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
-	"github.com/driftcheck/driftcheck/introspect/internal/mysql"
+	"github.com/driftcheck/driftcheck/introspect/internal/olap"
 	"github.com/driftcheck/driftcheck/introspect/internal/oracle"
 	"github.com/driftcheck/driftcheck/introspect/internal/postgres"
 	"github.com/driftcheck/driftcheck/schema"
@@ -25,11 +27,17 @@ type scheme struct {
 }
 
 var schemes = map[string]scheme{
-	"oracle":     {schema.Oracle, oracle.Connect},
-	"mysql":      {schema.MySQL, mysql.Connect},
-	"mariadb":    {schema.MariaDB, mysql.Connect},
-	"postgres":   {schema.Postgres, postgres.Connect},
-	"postgresql": {schema.Postgres, postgres.Connect},
+	"oracle":        {schema.Oracle, oracle.Connect},
+	"mysql":         {schema.MySQL, olap.Connect},
+	"mariadb":       {schema.MariaDB, olap.Connect},
+	"postgres":      {schema.Postgres, postgres.Connect},
+	"postgresql":    {schema.Postgres, postgres.Connect},
+	"clickhouse":    {schema.ClickHouse, clickhouse.Connect},
+	"bytehouse":     {schema.ByteHouse, clickhouse.Connect},
+	"starrocks":     {schema.StarRocks, olap.Connect},
+	"doris":         {schema.Doris, olap.Connect},
+	"iceberg+http":  {schema.Iceberg, lake.ConnectREST},
+	"iceberg+https": {schema.Iceberg, lake.ConnectREST},
 }
 
 // remote is a server that has not been connected to yet.
@@ -92,7 +100,7 @@ func use[T any](ctx context.Context, r *remote, work func(live.Server) (T, error
 				out.err = fmt.Errorf("the driver failed on what the server sent: %v", failure)
 			}
 			if out.err != nil {
-				out.err = errors.New(r.Name + ": " + secret.Hide(out.err.Error(), r.address.Password))
+				out.err = errors.New(r.Name + ": " + secret.Hide(out.err.Error(), r.address.Password, r.address.Options.Get("token")))
 			}
 			done <- out
 		}()

@@ -106,6 +106,9 @@ func open(source Source) (*input, error) {
 	if source.IsLive() {
 		return openURL(source)
 	}
+	if in := openLake(source); in != nil {
+		return in, nil
+	}
 	return openFiles(source)
 }
 
@@ -128,7 +131,9 @@ func (in *input) load(ctx context.Context, otherSide schema.Engine) (catalog *sc
 		}
 		catalog.Charset = cmp.Or(catalog.Charset, in.Charset)
 	}
-	catalog.Name = in.Name
+	if catalog.Name = in.Name; d.Settle != nil {
+		d.Settle(catalog)
+	}
 	slices.SortStableFunc(catalog.Tables, func(a, b *schema.Table) int {
 		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))
 	})

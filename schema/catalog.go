@@ -17,6 +17,13 @@ const (
 	MySQL    Engine = "mysql"
 	MariaDB  Engine = "mariadb"
 	Postgres Engine = "postgres"
+
+	ClickHouse Engine = "clickhouse"
+	ByteHouse  Engine = "bytehouse"
+	StarRocks  Engine = "starrocks"
+	Doris      Engine = "doris"
+	Iceberg    Engine = "iceberg"
+	Paimon     Engine = "paimon"
 )
 
 // Catalog is everything that was read from one side.

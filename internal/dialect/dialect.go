@@ -18,6 +18,8 @@ type Dialect struct {
 	Syntax *ddl.Syntax
 	// Markers are words, in upper case, that give a script away as this engine's.
 	Markers []string
+	// Settle completes a catalog that has been read, where its tables depend on each other. It may be nil.
+	Settle func(cat *schema.Catalog)
 	Traits
 	Types
 	SQL
@@ -42,6 +44,8 @@ type Traits struct {
 	KeysPinTypes bool
 	// RangesHaveStart is set where a range partition states where it begins.
 	RangesHaveStart bool
+	// KeysComeFirst is set where a table's key columns must lead it.
+	KeysComeFirst bool
 	// NullKey says which range partition takes a NULL key.
 	NullKey NullKey
 	// React says what the engine does with a write that has a fault.

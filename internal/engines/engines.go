@@ -7,7 +7,10 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/dialect/clickhouse"
+	"github.com/driftcheck/driftcheck/internal/dialect/lake"
 	"github.com/driftcheck/driftcheck/internal/dialect/mysql"
+	"github.com/driftcheck/driftcheck/internal/dialect/olap"
 	"github.com/driftcheck/driftcheck/internal/dialect/oracle"
 	"github.com/driftcheck/driftcheck/internal/dialect/postgres"
 	"github.com/driftcheck/driftcheck/internal/suggest"
@@ -20,6 +23,12 @@ var All = []*dialect.Dialect{
 	mysql.Dialect,
 	mysql.MariaDB,
 	postgres.Dialect,
+	clickhouse.Dialect,
+	clickhouse.ByteHouse,
+	olap.StarRocks,
+	olap.Doris,
+	lake.Iceberg,
+	lake.Paimon,
 }
 
 // For returns an engine's dialect.

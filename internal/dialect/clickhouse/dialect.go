@@ -1,0 +1,238 @@
+// Package clickhouse describes ClickHouse, and ByteHouse, which is ClickHouse with a UNIQUE KEY.
+package clickhouse
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/value"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Syntax is ClickHouse's and ByteHouse's DDL.
+var Syntax = &ddl.Syntax{Backticks: true, Type: parseType, ColumnOption: columnOption, TableItem: tableItem, TableOption: tableOption, Finish: finish}
+
+// The two dialects.
+var (
+	Dialect   = newDialect(schema.ClickHouse, "ClickHouse", "!ENGINE=MERGETREE", "!REPLACINGMERGETREE", "!ENGINE=REPLACINGMERGETREE", "!ENGINE=REPLICATEDREPLACINGMERGETREE")
+	ByteHouse = newDialect(schema.ByteHouse, "ByteHouse", "!ENGINE=CNCHMERGETREE", "!ENGINE=HAUNIQUEMERGETREE", "!ENGINE=HAMERGETREE")
+)
+
+func newDialect(engine schema.Engine, title string, markers ...string) *dialect.Dialect {
+	return &dialect.Dialect{
+		Engine: engine, Kin: schema.ClickHouse, Title: title, Syntax: Syntax, Settle: followDistributed,
+		Markers: append(markers, "!NULLABLE(", "!LOWCARDINALITY(", "!INDEX_GRANULARITY", "!CODEC(", "!UINT64", "!UINT32", "!UINT8", "!INT32", "!INT64", "!DATETIME64("),
+		Traits: dialect.Traits{TablesKeepCase: true, ColumnsKeepCase: true, React: react,
+			IsHelper: func(table string, _ func(string) bool) bool { return strings.HasPrefix(table, ".inner") }},
+		Types: dialect.Types{Domain: domain, Candidates: candidates},
+		SQL: dialect.SQL{Client: "clickhouse-client --multiquery", Tested: engine == schema.ClickHouse,
+			Quote: quote, Literal: literal, Column: column, Own: render, Refuses: refuses, Design: design},
+	}
+}
+
+// react is what JSONEachRow does with default settings; other formats and drivers may differ.
+func react(f dialect.Fault, column value.Domain) dialect.Reaction {
+	silently := map[dialect.Fault]string{dialect.NoColumn: "is dropped", dialect.NullRefused: "is stored as zero or empty",
+		dialect.BadDate: "is clamped", dialect.WritesGenerated: "is ignored"}[f]
+	if f == dialect.OutOfRange && (column.Integer || column.Family == value.Float) {
+		silently = map[bool]string{true: "wraps around", false: "becomes infinite"}[column.Integer]
+	}
+	return dialect.Reaction{Silently: silently, Code: map[dialect.Fault]string{dialect.NoTable: "ClickHouse 60", dialect.OutOfRange: "ClickHouse 69",
+		dialect.TooLong: "ClickHouse 131", dialect.BadLabel: "ClickHouse 691"}[f]}
+}
+
+func columnOption(p *ddl.Parser, c *schema.Column) bool {
+	switch word := p.OneOf("MATERIALIZED", "ALIAS", "EPHEMERAL", "CODEC", "TTL", "SETTINGS", "STATISTICS"); word {
+	case "":
+		return false
+	case "MATERIALIZED", "ALIAS":
+		c.Generated, c.Stored = ddl.Join(p.Expression()), word == "MATERIALIZED"
+	case "EPHEMERAL":
+		if !p.AtItemEnd() && !p.Is("COMMENT") {
+			c.Default = ddl.Join(p.Expression())
+		}
+	default:
+		p.Expression()
+	}
+	return true
+}
+
+func tableItem(p *ddl.Parser, _ *schema.Table) bool {
+	// A column can be called index; an index has a TYPE.
+	ahead := *p
+	item := ahead.SkipItem()
+	isIndex := p.Is("INDEX") && slices.ContainsFunc(item, func(t ddl.Token) bool { return t.Is("TYPE") })
+	if isIndex || p.Is("CONSTRAINT") || p.Is("PROJECTION") && len(item) > 3 && item[3].Is("SELECT") {
+		p.SkipItem()
+		return true
+	}
+	return false
+}
+
+var clauseWords = dialect.Words("ENGINE PARTITION PRIMARY ORDER UNIQUE SAMPLE TTL SETTINGS COMMENT CLUSTER AS INTO CREATE ALTER")
+
+// keyParts reads a key: one expression, or a tuple of them.
+func keyParts(p *ddl.Parser) (parts []schema.IndexPart) {
+	var tokens []ddl.Token
+	for depth := 0; !p.Done() && (depth > 0 || len(tokens) == 0 || p.Peek().Kind != ddl.Word || !clauseWords[p.Peek().Text]); {
+		if p.Is("(") {
+			depth++
+		} else if p.Is(")") {
+			depth--
+		}
+		tokens = append(tokens, p.Next())
+	}
+	key := p.Sub(tokens)
+	if key.Is("TUPLE", "(") {
+		key.Next()
+	}
+	if whole := *key; whole.Is("(") {
+		if inner := whole.Group(); whole.Done() {
+			key = p.Sub(inner)
+		}
+	}
+	for ; !key.Done(); key.Accept(",") {
+		part, err := ddl.ParsePart(p.Syntax, ddl.Join(key.SkipItem()))
+		if err != nil {
+			p.Fail("a key: %v", err)
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func tableOption(p *ddl.Parser, t *schema.Table) bool {
+	if t.Layout == nil {
+		t.Layout = &schema.Layout{Rows: schema.Appends, KeyPerPartition: true}
+	}
+	switch l := t.Layout; {
+	case p.Accept("ENGINE"):
+		engine(p, t)
+	case p.Accept("PARTITION", "BY"):
+		l.PartitionBy = keyParts(p)
+	case p.Accept("ORDER", "BY"):
+		l.SortBy = keyParts(p)
+	case p.Accept("PRIMARY", "KEY"): // only a prefix of the sort key, unless there is none
+		if parts := keyParts(p); l.SortBy == nil {
+			l.SortBy = parts
+		}
+	case p.Accept("UNIQUE", "KEY"):
+		if l.Key = keyParts(p); len(l.Key) > 0 {
+			l.Rows = schema.Replaces
+		}
+	case p.Accept("CLUSTER", "BY"):
+		l.BucketBy = keyParts(p)
+	case p.Accept("PARTITION_LEVEL_UNIQUE_KEYS"):
+		setting := strings.ToLower(p.Value())
+		l.KeyPerPartition = setting != "0" && setting != "false"
+	default:
+		return false
+	}
+	return true
+}
+
+func engine(p *ddl.Parser, t *schema.Table) {
+	t.Storage = p.Value()
+	var names, all []string
+	if p.Is("(") {
+		for args := p.Sub(p.Group()); !args.Done(); args.Accept(",") {
+			arg, text := args.SkipItem(), ""
+			if len(arg) == 1 && arg[0].Kind == ddl.Word {
+				text = arg[0].Raw
+			} else if len(arg) == 1 {
+				text = arg[0].Text
+			}
+			if all = append(all, text); len(arg) == 1 && (arg[0].Kind == ddl.Word || arg[0].Kind == ddl.QuotedName) {
+				names = append(names, text)
+			}
+		}
+	}
+	switch l := t.Layout; {
+	case t.Storage == "Distributed" && len(all) >= 3:
+		l.Cluster, l.Local = all[0], schema.Name{Schema: all[1], Name: all[2]}
+	case strings.Contains(t.Storage, "Summing") || strings.Contains(t.Storage, "Aggregating") || strings.Contains(t.Storage, "Coalescing"):
+		l.Rows = "aggregate"
+	case strings.Contains(t.Storage, "Replacing") || strings.Contains(t.Storage, "Collapsing"):
+		l.Rows, l.Control = schema.Replaces, names
+	case strings.Contains(t.Storage, "Unique") || strings.HasPrefix(t.Storage, "Cnch"):
+		l.Control = names
+	}
+}
+
+func finish(t *schema.Table, c *schema.Column) {
+	if c != nil {
+		return
+	}
+	if t.Layout == nil {
+		t.Layout = &schema.Layout{Rows: schema.Appends}
+	}
+	l := t.Layout
+	if key := t.PrimaryKey(); key != nil && l.SortBy == nil {
+		l.SortBy = change.Parts(key.Columns, nil)
+	}
+	// Rows are replaced by the whole sort key, unless a UNIQUE KEY says otherwise.
+	if t.Constraints = nil; l.Rows != schema.Appends && l.Key == nil {
+		l.Key = l.SortBy
+	}
+	t.Columns = flattenNested(t.Columns)
+	for _, c := range t.Columns {
+		own := slices.Contains([]string{"_version", "_sign", "is_deleted", "_is_deleted", "_delete_flag_"}, c.Name) || strings.HasPrefix(c.Name, "_peerdb_")
+		if own && !slices.Contains(l.Control, c.Name) {
+			l.Control = append(l.Control, c.Name)
+		}
+	}
+}
+
+// flattenNested turns Nested(x, y) into the arrays n.x and n.y, as the server does.
+func flattenNested(columns []schema.Column) (flat []schema.Column) {
+	for _, c := range columns {
+		name, fields := dialect.SplitNested(c.Type)
+		if name != "Nested" {
+			flat = append(flat, c)
+			continue
+		}
+		for _, field := range fields {
+			part, declared, _ := strings.Cut(strings.TrimPrefix(field, "`"), "` ")
+			flat = append(flat, schema.Column{Name: c.Name + "." + part, Type: "Array(" + declared + ")", NotNull: true, Location: c.Location})
+		}
+	}
+	return flat
+}
+
+// followDistributed gives each Distributed table the layout of the table that holds
+// its rows, and of each column the narrower of the two definitions.
+func followDistributed(cat *schema.Catalog) {
+	byName := map[string][]*schema.Table{}
+	for _, t := range cat.Tables {
+		byName[t.Name] = append(byName[t.Name], t)
+	}
+	for _, t := range cat.Tables {
+		if t.Layout == nil || t.Layout.Local.Name == "" || len(t.Layout.Key) > 0 {
+			continue
+		}
+		wanted := t.Layout.Local
+		at := slices.IndexFunc(byName[wanted.Name], func(local *schema.Table) bool {
+			return local != t && local.Layout != nil && (local.Schema == wanted.Schema || local.Schema == "" || wanted.Schema == "" && local.Schema == t.Schema)
+		})
+		if at < 0 {
+			gap := schema.Gap{Kind: schema.Unreadable, Table: t.ID(), Location: t.Location, Reason: "its rows are in " + wanted.String() + ", which was not read; include that table"}
+			if !slices.ContainsFunc(cat.Gaps, func(g schema.Gap) bool { return g.Reason == gap.Reason }) {
+				cat.Gaps = append(cat.Gaps, gap)
+			}
+			continue
+		}
+		local := byName[wanted.Name][at].Clone()
+		local.Layout.Local, local.Layout.Cluster, t.Layout = local.ID(), t.Layout.Cluster, local.Layout
+		t.Columns = slices.DeleteFunc(t.Columns, func(c schema.Column) bool { return local.Column(c.Name) == nil })
+		for i := range t.Columns {
+			c := &t.Columns[i]
+			if stored := local.Column(c.Name); !value.Holds(domain(cat, c), domain(cat, stored)) {
+				c.Type = stored.Type
+			}
+			c.NotNull = c.NotNull || local.Column(c.Name).NotNull
+		}
+	}
+}
