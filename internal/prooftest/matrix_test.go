@@ -159,7 +159,7 @@ func checkTargetType(t *testing.T, source *schema.Catalog, p typePair, n *tally)
 	to, ddl := p.target.types[p.to], prelude(p.target.Engine)
 	var tables []string
 	for i, from := range p.source.types {
-		if from.group == to.group || to.group == "text" && to.sql != "uuid" && from.group != "bytes" {
+		if from.group == to.group || from.group == "text" && to.group == "number" || to.group == "text" && to.sql != "uuid" && from.group != "bytes" {
 			ddl, tables = ddl+oneColumn(i, to), append(tables, fmt.Sprint("t", i))
 		}
 	}
