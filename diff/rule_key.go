@@ -21,7 +21,7 @@ var keyUnmapped = &rule{
 		columns, pseudo := p.lookupColumns()
 		names, unsent := p.asSource(columns)
 		// The columns that the engine fills, or a lookup that can use any index, do not get in the way.
-		if unsent = slices.DeleteFunc(unsent, p.isControl); len(unsent) == 0 || p.flow.Lookup == pipeline.ByAnyIndex {
+		if unsent = slices.DeleteFunc(unsent, p.isControl); len(unsent) == 0 || p.flow.Lookup == pipeline.ByAnyIndex || p.route.InsertsOnly {
 			return
 		}
 		p.keyReported = true
@@ -91,6 +91,9 @@ func (p *pair) keyFinding(severity Severity, effect Effect, message string, args
 }
 
 func (p *pair) judgeMissingKey() {
+	if p.route.InsertsOnly || p.flow.Lookup == pipeline.ByIdentity && p.logged.All && p.judgeWholeRowMatch() {
+		return
+	}
 	if len(p.key.columns) == 0 {
 		return // keyless-table says it all
 	}
@@ -105,6 +108,35 @@ func (p *pair) judgeMissingKey() {
 		p.addKey(p.keyFinding(Warning, Slow, "The target has no key, while the source's is %s. %s", p.key, choose(change.Indexed(p.target(), p.asTarget(p.key.columns)),
 			"An index finds the rows, but nothing keeps a replayed insert from adding one twice.", "Each update and delete scans the table.")), false)
 	}
+}
+
+// judgeWholeRowMatch finds the target's own reasons why a match on all its columns fails.
+func (p *pair) judgeWholeRowMatch() (reported bool) {
+	var odd, own []string
+	for i := range p.links {
+		switch l := &p.links[i]; {
+		case l.target == nil || l.target.Generated != "":
+		case l.source == nil && p.tgt.fillsItself(l.target):
+			own = append(own, l.target.Name)
+		case l.source != nil && p.tgt.domain(l.target).NoEquality && !p.src.domain(l.source).NoEquality:
+			odd = append(odd, l.target.Name)
+		}
+	}
+	var f *Finding
+	switch {
+	case len(odd) > 0:
+		f = p.keyFinding(Error, Stops, "The target has no key, and its %s cannot be compared. The first update or delete %s.", someOf(odd), p.stops(""))
+	case len(own) > 0:
+		f = p.keyFinding(Error, Silent, "The target has no key, so rows are matched on all its columns, and it fills %s by itself. Updates and deletes find no row and are skipped, with no error.", someOf(own))
+	default:
+		return false
+	}
+	if len(p.key.columns) > 0 {
+		p.addKey(f, false)
+	} else {
+		p.advise(f, "give "+p.table.Name+" a key on both sides")
+	}
+	return true
 }
 
 func (p *pair) judgeConfiguredKey(names []string) {

@@ -17,7 +17,7 @@ var keylessTable = &rule{
 		Cure:    "Promote a unique key, add a column that the database numbers, or log all columns. Name a key in the pipeline only if it is unique.",
 		Errors:  []string{"OGG-01387", "OGG-06439", "OGG-06441", "SQLSTATE 42883"}},
 	table: func(c *capture) {
-		if len(c.key.columns) > 0 {
+		if len(c.key.columns) > 0 || c.route.InsertsOnly {
 			return
 		}
 		f := Finding{Severity: Warning, Effect: Slow, Source: "no key"}

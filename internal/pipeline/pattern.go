@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/dlclark/regexp2"
 
@@ -21,7 +22,9 @@ type Pattern struct {
 	Text string
 	// Literal is the one name that it matches, if it is that plain.
 	Literal string
-	regexp  *regexp2.Regexp
+	// loose is set when a bare dot in a plain name may stand for any character.
+	loose  bool
+	regexp *regexp2.Regexp
 	// Err is set once a match has run out of time; the pattern then matches nothing.
 	Err error
 }
@@ -38,6 +41,7 @@ func Compile(text string) (*Pattern, error) {
 	p := &Pattern{Text: text}
 	if plainPattern.MatchString(text) {
 		p.Literal = strings.ReplaceAll(text, `\`, "")
+		p.loose = strings.Count(text, ".") > strings.Count(text, `\.`) && (strings.Count(text, ".") > 1 || text[0] == '.' || text[len(text)-1] == '.')
 		return p, nil
 	}
 	dotNet := javaQuote.ReplaceAllStringFunc(text, func(quoted string) string { return regexp2.Escape(javaQuote.FindStringSubmatch(quoted)[1]) })
@@ -51,6 +55,9 @@ func Compile(text string) (*Pattern, error) {
 
 // Match reports whether the pattern matches the whole name.
 func (p *Pattern) Match(name string) bool {
+	if p.loose {
+		return p.matchLoosely(name)
+	}
 	if p.regexp == nil || p.Err != nil {
 		return p.Err == nil && strings.EqualFold(p.Literal, name)
 	}
@@ -59,6 +66,18 @@ func (p *Pattern) Match(name string) bool {
 		p.Err = fmt.Errorf("the pattern %.80q takes longer than the limit of %s; simplify it", p.Text, patternTime)
 	}
 	return matched
+}
+
+func (p *Pattern) matchLoosely(name string) bool {
+	rest := p.Text
+	for _, r := range name {
+		escaped := strings.HasPrefix(rest, `\`)
+		if rest = strings.TrimPrefix(rest, `\`); rest == "" || (escaped || rest[0] != '.') && unicode.ToLower(r) != unicode.ToLower(rune(rest[0])) {
+			return false
+		}
+		rest = rest[1:]
+	}
+	return rest == ""
 }
 
 // Replace fills a template's $1 with what the pattern captures from a name.
@@ -93,7 +112,8 @@ func CompileList(text string, translate func(string) string) (list Patterns, err
 		}
 		if list.All = append(list.All, p); p.Literal != "" {
 			list.literals[strings.ToLower(p.Literal)] = true
-		} else {
+		}
+		if p.Literal == "" || p.loose {
 			list.others = append(list.others, p)
 		}
 	}
@@ -184,6 +204,11 @@ func TablesOf(cat *schema.Catalog) Tables {
 	return all
 }
 
+// Has reports whether a table is there under this very schema.
+func (all Tables) Has(name schema.Name) bool {
+	return all.names[strings.ToLower(name.Schema+"."+name.Name)]
+}
+
 // Lacks reports whether a table is surely not there: its schema was read, and does not have it.
 func (all Tables) Lacks(name schema.Name) bool {
 	owner, table := strings.ToLower(name.Schema), strings.ToLower(name.Name)
@@ -197,9 +222,9 @@ func (all Tables) Lacks(name schema.Name) bool {
 func (all Tables) Stale(list Patterns, setting string, where schema.Location) (problems []Problem) {
 	for _, p := range list.All {
 		owner, table, qualified := strings.Cut(p.Literal, ".")
-		if name := (schema.Name{Schema: owner, Name: table}); qualified && all.Lacks(name) {
+		if name := (schema.Name{Schema: owner, Name: table}); qualified && !p.loose && all.Lacks(name) {
 			problems = append(problems, Problem{Kind: NamesNothing, Table: name, Object: setting, Source: "absent", Location: where,
-				Message: fmt.Sprintf("%s names %s, which is not on the source. If it was renamed, its changes are no longer captured.", setting, name),
+				Message: fmt.Sprintf("%s names %s, which is not on the source. If it was renamed, the setting no longer covers it.", setting, name),
 				Fix:     Tell("correct or remove %s in %s", name, setting)})
 		}
 	}

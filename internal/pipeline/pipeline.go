@@ -159,6 +159,8 @@ type Hop struct {
 type Route struct {
 	// Excluded is set when the table is left out on purpose.
 	Excluded bool
+	// InsertsOnly is set when no update or delete is sent, so that no row has to be found.
+	InsertsOnly bool
 	// Stages are the processes that it has to pass, in order.
 	Stages []Stage
 	// Omits reports the columns that are left out on purpose.

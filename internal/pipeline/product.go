@@ -61,6 +61,12 @@ func (s Settings) Is(key, value string) bool {
 	return strings.EqualFold(strings.TrimSpace(s[key]), value)
 }
 
+// Switch returns a setting that is on or off, and off by default.
+func (s Settings) Switch(key string) (bool, error) {
+	chosen, err := s.Choice(key, "false", "true", "off", "on")
+	return chosen == "true" || chosen == "on", err
+}
+
 // List returns the items of a setting that are separated by commas, in lower case.
 func (s Settings) List(key string) []string {
 	return strings.FieldsFunc(strings.ToLower(s[key]), func(r rune) bool { return r == ',' || r == ' ' })

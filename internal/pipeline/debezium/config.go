@@ -18,6 +18,7 @@ var (
 	connectorClass = regexp.MustCompile(`io\.debezium\.connector\.|JdbcSinkConnector`)
 	propertyLine   = regexp.MustCompile(`(?m)^\s*(debezium\.source\.)?connector\.class\s*[=:]`)
 	yamlSpec       = regexp.MustCompile(`(?m)^spec\s*:`)
+	yamlConfig     = regexp.MustCompile(`(?m)^\s*config\s*:`)
 	lineNumber     = regexp.MustCompile(`(?i)line (\d+)`)
 )
 
@@ -35,7 +36,7 @@ func parse(f pipeline.File) (connectors []pipeline.Settings, err error) {
 	switch text := strings.TrimSpace(f.Text); {
 	case strings.HasPrefix(text, "{") || strings.HasPrefix(text, "["):
 		return parseJSON(f)
-	case propertyLine.MatchString(text) && !yamlSpec.MatchString(text) && !strings.Contains(text, "config:"):
+	case propertyLine.MatchString(text) && !yamlSpec.MatchString(text) && !yamlConfig.MatchString(text):
 		loaded, err := (&properties.Loader{Encoding: properties.UTF8, DisableExpansion: true}).LoadBytes([]byte(f.Text))
 		if err != nil {
 			return nil, syntaxError(f, "properties", err)
@@ -56,6 +57,9 @@ func parse(f pipeline.File) (connectors []pipeline.Settings, err error) {
 		settings := pipeline.Settings{"connector.class": d.Spec.Class}
 		for _, config := range []map[string]yaml.Node{d.Config, d.Spec.Config} {
 			for key, node := range config {
+				if node.Alias != nil {
+					node = *node.Alias
+				}
 				settings[strings.ToLower(key)] = node.Value
 			}
 		}
@@ -83,7 +87,7 @@ func parseJSON(f pipeline.File) (connectors []pipeline.Settings, err error) {
 		}
 		settings := pipeline.Settings{}
 		for key, raw := range object {
-			value := string(raw)
+			value := strings.TrimPrefix(string(raw), "null")
 			_ = json.Unmarshal(raw, &value) // a number or a boolean keeps its text
 			settings[strings.ToLower(key)] = value
 		}

@@ -23,6 +23,10 @@ var Product = &pipeline.Product{Kind: "debezium", Build: build,
 		"bigint.unsigned.handling.mode", "decimal.handling.mode", "time.precision.mode", "include.unknown.datatypes", "skipped.operations",
 		"schema.history.internal.store.only.captured.tables.ddl", "schema.evolution"}}
 
+// choices keeps a misspelt --set value from passing for the default.
+var choices = map[string][]string{"lob.enabled": {"false", "true"}, "include.unknown.datatypes": {"false", "true"},
+	"bigint.unsigned.handling.mode": {"long", "precise"}, "decimal.handling.mode": {"precise", "double", "string"}}
+
 var classes = map[schema.Engine]*regexp.Regexp{
 	schema.Oracle: regexp.MustCompile(`\.oracle\.`), schema.MySQL: regexp.MustCompile(`\.(mysql|mariadb)\.`), schema.Postgres: regexp.MustCompile(`\.postgresql\.`)}
 
@@ -34,6 +38,10 @@ type connector struct {
 	include, exclude [3]pipeline.Patterns
 	keys             []customKey
 	spell            func(*schema.Table) []string
+	// listed holds the columns that column.include.list names plainly, by their table in lower case.
+	listed map[string][]string
+	// expected holds the target's tables.
+	expected *pipeline.Tables
 }
 
 type customKey struct {
@@ -52,6 +60,11 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	class := classes[in.Source.Kin]
 	if class == nil {
 		return nil, fmt.Errorf("debezium has no connector for %s", in.Source.Engine)
+	}
+	for _, key := range slices.Sorted(maps.Keys(choices)) {
+		if _, err := in.Settings.Choice(key, choices[key]...); err != nil {
+			return nil, err
+		}
 	}
 	d := &deployment{flow: &pipeline.Pipeline{Applier: "the sink", Traits: Traits(in.Source)}}
 	for _, f := range in.Files {
@@ -112,22 +125,42 @@ func (d *deployment) add(in pipeline.Input, settings pipeline.Settings, file str
 			return fmt.Errorf("%s: the %s list: %w", cmp.Or(file, "--set"), name, err)
 		}
 	}
-	for entry := range strings.SplitSeq(settings["message.key.columns"], ";") {
+	keys, source := settings["message.key.columns"], pipeline.TablesOf(in.Source.Catalog)
+	if strings.Contains(keys, "${") {
+		d.unevaluated(c, "message.key.columns", "has a placeholder, so each table is taken to have its own key")
+		keys = ""
+	}
+	for entry := range strings.SplitSeq(keys, ";") {
 		at := strings.LastIndex(entry, ":")
 		tables, err := pipeline.CompileList(entry[:max(at, 0)], nil)
 		if strings.TrimSpace(entry) != "" && (err != nil || at < 0) {
 			return fmt.Errorf("%s: message.key.columns must read table:column,column;table:column", cmp.Or(file, "--set"))
 		}
 		c.keys = append(c.keys, customKey{tables, pipeline.SplitList(entry[at+1:])})
+		d.flow.Problems = append(d.flow.Problems, source.Stale(tables, "message.key.columns", c.at)...)
 	}
+	c.listed = map[string][]string{}
+	for _, p := range c.include[2].All {
+		if at := strings.LastIndex(p.Literal, "."); at > 0 {
+			table := strings.ToLower(p.Literal[:at])
+			c.listed[table] = append(c.listed[table], p.Literal[at+1:])
+		}
+	}
+	if in.Target.Catalog != nil {
+		c.expected = new(pipeline.TablesOf(in.Target.Catalog))
+	}
+	c.spell, d.connectors = pipeline.Spellings(in.Source, c.lists()...), append(d.connectors, c)
+	d.flow.Problems = append(d.flow.Problems, source.Stale(c.include[1], "table.include.list", c.at)...)
+	d.review(c)
+	return nil
+}
+
+func (c *connector) lists() []pipeline.Patterns {
 	lists := slices.Concat(c.include[:], c.exclude[:])
 	for _, key := range c.keys {
 		lists = append(lists, key.tables)
 	}
-	c.spell, d.connectors = pipeline.Spellings(in.Source, lists...), append(d.connectors, c)
-	d.flow.Problems = append(d.flow.Problems, pipeline.TablesOf(in.Source.Catalog).Stale(c.include[1], "table.include.list", c.at)...)
-	d.review(c)
-	return nil
+	return lists
 }
 
 func (d *deployment) unevaluated(c *connector, setting, why string) {
@@ -147,6 +180,10 @@ func (d *deployment) review(c *connector) {
 		d.flow.Problems = append(d.flow.Problems, pipeline.Problem{Kind: pipeline.LeavesOut, Doubtful: true, Object: "skipped.operations", Source: strings.Join(skipped, ","), Location: c.at,
 			Message: "skipped.operations has " + strings.Join(skipped, ", ") + ", so those changes never reach the target."})
 	}
+	if c.Is("snapshot.mode", "initial_only") {
+		d.flow.Problems = append(d.flow.Problems, pipeline.Problem{Kind: pipeline.LeavesOut, Doubtful: true, Object: "snapshot.mode", Source: "initial_only", Location: c.at,
+			Message: "snapshot.mode is initial_only, so no change after the snapshot reaches the target."})
+	}
 	if c.Is("log.mining.strategy", "hybrid") && c.Is("lob.enabled", "true") {
 		d.flow.Problems = append(d.flow.Problems, pipeline.Problem{Kind: pipeline.CannotCapture, Stops: true, Object: "log.mining.strategy", Source: "hybrid", Location: c.at,
 			Message: "The connector does not start with log.mining.strategy=hybrid and lob.enabled=true."})
@@ -155,7 +192,7 @@ func (d *deployment) review(c *connector) {
 
 func (d *deployment) timedOut() (err error) {
 	for _, c := range d.connectors {
-		if err := pipeline.TimedOut(slices.Concat(c.include[:], c.exclude[:])...); err != nil {
+		if err := pipeline.TimedOut(c.lists()...); err != nil {
 			return fmt.Errorf("%s: %w", cmp.Or(c.at.File, "--set"), err)
 		}
 	}
@@ -176,8 +213,16 @@ func (c *connector) route(t *schema.Table) pipeline.Route {
 	passes := func(level int, names ...string) bool {
 		return len(c.include[level].All) == 0 || c.include[level].Match(names...)
 	}
-	if t.Schema != "" && (!passes(0, t.Schema) || c.exclude[0].Match(t.Schema)) || c.exclude[1].Match(names...) {
+	if t.Schema != "" && c.exclude[0].Match(t.Schema) || c.exclude[1].Match(names...) {
 		return pipeline.Route{Excluded: true}
+	}
+	if t.Schema != "" && !passes(0, t.Schema) {
+		// Another schema is out of scope, unless something expects its table.
+		if !c.include[1].Names(names...) && (c.expected == nil || !c.expected.Has(t.ID())) {
+			return pipeline.Route{Excluded: true}
+		}
+		list := map[bool]string{true: "database", false: "schema"}[c.Kin == schema.MySQL] + ".include.list"
+		return pipeline.Route{Stages: []pipeline.Stage{{Role: pipeline.Captures, Name: list, Location: c.at, Fix: pipeline.Tell("add %s to %s", t.Schema, list)}}}
 	}
 	route := pipeline.Route{KeySetting: "message.key.columns", Location: c.at, Stages: []pipeline.Stage{{Role: pipeline.Captures, Name: "table.include.list", Passes: passes(1, names...),
 		Location: c.at, Fix: pipeline.Tell("add %s to table.include.list, and take an incremental snapshot of it", strings.ReplaceAll(t.ID().String(), ".", `\.`))}}}
@@ -190,6 +235,13 @@ func (c *connector) route(t *schema.Table) pipeline.Route {
 			return !passes(2, qualified...) || c.exclude[2].Match(qualified...)
 		}
 	}
+	for _, name := range names {
+		route.Names = append(route.Names, c.listed[strings.ToLower(name)]...)
+	}
+	if publication := c.unpublished(t); publication != "" && route.Stages[0].Passes {
+		route.Stages[0] = pipeline.Stage{Role: pipeline.Captures, Name: "publication " + publication, Location: c.at,
+			Fix: pipeline.Tell("add %s to publication %s, and take an incremental snapshot of it", t.ID(), publication)}
+	}
 	for _, key := range c.keys {
 		if key.tables.Match(names...) {
 			route.Key = append(route.Key, key.columns...)
@@ -197,6 +249,23 @@ func (c *connector) route(t *schema.Table) pipeline.Route {
 	}
 	route.Problems = c.Limits(t, route.Omits)
 	return route
+}
+
+// unpublished names the connector's publication if that exists, lacks the table, and is not kept up by the connector.
+func (c *connector) unpublished(t *schema.Table) string {
+	name, owner := cmp.Or(c.Settings["publication.name"], "dbz_publication"), cmp.Or(t.Schema, "public")
+	if !c.Is("plugin.name", "pgoutput") || c.Is("publication.autocreate.mode", "filtered") || t.Partitioning != nil {
+		return ""
+	}
+	lists := func(entry schema.PublishedTable) bool {
+		return entry.Table.Name == t.Name && cmp.Or(entry.Table.Schema, "public") == owner
+	}
+	for _, p := range c.Catalog.Publications {
+		if p.Name == name && !p.AllTables && !slices.Contains(p.Schemas, owner) && !slices.ContainsFunc(p.Tables, lists) {
+			return name
+		}
+	}
+	return ""
 }
 
 func (d *deployment) react(f dialect.Fault, _ *pipeline.Delivery, usual dialect.Reaction) dialect.Reaction {

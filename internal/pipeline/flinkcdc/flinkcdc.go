@@ -67,8 +67,16 @@ func build(in pipeline.Input) (flow *pipeline.Pipeline, err error) {
 	if err := j.compile(in); err != nil {
 		return nil, fmt.Errorf("%s: %w", j.name, err)
 	}
+	source := pipeline.TablesOf(in.Source.Catalog)
 	j.flow = &pipeline.Pipeline{Applier: "the job", Traits: debezium.Traits(in.Source), Route: j.route, Carry: j.carry, Handle: j.handle, Procedure: j.procedure,
-		Err: j.timedOut, Problems: pipeline.TablesOf(in.Source.Catalog).Stale(j.include, "source.tables", j.at(j.Source))}
+		Err: j.timedOut, Problems: source.Stale(j.include, "source.tables", j.at(j.Source))}
+	for _, r := range slices.Concat(j.routes, j.transforms) {
+		for _, stale := range source.Stale(r.tables, "source-table", j.at(r.block)) {
+			if !slices.ContainsFunc(j.flow.Problems, func(known pipeline.Problem) bool { return known.Table == stale.Table }) {
+				j.flow.Problems = append(j.flow.Problems, stale)
+			}
+		}
+	}
 	if j.flow.Keys.PrimaryOnly = true; j.sink == "starrocks" {
 		j.flow.Keyless = pipeline.Refused
 	}

@@ -15,6 +15,7 @@ var (
 	plainColumn = regexp.MustCompile("^(`[^`]+`|[\\pL_][\\pL\\pN_$]*)$")
 	aliased     = regexp.MustCompile("(?is)^(.+?)\\s+AS\\s+(`[^`]+`|[\\pL_][\\pL\\pN_$]*)$")
 	metadata    = regexp.MustCompile(`(?i)^(__\w+__|op_ts|CURRENT_\w+|LOCALTIME(STAMP)?|NULL|TRUE|FALSE)$`)
+	constant    = regexp.MustCompile(`^('[^']*'|-?[\d.]+)$`)
 )
 
 // transform applies a projection and its keys to a route, and returns the columns' way to the target.
@@ -39,7 +40,7 @@ func (j *job) transform(route *pipeline.Route, t *schema.Table, r rule) (d pipel
 			}
 		default:
 			m.Uses = slices.DeleteFunc(change.ColumnNames(t), func(column string) bool { return !change.Mentions(expression, column) })
-			if d.Columns = append(d.Columns, m); len(m.Uses) > 0 || strings.Contains(expression, "(") {
+			if d.Columns = append(d.Columns, m); !metadata.MatchString(expression) && !constant.MatchString(expression) {
 				route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotEvaluate, Doubtful: true, Column: m.Target, Object: "projection", Source: strings.Join(m.Uses, ", "), Location: route.Location,
 					Message: fmt.Sprintf("%s is computed by a transform. driftcheck cannot tell whether the result fits.", m.Target)})
 			}
@@ -47,8 +48,11 @@ func (j *job) transform(route *pipeline.Route, t *schema.Table, r rule) (d pipel
 	}
 	if all {
 		// With * the original stays, and a second name for it is one more column.
-		for i := range d.Columns {
+		for i, m := range d.Columns {
 			d.Columns[i].Source, d.Columns[i].Uses = "", nil
+			if t.Column(m.Target) != nil { // it takes the original's place
+				d.Columns[i].Uses = []string{m.Target}
+			}
 		}
 	} else {
 		route.Omits = func(column string) bool {
@@ -67,6 +71,11 @@ func (j *job) transformKeys(route *pipeline.Route, d *pipeline.Delivery, r rule)
 			route.Key = append(route.Key, name)
 		} else if source := d.Columns[at].Source; source != "" {
 			route.Key = append(route.Key, source)
+		}
+	}
+	for _, name := range pipeline.SplitList(r.Settings["partition-keys"]) {
+		if name = strings.Trim(name, "`"); !slices.ContainsFunc(d.Columns, func(m pipeline.ColumnMap) bool { return strings.EqualFold(m.Target, name) }) {
+			route.Names = append(route.Names, name)
 		}
 	}
 	for _, key := range []string{"filter", "converter-after-transform"} {

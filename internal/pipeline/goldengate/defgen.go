@@ -82,12 +82,16 @@ func (g *chain) loadDefinitions() (err error) {
 	return nil
 }
 
+func (g *chain) namesDefinitions(key string) bool {
+	return slices.ContainsFunc(g.byRole[pipeline.Applies], func(p *process) bool { return definitionsKey(p.sourceDefs) == key })
+}
+
 // checkDefinitions compares a table with the file that a Replicat reads it by. With no Replicat, any file that has the table counts.
 func (g *chain) checkDefinitions(route *pipeline.Route, t *schema.Table, p *process, format float64) {
 	var defs *definitions
 	doubtful := false
 	for _, key := range slices.Sorted(maps.Keys(g.definitions)) {
-		if d := g.definitions[key]; p == nil && len(g.byRole[pipeline.Applies]) == 0 && len(d.names.matching(t.ID())) > 0 || p != nil && len(g.definitions) == 1 {
+		if d := g.definitions[key]; p == nil && len(g.byRole[pipeline.Applies]) == 0 && len(d.names.matching(t.ID())) > 0 || p != nil && len(g.definitions) == 1 && !g.namesDefinitions(key) {
 			defs = d
 		}
 	}

@@ -91,7 +91,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 	g.flow = &pipeline.Pipeline{Applier: "Replicat", Route: g.route, React: react, Relog: g.relog, NameKey: g.nameKey, Ignores: isOwnTable,
 		Handle: g.handle, Procedure: g.procedure,
-		Traits: pipeline.Traits{Lookup: pipeline.ByLoggedKey, Triggers: schema.On, Cascades: schema.On, OverridesIdentity: true,
+		Traits: pipeline.Traits{Lookup: pipeline.ByLoggedKey, Triggers: schema.On, Cascades: schema.On, OverridesIdentity: true, ExactNames: g.globals["NAMEMATCHEXACT"],
 			Keys: pipeline.KeyPolicy{Strict: true, Pseudo: true, Validated: !g.globals["ALLOWNONVALIDATEDKEYS"]}}}
 	if g.globals["SUPPRESSTRIGGERS"] || len(g.byRole[pipeline.Applies]) > 0 && !slices.ContainsFunc(g.byRole[pipeline.Applies], func(p *process) bool { return !p.flags["SUPPRESSTRIGGERS"] }) {
 		g.flow.Triggers = schema.Off
@@ -133,6 +133,7 @@ func (g *chain) readFiles() error {
 			}
 		}
 	}
+	processes = g.withoutLoads(processes)
 	local := slices.ContainsFunc(processes, func(p *process) bool { return slices.ContainsFunc(p.trails, func(t trail) bool { return !t.remote }) })
 	for _, p := range processes {
 		// Nothing in a file says that it is a pump: that is decided when the group is added.
@@ -143,6 +144,18 @@ func (g *chain) readFiles() error {
 		g.byRole[p.role] = append(g.byRole[p.role], p)
 	}
 	return g.loadDefinitions()
+}
+
+// withoutLoads drops the processes of a first load, which often stay in dirprm and carry no later change.
+func (g *chain) withoutLoads(processes []*process) []*process {
+	lasting := slices.DeleteFunc(slices.Clone(processes), func(p *process) bool {
+		return p.flags["SOURCEISTABLE"] || p.flags["SOURCEISFILE"] || p.flags["SPECIALRUN"] ||
+			p.role == pipeline.Applies && slices.ContainsFunc(processes, func(loader *process) bool { return loader.loads != "" && loader.loads == p.name })
+	})
+	if len(lasting) == 0 {
+		return processes
+	}
+	return lasting
 }
 
 // review finds the problems that belong to no table of the source.

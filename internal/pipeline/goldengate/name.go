@@ -30,8 +30,14 @@ func (p namePart) spelled(foldsUp bool) string {
 	return p.text
 }
 
-// objectName is [container.]schema.table. The container is dropped, since a catalog is of one database.
-type objectName struct{ schema, table namePart }
+// objectName is [container.]schema.table. A catalog does not say which container
+// it is, so containers only tell whether two parameters can mean the same table.
+type objectName struct{ container, schema, table namePart }
+
+func (n objectName) sharesContainer(other objectName) bool {
+	a, b := n.container, other.container
+	return a.text == "" || b.text == "" || a.matches(b.spelled(true)) || b.matches(a.spelled(true))
+}
 
 var partPattern = regexp.MustCompile(`"[^"]*"|[^."]+`)
 
@@ -49,6 +55,9 @@ func nameFrom(parts []namePart) (n objectName) {
 	if len(parts) > 1 {
 		n.schema = parts[len(parts)-2]
 	}
+	if len(parts) > 2 {
+		n.container = parts[len(parts)-3]
+	}
 	return n
 }
 
@@ -64,16 +73,17 @@ func (n objectName) matches(t schema.Name) bool {
 // nameSet finds the entries that match a table without trying each, since a file can have thousands.
 type nameSet struct {
 	names []objectName
-	plain map[string][]int
-	wild  []int
+	// plain is by the whole name, and wild by what stands before the first wildcard.
+	plain, wild map[string][]int
 }
 
 func (s *nameSet) add(n objectName) {
 	if s.plain == nil {
-		s.plain = map[string][]int{}
+		s.plain, s.wild = map[string][]int{}, map[string][]int{}
 	}
 	if key := strings.ToUpper(n.table.text); n.isWild() {
-		s.wild = append(s.wild, len(s.names))
+		key = key[:max(strings.IndexAny(key, `*?\`), 0)]
+		s.wild[key] = append(s.wild[key], len(s.names))
 	} else {
 		s.plain[key] = append(s.plain[key], len(s.names))
 	}
@@ -82,7 +92,12 @@ func (s *nameSet) add(n objectName) {
 
 // matching returns the places of the matching entries, in order.
 func (s *nameSet) matching(t schema.Name) []int {
-	found := slices.DeleteFunc(slices.Concat(s.plain[strings.ToUpper(t.Name)], s.wild), func(i int) bool { return !s.names[i].matches(t) })
+	key := strings.ToUpper(t.Name)
+	found := slices.Clone(s.plain[key])
+	for end := 0; end <= len(key) && len(s.wild) > 0; end++ {
+		found = append(found, s.wild[key[:end]]...)
+	}
+	found = slices.DeleteFunc(found, func(i int) bool { return !s.names[i].matches(t) })
 	slices.Sort(found)
 	return found
 }

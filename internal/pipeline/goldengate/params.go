@@ -16,20 +16,24 @@ type process struct {
 	name string
 	at   schema.Location
 
-	statements []statement
-	selected   nameSet // the source of each statement
-	exclusions []exclusion
-	excluded   nameSet // the name of each exclusion
-	partitions []partitionRule
-	trails     []trail
-	ddl        *ddlFilter
+	statements  []statement
+	selected    nameSet // the source of each statement
+	exclusions  []exclusion
+	excluded    nameSet // the name of each exclusion
+	partitions  []partitionRule
+	partitioned nameSet // the table of each partition rule
+	trails      []trail
+	ddl         *ddlFilter
 	// flags holds the parameters that are only present or absent, in upper case.
 	flags      map[string]bool
 	sourceDefs string
-	problems   []pipeline.Problem
+	// loads names the Replicat that this process feeds with a first load.
+	loads    string
+	problems []pipeline.Problem
 
 	// The settings that act on the statements after them.
-	current options
+	current   options
+	container namePart
 }
 
 type trail struct {
@@ -42,7 +46,6 @@ type trail struct {
 type exclusion struct{ trail int }
 
 type partitionRule struct {
-	table     objectName
 	partition namePart
 	excludes  bool
 	at        schema.Location
@@ -74,9 +77,17 @@ func parseProcess(name string, tokens []token) (*process, error) {
 
 // parameterEnd finds where a parameter ends: a statement at its semicolon, the others with their line.
 func parameterEnd(tokens []token) int {
-	isStatement, depth := tokens[0].is("TABLE", "MAP", "SEQUENCE"), 0
+	isStatement, depth, secret := tokens[0].is("TABLE", "MAP", "SEQUENCE"), 0, false
 	for i, t := range tokens {
+		// A password can hold brackets and semicolons.
+		secret = !isStatement && (secret && !t.first || strings.HasSuffix(strings.ToUpper(t.text), "PASSWORD"))
 		switch {
+		case secret:
+			depth = 0
+			if i > 0 && t.first {
+				return i
+			}
+			continue
 		case t.text == ";":
 			return i + 1
 		case i == 0 || !t.first:
@@ -124,12 +135,19 @@ func (p *process) parameter(keyword token, rest []token) error {
 		}
 		p.statements = append(p.statements, s)
 		p.selected.add(s.source)
-	case "TABLEEXCLUDE", "MAPEXCLUDE", "SCHEMAEXCLUDE":
-		p.excluded.add(parseName(first.text + map[string]string{"SCHEMAEXCLUDE": ".*"}[word]))
+	case "SOURCECATALOG":
+		p.container = parseName(first.text).table
+	case "RMTTASK":
+		if at := slices.IndexFunc(rest, func(t token) bool { return t.is("GROUP") }); at >= 0 && at+1 < len(rest) {
+			p.loads = strings.ToUpper(rest[at+1].text)
+		}
+	case "TABLEEXCLUDE", "MAPEXCLUDE", "SCHEMAEXCLUDE", "CATALOGEXCLUDE":
+		p.excluded.add(p.sourceName(first.text + map[string]string{"SCHEMAEXCLUDE": ".*", "CATALOGEXCLUDE": ".*.*"}[word]))
 		p.exclusions = append(p.exclusions, exclusion{len(p.trails) - 1})
 	case "PARTITION", "PARTITIONEXCLUDE":
 		if parts := nameParts(first.text); len(parts) > 1 {
-			p.partitions = append(p.partitions, partitionRule{nameFrom(parts[:len(parts)-1]), parts[len(parts)-1], word != "PARTITION", keyword.at})
+			p.partitioned.add(nameFrom(parts[:len(parts)-1]))
+			p.partitions = append(p.partitions, partitionRule{parts[len(parts)-1], word != "PARTITION", keyword.at})
 		}
 	case "DDL":
 		p.ddl = parseDDL(rest)
@@ -144,6 +162,10 @@ func (p *process) parameter(keyword token, rest []token) error {
 	case "DBOPTIONS":
 		p.flags["SUPPRESSTRIGGERS"] = (p.flags["SUPPRESSTRIGGERS"] || has(rest, "SUPPRESSTRIGGERS") || has(rest, "INTEGRATEDPARAMS")) && !has(rest, "NOSUPPRESSTRIGGERS")
 	case "IGNOREDELETES", "IGNOREUPDATES", "IGNOREINSERTS":
+		if p.flags[word] {
+			break
+		}
+		p.flags[word] = true
 		p.problems = append(p.problems, pipeline.Problem{Kind: pipeline.LeavesOut, Doubtful: true, Object: p.title() + " " + word, Source: word, Location: keyword.at,
 			Message: fmt.Sprintf("%s has %s, so those changes never reach the target.", p.title(), word)})
 	default:
@@ -152,6 +174,15 @@ func (p *process) parameter(keyword token, rest []token) error {
 		}
 	}
 	return nil
+}
+
+// sourceName reads a name under the SOURCECATALOG above it.
+func (p *process) sourceName(text string) objectName {
+	name := parseName(text)
+	if name.container.text == "" {
+		name.container = p.container
+	}
+	return name
 }
 
 func release(text string) float64 {
@@ -172,6 +203,9 @@ func (p *process) errorHandling(o *options, keyword token, arguments []token) bo
 		hides = "an update of a missing row is inserted, with NULL in whatever was not logged"
 	case "REPERROR":
 		words := slices.DeleteFunc(slices.Clone(arguments), func(t token) bool { return t.is("(", ")", ",") })
+		if has(words, "RESET") {
+			o.discards, o.discardsCodes = "", nil
+		}
 		if len(words) < 2 || words[0].is("DEFAULT2") {
 			return true
 		}
@@ -186,7 +220,9 @@ func (p *process) errorHandling(o *options, keyword token, arguments []token) bo
 			o.discards = ""
 		case discards && err != nil:
 			o.discards, hides = setting, "every row that fails is set aside"
-		case discards:
+		case !discards:
+			o.discardsCodes = slices.DeleteFunc(slices.Clone(o.discardsCodes), func(known int) bool { return known == code })
+		default:
 			o.discardsCodes, hides = append(slices.Clip(o.discardsCodes), code), "a row that fails with that error is set aside"
 		}
 	default:

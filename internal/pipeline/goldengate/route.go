@@ -17,15 +17,31 @@ type hit struct {
 	*statement
 }
 
-// taking returns the statements of one role that take a table, and whether one is kept from it by an exclusion.
-func (g *chain) taking(role pipeline.Role, name schema.Name) (hits []hit, excluded bool) {
+// sendsItself reports whether an Extract writes the table straight to the target's side, past any pump.
+func (h hit) sendsItself() bool { return h.trail >= 0 && h.trails[h.trail].remote }
+
+// taking returns the statements of one role that take a table from those that sent it,
+// and whether one is kept from it by an exclusion.
+func (g *chain) taking(role pipeline.Role, name schema.Name, senders ...hit) (hits []hit, excluded bool) {
+	arrives := func(n objectName) bool {
+		return len(senders) == 0 || slices.ContainsFunc(senders, func(h hit) bool { return h.target.table.text != "" || h.source.sharesContainer(n) })
+	}
 	for _, p := range g.byRole[role] {
 		exclusions := p.excluded.matching(name)
-		excluded = excluded || len(exclusions) > 0
+		// Leaving out another container says nothing about this table.
+		excluded = excluded || slices.ContainsFunc(exclusions, func(x int) bool {
+			n := p.excluded.names[x]
+			return arrives(n) && (n.container.text == "" || n.schema.text != "*" || n.table.text != "*")
+		})
 		for _, i := range p.selected.matching(name) {
 			s := &p.statements[i]
 			spared := g.globals["EXCLUDEWILDCARDOBJECTSONLY"] && !s.source.isWild()
-			if !s.exceptions && (spared || !slices.ContainsFunc(exclusions, func(x int) bool { return p.exclusions[x].trail < 0 || p.exclusions[x].trail == s.trail })) {
+			removes := func(x int) bool {
+				n, trail := p.excluded.names[x], p.exclusions[x].trail
+				// With the statement's container a wildcard, an exclusion for one container leaves the others.
+				return (trail < 0 || trail == s.trail) && (n.container.text == "" || s.source.container.text == "" || n.container.matches(s.source.container.spelled(true)))
+			}
+			if !s.exceptions && arrives(s.source) && (spared || !slices.ContainsFunc(exclusions, removes)) {
 				hits = append(hits, hit{p, s})
 			}
 		}
@@ -36,11 +52,15 @@ func (g *chain) taking(role pipeline.Role, name schema.Name) (hits []hit, exclud
 func (g *chain) route(t *schema.Table) (route pipeline.Route) {
 	route.KeySetting = "KEYCOLS"
 	name, format := t.ID(), release(g.Settings["format-release"])
+	var senders []hit
 	for role, processes := range g.byRole {
 		if len(processes) == 0 {
 			continue
 		}
-		hits, excluded := g.taking(pipeline.Role(role), name)
+		hits, excluded := g.taking(pipeline.Role(role), name, senders...)
+		if role == int(pipeline.Relays) && len(hits) == 0 && slices.ContainsFunc(senders, hit.sendsItself) {
+			continue
+		}
 		blocked := slices.ContainsFunc(route.Stages, func(s pipeline.Stage) bool { return !s.Passes })
 		if len(hits) == 0 && excluded && (!blocked || role == int(pipeline.Applies)) {
 			return pipeline.Route{Excluded: true}
@@ -48,8 +68,11 @@ func (g *chain) route(t *schema.Table) (route pipeline.Route) {
 		route.Stages = append(route.Stages, g.stage(pipeline.Role(role), name, hits))
 		for i, h := range hits {
 			if route.Location = cmp.Or(route.Location, h.statement.at); role == int(pipeline.Applies) {
+				g.filter(&route, t, h, senders)
 				g.deliver(&route, t, h, name, format)
+				g.checkTwice(&route, t, name, h, hits[:i])
 			} else if i == 0 && !h.flags["PASSTHRU"] {
+				g.filter(&route, t, h, senders)
 				g.selectColumns(&route, t, h)
 			}
 			// The oldest format on the way decides whether definitions arrive.
@@ -60,6 +83,9 @@ func (g *chain) route(t *schema.Table) (route pipeline.Route) {
 		}
 		if len(hits) > 0 && role != int(pipeline.Applies) && hits[0].target.table.text != "" {
 			name = g.targetOf(hits[0].statement, name)
+		}
+		if len(senders) == 0 {
+			senders = hits
 		}
 	}
 	if len(route.Deliveries) == 0 {
@@ -125,7 +151,7 @@ func (g *chain) selectColumns(route *pipeline.Route, t *schema.Table, h hit) {
 		route.Key = h.keyColumns
 	}
 	route.Names = slices.Concat(route.Names, h.columns, h.exceptColumns)
-	g.filter(route, h)
+	g.checkColumnList(route, t, h)
 	if earlier := route.Omits; len(h.columns)+len(h.exceptColumns) > 0 {
 		route.Omits = func(column string) bool {
 			return hasFold(h.exceptColumns, column) || len(h.columns) > 0 && !hasFold(h.columns, column) || earlier != nil && earlier(column)
@@ -138,9 +164,38 @@ func (g *chain) selectColumns(route *pipeline.Route, t *schema.Table, h hit) {
 	g.reportOpaque(route, t, h)
 }
 
-func (g *chain) filter(route *pipeline.Route, h hit) {
-	for _, column := range h.filtered {
-		if hasFold(h.fetched, column) || hasFold(h.fetched, "*") {
+// checkColumnList finds what COLS and COLSEXCEPT leave out although it is needed.
+func (g *chain) checkColumnList(route *pipeline.Route, t *schema.Table, h hit) {
+	key := h.keyColumns
+	if primary := t.PrimaryKey(); len(key) == 0 && primary != nil {
+		key = primary.Columns
+	}
+	for _, column := range key {
+		// With a target, its own key shows the same fault.
+		if g.Target.Catalog == nil && (hasFold(h.exceptColumns, column) || len(h.columns) > 0 && !hasFold(h.columns, column)) {
+			route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.BreaksIdentity, Stops: true, Column: column, Object: h.title(), Source: "left out", Location: h.statement.at,
+				Message: fmt.Sprintf("%s is in the key, and %s leaves it out, so an update cannot find its row.", column, h.title()),
+				Fix:     pipeline.Tell("keep %s in the columns at %s", column, h.statement.at)})
+		}
+	}
+}
+
+// checkTwice finds a MAP that an earlier one into the same table overrides.
+func (g *chain) checkTwice(route *pipeline.Route, t *schema.Table, name schema.Name, h hit, earlier []hit) {
+	at := slices.IndexFunc(earlier, func(first hit) bool {
+		return first.process == h.process && !first.filters && g.targetOf(first.statement, name) == g.targetOf(h.statement, name)
+	})
+	if at >= 0 && !h.source.isWild() && !h.flags["ALLOWDUPTARGETMAP"] {
+		route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotEvaluate, Doubtful: true, Object: h.title(), Source: "mapped twice", Location: h.statement.at,
+			Message: fmt.Sprintf("%s is mapped twice into one table by %s, which then abends or follows only the MAP at %s.", t.Name, h.title(), earlier[at].statement.at),
+			Fix:     pipeline.Tell("keep one of the two MAP statements")})
+	}
+}
+
+func (g *chain) filter(route *pipeline.Route, t *schema.Table, h hit, senders []hit) {
+	for _, column := range unquoted(t, h.filtered) {
+		fetches := func(h hit) bool { return hasFold(h.fetched, column) || hasFold(h.fetched, "*") }
+		if h.fetchesFirst && fetches(h) || slices.ContainsFunc(senders, fetches) || hasFold(h.guarded, column) {
 			route.Names = append(route.Names, column)
 		} else {
 			route.Needs = append(route.Needs, column)
@@ -165,18 +220,41 @@ func (g *chain) deliver(route *pipeline.Route, t *schema.Table, h hit, name sche
 	}
 	d.Rename = rename(h.matches, g.targetTable(d.Target))
 	for _, a := range h.assignments {
-		d.Columns, route.Names = append(d.Columns, a.ColumnMap), append(route.Names, a.Uses...)
-		if a.metadata {
+		oldQuotes := g.globals["NOUSEANSISQLQUOTES"] || format > 0 && format < 12
+		if oldQuotes && len(unquoted(t, []string{a.Source})) == 0 {
+			a.Source = ""
+		}
+		a.Source, a.Uses = strings.Trim(a.Source, `"`), unquoted(t, a.Uses)
+		d.Columns, route.Names = append(d.Columns, a), append(route.Names, a.Uses...)
+		if a.Source == "" && len(a.Uses) == 0 {
 			g.caveat("the values that COLMAP fills in by itself", "they are not in the source")
 		} else if a.Source == "" {
 			route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotEvaluate, Doubtful: true, Column: a.Target, Object: h.title(), Source: strings.Join(a.Uses, ", "), Location: h.statement.at,
 				Message: fmt.Sprintf("%s is computed by COLMAP from %s. driftcheck cannot tell whether the result fits.", a.Target, strings.Join(a.Uses, ", "))})
 		}
 	}
-	g.filter(route, h)
+	g.checkUnlisted(route, t, d)
 	g.reportOpaque(route, t, h)
 	g.checkDefinitions(route, t, h.process, format)
 	route.Deliveries = append(route.Deliveries, d)
+}
+
+// checkUnlisted finds the columns that both sides have and COLS does not list, as after ADD COLUMN.
+func (g *chain) checkUnlisted(route *pipeline.Route, t *schema.Table, d pipeline.Delivery) {
+	if route.Omits == nil {
+		return
+	}
+	target := g.targetTable(d.Target)
+	for i := 0; target != nil && i < len(t.Columns); i++ {
+		c := &t.Columns[i]
+		named := func(other schema.Column) bool { return strings.EqualFold(other.Name, c.Name) && !other.NotNull }
+		filled := func(m pipeline.ColumnMap) bool { return strings.EqualFold(m.Target, c.Name) }
+		// route.Names has the columns of COLSEXCEPT, which are left out on purpose.
+		if c.Generated == "" && route.Omits(c.Name) && !hasFold(route.Names, c.Name) && slices.ContainsFunc(target.Columns, named) && !slices.ContainsFunc(d.Columns, filled) {
+			route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.LeavesOut, Doubtful: true, Column: c.Name, Object: "COLS", Source: "not listed", Location: route.Location,
+				Message: c.Name + " is on both sides, but COLS does not list it, so its values never arrive.", Fix: pipeline.Tell("add %s to COLS at %s", c.Name, route.Location)})
+		}
+	}
 }
 
 func (g *chain) targetTable(name schema.Name) *schema.Table {
@@ -220,7 +298,10 @@ func (g *chain) binding(p *process, format float64) pipeline.Binding {
 
 // checkPartitions applies PARTITION rules: once any names a table, a partition that none includes is dropped.
 func (g *chain) checkPartitions(route *pipeline.Route, t *schema.Table, p *process, nth int) {
-	rules := slices.DeleteFunc(slices.Clone(p.partitions), func(rule partitionRule) bool { return !rule.table.matches(t.ID()) })
+	var rules []partitionRule
+	for _, i := range p.partitioned.matching(t.ID()) {
+		rules = append(rules, p.partitions[i])
+	}
 	if len(rules) == 0 || t.Partitioning == nil || nth > 0 {
 		return
 	}

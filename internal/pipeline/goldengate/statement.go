@@ -20,18 +20,16 @@ type statement struct {
 
 	keyColumns, columns, exceptColumns, fetched, filtered []string
 	// assignments is COLMAP; listedOnly is set when that lacks USEDEFAULTS.
-	assignments []assignment
+	assignments []pipeline.ColumnMap
 	listedOnly  bool
 	// exceptions marks a MAP that only receives the rows which failed.
 	exceptions bool
+	// filters is set by FILTER or WHERE, and fetchesFirst by FETCHBEFOREFILTER.
+	filters, fetchesFirst bool
+	// guarded lists the filter's columns that it tests for being in the record.
+	guarded []string
 	// opaque lists the clauses whose effect cannot be worked out.
 	opaque []string
-}
-
-type assignment struct {
-	pipeline.ColumnMap
-	// metadata is set for a value that does not depend on the row, such as @GETENV.
-	metadata bool
 }
 
 func (p *process) statement(keyword token, rest []token) (statement, error) {
@@ -42,7 +40,10 @@ func (p *process) statement(keyword token, rest []token) (statement, error) {
 	if strings.HasPrefix(rest[0].text, "?") || slices.ContainsFunc(rest, func(t token) bool { return t.is("{") }) {
 		return s, fmt.Errorf("%s: the statement has a placeholder; give the file as it is deployed", keyword.at)
 	}
-	s.source, rest = parseName(rest[0].text), rest[1:]
+	if count(rest, "(") != count(rest, ")") {
+		return s, fmt.Errorf("%s: the brackets of this %s do not pair up", keyword.at, strings.ToUpper(keyword.text))
+	}
+	s.source, rest = p.sourceName(rest[0].text), rest[1:]
 	for len(rest) > 0 {
 		clause := rest[0]
 		var inner []token
@@ -64,7 +65,9 @@ func (p *process) statement(keyword token, rest []token) (statement, error) {
 		case "FETCHCOLS":
 			s.fetched = columnList(inner)
 		case "FILTER", "WHERE":
-			s.filtered = append(s.filtered, columnsIn(inner)...)
+			s.filters, s.filtered, s.guarded = true, append(s.filtered, columnsIn(inner)...), append(s.guarded, guardedIn(inner)...)
+		case "FETCHBEFOREFILTER":
+			s.fetchesFirst = true
 		case "COLMAP":
 			s.columnMap(inner)
 		case "EXCEPTIONSONLY":
@@ -83,6 +86,27 @@ func (p *process) statement(keyword token, rest []token) (statement, error) {
 	return s, nil
 }
 
+func count(tokens []token, mark string) (n int) {
+	for _, t := range tokens {
+		if t.text == mark {
+			n++
+		}
+	}
+	return n
+}
+
+// guardedIn finds the columns in "c = @PRESENT", "c <> @ABSENT" and "@COLTEST (c, ...)".
+func guardedIn(tokens []token) (names []string) {
+	for i, t := range tokens {
+		if t.is("@PRESENT", "@ABSENT") && i >= 2 {
+			names = append(names, strings.Trim(tokens[i-2].text, `"`))
+		} else if t.is("@COLTEST") && i+2 < len(tokens) {
+			names = append(names, strings.Trim(tokens[i+2].text, `"`))
+		}
+	}
+	return names
+}
+
 func columnList(tokens []token) (names []string) {
 	for _, t := range tokens {
 		if t.text != "," {
@@ -99,16 +123,15 @@ var (
 	rowless = dialect.Words("@GETENV @TOKEN @DATENOW @COLSTAT @GETVAL")
 )
 
-// columnsIn finds the source columns in an expression.
+// columnsIn finds the source columns in an expression. A quoted one keeps its quotes.
 func columnsIn(tokens []token) (names []string) {
 	for len(tokens) > 0 {
 		t := tokens[0]
 		if tokens = tokens[1:]; rowless[strings.ToUpper(t.text)] && len(tokens) > 0 && tokens[0].is("(") {
 			_, tokens = group(tokens)
 		}
-		// In old files "x" is a string, so a quoted word is not taken for a column.
 		for _, word := range identifier.FindAllString(t.text, -1) {
-			if t.text[0] != '\'' && !strings.ContainsAny(word, `@."`) && (word[0] < '0' || word[0] > '9') && !keywords[strings.ToUpper(word)] && !slices.Contains(names, word) {
+			if t.text[0] != '\'' && (word[0] == '"' || !strings.ContainsAny(word, `@.`)) && (word[0] < '0' || word[0] > '9') && !keywords[strings.ToUpper(word)] && !slices.Contains(names, word) {
 				names = append(names, word)
 			}
 		}
@@ -124,13 +147,23 @@ func (s *statement) columnMap(tokens []token) {
 			s.opaque = append(s.opaque, "a part of COLMAP")
 			continue
 		}
-		a, expression := assignment{ColumnMap: pipeline.ColumnMap{Target: strings.Trim(item[0].text, `"`)}}, item[2:]
-		if a.Uses = columnsIn(expression); len(expression) == 1 && (len(a.Uses) == 1 && a.Uses[0] == expression[0].text || expression[0].text[0] == '"') {
-			a.Source, a.Uses = strings.Trim(expression[0].text, `"`), nil
+		a, expression := pipeline.ColumnMap{Target: strings.Trim(item[0].text, `"`)}, item[2:]
+		if a.Uses = columnsIn(expression); len(expression) == 1 && len(a.Uses) == 1 && a.Uses[0] == expression[0].text {
+			a.Source, a.Uses = expression[0].text, nil
 		}
-		a.metadata = a.Source == "" && len(a.Uses) == 0
 		s.assignments = append(s.assignments, a)
 	}
+}
+
+// unquoted resolves the quoted words of an expression. In old files "x" is a string,
+// so it counts only where the table has such a column.
+func unquoted(t *schema.Table, words []string) (names []string) {
+	for _, word := range words {
+		if name := strings.Trim(word, `"`); name == word || t.Column(name) != nil {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // columnMatch is one COLMATCH: a pair of names, or a prefix or suffix to ignore.
@@ -139,7 +172,7 @@ type columnMatch struct{ source, target, prefix, suffix string }
 func addMatch(matches []columnMatch, rest []token) []columnMatch {
 	switch {
 	case len(rest) > 3 && rest[0].is("NAMES"):
-		return append(slices.Clip(matches), columnMatch{target: rest[1].text, source: rest[3].text})
+		return append(slices.Clip(matches), columnMatch{target: strings.Trim(rest[1].text, `"`), source: strings.Trim(rest[3].text, `"`)})
 	case len(rest) > 1 && rest[0].is("PREFIX"):
 		return append(slices.Clip(matches), columnMatch{prefix: strings.ToUpper(rest[1].text)})
 	case len(rest) > 1 && rest[0].is("SUFFIX"):

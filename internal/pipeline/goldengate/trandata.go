@@ -19,9 +19,9 @@ type trandata struct {
 }
 
 var (
-	tableState  = regexp.MustCompile(`(?i)^Logging of supplemental \w+ log data is disabled for table (.+?)\.?$`)
-	tableList   = regexp.MustCompile(`(?i)^Columns supplementally logged for table (.+?) ?:(.*?)\.?$`)
-	tableAll    = regexp.MustCompile(`(?i)^All columns supplementally logged for table (.+?)\.?$`)
+	tableState  = regexp.MustCompile(`(?i)\bLogging of supplemental \w+ log data is disabled for table (.+?)\.?$`)
+	tableList   = regexp.MustCompile(`(?i)(?:^|OGG-\d+ )Columns supplementally logged for table (.+?) ?:(.*?)\.?$`)
+	tableAll    = regexp.MustCompile(`(?i)\bAll columns supplementally logged for table (.+?)\.?$`)
 	schemaState = regexp.MustCompile(`(?i)Schema level supplemental logging.* is (enabled|disabled) on schema ("[^"]+"|[^\s,]+?)\.?( .*)?$`)
 )
 

@@ -80,6 +80,8 @@ func (r replica) convert(source, target pipeline.Column) pipeline.Conversion {
 			}
 		}
 		c.Silently = "arrives as another label or as an empty one"
+	case s.Family == value.Text && s.Padded && t.Family == value.Binary && needs != "":
+		c.Altered, c.Example, c.Exact = "is filled up with zero bytes when it is converted", "x", true
 	case from.class == "integer" && needs != "":
 		// A converted integer is read by the replica's setting, whatever its own sign was.
 		asUnsigned := slices.Contains(r.modes, "all_unsigned") && !slices.Contains(r.modes, "all_signed") || r.mariaDB && t.Min.Sign() == 0

@@ -3,6 +3,7 @@ package postgreslogical
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,17 +23,23 @@ type subscription struct {
 	pipeline.Input
 	publications []publication
 	// targets holds the target's tables and partitions.
-	targets map[schema.Name]*schema.Table
-	binary  bool
+	targets         map[schema.Name]*schema.Table
+	binary, viaRoot bool
 }
 
 func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	if err := in.Needs("postgres-logical", schema.Postgres); err != nil {
 		return nil, err
 	}
-	s := &subscription{Input: in, binary: in.Settings.Is("binary", "true") || in.Settings.Is("binary", "on"), targets: map[schema.Name]*schema.Table{}}
+	binary, binaryErr := in.Settings.Switch("binary")
+	viaRoot, rootErr := in.Settings.Switch("publish_via_partition_root")
+	level, levelErr := in.Settings.Choice("wal_level", "", "logical", "replica", "minimal")
+	if err := errors.Join(binaryErr, rootErr, levelErr); err != nil {
+		return nil, err
+	}
+	s := &subscription{Input: in, binary: binary, viaRoot: viaRoot, targets: map[schema.Name]*schema.Table{}}
 	logging := in.Source.Catalog.Logging
-	logging.WALLevel = cmp.Or(in.Settings["wal_level"], logging.WALLevel)
+	logging.WALLevel = cmp.Or(level, logging.WALLevel)
 	flow := &pipeline.Pipeline{Applier: "the subscription", Route: s.route, Convert: s.convert, React: react, Logged: s.logged, Handle: s.handle, Procedure: s.procedure, Server: &logging,
 		Traits: pipeline.Traits{Binding: pipeline.ByName, Keys: pipeline.KeyPolicy{FromLog: true}, Keyless: pipeline.MatchesEqual, Lookup: pipeline.ByIdentity,
 			Triggers: schema.Off, Cascades: schema.Off, ExactNames: true, AsText: true, OverridesIdentity: true}}

@@ -70,7 +70,7 @@ func (s *subscription) listing(t *schema.Table) (l listing) {
 			l = listing{found: true, by: p.Name, omits: slices.Clone(p.Omits)}
 		}
 		l.omits = slices.DeleteFunc(l.omits, func(op string) bool { return !slices.Contains(p.Omits, op) })
-		if l.viaRoot = l.viaRoot || p.ViaRoot || s.Settings.Is("publish_via_partition_root", "true"); len(entry.Columns) > 0 || entry.Where != "" {
+		if l.viaRoot = l.viaRoot || p.ViaRoot || s.viaRoot; len(entry.Columns) > 0 || entry.Where != "" {
 			l.by, l.columns, l.where = p.Name, entry.Columns, entry.Where
 		}
 	}
@@ -94,6 +94,7 @@ func (s *subscription) publish(t *schema.Table) []pipeline.Step {
 func (s *subscription) route(t *schema.Table) pipeline.Route {
 	l := s.listing(t)
 	route := pipeline.Route{Stages: []pipeline.Stage{{Role: pipeline.Captures, Name: strings.TrimSpace("publication " + cmp.Or(l.by, s.publications[0].Name)), Passes: l.found, Fix: s.publish(t)}}}
+	route.InsertsOnly = !l.sends("update") && !l.sends("delete")
 	// A subscriber looks a table up under the publisher's own schema name.
 	if t.Schema != "" {
 		route.Deliveries = []pipeline.Delivery{{Target: schema.Name{Schema: t.Schema}}}
