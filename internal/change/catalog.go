@@ -68,6 +68,10 @@ func (op AlterType) apply(e *Editor, _ schema.Name) error {
 	switch {
 	case op.Drop:
 		e.catalog.Types = slices.Delete(e.catalog.Types, at, at+1)
+	case op.NotNull != nil:
+		t.NotNull = *op.NotNull
+	case op.Default != nil:
+		t.Default = *op.Default
 	case op.To != "":
 		e.renameType(t.Name, op.To)
 		t.Name = op.To

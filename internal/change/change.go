@@ -159,6 +159,8 @@ type (
 		Name  string
 		Drop  bool
 		Fires schema.Firing
+		// To renames it, and leaves Fires as it is.
+		To string
 	}
 
 	// SetPartitioning partitions a table anew; nil removes its partitioning.
@@ -223,6 +225,9 @@ type (
 		To              string
 		Label, OldLabel string
 		Before, After   string
+		// NotNull and Default are a domain's.
+		NotNull *bool
+		Default *string
 	}
 	// Publish creates, alters or drops a publication.
 	Publish struct {

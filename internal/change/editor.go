@@ -135,13 +135,25 @@ func (e *Editor) run(c Change) error {
 	if name := ownedName(c.Op); name != "" && !slices.Contains(e.owners[name], en) {
 		e.owners[name] = append(e.owners[name], en)
 	}
-	switch c.Op.(type) {
-	case AddColumn, DropColumn, RenameColumn, AlterColumn:
+	if inherited(c.Op) {
 		for _, heir := range en.heirs {
 			_ = e.run(Change{Table: heir.table.ID(), Op: c.Op}) // an heir may have the column already
 		}
 	}
 	return nil
+}
+
+// inherited reports whether a change to a table also reaches those that inherit from it.
+func inherited(op Op) bool {
+	switch op := op.(type) {
+	case AddColumn, DropColumn, RenameColumn:
+		return true
+	case AlterColumn:
+		return op.Comment == nil && op.Identity == nil
+	case AddConstraint:
+		return op.Constraint.Kind == schema.Check
+	}
+	return false
 }
 
 func ownedName(op Op) string {

@@ -59,6 +59,12 @@ func (op CreateTable) borrow(e *Editor, t *schema.Table) (parents []*entry, err 
 				t.Columns = append(t.Columns, c)
 			}
 		}
+		for _, k := range parent.table.Constraints {
+			named := func(other schema.Constraint) bool { return other.Name == k.Name }
+			if k.Kind == schema.Check && !slices.ContainsFunc(t.Constraints, named) && !slices.ContainsFunc(op.Table.Constraints, named) {
+				t.Constraints = append(t.Constraints, k)
+			}
+		}
 	}
 	if op.Like == nil {
 		return parents, nil
@@ -152,9 +158,25 @@ func (DropTable) apply(e *Editor, name schema.Name) error {
 	if en == nil || e.Forgiving && en.table.Name != name.Name {
 		return e.noTable(name)
 	}
+	if !e.habits.IndexesForeignKeys { // MySQL keeps them, for the table that takes its place
+		e.dropKeysTo(en)
+	}
 	e.dropWithPartitions(en)
 	e.editPublished(en.table.ID(), func(*schema.PublishedTable) bool { return false })
 	return nil
+}
+
+// dropKeysTo removes the foreign keys to a table, as CASCADE does.
+func (e *Editor) dropKeysTo(parent *entry) {
+	for _, en := range e.entries {
+		refers := func(k schema.Constraint) bool {
+			return k.References != nil && k.References.Table.Name == parent.table.Name && e.find(k.References.Table) == parent
+		}
+		if !en.dropped && slices.ContainsFunc(en.table.Constraints, refers) {
+			t := e.own(en)
+			t.Constraints = slices.DeleteFunc(t.Constraints, refers)
+		}
+	}
 }
 
 func (e *Editor) dropWithPartitions(en *entry) {
@@ -239,7 +261,9 @@ func (op AddTrigger) applyTo(_ *Editor, t *schema.Table) error {
 func (op AlterTrigger) applyTo(_ *Editor, t *schema.Table) error {
 	found := op.Name == ""
 	for i := len(t.Triggers) - 1; i >= 0; i-- {
-		if op.Name == "" || t.Triggers[i].Name == op.Name {
+		if op.To != "" && t.Triggers[i].Name == op.Name {
+			found, t.Triggers[i].Name = true, op.To
+		} else if op.Name == "" || t.Triggers[i].Name == op.Name {
 			found, t.Triggers[i].Fires = true, op.Fires
 			if op.Drop {
 				t.Triggers = slices.Delete(t.Triggers, i, i+1)

@@ -1,6 +1,8 @@
 package ddl
 
 import (
+	"strings"
+
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -71,10 +73,37 @@ func (p *Parser) alterAction() {
 		}
 		p.emit(settings, false)
 	case irrelevantActions[p.keyword()]:
-		p.SkipItem()
+		p.Next()
+		p.skipAction()
 	default:
 		p.Expected("an ALTER TABLE action")
 	}
+}
+
+// skipAction passes over the rest of an action. Oracle's actions and MySQL's
+// table options need no comma between them, so it stops at one that matters.
+func (p *Parser) skipAction() {
+	ofIndex := false
+	for !p.AtItemEnd() && !p.atOracleAction() {
+		ofIndex = ofIndex || p.Is("USING", "INDEX")
+		switch {
+		case p.Syntax.Client == SQLPlus && !ofIndex && (p.Is("LOGGING") || p.Is("NOLOGGING")),
+			p.Syntax.Client == MySQLClient && (mysqlSettings[p.keyword()] || p.Is("PARTITION", "BY")) && !p.tokens[p.pos-1].Is("BY"):
+			return
+		}
+		p.Skip()
+	}
+}
+
+var (
+	mysqlSettings = set("CHARSET CHARACTER COLLATE COMMENT ENGINE")
+	keyWords      = set("CONSTRAINT PRIMARY UNIQUE VALIDATE NOVALIDATE ALL")
+)
+
+func (p *Parser) atOracleAction() bool {
+	next := p.ahead(1)
+	return p.Syntax.Client == SQLPlus && (p.Is("ADD") || p.Is("MODIFY") || p.Is("DROP") && !next.Is("INDEX") ||
+		(p.Is("ENABLE") || p.Is("DISABLE")) && keyWords[next.Text] && (!strings.HasSuffix(next.Text, "VALIDATE") || keyWords[p.ahead(2).Text]))
 }
 
 // eachItem reads one item, or several in parentheses.
@@ -116,7 +145,7 @@ func (p *Parser) add() {
 		}
 	})
 	if p.Is("LOB") || p.Is("XMLTYPE") || p.Is("NESTED") || p.Is("VARRAY") {
-		p.SkipItem()
+		p.skipAction()
 	}
 }
 
@@ -144,7 +173,7 @@ func (p *Parser) drop() {
 	index := p.Is("INDEX") || p.Is("KEY")
 	if key, optional, found := p.key(); found {
 		p.emit(change.DropKey{Key: key, Index: index}, optional)
-		p.SkipItem()
+		p.skipAction()
 		return
 	}
 	switch {
@@ -235,7 +264,7 @@ func (p *Parser) alterKeyState() bool {
 		return false
 	}
 	op := change.AlterKey{Key: key}
-	for !p.AtItemEnd() {
+	for !p.AtItemEnd() && !p.atOracleAction() {
 		switch {
 		case p.Accept("ENABLE"), p.Accept("ENFORCED"):
 			op.Disabled, op.NotValidated = new(false), new(false)
@@ -355,7 +384,7 @@ func (p *Parser) enable() {
 	} else if p.Accept("TRIGGER") {
 		p.emit(change.AlterTrigger{Name: p.Name(), Fires: fires}, false)
 	}
-	p.SkipItem()
+	p.skipAction()
 }
 
 func (p *Parser) setTable() {

@@ -11,6 +11,8 @@ var (
 	anyDDL      = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER|DROP|TRUNCATE|RENAME)\b`)
 )
 
+const builtAtRunTime = "it builds DDL at run time, so the result cannot be known; write the statement out, or read the database live"
+
 // block reads the DDL inside an anonymous block. Such DDL is usually guarded, as
 // in "create it unless it exists", so each change is optional.
 func (p *Parser) block() {
@@ -18,6 +20,10 @@ func (p *Parser) block() {
 	if body := slices.IndexFunc(tokens, func(t Token) bool { return t.Kind == String }); p.Is("DO") && body >= 0 {
 		tokens = p.tokenizeAt(tokens[body])
 	}
+	p.blockOf(tokens)
+}
+
+func (p *Parser) blockOf(tokens []Token) {
 	for i := 0; i < len(tokens); i++ {
 		t := tokens[i]
 		starts := i == 0 || slices.ContainsFunc([]string{";", "BEGIN", "THEN", "ELSE", "LOOP"}, tokens[i-1].Is)
@@ -32,10 +38,10 @@ func (p *Parser) block() {
 			p.guarded(tokens[i : i+n])
 			i += n
 		case t.Kind != String || !anyDDL.MatchString(t.Text):
-		case i+1 == len(tokens) || !tokens[i+1].Is("||") && !tokens[i+1].Is(",") && !tokens[i-1].Is("||"):
+		case i+1 == len(tokens) || !tokens[i+1].Is("||") && !tokens[i+1].Is(",") && (i == 0 || !tokens[i-1].Is("||")):
 			p.guarded(p.tokenizeAt(t))
 		case shapesTable.MatchString(t.Text) && !removesOnly.MatchString(Join(tokens[i:min(i+12, len(tokens))])):
-			p.Fail("it builds DDL at run time, so the result cannot be known; write the statement out, or read the database live")
+			p.Fail(builtAtRunTime)
 		}
 	}
 }

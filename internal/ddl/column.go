@@ -17,7 +17,10 @@ type columnDefinition struct {
 
 // optionWords can start a clause of a column, so they end a default and are no type.
 var optionWords = set(`NOT NULL DEFAULT CONSTRAINT PRIMARY UNIQUE REFERENCES CHECK COLLATE COMMENT GENERATED AS AUTO_INCREMENT ON
-	VISIBLE INVISIBLE ENCRYPT DECRYPT ENABLE DISABLE FIRST AFTER KEY STORAGE COLUMN_FORMAT ANNOTATIONS CODEC TTL CHARSET DROP`)
+	VISIBLE INVISIBLE ENCRYPT DECRYPT ENABLE DISABLE FIRST AFTER KEY STORAGE COLUMN_FORMAT ANNOTATIONS CODEC TTL CHARSET DROP ADD MODIFY`)
+
+// operatorWords can continue an expression after an operand.
+var operatorWords = set("AND OR XOR IS IN LIKE ILIKE BETWEEN AT TIME ZONE DIV MOD YEAR MONTH DAY HOUR MINUTE SECOND TO")
 
 // column reads a column. Constraints that are written on it go to t.
 func (p *Parser) column(t *schema.Table, typeOptional bool) columnDefinition {
@@ -145,7 +148,9 @@ func (p *Parser) Expression() []Token {
 		p.Skip()
 		last := p.tokens[p.pos-1]
 		operand := last.Kind != Symbol || last.Is(")") || last.Is("]")
-		if p.AtItemEnd() || cases <= 0 && operand && (optionWords[p.keyword()] || p.Is("CHARACTER", "SET")) {
+		// A name that starts the next line is the next column, after a forgotten comma.
+		strayName := p.Peek().First && p.Peek().isName() && !operatorWords[p.keyword()] && !operatorWords[last.Text] && !last.Is("NOT")
+		if p.AtItemEnd() || cases <= 0 && operand && (optionWords[p.keyword()] || p.Is("CHARACTER", "SET") || strayName) {
 			return p.tokens[start:p.pos]
 		}
 	}

@@ -288,6 +288,10 @@ func (p *Parser) createIndex(x schema.Index) {
 	if !p.Is("ON") {
 		x.Name = p.QualifiedName().Name
 	}
+	// SQL Developer exports a LOB's own index, with no columns and an unclosed parenthesis.
+	if strings.HasPrefix(x.Name, "SYS_IL") && strings.HasSuffix(x.Name, "$$") {
+		return
+	}
 	if p.Accept("USING") {
 		p.Next()
 	}

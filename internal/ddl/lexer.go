@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 )
 
@@ -147,7 +148,9 @@ func (l *lexer) skipBlanks() {
 		case c >= 0x80 && l.wideBlank(0) > 0:
 			l.pos += l.wideBlank(0)
 		case c == '-' && l.at(1) == '-', c == '#' && l.syntax.Backticks:
-			l.restOfLine()
+			if comment := l.restOfLine(); l.first && undoStarts.MatchString(comment) {
+				l.skipUndo()
+			}
 		case c == '/' && l.at(1) == '*':
 			l.skipComment()
 		case c == '*' && l.inVersioned && l.at(1) == '/':
@@ -156,6 +159,18 @@ func (l *lexer) skipBlanks() {
 			return
 		}
 		l.spaced = true
+	}
+}
+
+// goose, sql-migrate, dbmate, MyBatis, Play and tern keep the way back in the same file, under these comments.
+var (
+	undoStarts = regexp.MustCompile(`(?i)^[-# ]+(\+goose down|\+migrate down|migrate:down|//@undo|!downs|create above / drop below)\b`)
+	undoEnds   = regexp.MustCompile(`(?i)^[-# ]+(\+goose up|\+migrate up|migrate:up|!ups)\b`)
+)
+
+func (l *lexer) skipUndo() {
+	for l.at(0) != eof && !undoEnds.MatchString(l.restOfLine()) {
+		l.advance(1)
 	}
 }
 

@@ -79,6 +79,23 @@ func (p *Parser) alterType() {
 	p.emit(op, optional)
 }
 
+func (p *Parser) alterDomain() {
+	op := change.AlterType{Name: p.QualifiedName()}
+	switch {
+	case p.Is("SET", "NOT", "NULL"), p.Is("DROP", "NOT", "NULL"):
+		op.NotNull = new(p.Is("SET"))
+	case p.Accept("SET", "DEFAULT"):
+		op.Default = new(p.defaultValue())
+	case p.Accept("DROP", "DEFAULT"):
+		op.Default = new("")
+	case p.Accept("RENAME", "TO"):
+		op.To = p.Name()
+	default:
+		return
+	}
+	p.emit(op, false)
+}
+
 func (p *Parser) alterPublication() {
 	switch name := p.Name(); {
 	case p.Is("SET", "("):

@@ -16,6 +16,8 @@ type Session struct {
 	Schema string
 	// CharSemantics is Oracle's NLS_LENGTH_SEMANTICS = CHAR.
 	CharSemantics bool
+	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
+	routines map[string][]Token
 }
 
 // Parser walks the tokens of one statement. A method that cannot go on calls

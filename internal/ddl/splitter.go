@@ -244,20 +244,29 @@ func (s *splitter) ends(b *body) bool {
 	return false
 }
 
+var createdAlone = set("TABLE INDEX UNIQUE BITMAP OR GLOBAL SEQUENCE TRIGGER")
+
+// tableStatementAhead reports whether the next words can only start a statement.
 func (s *splitter) tableStatementAhead() bool {
-	if c := s.at(0) | 0x20; c != 'c' && c != 'a' {
+	if c := s.at(0) | 0x20; c != 'c' && c != 'a' && c != 'd' {
 		return false
 	}
 	verb := s.peekWord(0)
-	if verb != "CREATE" && verb != "ALTER" {
-		return false
-	}
 	i := len(verb)
 	for s.at(i) == ' ' || s.at(i) == '\t' {
 		i++
 	}
-	object := s.peekWord(i)
-	return object == "TABLE" || verb == "CREATE" && (object == "INDEX" || object == "UNIQUE")
+	switch object := s.peekWord(i); verb {
+	case "CREATE":
+		return createdAlone[object]
+	case "ALTER":
+		return object == "TABLE" || s.syntax.Client == SQLPlus && (object == "INDEX" || object == "TRIGGER")
+	case "DROP":
+		return object == "TABLE" && s.syntax.Client != Psql // there it is also a clause of ALTER PUBLICATION
+	case "COMMENT":
+		return s.has(i, "ON TABLE ") || s.has(i, "ON COLUMN ")
+	}
+	return false
 }
 
 // skipData moves to the end of a statement that may hold gigabytes of rows.

@@ -43,8 +43,13 @@ func (p *Parser) statement() {
 		p.eachTable(change.Truncate{}, p.Accept("IF", "EXISTS"))
 	case p.Accept("USE"):
 		p.Session.Schema = p.Name()
+	case p.Is("SET", "@"):
+		p.preparedText()
 	case p.Accept("SET"):
 		p.setVariable()
+	case p.Accept("CALL"), p.Accept("SELECT"):
+		p.selectInto()
+		p.calls()
 	case p.Syntax.Client == SQLPlus && (p.Is("BEGIN") || p.Is("DECLARE")), p.Is("DO") && p.Syntax.Client == Psql, p.Is("PREPARE"), p.Is("EXECUTE", "IMMEDIATE"):
 		p.block()
 	case !irrelevantVerbs[p.keyword()]:
@@ -86,6 +91,8 @@ func (p *Parser) createObject(modifiers []string, location schema.Location) {
 		p.createIndex(x)
 	case p.Accept("TRIGGER"):
 		p.createTrigger()
+	case p.Syntax.Client != SQLPlus && p.OneOf("PROCEDURE", "FUNCTION") != "":
+		p.keepRoutine()
 	case p.Accept("VIEW"), p.Accept("SEQUENCE"):
 		p.Accept("IF", "NOT", "EXISTS")
 		if Try(func() { p.Table = p.QualifiedName() }) == nil {
@@ -114,7 +121,9 @@ func (p *Parser) createSchema() {
 	isDatabase := p.Next().Is("DATABASE")
 	p.Accept("IF", "NOT", "EXISTS")
 	var op change.CreateSchema
-	if p.Syntax.Backticks && p.Peek().isName() {
+	if p.Syntax.Backticks && (p.Is("DEFAULT") || mysqlSettings[p.keyword()]) { // ALTER DATABASE may leave the name out
+		op.Name = p.Session.Schema
+	} else if p.Syntax.Backticks && p.Peek().isName() {
 		op.Name = p.Name()
 	} else if !isDatabase {
 		if slices.ContainsFunc(p.tokens[p.pos:], func(t Token) bool { return t.Is("CREATE") }) {
@@ -155,10 +164,15 @@ func (p *Parser) alterObject() {
 		}
 	case p.Accept("TRIGGER"):
 		op := change.AlterTrigger{Name: p.ownedName()}
+		if p.Accept("ON") {
+			p.Table = p.QualifiedName()
+		}
 		if p.Is("DISABLE") {
 			op.Fires = schema.FiresNever
+		} else if p.Accept("RENAME", "TO") {
+			op.To = p.Name()
 		}
-		if p.Is("DISABLE") || p.Is("ENABLE") {
+		if p.Is("DISABLE") || p.Is("ENABLE") || op.To != "" {
 			p.emit(op, false)
 		}
 	case p.Accept("SESSION"):
@@ -170,6 +184,12 @@ func (p *Parser) alterObject() {
 		p.alterDatabase()
 	case p.Syntax.Client == Psql && p.Accept("TYPE"):
 		p.alterType()
+	case p.Syntax.Client == Psql && p.Accept("DOMAIN"):
+		p.alterDomain()
+	case p.Syntax.Client == Psql && p.Is("SCHEMA") && p.ahead(2).Is("RENAME"):
+		p.Fail("driftcheck does not follow a schema to a new name; read the database live or from a dump")
+	case p.Syntax.Client == MySQLClient && (p.Is("DATABASE") || p.Is("SCHEMA")):
+		p.createSchema()
 	case p.Accept("PUBLICATION"):
 		p.alterPublication()
 	case p.Is("DEFINER") || p.Is("ALGORITHM"):
@@ -186,7 +206,10 @@ func (p *Parser) ownedName() string {
 }
 
 func (p *Parser) dropObject() {
-	p.OneOf("TEMPORARY", "FOREIGN")
+	if p.Is("TEMPORARY") {
+		return // it never takes the lasting table of the same name
+	}
+	p.Accept("FOREIGN")
 	switch kind := p.OneOf("TABLE", "TABLES", "INDEX", "TRIGGER", "TYPE", "DOMAIN", "PUBLICATION", "SCHEMA", "DATABASE"); kind {
 	case "":
 		if !p.Is("DATA", "WRAPPER") {
@@ -278,6 +301,9 @@ func (p *Parser) setVariable() {
 	case "CURRENT_SCHEMA":
 		p.Session.Schema = p.Name()
 	case "SEARCH_PATH":
+		for (p.Peek().Text == "$user" || p.Is("PG_CATALOG")) && p.ahead(1).Is(",") && !p.ahead(2).Is("PUBLIC") {
+			p.pos += 2
+		}
 		first := strings.TrimSpace(strings.Split(p.Peek().Text, ",")[0])
 		if p.Peek().Kind == Word {
 			first = p.Name()

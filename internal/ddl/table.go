@@ -104,10 +104,14 @@ func (p *Parser) tableOption(op *change.CreateTable) {
 	case p.Accept("INHERITS"):
 		p.List(func() { op.Inherits = append(op.Inherits, p.QualifiedName()) })
 	case p.Accept("TABLESPACE"):
-		name := p.Value()
-		if p.Syntax.Fold == UpperCase {
-			t.Tablespaces = []string{strings.ToUpper(name)}
+		if p.Is("&") || p.Is("$", "{") { // a variable, filled in at deployment
+			return
 		}
+		if name := strings.ToUpper(p.Value()); p.Syntax.Fold == UpperCase && !slices.Contains(t.Tablespaces, name) {
+			t.Tablespaces = append(t.Tablespaces, name)
+		}
+	case (p.Is("ENABLE") || p.Is("DISABLE")) && p.atOracleAction():
+		p.enable()
 	case p.Accept("ORGANIZATION", "INDEX"):
 		t.Storage = "index-organized"
 	case p.Is("SELECT"), p.Is("(", "SELECT"), p.Is("AS", "(") && !p.ahead(2).Is("TABLESPACE"), p.Is("AS", "SELECT"), p.Is("AS", "WITH"), p.Is("AS", "TABLE"):
@@ -166,6 +170,8 @@ func (p *Parser) skipOption() {
 	p.Skip()
 }
 
+const fromQuery = "its columns come from a query, so only the server knows their types; read it live or from a dump"
+
 // asSelect understands a copy of plain columns from one table.
 func (p *Parser) asSelect() *change.Copy {
 	p.Accept("AS")
@@ -185,7 +191,7 @@ func (p *Parser) asSelect() *change.Copy {
 		}
 	})
 	if err != nil {
-		p.Fail("its columns come from a query, so only the server knows their types; read it live or from a dump")
+		p.Fail(fromQuery)
 	}
 	return &like
 }

@@ -20,7 +20,8 @@ var Syntax = &ddl.Syntax{Client: ddl.MySQLClient, Backticks: true, DoubleQuotedT
 		NameKey: nameKey, SettleColumn: settleColumn, SettleTable: SettleTable}}
 
 var markers = []string{"`", "!ENGINE=INNODB", "!ENGINE=MYISAM", "AUTO_INCREMENT", "UNSIGNED", "DATETIME", "TINYINT", "MEDIUMINT", "LONGTEXT",
-	"MEDIUMTEXT", "LONGBLOB", "!CHARSET=", "!UTF8MB4", "ENUM(", "!DELIMITER", "!ON UPDATE CURRENT_TIMESTAMP", "CHARACTER SET"}
+	"MEDIUMTEXT", "LONGBLOB", "!CHARSET=", "!UTF8MB4", "ENUM(", "!DELIMITER $", "!DELIMITER /", "!DELIMITER ;;",
+	"!ON UPDATE CURRENT_TIMESTAMP", "CHARACTER SET"}
 
 // The two dialects.
 var (

@@ -107,8 +107,11 @@ func settleCharset(charset, collation string) (string, string) {
 	if charset == "utf8" {
 		charset = "utf8mb3"
 	}
-	return charset, collation
+	return charset, cmp.Or(collation, usualCollations[charset])
 }
+
+// usualCollations are the defaults that every release shares, and that mysqldump leaves out.
+var usualCollations = map[string]string{"latin1": "latin1_swedish_ci", "ascii": "ascii_general_ci", "gbk": "gbk_chinese_ci"}
 
 func isText(declared string) bool {
 	name, _, _ := strings.Cut(declared, "(")
@@ -208,15 +211,17 @@ func textDomain(cat *schema.Catalog, c *schema.Column) value.Domain {
 }
 
 // collation takes a column that names none to have its character set's default, which ignores case.
-func collation(_ *schema.Catalog, c *schema.Column) value.Collation {
+func collation(cat *schema.Catalog, c *schema.Column) value.Collation {
 	name := c.Collation
 	if !isText(c.Type) {
 		return value.Collation{Name: "binary"}
 	}
+	// Of the default collations, only MySQL 8's for utf8mb4 tells trailing blanks apart.
+	pads := name != "" || cat.Engine == schema.MariaDB || c.Charset != "" && c.Charset != "utf8mb4"
 	blind := name == "" || strings.HasSuffix(name, "_ci")
 	return value.Collation{Name: cmp.Or(name, "the default collation"), IgnoresCase: blind,
 		IgnoresAccents:        blind && !strings.Contains(name, "_as_") || strings.Contains(name, "_ai_"),
-		IgnoresTrailingBlanks: name != "" && !strings.Contains(name, "_0900_") && !strings.Contains(name, "nopad")}
+		IgnoresTrailingBlanks: pads && !strings.Contains(name, "_0900_") && !strings.Contains(name, "nopad")}
 }
 
 // exactCollation tells all strings apart, even by trailing blanks where the server can.

@@ -54,9 +54,15 @@ func before(cat *schema.Catalog, release float64) bool {
 	return err == nil && version > 0 && version < release
 }
 
-func finish(_ *schema.Table, c *schema.Column) {
+func finish(t *schema.Table, c *schema.Column) {
 	switch {
 	case c == nil:
+		// As in a live read, one NOLOGGING partition makes the table so.
+		change.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+			for i := range level.Partitions {
+				t.Unlogged, level.Partitions[i].Unlogged = t.Unlogged || level.Partitions[i].Unlogged, false
+			}
+		})
 	case strings.Contains(c.Default, "ISEQ$$_"): // how Navicat exports an identity column
 		c.Default, c.Identity, c.NotNull = "", schema.IdentityByDefault, true
 	case c.Default == "''":

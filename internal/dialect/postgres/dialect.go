@@ -26,7 +26,7 @@ var Dialect = &dialect.Dialect{
 	Engine: schema.Postgres, Kin: schema.Postgres, Title: "PostgreSQL", Syntax: Syntax,
 	Markers: []string{"-- POSTGRESQL DATABASE", "BYTEA", "JSONB", "TIMESTAMPTZ", "BIGSERIAL", "SERIAL", "::", "!OWNER TO", "!PARTITION OF", "!REPLICA IDENTITY",
 		"WITHOUT TIME ZONE", "CHARACTER VARYING", "!AS ENUM", "INT8", "INT4", "INT2", "!ALTER TABLE ONLY", "!CREATE EXTENSION", "!CREATE PUBLICATION",
-		"PG_CATALOG", "PUBLIC.", "UUID", "[]", "$$", "UNLOGGED", "INHERITS"},
+		"PG_CATALOG", "PUBLIC.", "UUID", "[]", "$$", "UNLOGGED", "INHERITS", `" TEXT`, "!FROM STDIN"},
 	Traits: dialect.Traits{
 		TablesKeepCase: true, ColumnsKeepCase: true, CharsetIsDatabaseWide: true, RangesHaveStart: true,
 		React: dialect.Codes(map[dialect.Fault]string{
