@@ -26,3 +26,9 @@ func stop(command *exec.Cmd) {
 	}
 	_ = command.Process.Signal(signal) // it may have exited already
 }
+
+// Share hands a file to the user that the servers run as.
+func Share(path string) error { return unprivileged(&exec.Cmd{}, path) }
+
+// Detach makes a program take a password from its standard input, not from the terminal.
+func Detach(command *exec.Cmd) { command.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

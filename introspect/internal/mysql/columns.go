@@ -2,8 +2,10 @@ package mysql
 
 import (
 	"cmp"
+	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
@@ -48,8 +50,12 @@ func (r *reader) columns() error {
 
 func (r *reader) column(t *schema.Table, v row) schema.Column {
 	c := schema.Column{Name: r.strings.Get(v[2]), NotNull: string(v[4]) == "NO", Collation: r.strings.Get(v[6]), Comment: v.text(9)}
+	printed := r.strings.Get(v[3])
+	if strings.HasSuffix(printed, " COMPRESSED*/") { // MariaDB's note on how it is stored
+		printed = printed[:max(strings.LastIndex(printed, "/*"), 0)]
+	}
 	var err error
-	if c.Type, err = r.types.Spell(r.strings.Get(v[3])); err != nil {
+	if c.Type, err = r.types.Spell(printed); err != nil {
 		r.gap(t, "column "+c.Name, err)
 	}
 	dialect.Syntax.Habits.SettleColumn(t, &c)
@@ -75,7 +81,7 @@ func (r *reader) column(t *schema.Table, v row) schema.Column {
 // expression undoes the extra round of escaping that MySQL 8 gives stored expressions.
 func (r *reader) expression(text string) string {
 	if r.catalog.Engine == schema.MySQL && r.atLeast(8) {
-		text = strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(text)
+		text = strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(decodedOnce(text))
 	}
 	return ddl.Unwrapped(dialect.Syntax, text)
 }
@@ -86,13 +92,31 @@ func (r *reader) defaultValue(declared, text, extra string) string {
 	switch {
 	case r.catalog.Engine == schema.MariaDB && r.atLeast(10, 2, 7):
 		return ddl.Default(dialect.Syntax, text)
-	case temporal && strings.HasPrefix(strings.ToUpper(text), "CURRENT_TIMESTAMP"), strings.HasPrefix(declared, "bit"),
-		strings.Contains(declared, "binary(") && strings.HasPrefix(text, "0x") && len(text) > 2 && r.atLeast(8):
+	case temporal && strings.HasPrefix(strings.ToUpper(text), "CURRENT_TIMESTAMP"), strings.HasPrefix(declared, "bit"):
+		return text
+	case strings.Contains(declared, "binary(") && strings.HasPrefix(text, "0x") && r.atLeast(8):
+		// Dumps and people write printable bytes as text.
+		if raw, err := hex.DecodeString(text[2:]); err == nil && !slices.ContainsFunc(raw, func(b byte) bool { return b < ' ' || b > '~' }) {
+			return dialect.Literal(string(raw))
+		}
 		return text
 	case strings.Contains(extra, "DEFAULT_GENERATED"):
 		return "(" + r.expression(text) + ")"
-	case strings.Contains(declared, "binary(") && text == "0x":
-		return "''"
 	}
 	return dialect.Literal(text)
+}
+
+// decodedOnce repairs the expressions whose UTF-8 bytes MySQL 8 prints as Latin-1 characters.
+func decodedOnce(text string) string {
+	var raw []byte
+	for _, c := range text {
+		if c > 0xFF {
+			return text
+		}
+		raw = append(raw, byte(c))
+	}
+	if !utf8.Valid(raw) {
+		return text
+	}
+	return string(raw)
 }

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -115,8 +116,36 @@ func (r *reader) partitions(expected int) error {
 		p.Name = v.text(1)
 		top.Partitions = append(top.Partitions, p)
 	})
-	if err == nil && expected != 0 {
+	if err == nil && expected > 0 {
 		return live.ErrChanged
 	}
-	return err
+	if err != nil || r.catalog.Engine != schema.MariaDB {
+		return err
+	}
+	return r.defaultPartitions()
+}
+
+// defaultPartitions tells MariaDB's DEFAULT partition from VALUES IN (0), which
+// information_schema prints alike. Only the table's definition can, so each such table costs a query.
+func (r *reader) defaultPartitions() error {
+	for _, t := range r.tables {
+		if t.Partitioning == nil {
+			continue
+		}
+		at := slices.IndexFunc(t.Partitioning.Partitions, func(p schema.Partition) bool { return len(p.Values) == 1 && slices.Equal(p.Values[0], []string{"0"}) })
+		if at < 0 {
+			continue
+		}
+		rows, err := r.all("SHOW CREATE TABLE " + dialect.Quote(t.Schema) + "." + dialect.Quote(t.Name))
+		if err != nil || len(rows) == 0 {
+			r.gap(t, "partitions", cmp.Or(err, live.ErrChanged))
+			continue
+		}
+		for i, p := range t.Partitioning.Partitions {
+			if regexp.MustCompile("PARTITION [`\"]?" + regexp.QuoteMeta(p.Name) + "[`\"]? DEFAULT").MatchString(rows[0][1]) {
+				t.Partitioning.Partitions[i].Values, t.Partitioning.Partitions[i].Default = nil, true
+			}
+		}
+	}
+	return nil
 }

@@ -217,7 +217,8 @@ func (r *reader) readDatabase() error {
 		return err
 	}
 	steps := []func() error{r.columns, r.indexes, r.foreignKeys, r.checks, r.triggers}
-	if partitioned > 0 {
+	// MySQL 8 does not mark a table that is partitioned by KEY () as partitioned.
+	if partitioned > 0 || r.catalog.Engine == schema.MySQL && r.atLeast(8) {
 		steps = append(steps, func() error { return r.partitions(partitioned) })
 	}
 	for _, step := range steps {

@@ -22,7 +22,7 @@ type columnRow struct {
 	SegmentColumnID                                                                                         live.Value `db:"SEGMENT_COLUMN_ID"`
 }
 
-var unusedName = regexp.MustCompile(`^SYS_C\d{5}_.*\$$`)
+var unusedName = regexp.MustCompile(`^(SYS_C\d{5})_.*\$$`)
 
 // isUsers reports whether a person made the column. On 11.2 nothing hidden is a person's.
 func (row columnRow) isUsers() bool {
@@ -84,8 +84,10 @@ func (r *reader) setColumns(t *schema.Table, rows []columnRow) {
 	}
 	slices.SortStableFunc(rows, func(a, b columnRow) int { return slots[a.ColumnName] - slots[b.ColumnName] })
 	for _, row := range rows {
-		if t.StoredOrder = append(t.StoredOrder, string(row.ColumnName)); !row.isUsers() {
-			t.Unused = append(t.Unused, string(row.ColumnName))
+		// An unused column's name ends in a time, which differs between two databases that ran the same DDL.
+		name := unusedName.ReplaceAllString(string(row.ColumnName), "${1}$$")
+		if t.StoredOrder = append(t.StoredOrder, name); !row.isUsers() {
+			t.Unused = append(t.Unused, name)
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b columnRow) int {

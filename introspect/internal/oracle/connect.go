@@ -66,6 +66,9 @@ func newLogin(a live.Address) (login, error) {
 	if driver := a.Options.Get("driver"); driver != "" && driver != "godror" && driver != "go-ora" {
 		return l, fmt.Errorf("unknown driver %q; use godror or go-ora", driver)
 	}
+	if ssl := a.Options.Get("ssl"); ssl != "" && ssl != "true" && ssl != "false" {
+		return l, fmt.Errorf("ssl is true or false, not %q", ssl)
+	}
 	switch sid := a.Options.Get("sid"); {
 	case strings.HasPrefix(a.Host, "("):
 		l.descriptor = a.Host

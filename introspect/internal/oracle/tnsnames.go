@@ -3,7 +3,6 @@ package oracle
 import (
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/textfile"
@@ -23,7 +22,7 @@ func lookUpAlias(path, alias string, depth int) string {
 	}
 	text = tnsComment.ReplaceAllString(text, "")
 	entries := tnsBlanks.ReplaceAllString(tnsInclude.ReplaceAllString(text, ""), "$1")
-	nameStart, open, level := 0, 0, 0
+	nameStart, open, level, inDomain := 0, 0, 0, ""
 	for i, c := range entries {
 		if c == '(' {
 			if level++; level == 1 {
@@ -34,12 +33,13 @@ func lookUpAlias(path, alias string, depth int) string {
 				continue
 			}
 			names := strings.FieldsFunc(entries[nameStart:max(open, nameStart)], func(r rune) bool { return r == ',' || r == '=' || r <= ' ' })
-			// An alias may be written with its default domain, as in PROD.WORLD.
-			if slices.ContainsFunc(names, func(name string) bool {
-				short, _, _ := strings.Cut(name, ".")
-				return strings.EqualFold(name, alias) || strings.EqualFold(short, alias)
-			}) {
-				return entries[open : i+1]
+			for _, name := range names {
+				// An alias may be written with its default domain, as in PROD.WORLD, but the exact name wins.
+				if short, _, _ := strings.Cut(name, "."); strings.EqualFold(name, alias) {
+					return entries[open : i+1]
+				} else if strings.EqualFold(short, alias) && inDomain == "" {
+					inDomain = entries[open : i+1]
+				}
 			}
 			nameStart, level = i+1, 0
 		}
@@ -53,5 +53,5 @@ func lookUpAlias(path, alias string, depth int) string {
 			return found
 		}
 	}
-	return ""
+	return inDomain
 }
