@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,9 @@ import (
 
 // headSize is how much of a script is searched for signs of its engine.
 const headSize = 64 << 10
+
+// dumpedServer finds the release in mysqldump's heading. The collations that a dump leaves out depend on it.
+var dumpedServer = regexp.MustCompile(`(?m)^-- Server version\s+(\d+\.\d+\.\d+)`)
 
 func openFiles(source Source) (*input, error) {
 	in := &input{Source: source}
@@ -90,9 +94,13 @@ func (in *input) openStream(name string, stream io.ReadCloser) error {
 		return nil
 	}
 	in.detect(string(head))
+	version := ""
+	if match := dumpedServer.FindSubmatch(head[:min(len(head), 1024)]); match != nil {
+		version = string(match[1])
+	}
 	in.readDDL = func(ctx context.Context, d *dialect.Dialect) (*schema.Catalog, error) {
 		defer stream.Close()
-		return in.build(d, func(b *ddl.Builder) error { return b.Read(name, cancellable{ctx, text}) })
+		return in.build(d, version, func(b *ddl.Builder) error { return b.Read(name, cancellable{ctx, text}) })
 	}
 	return nil
 }
@@ -115,7 +123,7 @@ func (in *input) openFolder(folder string) error {
 	}
 	in.detect(head.String())
 	in.readDDL = func(ctx context.Context, d *dialect.Dialect) (*schema.Catalog, error) {
-		return in.build(d, func(b *ddl.Builder) error {
+		return in.build(d, "", func(b *ddl.Builder) error {
 			for _, name := range names {
 				if err := cmp.Or(ctx.Err(), b.ReadFile(name)); err != nil {
 					return err
@@ -136,9 +144,9 @@ func (in *input) detect(head string) {
 	}
 }
 
-func (in *input) build(d *dialect.Dialect, read func(*ddl.Builder) error) (*schema.Catalog, error) {
+func (in *input) build(d *dialect.Dialect, version string, read func(*ddl.Builder) error) (*schema.Catalog, error) {
 	in.step("DDL")
-	builder := ddl.NewBuilder(d.Syntax, textfile.Disk{}, &schema.Catalog{Engine: d.Engine})
+	builder := ddl.NewBuilder(d.Syntax, textfile.Disk{}, &schema.Catalog{Engine: d.Engine, Version: version})
 	if err := read(builder); err != nil {
 		return nil, err
 	}

@@ -63,10 +63,13 @@ func TestGrantsAskedForAreNeededAndEnough(t *testing.T) {
 			if len(seen.Tables) == len(whole.Tables) && constraints(seen) == constraints(whole) {
 				t.Errorf("nothing is hidden, yet: %+v", seen.Gaps[0])
 			}
-			t.Log(kind, constraints(seen), constraints(whole))
 			db.Exec(t, seen.Gaps[0].Grant)
 		}
-		for _, caveat := range load(t, source).Caveats {
+		seen := load(t, source)
+		for _, caveat := range seen.Caveats {
+			if slices.ContainsFunc(seen.Tables, func(t *schema.Table) bool { return len(t.Triggers) > 0 }) {
+				t.Errorf("triggers are shown, yet: %+v", caveat)
+			}
 			db.Exec(t, caveat.Why[strings.Index(caveat.Why, "GRANT"):])
 		}
 		dbtest.Agree(t, whole, load(t, source), strings.Clone)
@@ -143,7 +146,7 @@ func TestPasswordSources(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				source := introspect.Source{Location: db.URLFor(user)}
 				supply(t, &source)
-				if seen := load(t, source); len(seen.Tables) != 1 || strings.Contains(seen.Name, "s3cr") {
+				if seen := load(t, source); len(seen.Tables) != 1 || len(seen.Gaps) > 0 || strings.Contains(seen.Name, "s3cr") {
 					t.Errorf("got %d tables from %s", len(seen.Tables), seen.Name)
 				}
 			})

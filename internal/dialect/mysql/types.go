@@ -217,7 +217,7 @@ func collation(cat *schema.Catalog, c *schema.Column) value.Collation {
 		return value.Collation{Name: "binary"}
 	}
 	// Of the default collations, only MySQL 8's for utf8mb4 tells trailing blanks apart.
-	pads := name != "" || cat.Engine == schema.MariaDB || c.Charset != "" && c.Charset != "utf8mb4"
+	pads := name != "" || cat.Engine == schema.MariaDB || strings.HasPrefix(cat.Version, "5.") || c.Charset != "" && c.Charset != "utf8mb4"
 	blind := name == "" || strings.HasSuffix(name, "_ci")
 	return value.Collation{Name: cmp.Or(name, "the default collation"), IgnoresCase: blind,
 		IgnoresAccents:        blind && !strings.Contains(name, "_as_") || strings.Contains(name, "_ai_"),

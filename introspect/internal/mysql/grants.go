@@ -39,8 +39,8 @@ func (r *reader) grants() error {
 			r.catalog.Gaps = append(r.catalog.Gaps, schema.Gap{Kind: schema.Hidden, Object: database, Grant: grant("SELECT"),
 				Reason: "the login has no privilege on the whole database, so tables and columns may be hidden from it"})
 		case r.catalog.Engine == schema.MariaDB && !has("REFERENCES", "INSERT", "UPDATE", "SHOW VIEW", "TRIGGER"):
-			r.catalog.Gaps = append(r.catalog.Gaps, schema.Gap{Kind: schema.ConstraintsRefused, Object: database, Grant: grant("SHOW VIEW"),
-				Reason: "MariaDB hides checks and the actions of foreign keys from a login that has only SELECT"})
+			r.hiddenActions[database] = schema.Gap{Kind: schema.ConstraintsRefused, Object: database, Grant: grant("SHOW VIEW"),
+				Reason: "MariaDB hides the ON DELETE and ON UPDATE actions of foreign keys from a login that has only SELECT"}
 		}
 		if !has("TRIGGER") {
 			r.catalog.Caveats = append(r.catalog.Caveats, schema.Caveat{What: "triggers in " + database, Why: "seeing them takes " + grant("TRIGGER")})

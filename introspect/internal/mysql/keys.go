@@ -62,6 +62,9 @@ func (r *reader) foreignKeys() error {
 	if err != nil || !found {
 		return err
 	}
+	if gap, hidden := r.hiddenActions[r.database]; hidden {
+		r.catalog.Gaps = append(r.catalog.Gaps, gap)
+	}
 	return r.eachOfTable("foreign_key_rules", func(t *schema.Table, v row) {
 		if k := foreignKey(t, v.text(1)); k != nil {
 			k.References.OnDelete, k.References.OnUpdate = live.Action(v.text(2)), live.Action(v.text(3))
@@ -111,7 +114,11 @@ func (r *reader) partitions(expected int) error {
 			top.Count++
 			return
 		}
-		p, err := ddl.ParseBound(dialect.Syntax, form+cmp.Or(v.text(4), "DEFAULT")+")")
+		bound := v.text(4)
+		if top.Method == schema.ByList && (bound == "" || strings.HasPrefix(bound, "MAXVALUE")) {
+			bound = "DEFAULT" // as MariaDB prints it under LIST COLUMNS
+		}
+		p, err := ddl.ParseBound(dialect.Syntax, form+bound+")")
 		r.gap(t, "partition "+v.text(1), err)
 		p.Name = v.text(1)
 		top.Partitions = append(top.Partitions, p)

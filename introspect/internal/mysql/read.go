@@ -29,6 +29,8 @@ type reader struct {
 	tables   map[string]*schema.Table
 	strings  live.Pool
 	types    live.Types
+	// hiddenActions holds, by database, the gap to record if it turns out to have a foreign key.
+	hiddenActions map[string]schema.Gap
 }
 
 // row is a result row whose bytes last until the next one.
@@ -45,7 +47,7 @@ func (v row) number(i int) int { return live.Value(v[i]).Int() }
 
 func (s server) Read(ctx context.Context, request live.Request) (*schema.Catalog, error) {
 	r := &reader{Request: request, server: s, ctx: ctx, catalog: &schema.Catalog{Engine: schema.MySQL}, strings: live.Pool{},
-		types: live.Types{Syntax: dialect.Syntax}}
+		types: live.Types{Syntax: dialect.Syntax}, hiddenActions: map[string]schema.Gap{}}
 	if err := r.settings(); err != nil {
 		return nil, err
 	}

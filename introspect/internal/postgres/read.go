@@ -21,7 +21,8 @@ import (
 var queries embed.FS
 
 // begin fixes everything that changes how the catalog prints names and values.
-const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL search_path = pg_catalog; SET LOCAL TimeZone = 'UTC';
+// UTC0, unlike UTC, needs no time zone files on the server.
+const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL search_path = pg_catalog; SET LOCAL TimeZone = 'UTC0';
 SET LOCAL DateStyle = ISO; SET LOCAL standard_conforming_strings = on; SET LOCAL jit = off`
 
 type reader struct {
