@@ -109,5 +109,5 @@ func (s *side) charsetOf(d *value.Domain) string {
 	if d.Charset == nil || s.CharsetName == nil {
 		return "UTF-8"
 	}
-	return cmp.Or(s.CharsetName(d.Charset), d.Charset.MySQL, d.Charset.Oracle)
+	return cmp.Or(s.CharsetName(d.Charset), d.Charset.AnyName())
 }

@@ -52,6 +52,7 @@ func (l *link) judgeTypes() *typeVerdict {
 	}
 	for _, loss := range losses {
 		switch {
+		case loss.Aspect == value.Kind && v.conversion.Parses:
 		case loss.Aspect == value.Repertoire:
 			v.ofCharset = append(v.ofCharset, loss)
 		case loss.Aspect == value.Expansion && loss.Grade != value.Edge:

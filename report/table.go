@@ -30,7 +30,7 @@ func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
 	}
 	fmt.Fprintln(w)
 	word, rest, _ := strings.Cut(verdict(r, o.All), " ")
-	fmt.Fprintln(w, t.paint(word), rest)
+	fmt.Fprintln(w, t.paint(word), strings.Join(grid.Wrap(rest, t.width-len(word)-1), "\n"))
 	if lines := caveats(r); len(lines) > 0 {
 		fmt.Fprintln(w, "Not checked:")
 		for _, line := range lines {

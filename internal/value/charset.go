@@ -1,6 +1,7 @@
 package value
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 	"unicode"
@@ -264,3 +265,6 @@ func Collision(source, target Collation) (a, b string, grade Grade, found bool) 
 	}
 	return "", "", Edge, false
 }
+
+// AnyName is a name for the character set, for an engine that has none of its own.
+func (c *Charset) AnyName() string { return cmp.Or(c.MySQL, c.Oracle) }
