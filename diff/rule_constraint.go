@@ -45,6 +45,26 @@ var constraintExtra = &rule{
 			}
 		}
 	},
+	column: extraDomainChecks,
+}
+
+// extraDomainChecks finds the checks that come with the target column's type.
+func extraDomainChecks(l *link) {
+	p := l.pair
+	target := p.tgt.userType(l.target)
+	if target == nil {
+		return
+	}
+	source := cmp.Or(p.src.userType(l.source), &schema.UserType{})
+	for _, k := range target.Checks {
+		if slices.ContainsFunc(source.Checks, func(own schema.Constraint) bool { return p.same(own, k) }) {
+			continue
+		}
+		effect, outcome := p.consequence(dialect.CheckFailed, nil)
+		f := l.about(Finding{Severity: Warning, Effect: effect, Object: k.Name, Source: "absent", Target: describe(k),
+			Message: fmt.Sprintf("%s is of the domain %s on the target, which has %s. A row that fails it %s.", l.source.Name, target.Name, describe(k), outcome)})
+		p.advise(f, "give the target's "+l.target.Name+" the type "+target.Base+", or the source's the same check")
+	}
 }
 
 func (p *pair) reportExtra(name, what string, fault dialect.Fault, subject string, drop change.DropKey) *Finding {

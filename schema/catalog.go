@@ -128,6 +128,8 @@ type UserType struct {
 	Base    string   `json:"base,omitempty"`
 	NotNull bool     `json:"not_null,omitempty"`
 	Default string   `json:"default,omitempty"`
+	// Checks are a domain's, in which VALUE stands for the column.
+	Checks []Constraint `json:"checks,omitempty"`
 }
 
 // Tablespace is the room left in an Oracle tablespace or, when Owner is set,

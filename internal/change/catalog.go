@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/schema"
@@ -72,6 +73,12 @@ func (op AlterType) apply(e *Editor, _ schema.Name) error {
 		t.NotNull = *op.NotNull
 	case op.Default != nil:
 		t.Default = *op.Default
+	case op.AddCheck != nil:
+		check := *op.AddCheck
+		check.Name = cmp.Or(check.Name, t.Name+"_check"+strings.TrimPrefix(strconv.Itoa(len(t.Checks)), "0"))
+		t.Checks = append(slices.Clip(t.Checks), check)
+	case op.DropCheck != "":
+		t.Checks = slices.DeleteFunc(slices.Clone(t.Checks), func(k schema.Constraint) bool { return k.Name == op.DropCheck })
 	case op.To != "":
 		e.renameType(t.Name, op.To)
 		t.Name = op.To

@@ -225,9 +225,11 @@ type (
 		To              string
 		Label, OldLabel string
 		Before, After   string
-		// NotNull and Default are a domain's.
-		NotNull *bool
-		Default *string
+		// The rest are a domain's.
+		NotNull   *bool
+		Default   *string
+		AddCheck  *schema.Constraint
+		DropCheck string
 	}
 	// Publish creates, alters or drops a publication.
 	Publish struct {

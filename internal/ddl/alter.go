@@ -59,6 +59,12 @@ func (p *Parser) alterAction() {
 		p.enable()
 	case p.Accept("VALIDATE", "CONSTRAINT"):
 		p.emit(change.AlterKey{Key: change.Key{Name: p.Name()}, NotValidated: new(false)}, false)
+	case p.Accept("SET", "IDENTIFIER", "FIELDS"):
+		key := schema.Constraint{Kind: schema.PrimaryKey, Columns: []string{p.Name()}}
+		for p.Accept(",") {
+			key.Columns = append(key.Columns, p.Name())
+		}
+		p.emit(change.AddConstraint{Constraint: key}, false)
 	case p.Accept("SET"):
 		p.setTable()
 	case p.Accept("REPLICA", "IDENTITY"):

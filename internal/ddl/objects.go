@@ -51,9 +51,15 @@ func (p *Parser) createDomain() {
 	p.Accept("AS")
 	var c columnDefinition
 	p.Syntax.Type(p, p.TypeSpec(), &c.Column)
-	for p.columnOption(&schema.Table{}, &c) {
+	var holder schema.Table
+	for p.columnOption(&holder, &c) {
 	}
 	p.emit(change.CreateType{Type: schema.UserType{Schema: name.Schema, Name: name.Name, Base: c.Type, NotNull: c.NotNull, Default: c.Default}}, false)
+	for _, k := range holder.Constraints {
+		if k.Kind == schema.Check {
+			p.emit(change.AlterType{Name: name, AddCheck: &k}, false)
+		}
+	}
 }
 
 func (p *Parser) alterType() {
@@ -88,6 +94,17 @@ func (p *Parser) alterDomain() {
 		op.Default = new(p.defaultValue())
 	case p.Accept("DROP", "DEFAULT"):
 		op.Default = new("")
+	case p.Accept("DROP", "CONSTRAINT"):
+		p.Accept("IF", "EXISTS")
+		op.DropCheck = p.Name()
+	case p.Accept("ADD"):
+		var holder schema.Table
+		var c columnDefinition
+		if p.columnOption(&holder, &c); len(holder.Constraints) == 0 {
+			op.NotNull = new(true)
+		} else {
+			op.AddCheck = &holder.Constraints[0]
+		}
 	case p.Accept("RENAME", "TO"):
 		op.To = p.Name()
 	default:

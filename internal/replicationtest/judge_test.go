@@ -2,6 +2,7 @@ package replicationtest
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"math/big"
 	"os"
@@ -75,6 +76,11 @@ func typePair(from, to kind, preamble string) pair {
 		return map[bool]string{true: preamble}[strings.HasPrefix(k.name, "own_")] + "CREATE TABLE t (id int PRIMARY KEY, c " + k.name + ");"
 	}
 	p := pair{name: from.name + " to " + to.name, source: table(from), target: table(to)}
+	// Printed as they are, bytes would look like the text of their hex digits.
+	asBytes := map[string]string{"bytea": "SELECT id, encode(c, 'escape') FROM t", "uuid": "SELECT id, encode(uuid_send(c), 'escape') FROM t"}
+	if from.name == "bytea" || to.name == "bytea" {
+		p.read, p.readTarget = asBytes[from.name], map[bool]string{true: asBytes[to.name], false: "SELECT * FROM t"}[to.name == "bytea"]
+	}
 	for i, value := range from.values {
 		p.writes = append(p.writes, fmt.Sprintf("INSERT INTO t VALUES (%d, %s)", i, value))
 	}
@@ -119,6 +125,11 @@ func plain(text string) string {
 		if n, ok := new(big.Rat).SetString(text); ok {
 			return n.RatString()
 		}
+	}
+	var object map[string]json.RawMessage
+	if json.Unmarshal([]byte(text), &object) == nil {
+		sorted, _ := json.Marshal(object)
+		return string(sorted)
 	}
 	return fraction.ReplaceAllString(spelling.ReplaceAllString(text, ""), "$1")
 }

@@ -35,8 +35,8 @@ own_short: 'x' | repeat('é', 10)
 own_ab: 'a' | 'b'
 own_cba: 'a' | 'b' | 'c'
 uuid: 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'
-json: '{"b": 1,  "a": 2, "a": 3}'
-jsonb: '{"a": 1}'
+json: '{"b": 1,  "a": 2, "a": 3}' | to_json(repeat('x', 300))
+jsonb: '{"a": 1}' | to_jsonb(repeat('x', 300))
 
 timestamp: '2026-03-01 14:30:05.123456'
 date: '2026-03-01'

@@ -56,6 +56,9 @@ func wireTypeOf(c pipeline.Column) wireType {
 
 func (r replica) convert(source, target pipeline.Column) pipeline.Conversion {
 	from, to := wireTypeOf(source), wireTypeOf(target)
+	if t := target.Domain; t.Family == value.Text && t.Large && !source.Domain.Large {
+		to.size[0] *= int64(t.Charset.MaxWidth) // the replica takes a TEXT's bytes for characters
+	}
 	order := cmp.Or(cmp.Compare(from.size[0], to.size[0]), cmp.Compare(from.size[1], to.size[1]))
 	needs := ""
 	switch {

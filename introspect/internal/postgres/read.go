@@ -188,7 +188,11 @@ func (r *reader) queuePartitions(batch *pgx.Batch, roots []uint32) {
 
 func (r *reader) queueTypes(batch *pgx.Batch) {
 	var t schema.UserType
-	r.each(batch, "types", nil, []any{&t.Schema, &t.Name, &t.Labels, &t.Base, &t.NotNull, &t.Default}, func() error {
+	var names, checks []string
+	r.each(batch, "types", nil, []any{&t.Schema, &t.Name, &t.Labels, &t.Base, &t.NotNull, &t.Default, &names, &checks}, func() error {
+		for i, check := range checks {
+			t.Checks = append(t.Checks, schema.Constraint{Name: names[i], Kind: schema.Check, Expression: ddl.Unwrapped(dialect.Syntax, check)})
+		}
 		if t.Base != "" {
 			t.Labels = nil
 			t.Base, _ = r.types.Spell(t.Base) // a base that is not understood stays an opaque type
