@@ -83,7 +83,7 @@ func (p *pair) closing(gap coverage.Gap, source *coverage.Level) (parts []schema
 		for _, span := range piece.Spans {
 			values, few := level.Values(span)
 			switch span = level.Widen(span); {
-			case level.Layout.Method == schema.ByList && !few, span.From.After || span.To.After:
+			case level.Layout.Method == schema.ByList && !few, level.Layout.Method != schema.ByList && (span.From.After || span.To.After):
 				return append(parts, p.catchAll(level))
 			case level.Layout.Method == schema.ByList:
 				for _, v := range values {

@@ -67,6 +67,9 @@ func Read(layout *schema.Partitioning, t Table) *Level {
 				reached = l.point(p.From)
 			}
 			to := l.point(p.To)
+			if len(p.From) == 0 && t.Dialect.RangesHaveStart {
+				reached = l.endBelow(to)
+			}
 			part.Set.Spans, reached = []Span{{reached, to}}, to
 			part.Set.Null = t.Dialect.NullKey == dialect.NullLowest && i == 0 || t.Dialect.NullKey == dialect.NullHighest && to.Open()
 		default:
@@ -76,10 +79,12 @@ func Read(layout *schema.Partitioning, t Table) *Level {
 	}
 	l.Accepts = union(sets...)
 	rest := l.Accepts.complement()
+	// Where ranges have a start, a table can have no partition at all; elsewhere an empty list was left unsaid.
+	unsaid := len(l.Parts) == 0 && !t.Dialect.Syntax.Habits.PartitionsAreTables && (!t.Dialect.RangesHaveStart || layout.Interval != "")
 	switch bounded := layout.Method == schema.ByRange || layout.Method == schema.ByList; {
 	case fallback >= 0:
 		l.Parts[fallback].Set = rest
-	case !bounded && !missesRemainder(layout), bounded && len(l.Parts) == 0 && !t.Dialect.Syntax.Habits.PartitionsAreTables:
+	case !bounded && !missesRemainder(layout), bounded && unsaid:
 		rest = everything()
 		for i := range l.Parts {
 			l.Parts[i].Set = rest
@@ -94,6 +99,19 @@ func Read(layout *schema.Partitioning, t Table) *Level {
 	}
 	l.Accepts = union(l.Accepts, rest)
 	return l
+}
+
+// endBelow is where a range with no start begins, in an engine that lets one be added among the others.
+func (l *Level) endBelow(to Point) Point {
+	end := lowest
+	for _, part := range l.Parts {
+		for _, span := range part.Set.Spans {
+			if span.To.compare(to) < 0 && span.To.compare(end) > 0 {
+				end = span.To
+			}
+		}
+	}
+	return end
 }
 
 // future is how partitions yet to come will be divided. A dictionary does not
