@@ -41,9 +41,13 @@ func (p *pair) fixColumns() {
 	var positions []int
 	for i := range p.links {
 		if l := &p.links[i]; l.target != nil || l.wants.add != nil {
-			if order = append(order, l); l.target != nil {
-				positions = append(positions, l.position)
-			}
+			order = append(order, l)
+		}
+	}
+	order = p.keysFirst(order)
+	for _, l := range order {
+		if l.target != nil {
+			positions = append(positions, l.position)
 		}
 	}
 	stays, movable := inOrder(positions), p.tgt.Reorder == nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/digest"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -20,22 +21,15 @@ var columnOrder = &rule{
 		Errors:  []string{"OGG-01161", "OGG-01163", "ORA-01722", "ORA-01840", "MySQL 1677", "MySQL 13146"}},
 	pair: func(p *pair) {
 		sent, slots := p.positions()
-		var landings []string
-		shifted, clash := false, false
-		for i, l := range sent {
-			switch {
-			case i >= len(slots) && l.target != nil:
-				landings = append(landings, l.source.Name+" nowhere")
-			case i < len(slots) && slots[i] != l.position:
-				landings, clash = append(landings, l.source.Name+" in "+p.target().Columns[slots[i]].Name), clash || p.clashes(l, slots[i])
-			default:
-				continue
-			}
-			shifted = shifted || l.target != nil
-		}
-		if !shifted {
+		landings, clash := p.landings(sent, slots)
+		if len(landings) == 0 {
 			return
 		}
+		// Where key columns have to lead, the best order that the target can have is not the source's.
+		best, keys := p.keysFirst(sent), p.leadingKeys()
+		shared := slices.DeleteFunc(slices.Clone(slots), func(at int) bool { return at < keys && p.into(p.target().Columns[at].Name).source == nil })
+		curable, _ := p.landings(best, shared)
+		forced := !slices.Equal(best, sent) || len(shared) < len(slots)
 		f := Finding{Severity: Warning, Effect: Silent, Source: orderOf(change.ColumnNames(p.table)), Target: orderOf(change.ColumnNames(p.target()))}
 		harm := "By position, values would land wrongly: " + someOf(landings) + "."
 		switch p.arrival.Binding {
@@ -47,11 +41,56 @@ var columnOrder = &rule{
 				f.Effect, harm = Stops, harm+" The types clash, which "+p.stops("")+"."
 			}
 		}
-		f.Message = "The columns are in another order on the target. " + harm + " " + p.describeMoves(sent)
-		if found := p.about(f); f.Severity != Info {
+		f.Message = "The columns are in another order on the target. " + harm + " " + p.describeMoves(best)
+		if len(curable) == 0 {
+			f.Message = "The target has its key columns first, as its engine demands. " + harm
+			if p.arrival.Binding != pipeline.ByPosition {
+				f.Severity, f.Effect = Info, None
+			}
+		}
+		found := p.about(f)
+		if f.Severity != Info && len(curable) > 0 {
 			p.reorder = found
 		}
+		if f.Severity != Info && forced {
+			p.advise(found, "have the pipeline name the columns of "+p.target().Name+", whose key columns have to stay first")
+		}
 	},
+}
+
+// landings says where values would land that miss their column; nothing if every shared one arrives.
+func (p *pair) landings(sent []*link, slots []int) (landings []string, clash bool) {
+	shifted := false
+	for i, l := range sent {
+		switch {
+		case i >= len(slots) && l.target != nil:
+			landings = append(landings, l.source.Name+" nowhere")
+		case i < len(slots) && slots[i] != l.position:
+			landings, clash = append(landings, l.source.Name+" in "+p.target().Columns[slots[i]].Name), clash || p.clashes(l, slots[i])
+		default:
+			continue
+		}
+		shifted = shifted || l.target != nil
+	}
+	return choose(shifted, landings, nil), clash
+}
+
+// leadingKeys counts the target's first columns that its engine keeps there.
+func (p *pair) leadingKeys() int {
+	if !p.tgt.KeysComeFirst {
+		return 0
+	}
+	return dialect.LeadingKeys(p.target())
+}
+
+// keysFirst puts the columns that cannot leave the front of the target where they are.
+func (p *pair) keysFirst(links []*link) []*link {
+	keys := p.leadingKeys()
+	if keys == 0 {
+		return links
+	}
+	rank := func(l *link) int { return choose(l.target == nil, keys, min(l.position, keys)) }
+	return slices.SortedStableFunc(slices.Values(links), func(a, b *link) int { return rank(a) - rank(b) })
 }
 
 // positions returns the source columns that a row is sent with, and the target
@@ -114,7 +153,7 @@ func (p *pair) describeMoves(sent []*link) string {
 		}
 	}
 	for _, l := range p.links[len(p.table.Columns):] {
-		if l.position < last && !p.isControl(l.target.Name) {
+		if l.position < last && l.position >= p.leadingKeys() && !p.isControl(l.target.Name) {
 			moves = append(moves, "move "+l.target.Name+" last")
 		}
 	}

@@ -212,6 +212,11 @@ func (op RenameColumn) applyTo(e *Editor, t *schema.Table) error {
 		names(g.Columns)
 	}
 	EachLevel(t.Partitioning, func(level *schema.Partitioning) { parts(level.Key) })
+	if l := t.Layout; l != nil {
+		for _, list := range [][]schema.IndexPart{l.Key, l.PartitionBy, l.SortBy, l.BucketBy} {
+			parts(list)
+		}
+	}
 	e.editReferences(t.ID(), func(ref *schema.Reference) { names(ref.Columns) })
 	e.editPublished(t.ID(), func(p *schema.PublishedTable) bool {
 		p.Columns = slices.Clone(p.Columns)

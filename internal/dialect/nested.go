@@ -117,6 +117,21 @@ func Pins(t *schema.Table, column string) string {
 	return ""
 }
 
+// LeadingKeys counts the first columns of a warehouse table that are in its key or, if it has none, its sort key.
+func LeadingKeys(t *schema.Table) (n int) {
+	if t.Layout == nil {
+		return 0
+	}
+	key := t.Layout.Key
+	if len(key) == 0 {
+		key = t.Layout.SortBy
+	}
+	for n < len(t.Columns) && change.Uses(key, t.Columns[n].Name) {
+		n++
+	}
+	return n
+}
+
 // Touches returns the column that a change drops, renames or redefines, as it is and as it would be.
 func Touches(t *schema.Table, op change.Op) (old *schema.Column, after schema.Column) {
 	switch op := op.(type) {

@@ -20,14 +20,14 @@ var (
 )
 
 func newDialect(engine schema.Engine, title string, markers ...string) *dialect.Dialect {
-	syntax := &ddl.Syntax{Backticks: true, DoubleQuotedText: true, ModifyRestates: true, Habits: change.Habits{CaseBlindColumns: true},
+	syntax := &ddl.Syntax{Backticks: true, DoubleQuotedText: true, ModifyRestates: true, Habits: change.Habits{CaseBlindColumns: true, SettleColumn: joinKey},
 		ColumnOption: columnOption, TableItem: tableItem, TableOption: tableOption, Finish: finish,
 		Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = spell(p, spec, engine) }}
 	return &dialect.Dialect{
 		Engine: engine, Kin: engine, Title: title, Syntax: syntax, Markers: append(markers, "!ENGINE=OLAP", "!DISTRIBUTED BY", "!PROPERTIES("),
 		Traits: dialect.Traits{TablesKeepCase: true, RangesHaveStart: true, KeysComeFirst: true, NullKey: dialect.NullLowest, React: react},
 		Types:  dialect.Types{Domain: domain, Candidates: candidates},
-		SQL:    dialect.SQL{Client: "mysql", Quote: mysql.Quote, Literal: mysql.Literal, Column: column, Own: render, Refuses: refuses, Design: design, Reorder: reorder},
+		SQL:    dialect.SQL{Client: "mysql", Quote: mysql.Quote, Literal: mysql.Literal, Column: column, Own: render, Refuses: refuses, Design: design},
 	}
 }
 
@@ -44,12 +44,21 @@ func react(f dialect.Fault, _ value.Domain) dialect.Reaction {
 	return dialect.Reaction{}
 }
 
+// aggregates say how the AGGREGATE model merges a value column.
+var aggregates = strings.Fields("SUM MIN MAX REPLACE REPLACE_IF_NOT_NULL HLL_UNION BITMAP_UNION PERCENTILE_UNION QUANTILE_UNION GENERIC")
+
+func isAggregated(c schema.Column) bool { return slices.Contains(aggregates, c.Clauses) }
+
 func columnOption(p *ddl.Parser, c *schema.Column) bool {
-	word := p.OneOf("SUM", "MIN", "MAX", "REPLACE", "REPLACE_IF_NOT_NULL", "HLL_UNION", "BITMAP_UNION", "PERCENTILE_UNION", "QUANTILE_UNION", "GENERIC", "NONE", "KEY")
-	if word != "" && word != "NONE" && word != "KEY" {
+	if word := p.OneOf(aggregates...); word != "" {
 		c.Clauses = word
+		return true
 	}
-	return word != ""
+	if p.Accept("KEY") {
+		c.Clauses = keyWord
+		return true
+	}
+	return p.Accept("NONE")
 }
 
 func tableItem(p *ddl.Parser, _ *schema.Table) bool {
@@ -71,6 +80,10 @@ func tableOption(p *ddl.Parser, t *schema.Table) bool {
 		t.Storage = strings.ToLower(p.Next().Text)
 		p.Next()
 		l.Rows, l.Key = schema.Replaces, change.Parts(p.Names(), nil)
+	case p.Accept("ORDER", "BY"), p.Accept("CLUSTER", "BY"):
+		if names := p.Names(); len(l.SortBy) == 0 {
+			l.SortBy = change.Parts(names, nil)
+		}
 	case p.Accept("ENGINE"):
 		p.Value()
 	case p.Accept("DISTRIBUTED", "BY", "HASH"):
@@ -127,6 +140,10 @@ func partitioning(p *ddl.Parser) *schema.Partitioning {
 			list.Accept("IF", "NOT", "EXISTS")
 			name, bound = list.Name(), strings.ReplaceAll(ddl.Join(list.SkipItem()), "MIN_VALUE", "MINVALUE")
 		}
+		if bound == "" && level.Method == schema.ByList { // Doris's default partition
+			level.Partitions = append(level.Partitions, schema.Partition{Name: name, Default: true})
+			continue
+		}
 		part, err := ddl.ParseBound(p.Syntax, bound)
 		if err != nil {
 			list.Fail("partition %s: %v", name, err)
@@ -142,6 +159,8 @@ func properties(p *ddl.Parser, t *schema.Table) {
 		switch key, setting := strings.ToLower(p.Value()), strings.ToLower(p.Value()); {
 		case key == "light_schema_change":
 			t.Layout.HeavySchemaChange = setting == "false"
+		case key == withoutKeys && setting == "true" && len(t.Layout.SortBy)+len(t.Layout.Key) == 0:
+			t.Storage = unsorted
 		case t.Partitioning == nil:
 		case key == "dynamic_partition.time_unit" && t.Partitioning.Interval == "":
 			t.Partitioning.Interval = "dynamic"
@@ -154,6 +173,9 @@ func properties(p *ddl.Parser, t *schema.Table) {
 	}
 }
 
+// isHidden reports whether Doris adds the column by itself.
+func isHidden(column string) bool { return strings.HasPrefix(column, "__DORIS_") }
+
 func finish(t *schema.Table, c *schema.Column) {
 	if c != nil {
 		return
@@ -162,6 +184,9 @@ func finish(t *schema.Table, c *schema.Column) {
 		t.Layout = &schema.Layout{Rows: schema.Appends}
 	}
 	l := t.Layout
+	if len(l.Key)+len(l.SortBy) == 0 && t.Storage != unsorted {
+		implyModel(t)
+	}
 	for i := range t.Columns {
 		c := &t.Columns[i]
 		// Names ignore case, so a key may spell its columns otherwise.
@@ -170,11 +195,14 @@ func finish(t *schema.Table, c *schema.Column) {
 				parts[at].Column = c.Name
 			}
 		}
+		if c.Clauses == keyWord {
+			c.Clauses = ""
+		}
 		c.NotNull = c.NotNull || t.Storage == "primary" && change.Uses(l.Key, c.Name)
-		if t.Storage == "aggregate" && c.Clauses != "" && c.Clauses != "REPLACE" {
+		if t.Storage == "aggregate" && isAggregated(*c) && c.Clauses != "REPLACE" {
 			l.Rows = "aggregate"
 		}
-		if strings.HasPrefix(c.Name, "__DORIS_") {
+		if isHidden(c.Name) {
 			l.Control = append(l.Control, c.Name)
 		}
 	}

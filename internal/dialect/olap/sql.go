@@ -14,14 +14,17 @@ func column(w dialect.Writer, c schema.Column) string {
 	if w.Engine == schema.Doris {
 		c.Type = strings.ReplaceAll(c.Type, "` ", "`:") // a struct's fields
 	}
-	return w.Quote(c.Name) + " " + c.Type + dialect.When(c.Clauses != "", " "+w.Expression(c.Clauses)) + dialect.When(c.NotNull, " NOT") + " NULL" +
-		dialect.When(c.Default != "", " DEFAULT "+w.Expression(c.Default)) + dialect.When(c.Comment != "", " COMMENT "+w.Literal(c.Comment))
+	// The model's word follows the type, and ON UPDATE the default.
+	early := isAggregated(c) || c.Clauses == keyWord
+	return w.Quote(c.Name) + " " + w.TypeName(c.Type) + dialect.When(early, " "+c.Clauses) + dialect.When(c.NotNull, " NOT") + " NULL" +
+		dialect.When(c.Identity != "", " AUTO_INCREMENT") + dialect.When(c.Generated != "", " AS ("+w.Expression(c.Generated)+")") +
+		dialect.When(c.Default != "", " DEFAULT "+w.Expression(c.Default)) + dialect.When(!early && c.Clauses != "", " "+w.Expression(c.Clauses)) +
+		dialect.When(c.Comment != "", " COMMENT "+w.Literal(c.Comment))
 }
 
 const background = "runs in the background, and the table takes no other ALTER until SHOW ALTER TABLE COLUMN says FINISHED"
 
 func render(w dialect.Writer, op change.Op) []dialect.Statement {
-	after := func(at change.Position) string { return dialect.When(at.After != "", " AFTER "+w.Quote(at.After)) }
 	switch op := op.(type) {
 	case change.CreateTable:
 		w.Table = op.Table
@@ -30,13 +33,13 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		return w.Alter("", "RENAME %s", w.Quote(op.To.Name))
 	case change.AddColumn:
 		op.Column.Clauses = dialect.When(w.Table.Storage == "aggregate", "REPLACE")
-		return w.Alter(background, "ADD COLUMN %s%s", column(w, op.Column), after(op.Position))
+		return w.Alter(background, "ADD COLUMN %s%s", column(w, op.Column), w.Position(op.Position))
 	case change.AlterColumn:
 		c := op.Applied(*w.Table.Column(op.Name))
-		if pinned := dialect.Pins(w.Table, c.Name); pinned == "key" || pinned == "sort key" {
-			c.Clauses = "KEY"
+		if leads(w.Table, c.Name) {
+			c.Clauses = keyWord
 		}
-		return w.Alter(background, "MODIFY COLUMN %s%s", column(w, c), after(op.Position))
+		return w.Alter(background, "MODIFY COLUMN %s%s", column(w, c), w.Position(op.Position))
 	case change.RenameColumn:
 		return w.Alter("", "RENAME COLUMN %s %s%s", w.Quote(op.From), dialect.When(w.Engine == schema.StarRocks, "TO "), w.Quote(op.To))
 	case change.AddPartition:
@@ -48,9 +51,22 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 }
 
 func create(w dialect.Writer) []dialect.Statement {
-	key := w.Table.Layout.Key
-	if len(key) == 0 {
-		return dialect.One("", "%s\nDISTRIBUTED BY RANDOM", w.Create())
+	// A rebuilt table keeps the old one's own columns, but not what the old model said of them.
+	fresh := *w.Table
+	fresh.Columns = slices.DeleteFunc(slices.Clone(fresh.Columns), func(c schema.Column) bool { return isHidden(c.Name) })
+	for i, c := range fresh.Columns {
+		fresh.Columns[i].Clauses = dialect.When(!isAggregated(c), c.Clauses)
+	}
+	w.Table = &fresh
+	key := fresh.Layout.Key
+	switch sortBy := fresh.Layout.SortBy; {
+	case len(key) > 0:
+	case len(sortBy) > 0:
+		return dialect.One("", "%s\nDUPLICATE KEY (%s)\nDISTRIBUTED BY RANDOM", w.Create(), w.Parts(sortBy))
+	case w.Engine == schema.Doris:
+		return dialect.One("", "%s\nDISTRIBUTED BY RANDOM\nPROPERTIES (%q = \"true\")", w.Create(), withoutKeys)
+	default:
+		return []dialect.Statement{{SQL: w.Create() + "\nDISTRIBUTED BY RANDOM", Manual: true, Hazard: "no column has a type that can be sorted by, so put one first that has"}}
 	}
 	if w.Engine == schema.StarRocks {
 		return dialect.One("a primary key may encode to 128 bytes at most, unless primary_key_limit_size is raised", "%s\nPRIMARY KEY (%s)\nDISTRIBUTED BY HASH (%[2]s)", w.Create(), w.Parts(key))
@@ -84,9 +100,9 @@ func refuses(w dialect.Writer, op change.Op) string {
 		return dialect.When(op.Column.NotNull && op.Column.Default == "", "a new NOT NULL column needs a default")
 	case change.AddPartition:
 		if w.Table.Partitioning != nil && w.Table.Partitioning.Interval != "" {
-			return "dynamic_partition.enable has to be false while a partition is added by hand"
+			return "its partitions are dynamic, so move dynamic_partition.start back, and add the partition while dynamic_partition.enable is false"
 		}
-		return dialect.When(op.Partition.Default, "there is no default partition")
+		return dialect.When(op.Partition.Default, "add a partition for each value that the source holds, since not every release has a default partition")
 	}
 	old, c := dialect.Touches(w.Table, op)
 	if old == nil {
@@ -97,6 +113,10 @@ func refuses(w dialect.Writer, op change.Op) string {
 		return dialect.When(w.Table.Layout != nil && w.Table.Layout.HeavySchemaChange, "a column is renamed only with light_schema_change")
 	case c.Name == "":
 		return dialect.When(pinned != "" && pinned != "sort key", "it is in the table's "+pinned)
+	case old.Identity != "" || old.Generated != "":
+		return "the engine fills it, so the change is expected to fail"
+	case dialect.GeneratedFrom(w.Table, old.Name) != "":
+		return dialect.GeneratedFrom(w.Table, old.Name) + " is computed from it, so the change is expected to fail"
 	case c.NotNull && !old.NotNull:
 		return "NULL cannot become NOT NULL"
 	case c.Default != old.Default:
@@ -105,6 +125,8 @@ func refuses(w dialect.Writer, op change.Op) string {
 		return ""
 	case pinned != "" && (w.Table.Storage == "primary" || change.Uses(w.Table.Layout.BucketBy, c.Name) || dialect.InPartitionKey(w.Table, c.Name) || change.Uses(w.Table.Layout.PartitionBy, c.Name)):
 		return "it is in the table's " + pinned + ", so the change is expected to fail"
+	case leads(w.Table, c.Name) && !canLead(c):
+		return "a key column cannot be " + c.Type
 	case c.Type != old.Type && !converts(w, old, &c):
 		return "the change from " + old.Type + " to " + c.Type + " is expected to fail"
 	}
@@ -118,42 +140,12 @@ func converts(w dialect.Writer, old, c *schema.Column) bool {
 		return to.Family == value.Timestamp
 	case to.Family == value.Text:
 		return (from.Family == value.Text || from.Family == value.Number || from.Family == value.Float) && value.Holds(from, to)
-	case from.Integer:
-		return to.Integer && value.Holds(from, to) || to.Mantissa == 53
+	case integerBits[old.Type] > 0: // never to a decimal, not even one with no fraction
+		return integerBits[c.Type] > 0 && value.Holds(from, to) || to.Mantissa == 53
 	case from.Family == value.Number, from.Family == value.Float:
-		return to.Family == from.Family && !to.Integer && value.Holds(from, to)
+		return to.Family == from.Family && integerBits[c.Type] == 0 && value.Holds(from, to)
 	case from.Family == value.Text:
-		return to.Integer || to.Family == value.Float || to.Family == value.JSON || c.Type == "date"
+		return integerBits[c.Type] > 0 || to.Family == value.Float || to.Family == value.JSON || c.Type == "date"
 	}
 	return false
-}
-
-// design puts the key's columns first, as both engines demand.
-func design(w dialect.Writer) []string {
-	t := w.Table
-	dialect.KeyToLayout(t)
-	t.Partitioning, t.Columns = nil, keyFirst(t, t.Columns, func(c schema.Column) string { return c.Name })
-	return nil
-}
-
-func keyFirst[T any](t *schema.Table, columns []T, name func(T) string) []T {
-	key := slices.Concat(t.Layout.Key, t.Layout.SortBy)
-	rank := func(c T) int {
-		if at := slices.Index(key, schema.IndexPart{Column: name(c)}); at >= 0 {
-			return at
-		}
-		return len(key)
-	}
-	return slices.SortedStableFunc(slices.Values(columns), func(a, b T) int { return rank(a) - rank(b) })
-}
-
-func reorder(w dialect.Writer, order []string) (ops []change.Op) {
-	order, have := keyFirst(w.Table, order, func(name string) string { return name }), change.ColumnNames(w.Table)
-	for i := 1; i < len(order) && len(order) == len(have); i++ {
-		if at := slices.Index(have, order[i]); at > i && dialect.Pins(w.Table, order[i]) != "key" {
-			have = slices.Insert(slices.Delete(have, at, at+1), i, order[i])
-			ops = append(ops, change.AlterColumn{Name: order[i], Position: change.Position{After: order[i-1]}})
-		}
-	}
-	return ops
 }

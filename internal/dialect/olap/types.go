@@ -120,6 +120,9 @@ func candidates(cat *schema.Catalog, want value.Domain, isKey bool) []change.Typ
 		return dialect.Plain("boolean")
 	case value.Text, value.Binary:
 		bytes, most := want.BytesIn(value.UTF8), map[bool]int64{true: varcharLimit, false: stringLimit}[doris]
+		if !doris && isKey && want.Family == value.Binary { // StarRocks takes no VARBINARY in a primary key
+			return nil
+		}
 		if doris && !isKey && (bytes == 0 || bytes > most) {
 			return dialect.Plain("string")
 		}
