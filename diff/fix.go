@@ -80,7 +80,7 @@ func (r *run) current(t *schema.Table) *schema.Table {
 func (r *run) render(s *side, t *schema.Table, at phase, op change.Op) (steps []Step) {
 	for _, statement := range s.On(s.catalog, r.current(t)).Render(op) {
 		steps = append(steps, r.fixes.number(Step{On: string(s.place), Run: statement.SQL, Hazard: statement.Hazard,
-			Manual: statement.Manual, Destructive: statement.Destructive, phase: at}))
+			Manual: statement.Manual, Destructive: statement.Destructive, phase: at, head: statement.Head}))
 	}
 	return steps
 }
@@ -192,7 +192,7 @@ func (r *Report) Script() []ScriptStep {
 		}
 	}
 	slices.SortStableFunc(script, func(a, b ScriptStep) int { return cmp.Or(cmp.Compare(a.phase, b.phase), a.serial-b.serial) })
-	return script
+	return joinHeads(script)
 }
 
 // loading says how to fill a new table or column, and how to check the result.

@@ -148,6 +148,8 @@ type Step struct {
 
 	phase  phase
 	serial int
+	// head is the statement's Head.
+	head string
 }
 
 // Route says how far one source table gets. Each stage is "yes", "NO", "excluded" or "-" for not checked.

@@ -46,6 +46,8 @@ type Statement struct {
 	// Manual statements are shown as comments, because a person has to decide or act.
 	Manual      bool
 	Destructive bool
+	// Head is the start of a statement that a script has to join with its neighbours that start alike.
+	Head string
 }
 
 // One is a list of one statement.

@@ -18,7 +18,7 @@ var (
 	olapValueTypes = slices.Concat(olapKeyTypes, strings.Fields("boolean float double decimal(9,2) decimal(20,0) char(4) varchar(900) string datetime json array<int>"))
 	// cannotLead matches the types that neither engine takes in a key, nor as the first column.
 	cannotLead = regexp.MustCompile(`^(float|double|string|json|varbinary|array|map|struct)`)
-	putsFirst  = regexp.MustCompile("(?m)^ALTER TABLE .* (ADD|MODIFY) COLUMN .* FIRST;$")
+	putsFirst  = regexp.MustCompile(`(?m) FIRST[,;]$`)
 )
 
 // olapTable draws a target table that shares some of a source table's columns.

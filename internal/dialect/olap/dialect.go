@@ -129,7 +129,7 @@ func partitioning(p *ddl.Parser) *schema.Partitioning {
 		return level
 	}
 	for list := p.Sub(p.Group()); !list.Done(); list.Accept(",") {
-		name, bound := "", ""
+		var name, bound string
 		if list.OneOf("START", "FROM") != "" { // a batch of partitions, which together are one range
 			from := ddl.Join(list.Group())
 			list.OneOf("END", "TO")

@@ -24,6 +24,12 @@ func column(w dialect.Writer, c schema.Column) string {
 
 const background = "runs in the background, and the table takes no other ALTER until SHOW ALTER TABLE COLUMN says FINISHED"
 
+// inBackground writes a change of columns, of which a script has one statement a table.
+func inBackground(w dialect.Writer, action string) []dialect.Statement {
+	head := "ALTER TABLE " + w.Name() + " "
+	return []dialect.Statement{{SQL: head + action, Hazard: background, Head: head}}
+}
+
 func render(w dialect.Writer, op change.Op) []dialect.Statement {
 	switch op := op.(type) {
 	case change.CreateTable:
@@ -33,13 +39,13 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		return w.Alter("", "RENAME %s", w.Quote(op.To.Name))
 	case change.AddColumn:
 		op.Column.Clauses = dialect.When(w.Table.Storage == "aggregate", "REPLACE")
-		return w.Alter(background, "ADD COLUMN %s%s", column(w, op.Column), w.Position(op.Position))
+		return inBackground(w, "ADD COLUMN "+column(w, op.Column)+w.Position(op.Position))
 	case change.AlterColumn:
 		c := op.Applied(*w.Table.Column(op.Name))
 		if leads(w.Table, c.Name) {
 			c.Clauses = keyWord
 		}
-		return w.Alter(background, "MODIFY COLUMN %s%s", column(w, c), w.Position(op.Position))
+		return inBackground(w, "MODIFY COLUMN "+column(w, c)+w.Position(op.Position))
 	case change.RenameColumn:
 		return w.Alter("", "RENAME COLUMN %s %s%s", w.Quote(op.From), dialect.When(w.Engine == schema.StarRocks, "TO "), w.Quote(op.To))
 	case change.AddPartition:
