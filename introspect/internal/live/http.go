@@ -33,12 +33,13 @@ func NewWeb(a Address) (*Web, error) {
 }
 
 // Do sends a GET, or with a body a POST, and returns the status and the whole reply.
+// A reply that breaks off is returned as far as it came, with an error.
 func (w *Web) Do(ctx context.Context, address, body string) (status int, reply []byte, err error) {
 	request, err := http.NewRequestWithContext(ctx, map[bool]string{true: http.MethodGet, false: http.MethodPost}[body == ""], address, strings.NewReader(body))
 	if err != nil {
 		return 0, nil, errors.New("the URL's host or path is malformed")
 	}
-	request.Header = w.Header
+	request.Header = w.Header.Clone()
 	response, err := w.client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return 0, nil, failure.Err // the URL around it adds nothing
