@@ -98,8 +98,14 @@ func (l *link) outcome(loss value.Loss, v *typeVerdict) (Effect, string) {
 	switch {
 	case loss.Aspect == value.Empty && p.tgt.refusesNull(l.target):
 		known.fault, known.subject = dialect.NullRefused, "The column is NOT NULL there, so it"
-	case loss.Aspect == value.Scale && p.flow.AsText && innermost(v.target).Integer:
+	case loss.Aspect == value.Scale && (p.flow.AsText || p.tgt.ParsesStrictly) && innermost(v.target).Integer,
+		loss.Aspect == value.Scale && p.tgt.ParsesStrictly && innermost(v.target).Family == value.Bool,
+		loss.Aspect == value.Fraction && p.tgt.ParsesStrictly && innermost(v.target).Family == value.Time && innermost(v.target).Fraction == 0:
 		known.fault, known.subject = dialect.BadValue, "Any value printed with decimals"
+	case loss.Aspect == value.TimeOfDay && p.tgt.ParsesStrictly:
+		known.fault, known.subject = dialect.BadValue, "Any value printed with a time of day"
+	case loss.Aspect == value.Range && p.tgt.ParsesStrictly && strings.HasPrefix(loss.Example, "-") && isUnsigned(innermost(v.target)):
+		known.fault, known.subject = dialect.BadValue, "A negative value"
 	case loss.Aspect == value.Scale || loss.Aspect == value.Precision || loss.Aspect == value.Fraction:
 		return Silent, "The rest is rounded away, with no error."
 	case !noticed:
@@ -111,6 +117,8 @@ func (l *link) outcome(loss value.Loss, v *typeVerdict) (Effect, string) {
 	effect, outcome := p.consequence(known.fault, innermost(v.target))
 	return effect, known.subject + " " + outcome + "."
 }
+
+func isUnsigned(d *value.Domain) bool { return d.Integer && d.Min.Sign() == 0 }
 
 func innermost(d *value.Domain) *value.Domain {
 	for len(d.Elements) > 0 {

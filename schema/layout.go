@@ -26,6 +26,8 @@ type Layout struct {
 	BucketBy        []IndexPart `json:"bucket_by,omitempty"`
 	// Control names the version and sign columns, which the sink fills.
 	Control []string `json:"control,omitempty"`
+	// ExpiresBy names the columns that decide when a row is deleted for its age.
+	ExpiresBy []string `json:"expires_by,omitempty"`
 	// Local is the table that holds a Distributed table's rows.
 	Local Name `json:"local,omitzero"`
 	// Cluster is the cluster that DDL has to run on.
@@ -42,6 +44,6 @@ func (l *Layout) clone() *Layout {
 	}
 	c := *l
 	c.Key, c.PartitionBy, c.SortBy = slices.Clone(l.Key), slices.Clone(l.PartitionBy), slices.Clone(l.SortBy)
-	c.BucketBy, c.Control = slices.Clone(l.BucketBy), slices.Clone(l.Control)
+	c.BucketBy, c.Control, c.ExpiresBy = slices.Clone(l.BucketBy), slices.Clone(l.Control), slices.Clone(l.ExpiresBy)
 	return &c
 }

@@ -95,8 +95,30 @@ func (op CreateTable) borrow(e *Editor, t *schema.Table) (parents []*entry, err 
 		if !e.habits.PartitionsAreTables {
 			t.Partitioning = model.Partitioning
 		}
+		borrowLayout(t, model)
 	}
 	return parents, nil
+}
+
+// borrowLayout gives a copy its model's layout. One that names its own engine takes only the keys that it does not state.
+func borrowLayout(t, model *schema.Table) {
+	if model.Layout == nil {
+		return
+	}
+	if t.Comment == "" {
+		t.Comment = model.Comment
+	}
+	switch {
+	case t.Storage == "" || t.Layout == nil:
+		t.Storage, t.Layout = model.Storage, model.Layout
+	case t.Layout.Local.Name == "":
+		if t.Layout = new(*t.Layout); t.Layout.SortBy == nil {
+			t.Layout.SortBy = model.Layout.SortBy
+		}
+		if t.Layout.PartitionBy == nil {
+			t.Layout.PartitionBy = model.Layout.PartitionBy
+		}
+	}
 }
 
 func (e *Editor) defineColumns(t *schema.Table, columns []schema.Column) error {

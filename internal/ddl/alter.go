@@ -224,6 +224,10 @@ func (p *Parser) modify() {
 
 // modifyColumn reads a column's new definition. With oldName it is MySQL's CHANGE.
 func (p *Parser) modifyColumn(oldName string, optional bool) {
+	if p.Syntax.Client == NoClient && p.ahead(1).Is("REMOVE") {
+		p.removeProperty(optional)
+		return
+	}
 	var inline schema.Table
 	c := p.column(&inline, !p.Syntax.ModifyRestates)
 	if oldName != "" && oldName != c.Name {
@@ -237,6 +241,21 @@ func (p *Parser) modifyColumn(oldName string, optional bool) {
 	}
 	p.emit(op, optional)
 	p.emitConstraints(inline.Constraints, optional)
+}
+
+// removeProperty reads ClickHouse's "column REMOVE property".
+func (p *Parser) removeProperty(optional bool) {
+	op := change.AlterColumn{Name: p.Name()}
+	p.Expect("REMOVE")
+	switch p.Next().Text {
+	case "MATERIALIZED", "ALIAS":
+		op.Generated = new("")
+	case "DEFAULT":
+		op.Default = new("")
+	case "COMMENT":
+		op.Comment = new("")
+	}
+	p.emit(op, optional)
 }
 
 func (p *Parser) statedProperties(c columnDefinition, op *change.AlterColumn) {

@@ -23,7 +23,7 @@ func (l *lexer) quoteAhead() (quote, bool) {
 	case c == '"' && l.syntax.DoubleQuotedText:
 		return quote{String, 1, `"`, true, true}, true
 	case c == '"', c == '`' && escapes:
-		return quote{QuotedName, 1, string(rune(c)), false, true}, true
+		return quote{QuotedName, 1, string(rune(c)), l.syntax.EscapesInNames, true}, true
 	case c == '$' && l.syntax.Client == Psql && !isDigit(l.at(1)):
 		n := 1
 		for l.at(n) != '$' && l.isWordByte(l.at(n)) && n < 128 {

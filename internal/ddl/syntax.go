@@ -43,6 +43,8 @@ type Syntax struct {
 	Fold   Case
 	// Backticks also turns on backslash escapes and # comments, as in MySQL.
 	Backticks bool
+	// EscapesInNames extends the backslash escapes to quoted names.
+	EscapesInNames bool
 	// DoubleQuotedText makes "x" a string, wherever a name is not expected.
 	DoubleQuotedText bool
 	// InlineIndexes allows KEY and INDEX among a table's columns.

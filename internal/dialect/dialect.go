@@ -46,6 +46,9 @@ type Traits struct {
 	RangesHaveStart bool
 	// KeysComeFirst is set where a table's key columns must lead it.
 	KeysComeFirst bool
+	// ParsesStrictly is set where a value of the wrong form is refused, not cut to fit:
+	// decimals for an integer, a minus for an unsigned one, a clock for a date.
+	ParsesStrictly bool
 	// NullKey says which range partition takes a NULL key.
 	NullKey NullKey
 	// React says what the engine does with a write that has a fault.

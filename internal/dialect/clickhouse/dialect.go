@@ -8,12 +8,12 @@ import (
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Syntax is ClickHouse's and ByteHouse's DDL.
-var Syntax = &ddl.Syntax{Backticks: true, Type: parseType, ColumnOption: columnOption, TableItem: tableItem, TableOption: tableOption, Finish: finish}
+var Syntax = &ddl.Syntax{Backticks: true, EscapesInNames: true, Type: parseType, ColumnOption: columnOption, TableItem: tableItem, TableOption: tableOption, Finish: finish,
+	Habits: change.Habits{SettleTable: settle}}
 
 // The two dialects.
 var (
@@ -25,7 +25,7 @@ func newDialect(engine schema.Engine, title string, markers ...string) *dialect.
 	return &dialect.Dialect{
 		Engine: engine, Kin: schema.ClickHouse, Title: title, Syntax: Syntax, Settle: followDistributed,
 		Markers: append(markers, "!NULLABLE(", "!LOWCARDINALITY(", "!INDEX_GRANULARITY", "!CODEC(", "!UINT64", "!UINT32", "!UINT8", "!INT32", "!INT64", "!DATETIME64("),
-		Traits: dialect.Traits{TablesKeepCase: true, ColumnsKeepCase: true, React: react,
+		Traits: dialect.Traits{TablesKeepCase: true, ColumnsKeepCase: true, ParsesStrictly: true, React: react,
 			IsHelper: func(table string, _ func(string) bool) bool { return strings.HasPrefix(table, ".inner") }},
 		Types: dialect.Types{Domain: domain, Candidates: candidates},
 		SQL: dialect.SQL{Client: "clickhouse-client --multiquery", Tested: engine == schema.ClickHouse,
@@ -33,16 +33,7 @@ func newDialect(engine schema.Engine, title string, markers ...string) *dialect.
 	}
 }
 
-// react is what JSONEachRow does with default settings; other formats and drivers may differ.
-func react(f dialect.Fault, column value.Domain) dialect.Reaction {
-	silently := map[dialect.Fault]string{dialect.NoColumn: "is dropped", dialect.NullRefused: "is stored as zero or empty",
-		dialect.BadDate: "is clamped", dialect.WritesGenerated: "is ignored"}[f]
-	if f == dialect.OutOfRange && (column.Integer || column.Family == value.Float) {
-		silently = map[bool]string{true: "wraps around", false: "becomes infinite"}[column.Integer]
-	}
-	return dialect.Reaction{Silently: silently, Code: map[dialect.Fault]string{dialect.NoTable: "ClickHouse 60", dialect.OutOfRange: "ClickHouse 69",
-		dialect.TooLong: "ClickHouse 131", dialect.BadLabel: "ClickHouse 691"}[f]}
-}
+var typedCodecs = dialect.Words("T64 DELTA DOUBLEDELTA GORILLA GCD FPC")
 
 func columnOption(p *ddl.Parser, c *schema.Column) bool {
 	switch word := p.OneOf("MATERIALIZED", "ALIAS", "EPHEMERAL", "CODEC", "TTL", "SETTINGS", "STATISTICS"); word {
@@ -53,6 +44,13 @@ func columnOption(p *ddl.Parser, c *schema.Column) bool {
 	case "EPHEMERAL":
 		if !p.AtItemEnd() && !p.Is("COMMENT") {
 			c.Default = ddl.Join(p.Expression())
+		}
+	case "CODEC":
+		// Only the codecs that suit some types alone can stand in a fix's way.
+		for _, t := range p.Group() {
+			if typedCodecs[t.Text] {
+				c.Clauses = "CODEC(" + t.Raw + ")"
+			}
 		}
 	default:
 		p.Expression()
@@ -74,9 +72,8 @@ func tableItem(p *ddl.Parser, _ *schema.Table) bool {
 
 var clauseWords = dialect.Words("ENGINE PARTITION PRIMARY ORDER UNIQUE SAMPLE TTL SETTINGS COMMENT CLUSTER AS INTO CREATE ALTER")
 
-// keyParts reads a key: one expression, or a tuple of them.
-func keyParts(p *ddl.Parser) (parts []schema.IndexPart) {
-	var tokens []ddl.Token
+// clause reads up to the table's next clause.
+func clause(p *ddl.Parser) (tokens []ddl.Token) {
 	for depth := 0; !p.Done() && (depth > 0 || len(tokens) == 0 || p.Peek().Kind != ddl.Word || !clauseWords[p.Peek().Text]); {
 		if p.Is("(") {
 			depth++
@@ -85,7 +82,12 @@ func keyParts(p *ddl.Parser) (parts []schema.IndexPart) {
 		}
 		tokens = append(tokens, p.Next())
 	}
-	key := p.Sub(tokens)
+	return tokens
+}
+
+// keyParts reads a key: one expression, or a tuple of them. An empty one is not nil, since it was stated.
+func keyParts(p *ddl.Parser) []schema.IndexPart {
+	key, parts := p.Sub(clause(p)), []schema.IndexPart{}
 	if key.Is("TUPLE", "(") {
 		key.Next()
 	}
@@ -125,6 +127,12 @@ func tableOption(p *ddl.Parser, t *schema.Table) bool {
 		}
 	case p.Accept("CLUSTER", "BY"):
 		l.BucketBy = keyParts(p)
+	case p.Accept("TTL"):
+		for _, token := range clause(p) {
+			if name := word(token); t.Column(name) != nil && !slices.Contains(l.ExpiresBy, name) {
+				l.ExpiresBy = append(l.ExpiresBy, name)
+			}
+		}
 	case p.Accept("PARTITION_LEVEL_UNIQUE_KEYS"):
 		setting := strings.ToLower(p.Value())
 		l.KeyPerPartition = setting != "0" && setting != "false"
@@ -134,16 +142,25 @@ func tableOption(p *ddl.Parser, t *schema.Table) bool {
 	return true
 }
 
+// word is a name or a string, as it was written but without quotes.
+func word(t ddl.Token) string {
+	if t.Kind == ddl.Word {
+		return t.Raw
+	}
+	return t.Text
+}
+
 func engine(p *ddl.Parser, t *schema.Table) {
 	t.Storage = p.Value()
 	var names, all []string
 	if p.Is("(") {
 		for args := p.Sub(p.Group()); !args.Done(); args.Accept(",") {
 			arg, text := args.SkipItem(), ""
-			if len(arg) == 1 && arg[0].Kind == ddl.Word {
-				text = arg[0].Raw
-			} else if len(arg) == 1 {
-				text = arg[0].Text
+			if len(arg) == 1 {
+				text = word(arg[0])
+			}
+			if t.Storage == distributed && len(all) == 3 {
+				t.Layout.BucketBy = keyParts(p.Sub(arg))
 			}
 			if all = append(all, text); len(arg) == 1 && (arg[0].Kind == ddl.Word || arg[0].Kind == ddl.QuotedName) {
 				names = append(names, text)
@@ -151,7 +168,7 @@ func engine(p *ddl.Parser, t *schema.Table) {
 		}
 	}
 	switch l := t.Layout; {
-	case t.Storage == "Distributed" && len(all) >= 3:
+	case t.Storage == distributed && len(all) >= 3:
 		l.Cluster, l.Local = all[0], schema.Name{Schema: all[1], Name: all[2]}
 	case strings.Contains(t.Storage, "Summing") || strings.Contains(t.Storage, "Aggregating") || strings.Contains(t.Storage, "Coalescing"):
 		l.Rows = "aggregate"
@@ -167,21 +184,30 @@ func finish(t *schema.Table, c *schema.Column) {
 		return
 	}
 	if t.Layout == nil {
-		t.Layout = &schema.Layout{Rows: schema.Appends}
+		t.Layout = &schema.Layout{Rows: schema.Appends, KeyPerPartition: true}
 	}
 	l := t.Layout
 	if key := t.PrimaryKey(); key != nil && l.SortBy == nil {
 		l.SortBy = change.Parts(key.Columns, nil)
 	}
+	t.Constraints, t.Columns = nil, flattenNested(t.Columns)
+}
+
+// settle derives what a copy of another table, or a later ALTER, can still change.
+func settle(t *schema.Table) {
+	if t.Layout == nil {
+		return
+	}
+	l := new(*t.Layout)
 	// Rows are replaced by the whole sort key, unless a UNIQUE KEY says otherwise.
-	if t.Constraints = nil; l.Rows != schema.Appends && l.Key == nil {
+	if l.Rows != schema.Appends && len(l.Key) == 0 {
 		l.Key = l.SortBy
 	}
-	t.Columns = flattenNested(t.Columns)
+	t.Layout, t.Columns = l, flattenNested(t.Columns)
 	for _, c := range t.Columns {
 		own := slices.Contains([]string{"_version", "_sign", "is_deleted", "_is_deleted", "_delete_flag_"}, c.Name) || strings.HasPrefix(c.Name, "_peerdb_")
 		if own && !slices.Contains(l.Control, c.Name) {
-			l.Control = append(l.Control, c.Name)
+			l.Control = append(slices.Clip(l.Control), c.Name)
 		}
 	}
 }
@@ -200,39 +226,4 @@ func flattenNested(columns []schema.Column) (flat []schema.Column) {
 		}
 	}
 	return flat
-}
-
-// followDistributed gives each Distributed table the layout of the table that holds
-// its rows, and of each column the narrower of the two definitions.
-func followDistributed(cat *schema.Catalog) {
-	byName := map[string][]*schema.Table{}
-	for _, t := range cat.Tables {
-		byName[t.Name] = append(byName[t.Name], t)
-	}
-	for _, t := range cat.Tables {
-		if t.Layout == nil || t.Layout.Local.Name == "" || len(t.Layout.Key) > 0 {
-			continue
-		}
-		wanted := t.Layout.Local
-		at := slices.IndexFunc(byName[wanted.Name], func(local *schema.Table) bool {
-			return local != t && local.Layout != nil && (local.Schema == wanted.Schema || local.Schema == "" || wanted.Schema == "" && local.Schema == t.Schema)
-		})
-		if at < 0 {
-			gap := schema.Gap{Kind: schema.Unreadable, Table: t.ID(), Location: t.Location, Reason: "its rows are in " + wanted.String() + ", which was not read; include that table"}
-			if !slices.ContainsFunc(cat.Gaps, func(g schema.Gap) bool { return g.Reason == gap.Reason }) {
-				cat.Gaps = append(cat.Gaps, gap)
-			}
-			continue
-		}
-		local := byName[wanted.Name][at].Clone()
-		local.Layout.Local, local.Layout.Cluster, t.Layout = local.ID(), t.Layout.Cluster, local.Layout
-		t.Columns = slices.DeleteFunc(t.Columns, func(c schema.Column) bool { return local.Column(c.Name) == nil })
-		for i := range t.Columns {
-			c := &t.Columns[i]
-			if stored := local.Column(c.Name); !value.Holds(domain(cat, c), domain(cat, stored)) {
-				c.Type = stored.Type
-			}
-			c.NotNull = c.NotNull || local.Column(c.Name).NotNull
-		}
-	}
 }

@@ -2,6 +2,7 @@ package clickhouse
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,10 +20,8 @@ func literal(text string) string {
 	return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`, "\n", `\n`, "\r", `\r`).Replace(text) + "'"
 }
 
-func canBeNull(cat *schema.Catalog, c *schema.Column) bool { return len(domain(cat, c).Elements) == 0 }
-
-func typeText(w dialect.Writer, c schema.Column) string {
-	if c.NotNull || !canBeNull(w.Catalog, &c) {
+func typeText(c schema.Column) string {
+	if c.NotNull || neverNull.MatchString(c.Type) || holdsNull.MatchString(c.Type) {
 		return c.Type
 	}
 	if inner, low := strings.CutPrefix(c.Type, "LowCardinality("); low {
@@ -32,7 +31,7 @@ func typeText(w dialect.Writer, c schema.Column) string {
 }
 
 func column(w dialect.Writer, c schema.Column) string {
-	text := quote(c.Name) + " " + typeText(w, c)
+	text := quote(c.Name) + " " + typeText(c)
 	if c.Generated != "" {
 		return text + map[bool]string{true: " MATERIALIZED ", false: " ALIAS "}[c.Stored] + w.Expression(c.Generated)
 	}
@@ -65,18 +64,30 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 	case change.RenameColumn:
 		return alter(w, "", "RENAME COLUMN "+quote(op.From)+" TO "+quote(op.To))
 	case change.AlterColumn:
-		old := w.Table.Column(op.Name)
-		c := op.Applied(*old)
-		if old.Generated != "" && c.Generated == "" {
-			return alter(w, "", "MODIFY COLUMN "+quote(c.Name)+" REMOVE "+map[bool]string{true: "MATERIALIZED", false: "ALIAS"}[old.Stored])
-		}
-		// A MODIFY that states only the type keeps the default, codec and comment.
-		return alter(w, dialect.When(typeText(w, c) != typeText(w, *old), "rewrites the column in the background; watch system.mutations"),
-			"MODIFY COLUMN "+quote(c.Name)+" "+typeText(w, c)+w.Position(op.Position))
+		return modify(w, op)
 	case change.AddIndex, change.AddConstraint, change.DropKey, change.DropPartition:
 		return []dialect.Statement{}
 	}
 	return nil
+}
+
+func modify(w dialect.Writer, op change.AlterColumn) (statements []dialect.Statement) {
+	old := w.Table.Column(op.Name)
+	c, action := op.Applied(*old), "MODIFY COLUMN "+quote(op.Name)+" "
+	c.Type = keepNumbers(old.Type, c.Type)
+	retyped := typeText(c) != typeText(*old)
+	if old.Generated != "" && c.Generated == "" {
+		statements = alter(w, "", action+"REMOVE "+map[bool]string{true: "MATERIALIZED", false: "ALIAS"}[old.Stored])
+		if !retyped && op.Position == (change.Position{}) {
+			return statements
+		}
+	}
+	// A MODIFY that states only the type keeps the default, codec and comment.
+	hazard, codec := dialect.When(retyped, "rewrites the column in the background; watch system.mutations"), ""
+	if from, to := domain(w.Catalog, old), domain(w.Catalog, &c); old.Clauses != "" && c.Type != old.Type && (from.Family != to.Family || to.Family == value.Number && !to.Integer) {
+		hazard, codec = hazard+"; its "+old.Clauses+" may not suit the new type, so it gets the default codec", " CODEC(Default)"
+	}
+	return append(statements, alter(w, hazard, action+typeText(c)+codec+w.Position(op.Position))...)
 }
 
 func create(w dialect.Writer) []dialect.Statement {
@@ -96,6 +107,8 @@ func create(w dialect.Writer) []dialect.Statement {
 	}
 }
 
+var wideInteger = regexp.MustCompile(`\bU?Int(128|256)\b`)
+
 func refuses(w dialect.Writer, op change.Op) string {
 	old, c := dialect.Touches(w.Table, op)
 	if old == nil {
@@ -110,16 +123,29 @@ func refuses(w dialect.Writer, op change.Op) string {
 	switch {
 	case c.Name != old.Name && dialect.GeneratedFrom(w.Table, old.Name) != "" && c.Name == "":
 		return "the column " + dialect.GeneratedFrom(w.Table, old.Name) + " is computed from it"
-	case pinned != "" && (c.Name != old.Name || retyped) && (from.Family != value.Enum || to.Family != value.Enum || c.NotNull != old.NotNull):
+	case pinned != "" && (c.Name != old.Name || retyped && !onlyAddsLabels(*old, c)):
 		return "it is in the table's " + pinned + " (error 524)"
-	case c.Name != "" && !c.NotNull && old.NotNull && !canBeNull(w.Catalog, &c):
+	case w.Table.Layout != nil && slices.Contains(w.Table.Layout.ExpiresBy, old.Name) && (c.Name == "" || c.NotNull != old.NotNull || from.Family != to.Family):
+		return "the table's TTL is computed from it"
+	case c.Name != "" && strings.Contains(c.Name, ".") != strings.Contains(old.Name, "."):
+		return "a column cannot move into or out of a Nested one"
+	case c.Name != "" && !c.NotNull && old.NotNull && neverNull.MatchString(c.Type):
 		return "a nested type cannot be Nullable"
 	case c.Name != "" && c.NotNull && !old.NotNull:
 		return "a Nullable column becomes plain only with a DEFAULT for its NULLs"
+	case wideInteger.MatchString(old.Type) && strings.Contains(c.Type, "Decimal("):
+		return "an integer of over 64 bits cannot be converted to a Decimal (error 70)"
 	case c.Name != "" && from.Family == value.Text && to.Family != value.Text:
 		return "a value that does not parse would leave the column unreadable"
 	}
 	return ""
+}
+
+// onlyAddsLabels reports whether an Enum changes without a change to what its rows store.
+func onlyAddsLabels(old, c schema.Column) bool {
+	was, _ := dialect.SplitType(old.Type)
+	is, _ := dialect.SplitType(keepNumbers(old.Type, c.Type))
+	return strings.HasPrefix(was, "Enum") && is == was && c.NotNull == old.NotNull
 }
 
 func design(w dialect.Writer) []string {

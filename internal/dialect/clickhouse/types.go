@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,14 +19,19 @@ import (
 var (
 	aliases = map[string]string{"TINYINT": "Int8", "SMALLINT": "Int16", "MEDIUMINT": "Int32", "INT": "Int32", "INTEGER": "Int32", "BIGINT": "Int64",
 		"FLOAT": "Float32", "REAL": "Float32", "DOUBLE": "Float64", "DOUBLE PRECISION": "Float64", "BOOLEAN": "Bool", "BOOL": "Bool", "DATE": "Date", "DATE32": "Date32",
-		"STRING": "String", "UUID": "UUID", "JSON": "JSON"}
-	stringAliases = regexp.MustCompile(`^(N?(VAR)?CHAR\w*|CHARACTER VARYING|VARBINARY|BYTEA|CLOB|(TINY|MEDIUM|LONG)?(TEXT|BLOB))$`)
-	integerType   = regexp.MustCompile(`^(U?)Int(8|16|32|64|128|256)$`)
+		"STRING": "String", "UUID": "UUID", "JSON": "JSON", "INT1": "Int8", "BYTE": "Int8", "SIGNED": "Int64", "UNSIGNED": "UInt64", "YEAR": "UInt16",
+		"BIT": "UInt64", "SINGLE": "Float32", "INET4": "IPv4", "INET6": "IPv6", "TIME": "Time"}
+	stringAliases = regexp.MustCompile(`^(N?(VAR)?CHAR\w*|(NATIONAL )?(CHAR|CHARACTER|NCHAR)( VARYING)?|VARBINARY|BYTEA|CLOB|(TINY|MEDIUM|LONG)?(TEXT|BLOB))$`)
+	// These types take NULL as they are, and those never do; Nullable wraps neither.
+	holdsNull   = regexp.MustCompile(`^(Variant|Dynamic|SimpleAggregateFunction\(\w+, Nullable)\b`)
+	neverNull   = regexp.MustCompile(`^(Array|Map|Tuple|Point|Ring|(Multi)?(LineString|Polygon)|(Simple)?AggregateFunction)\b`)
+	integerType = regexp.MustCompile(`^(U?)Int(8|16|32|64|128|256)$`)
 )
 
 // parseType keeps the outermost Nullable out of the type, since the model has NotNull for that.
 func parseType(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) {
-	c.Type, c.NotNull = spell(p, spec), true
+	c.Type = spell(p, spec)
+	c.NotNull = !holdsNull.MatchString(c.Type)
 	if bare := strings.Replace(c.Type, "Nullable(", "", 1); strings.HasPrefix(strings.TrimPrefix(c.Type, "LowCardinality("), "Nullable(") {
 		c.Type, c.NotNull = strings.TrimSuffix(bare, ")"), false
 	}
@@ -39,11 +45,11 @@ func spell(p *ddl.Parser, spec ddl.TypeSpec) string {
 	switch {
 	case stringAliases.MatchString(name):
 		return "String"
-	case aliases[name] != "":
+	case aliases[name] != "" && (name != "JSON" || len(spec.Args) == 0):
 		return dialect.When(spec.Unsigned && strings.HasPrefix(aliases[name], "Int"), "U") + aliases[name]
 	case name == "FIXEDSTRING" || name == "BINARY":
 		return fmt.Sprintf("FixedString(%d)", spec.Size(p, 0, 1, 1, 1<<24))
-	case name == "DECIMAL" || name == "NUMERIC" || name == "DEC":
+	case name == "DECIMAL" || name == "NUMERIC" || name == "DEC" || name == "FIXED":
 		return fmt.Sprintf("Decimal(%d, %d)", spec.Size(p, 0, 10, 1, 76), spec.Size(p, 1, 0, 0, 76))
 	case strings.HasPrefix(name, "DECIMAL"):
 		return fmt.Sprintf("Decimal(%d, %d)", map[string]int{"32": 9, "64": 18, "128": 38, "256": 76}[name[len("DECIMAL"):]], spec.Size(p, 0, 0, 0, 76))
@@ -52,8 +58,14 @@ func spell(p *ddl.Parser, spec ddl.TypeSpec) string {
 	case name == "DATETIME64", (name == "DATETIME" || name == "TIMESTAMP") && len(spec.Args) > 0 && len(spec.Args[0]) > 0 && spec.Args[0][0].Kind == ddl.Number:
 		spec.Size(p, 0, 0, 0, 9)
 		return "DateTime64" + arguments(ddl.Join)
-	case name == "DATETIME" || name == "TIMESTAMP":
+	case name == "DATETIME" || name == "DATETIME32" || name == "TIMESTAMP":
 		return "DateTime" + arguments(ddl.Join)
+	case name == "VARIANT":
+		var members []string
+		for _, arg := range spec.Args {
+			members = append(members, spellPart(p.Sub(arg), false))
+		}
+		return "Variant(" + strings.Join(slices.Sorted(slices.Values(members)), ", ") + ")"
 	case strings.HasPrefix(name, "ENUM"):
 		return spellEnum(p, spec)
 	case name == "NULLABLE" || name == "LOWCARDINALITY" || name == "ARRAY" || name == "MAP" || name == "TUPLE" || name == "NESTED":
@@ -75,18 +87,6 @@ func spellPart(p *ddl.Parser, mayBeNamed bool) string {
 		declared = "Nullable(" + declared + ")"
 	}
 	return dialect.Field(name, declared)
-}
-
-func spellEnum(p *ddl.Parser, spec ddl.TypeSpec) string {
-	var labels []string
-	next, wide := 1, spec.Name == "ENUM16"
-	for i, label := range spec.Labels(p) {
-		if arg := spec.Args[i]; len(arg) > 2 {
-			next = p.Sub(arg[2:]).Int()
-		}
-		labels, wide, next = append(labels, literal(label)+" = "+strconv.Itoa(next)), wide || next > 127 || next < -128, next+1
-	}
-	return map[bool]string{false: "Enum8(", true: "Enum16("}[wide] + strings.Join(labels, ", ") + ")"
 }
 
 func domain(cat *schema.Catalog, c *schema.Column) value.Domain { return element(cat, c.Type).Domain }
@@ -131,6 +131,8 @@ func scalar(cat *schema.Catalog, declared string) value.Domain {
 		return value.Domain{Family: value.UUID}
 	case "JSON", "Object":
 		return value.Domain{Family: value.JSON}
+	case "Time", "Time64":
+		return value.Domain{Family: value.Time, Clock: true, Hours: 999, Fraction: sizes[0]}
 	case "Date":
 		return between("1970-01-01", "2149-06-06 23:59:59")
 	case "Date32":
@@ -138,20 +140,17 @@ func scalar(cat *schema.Catalog, declared string) value.Domain {
 	case "DateTime":
 		return between("1970-01-01", "2106-02-07 06:28:15").WithClock(0, value.Instant)
 	case "DateTime64":
-		// Release 26 keeps the years 1000 and 9999; earlier ones clamp them. Nanoseconds overflow in 2262.
-		d := value.Dates(1, 9999)
-		if major, err := strconv.Atoi(strings.Split(cat.Version, ".")[0]); sizes[0] > 7 || err == nil && major < 26 && cat.Engine == schema.ClickHouse {
-			d = value.Dates(1900, map[bool]int{true: 2261, false: 2299}[sizes[0] > 8])
+		// Release 26 keeps whatever years 64 bits of ticks reach; earlier ones clamp them.
+		first, last := 1, 9999
+		if years, finer := map[int][2]int{8: {1, 4891}, 9: {1678, 2261}}[sizes[0]]; finer {
+			first, last = years[0], years[1]
 		}
-		return d.WithClock(sizes[0], value.Instant)
+		if major, err := strconv.Atoi(strings.Split(cat.Version, ".")[0]); err == nil && major < 26 && cat.Engine == schema.ClickHouse {
+			first, last = 1900, min(last, 2299)
+		}
+		return value.Dates(first, last).WithClock(sizes[0], value.Instant)
 	case "Enum8", "Enum16":
-		d := value.Domain{Family: value.Enum}
-		for _, t := range ddl.Tokenize(Syntax, declared) {
-			if t.Kind == ddl.String {
-				d.Labels = append(d.Labels, t.Text)
-			}
-		}
-		return d
+		return value.Domain{Family: value.Enum, Labels: textsOf(declared)}
 	}
 	return value.Domain{Name: declared}
 }
@@ -169,6 +168,8 @@ func candidates(cat *schema.Catalog, want value.Domain, _ bool) []change.Type {
 		return dialect.Plain(map[bool]string{true: "Bool", false: "UInt8"}[cat.Engine == schema.ClickHouse])
 	case value.Text, value.Binary:
 		return dialect.Plain("String")
+	case value.Enum:
+		return dialect.Plain(extendEnum("", want.Labels))
 	case value.UUID:
 		return dialect.Plain("UUID")
 	case value.Timestamp:
