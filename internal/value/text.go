@@ -52,7 +52,7 @@ func fitText(s, t Domain) (losses []Loss) {
 	if loss, found := overflow(s, t, c); found {
 		losses = append(losses, loss)
 	}
-	if t.Padded && !s.Padded {
+	if t.Padded && (!s.Padded || t.AnyBytes && s.MaxChars() < t.Bytes) {
 		grade := Edge
 		if t.AnyBytes {
 			grade = Ordinary // filled with NUL bytes, which come back as part of the value
@@ -156,11 +156,23 @@ func fitPrinted(s, t Domain) []Loss {
 			losses[i].Detail = fmt.Sprintf("needs up to %d characters as text and has %d on the target", len(widest), t.MaxChars())
 		} else if losses[i].Aspect == Length {
 			losses[i].Example = s.longerThan(t.MaxChars())
+		} else if losses[i].Aspect == Padding && s.Family == UUID {
+			losses[i].Example = widest
 		} else if s.Family == JSON {
 			losses[i].Example = `"` + losses[i].Example + `"`
 		}
 	}
 	return losses
+}
+
+// zeroFilled finds a value that is shorter than a text type which fills up with NUL bytes.
+func zeroFilled(values []string, t Domain) []Loss {
+	for _, text := range values {
+		if t.Padded && t.AnyBytes && int64(len(text)) < t.Bytes {
+			return []Loss{{Aspect: Padding, Grade: Ordinary, Example: text, Detail: "is filled with zero bytes to " + count(t.Bytes, "byte") + " on the target"}}
+		}
+	}
+	return nil
 }
 
 func fitLabelsAsText(s, t Domain) []Loss {
@@ -177,7 +189,7 @@ func fitLabelsAsText(s, t Domain) []Loss {
 			return []Loss{{Aspect: Length, Grade: Ordinary, Example: label, Detail: "has the value '" + label + "', which is too long for the target"}}
 		}
 	}
-	return emptyLoss(s.AsText(), t)
+	return append(zeroFilled(values, t), emptyLoss(s.AsText(), t)...)
 }
 
 // widest is the value that prints longest; "" if there is no such value.

@@ -50,6 +50,7 @@ var sourceTypes = []sourceType{
 	of(schema.MySQL, "text", "varchar(5)", "x", "😀😀😀😀😀"),
 	of(schema.MySQL, "text", "enum('new','paid')", "new", "paid"),
 	of(schema.MySQL, "text", "enum('paid','it''s','new')", "new", "paid", "it's"),
+	of(schema.Postgres, "text", "char(3)", "xyz", "汉汉汉"),
 	of(schema.Postgres, "text", "text", "x", strings.Repeat("汉", 400)),
 	of(schema.Postgres, "text", "uuid", "0b9d6f0e-52a1-4c35-9d0e-3f6f4b1c7a21"),
 	of(schema.Oracle, "text", "VARCHAR2(20 CHAR)", "x", strings.Repeat("é", 20)),
