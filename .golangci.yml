@@ -10,6 +10,10 @@ linters:
     rules:
       - linters: [errcheck]
         text: '\.Close` is not checked'
+      # These implement an interface whose other methods can fail.
+      - linters: [unparam]
+        path: internal/change/
+        text: '\.apply(To)? - result 0'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

@@ -59,7 +59,7 @@ func (p *pair) fixColumns() {
 	var names []string
 	place := change.Position{First: true}
 	for _, l := range order {
-		name := ""
+		var name string
 		if l.target == nil {
 			name = p.addColumn(l, place)
 		} else {

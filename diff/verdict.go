@@ -128,7 +128,7 @@ func innermost(d *value.Domain) *value.Domain {
 }
 
 // reportLosses makes one finding of losses that are sorted by grade.
-func (l *link) reportLosses(losses []value.Loss, v *typeVerdict, source, target string) *Finding {
+func (l *link) reportLosses(losses []value.Loss, v *typeVerdict, source, target string) {
 	f := Finding{Severity: severities[losses[0].Grade], Source: source, Target: target}
 	var conditions, details []string
 	var lead value.Loss
@@ -154,11 +154,9 @@ func (l *link) reportLosses(losses []value.Loss, v *typeVerdict, source, target 
 	if v.conversion.Refused != "" {
 		f.Severity, f.Effect, f.Message = Error, Stops, l.refusal(v)
 	}
-	found := l.about(f)
-	if f.Severity != Info {
+	if found := l.about(f); f.Severity != Info {
 		l.wants.retype = append(l.wants.retype, found)
 	}
-	return found
 }
 
 func (l *link) refusal(v *typeVerdict) string {

@@ -148,9 +148,10 @@ func fitElements(s, t Domain) (losses []Loss) {
 			at = i
 		}
 		part := "an element"
-		if s.Family == Struct {
+		switch s.Family {
+		case Struct:
 			part = "a field " + cmp.Or(from.Name, fmt.Sprint(i+1))
-		} else if s.Family == Map {
+		case Map:
 			part = [...]string{"a key", "a value"}[min(i, 1)]
 		}
 		if at < 0 {

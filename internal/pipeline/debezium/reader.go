@@ -90,7 +90,8 @@ func (r Reader) skipsTable(t *schema.Table) (why, fix string) {
 
 // Carry gives the values that survive the connector's own encoding.
 func (r Reader) Carry(c pipeline.Column) (hop pipeline.Hop, narrows bool) {
-	d, cure := c.Domain, ""
+	d := c.Domain
+	var cure string
 	switch {
 	case r.Kin == schema.MySQL && strings.HasPrefix(c.Type, "bigint unsigned") && !r.Is("bigint.unsigned.handling.mode", "precise"):
 		hop.Domain, hop.Setting, cure = value.Int(64, true), "bigint.unsigned.handling.mode=long", "precise"

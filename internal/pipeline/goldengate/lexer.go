@@ -211,9 +211,10 @@ func locate(files fs.FS, from, written string) (name, text string, found bool) {
 func group(tokens []token) (inner, rest []token) {
 	depth := 0
 	for i, t := range tokens {
-		if t.text == "(" {
+		switch t.text {
+		case "(":
 			depth++
-		} else if t.text == ")" {
+		case ")":
 			if depth--; depth == 0 {
 				return tokens[1:i], tokens[i+1:]
 			}

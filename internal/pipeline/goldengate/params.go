@@ -94,9 +94,10 @@ func parameterEnd(tokens []token) int {
 		case t.is("TABLE", "MAP") && (depth == 0 || !isStatement), !isStatement && depth <= 0 && (!tokens[0].is("DDL") || !t.is("INCLUDE", "EXCLUDE")):
 			return i
 		}
-		if t.text == "(" {
+		switch t.text {
+		case "(":
 			depth++
-		} else if t.text == ")" {
+		case ")":
 			depth--
 		}
 	}

@@ -40,7 +40,7 @@ func (r *reader) queueConstraints(batch *pgx.Batch, tables []uint32) {
 		case kind != "u":
 			added, err := ddl.ParseOp[change.AddConstraint](dialect.Syntax, "ALTER TABLE t ADD "+*definition)
 			if r.gap(t.Table, "constraint "+name, err); err != nil {
-				return nil
+				return nil //nolint:nilerr // it is a gap, and the other tables are still read
 			}
 			k = added.Constraint
 		}
@@ -71,7 +71,7 @@ func (r *reader) queueIndexes(batch *pgx.Batch, tables []uint32) {
 		case *definition != "":
 			added, err := ddl.ParseOp[change.AddIndex](dialect.Syntax, *definition)
 			if r.gap(t.Table, "index "+name, err); err != nil {
-				return nil
+				return nil //nolint:nilerr // it is a gap, and the other tables are still read
 			}
 			x = added.Index
 		}
