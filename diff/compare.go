@@ -34,12 +34,13 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 	go func() { described <- [2]*Side{describeSide(source), describeSide(target)} }()
 	r, err := newRun(source, target, options)
 	if err == nil {
-		err = r.judge()
+		err = r.examine()
 	}
 	sides := <-described
 	if err != nil {
 		return nil, err
 	}
+	r.fillReport()
 	r.report.Source, r.report.Target = sides[0], sides[1]
 	return r.report, nil
 }
@@ -55,8 +56,11 @@ type run struct {
 	horizon  time.Time
 
 	captures []*capture
-	// created holds the tables that a planned change makes.
-	created map[schema.Name]bool
+	// planning is set in a plan. Then created holds the tables that its change makes, and
+	// predates, if not nil, recognises the findings that were there before and are left alone.
+	planning bool
+	created  map[schema.Name]bool
+	predates func(*Finding) bool
 	// fed holds the source tables that go into each target table.
 	fed  map[*schema.Table][]*capture
 	fits map[[2]*value.Domain][]value.Loss
@@ -98,7 +102,8 @@ func newRun(source, target *schema.Catalog, options Options) (r *run, err error)
 	return r, r.chooseSchemas()
 }
 
-func (r *run) judge() error {
+// examine runs the rules.
+func (r *run) examine() error {
 	if err := r.match(); err != nil {
 		return err
 	}
@@ -110,7 +115,6 @@ func (r *run) judge() error {
 	r.each(func(rule *rule) { call(rule.whole, r) })
 	r.fixes.finish(r)
 	r.noteAssumptions()
-	r.fillReport()
 	return nil
 }
 

@@ -177,11 +177,24 @@ type ScriptStep struct {
 }
 
 // Script returns the fixes of all errors and warnings, each step once, in the order in which they can run.
-func (r *Report) Script() []ScriptStep {
-	var script []ScriptStep
+// For a plan it returns the runbook.
+func (r *Report) Script() (script []ScriptStep) {
+	for _, step := range r.Steps {
+		script = append(script, ScriptStep{Step: step})
+	}
+	if script != nil {
+		return script
+	}
+	findings := make([]*Finding, len(r.Findings))
+	for i := range findings {
+		findings[i] = &r.Findings[i]
+	}
+	return scriptOf(findings)
+}
+
+func scriptOf(findings []*Finding) (script []ScriptStep) {
 	places := map[int]int{}
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for _, f := range findings {
 		for j := 0; j < len(f.Fix) && (f.Severity != Info || f.RowsAtRisk != nil && *f.RowsAtRisk > 0); j++ {
 			at, seen := places[f.Fix[j].serial]
 			if !seen || f.Fix[j].serial == 0 {

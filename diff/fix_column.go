@@ -34,6 +34,9 @@ func attach(findings []*Finding, steps ...Step) {
 // fixColumns writes one statement for each column that needs any, in the order
 // that the columns should end up in.
 func (p *pair) fixColumns() {
+	if p.predates != nil {
+		p.forgetOldWants()
+	}
 	if p.reorder == nil && !slices.ContainsFunc(p.links, func(l link) bool { return l.wants.any() }) {
 		return
 	}
@@ -75,6 +78,20 @@ func (p *pair) fixColumns() {
 	}
 }
 
+// forgetOldWants keeps a plan's statements to what its own change needs.
+func (p *pair) forgetOldWants() {
+	findings := []**Finding{&p.reorder}
+	for i := range p.links {
+		w := &p.links[i].wants
+		findings, w.retype = append(findings, &w.add, &w.relax, &w.store, &w.collate, &w.key), slices.DeleteFunc(w.retype, p.predates)
+	}
+	for _, f := range findings {
+		if *f != nil && p.predates(*f) {
+			*f = nil
+		}
+	}
+}
+
 // addColumn returns the new column's name, or "" if it cannot be added.
 func (p *pair) addColumn(l *link, place change.Position) string {
 	f, target := l.wants.add, p.target()
@@ -95,7 +112,7 @@ func (p *pair) addColumn(l *link, place change.Position) string {
 	}
 	steps := p.share("add "+target.ID().String()+"."+c.Name, func() []Step {
 		steps := p.carryOut(p.tgt, target, onColumns, op)
-		steps[0].Hazard = joinNotes(steps[0].Hazard, dialect.When(c.Generated == "", "needs a backfill"), note)
+		steps[0].Hazard = joinNotes(steps[0].Hazard, dialect.When(c.Generated == "" && p.predates == nil, "needs a backfill"), note)
 		return steps
 	})
 	l.addedAs = c.Name

@@ -62,7 +62,7 @@ func (p *pair) createTable(f *Finding) {
 			fault = cmp.Or(fault, p.tooLong(t.Columns[i].Name))
 		}
 		steps := p.render(p.tgt, nil, onTables, change.CreateTable{Table: t})
-		steps[0].Hazard = joinNotes(slices.Concat([]string{steps[0].Hazard, "the new table is empty", fault}, notes)...)
+		steps[0].Hazard = joinNotes(slices.Concat([]string{steps[0].Hazard, choose(p.predates == nil, "the new table is empty", ""), fault}, notes)...)
 		for i := range steps {
 			steps[i].Manual = steps[i].Manual || fault != "" || len(t.Columns) == 0
 		}

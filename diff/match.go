@@ -52,29 +52,13 @@ func (c *capture) flows() bool { return !c.route.Excluded && !c.skipped && c.blo
 
 // match routes each source table and finds its targets.
 func (r *run) match() error {
-	mappings := make([]glob.Tables, len(r.options.Mappings))
-	for i, m := range r.options.Mappings {
-		mappings[i] = glob.NewTables([]string{m.Source})
-	}
 	var needed []string
 	found := slices.ContainsFunc(r.src.catalog.Gaps, func(g schema.Gap) bool { return g.Table.Name != "" && r.inScope(g.Table) })
 	for _, t := range r.src.catalog.Tables {
 		if !r.inScope(t.ID()) || r.flow.Ignores != nil && r.flow.Ignores(t) {
 			continue
 		}
-		c := &capture{run: r, table: t}
-		if r.flow.Route != nil {
-			c.route = r.flow.Route(t)
-		}
-		c.skipped = slices.ContainsFunc(c.route.Problems, func(p pipeline.Problem) bool {
-			return p.Kind == pipeline.CannotCapture && p.Column == "" && !p.Doubtful
-		})
-		if len(c.route.Deliveries) == 0 {
-			c.route.Deliveries = make([]pipeline.Delivery, 1)
-		}
-		if at := slices.IndexFunc(mappings, func(m glob.Tables) bool { return m.Has(t.Schema, t.Name) }); at >= 0 {
-			c.applyMapping(r.options.Mappings[at])
-		}
+		c := r.capture(t)
 		if c.flows() && c.route.Deliveries[0].Target.Schema == "" && !slices.Contains(needed, t.Schema) {
 			needed = append(needed, t.Schema)
 		}
@@ -83,8 +67,8 @@ func (r *run) match() error {
 	if r.flow.Err != nil && r.flow.Err() != nil {
 		return r.flow.Err()
 	}
-	if err := r.checkTableNames(found); err != nil || r.tgt == nil {
-		return err
+	if r.emptyScope = r.checkTableNames(found); r.emptyScope != nil && !r.planning || r.tgt == nil {
+		return r.emptyScope
 	}
 	if len(r.captures) == 0 {
 		needed = r.src.schemas()
@@ -98,6 +82,27 @@ func (r *run) match() error {
 		}
 	}
 	return nil
+}
+
+func (r *run) capture(t *schema.Table) *capture {
+	c := &capture{run: r, table: t}
+	if r.flow.Route != nil {
+		c.route = r.flow.Route(t)
+	}
+	// A runbook lets its new tables through, so the target must be ready for them.
+	for i := 0; r.predates != nil && r.created[t.ID()] && i < len(c.route.Stages); i++ {
+		c.route.Stages[i].Passes = true
+	}
+	c.skipped = slices.ContainsFunc(c.route.Problems, func(p pipeline.Problem) bool {
+		return p.Kind == pipeline.CannotCapture && p.Column == "" && !p.Doubtful
+	})
+	if len(c.route.Deliveries) == 0 {
+		c.route.Deliveries = make([]pipeline.Delivery, 1)
+	}
+	if at := slices.IndexFunc(r.mapped, func(m glob.Tables) bool { return m.Has(t.Schema, t.Name) }); at >= 0 {
+		c.applyMapping(r.options.Mappings[at])
+	}
+	return c
 }
 
 func (c *capture) applyMapping(m Mapping) {
@@ -141,7 +146,7 @@ func (c *capture) arrive(d pipeline.Delivery) arrival {
 	// A twin is another source table whose name differs only in case.
 	var twins, candidates []*schema.Table
 	for _, t := range c.src.byName[strings.ToLower(c.table.Name)] {
-		if t != c.table && t.Schema == c.table.Schema && d.Target.Name == "" {
+		if t.Name != c.table.Name && t.Schema == c.table.Schema && d.Target.Name == "" {
 			twins = append(twins, t)
 		}
 	}

@@ -60,6 +60,11 @@ type Report struct {
 	// Findings are ranked, worst first.
 	Findings   []Finding       `json:"findings"`
 	NotChecked []schema.Caveat `json:"not_checked"`
+	// Changes, Steps and Existing come from Plan. Existing holds the findings that the
+	// touched tables have already; they do not count towards Failed.
+	Changes  []Change  `json:"changes,omitzero"`
+	Steps    []Step    `json:"steps,omitzero"`
+	Existing []Finding `json:"existing,omitzero"`
 	// Routes has a row for each source table when the pipeline's files were read.
 	Routes []Route `json:"routes,omitempty"`
 	// Drifted holds the tables that have findings, for formats that show definitions.

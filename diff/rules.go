@@ -66,6 +66,9 @@ var rules = []*rule{
 	captureUnsupported,
 	errorsSuppressed,
 	mergeConflict,
+	changeIgnored,
+	changeRefused,
+	changeNeedsDrain,
 }
 
 // Rules describes every rule.

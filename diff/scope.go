@@ -14,6 +14,10 @@ import (
 // scope is which tables are looked at, and which schemas go with which.
 type scope struct {
 	include, exclude glob.Tables
+	// mapped has the tables of each of Options.Mappings.
+	mapped []glob.Tables
+	// emptyScope says what is wrong with the scope. A plan lets it be on one side of its change.
+	emptyScope error
 	// chosen holds the source schemas that were asked for; nil is all.
 	chosen map[string]bool
 	// partners maps a source schema to its target schema.
@@ -42,6 +46,9 @@ func (r *run) targetInScope(name schema.Name) bool {
 
 func (r *run) chooseSchemas() error {
 	r.scope = scope{include: glob.NewTables(r.options.Tables), exclude: glob.NewTables(r.options.Exclude), partners: map[string]string{}}
+	for _, m := range r.options.Mappings {
+		r.mapped = append(r.mapped, glob.NewTables([]string{m.Source}))
+	}
 	sources := r.src.schemas()
 	if r.tgt != nil {
 		r.targetSchemas = r.tgt.schemas()

@@ -31,8 +31,13 @@ func newSide(cat *schema.Catalog, place pipeline.Place) (*side, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &side{Dialect: d, catalog: cat, place: place, byName: make(map[string][]*schema.Table, len(cat.Tables)), unread: map[string]bool{},
-		domains: map[[2]string]*value.Domain{}, essences: map[string]string{}}
+	s := &side{Dialect: d, place: place, essences: map[string]string{}}
+	s.adopt(cat)
+	return s, nil
+}
+
+func (s *side) adopt(cat *schema.Catalog) {
+	s.catalog, s.byName, s.unread, s.domains = cat, make(map[string][]*schema.Table, len(cat.Tables)), map[string]bool{}, map[[2]string]*value.Domain{}
 	for _, t := range cat.Tables {
 		key := strings.ToLower(t.Name)
 		s.byName[key] = append(s.byName[key], t)
@@ -40,7 +45,6 @@ func newSide(cat *schema.Catalog, place pipeline.Place) (*side, error) {
 	for _, gap := range cat.Gaps {
 		s.unread[strings.ToLower(gap.Table.Name)] = true
 	}
-	return s, nil
 }
 
 // domain is cached, since a schema has few distinct types and many columns.

@@ -86,7 +86,7 @@ func (g group) facts() string {
 		if f.Source == "" || f.Target == "" || f.Source == "table" || f.Target == "table" {
 			return ""
 		}
-		return shortened(f.Source) + " → " + shortened(f.Target)
+		return clipped(f.Source, 60) + " → " + clipped(f.Target, 60)
 	}
 	text := pair(g[0])
 	for _, f := range g[1:] {
@@ -99,9 +99,9 @@ func (g group) facts() string {
 	return text
 }
 
-func shortened(text string) string {
-	if runes := []rune(text); len(runes) > 60 {
-		return string(runes[:57]) + "..."
+func clipped(text string, most int) string {
+	if runes := []rune(text); len(runes) > most {
+		return string(runes[:most-3]) + "..."
 	}
 	return text
 }
@@ -163,6 +163,9 @@ func verdict(r *diff.Report, all bool) string {
 	text := "PASS: "
 	if r.Failed() {
 		text = "FAIL: "
+	}
+	if r.Changes != nil {
+		text += "the change adds "
 	}
 	if text += counted(s.Error, "error"); silent > 0 {
 		text += fmt.Sprintf(" (%d silent)", silent)

@@ -6,17 +6,19 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/plain"
 )
 
 // markup is a ticket system's syntax.
 type markup struct {
-	escape            func(string) string
-	lineBreak         string
-	title, bold, item string // formats
-	code              func(text string) string
-	header            func(cells []string) string
-	row               func(cells []string) string
+	escape    func(string) string
+	lineBreak string
+	// These are formats.
+	title, bold, item, subitem, task string
+	code                             func(text string) string
+	header                           func(cells []string) string
+	row                              func(cells []string) string
 	// limit is the most bytes that a comment may have.
 	limit int
 }
@@ -33,7 +35,7 @@ var markdown = markup{
 		}
 		return text
 	},
-	lineBreak: "<br>", title: "### %s\n", bold: "**%s**", item: "- %s\n", row: markdownRow,
+	lineBreak: "<br>", title: "### %s\n", bold: "**%s**", item: "- %s\n", subitem: "  - %s\n", task: "- [ ] %s\n", row: markdownRow,
 	header: func(cells []string) string { return markdownRow(cells) + strings.Repeat("|---", len(cells)) + "|\n" },
 	code: func(text string) string {
 		fence := "```"
@@ -58,7 +60,15 @@ func (m markup) write(w *bufio.Writer, r *diff.Report, o Options) error {
 	t := &ticket{markup: m}
 	fmt.Fprintf(t, m.title+"\n", m.escape("driftcheck "+verdict(r, o.All)))
 	t.list(heading(r))
-	t.findings(r.Findings, o.All)
+	if len(r.Changes) > 0 {
+		t.section(changesTitle)
+		t.table("statement", changeRows(r))
+	}
+	t.findings(dialect.When(r.Changes != nil, newTitle), r.Findings, o.All)
+	if len(r.Steps) > 0 {
+		t.runbook(r.Steps)
+	}
+	t.findings(existingTitle, r.Existing, o.All)
 	if rows := routeRows(r); o.All && len(rows) > 1 {
 		t.table("table", rows)
 	}
@@ -78,6 +88,10 @@ func (t *ticket) add(piece string) bool {
 	if len(t.cut) > 0 || t.Len()+len(piece) > t.limit {
 		return false
 	}
+	// One blank line is enough between a section's title and its table.
+	if strings.HasSuffix(t.String(), "\n\n") {
+		piece = strings.TrimPrefix(piece, "\n")
+	}
 	t.WriteString(piece)
 	return true
 }
@@ -95,8 +109,13 @@ func (t *ticket) cell(lines ...string) string {
 	return strings.Join(lines, t.lineBreak)
 }
 
-func (t *ticket) findings(findings []diff.Finding, all bool) {
+func (t *ticket) section(title string) { t.add(fmt.Sprintf("\n"+t.bold+"\n\n", title)) }
+
+func (t *ticket) findings(title string, findings []diff.Finding, all bool) {
 	groups, left := fold(findings, all), 0
+	if len(groups) > 0 && title != "" {
+		t.section(title)
+	}
 	if len(groups) > 0 {
 		t.add("\n" + t.header([]string{"Severity", "Effect", "Rule", "Object", "Source → target", "What happens"}))
 	}

@@ -31,6 +31,9 @@ func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
 		s.comment("These statements follow the vendor's documentation; they were not tested on a real " + d.Title + " server.")
 	}
 	s.comment(verdict(r, true))
+	if r.Changes != nil {
+		s.comment("This is one side of a runbook. Stop at each step that is a comment, until that step is done.")
+	}
 	steps := r.Script()
 	if len(steps) == 0 {
 		s.comment("There is nothing to do.")
@@ -41,8 +44,10 @@ func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
 		fmt.Fprintln(w, line)
 	}
 	var previous *diff.Finding
-	for _, step := range steps {
-		if len(step.Findings) != 1 || step.Findings[0] != previous {
+	for i, step := range steps {
+		if r.Changes != nil {
+			fmt.Fprintf(w, "\n-- Step %d\n", i+1)
+		} else if len(step.Findings) != 1 || step.Findings[0] != previous {
 			fmt.Fprintln(w)
 			s.reasons(step.Findings)
 		}
@@ -79,17 +84,17 @@ func (s script) reasons(findings []*diff.Finding) {
 
 func (s script) step(step diff.Step) {
 	note := func(label, text string) {
-		if text != "" {
-			s.comment(label + ": " + text)
+		for line := range strings.Lines(text) {
+			s.comment(label + ": " + strings.TrimSuffix(line, "\n"))
 		}
 	}
 	note("Why", step.Why)
 	note("Hazard", step.Hazard)
-	isSQL, held := step.On == "source" || step.On == "target", ""
+	held := ""
 	switch {
 	case step.On == "operator":
 		note("To do", step.Run)
-	case !isSQL:
+	case !isSQL(step):
 		held = "In " + strings.ToUpper(step.On) + ":"
 	case step.Manual:
 		held = "On the " + step.On + ", by hand:"
@@ -102,10 +107,7 @@ func (s script) step(step diff.Step) {
 	}
 	if held != "" {
 		s.comment(held)
-		if isSQL {
-			step.Run += ";"
-		}
-		for line := range strings.SplitSeq(plain.Lines(step.Run), "\n") {
+		for line := range strings.SplitSeq(plain.Lines(command(step)), "\n") {
 			fmt.Fprintln(s, "--  ", line)
 		}
 	}

@@ -3,11 +3,13 @@ package report
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/grid"
 	"github.com/driftcheck/driftcheck/internal/plain"
 )
@@ -19,8 +21,17 @@ func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
 	for _, line := range heading(r) {
 		t.paragraph("", line)
 	}
-	if err := t.findings(r.Findings); err != nil {
+	if len(r.Changes) > 0 {
+		fmt.Fprintf(w, "\n%s:\n", changesTitle)
+		if err := grid.Write(w, t.width, changeRows(r)); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(t.findings(dialect.When(r.Changes != nil, newTitle), r.Findings), t.findings(existingTitle, r.Existing)); err != nil {
 		return err
+	}
+	if len(r.Steps) > 0 {
+		t.runbook(r.Steps)
 	}
 	if o.All && len(r.Routes) > 0 {
 		fmt.Fprintln(w)
@@ -60,7 +71,7 @@ func (t terminal) paragraph(lead, text string) {
 	}
 }
 
-func (t terminal) findings(findings []diff.Finding) error {
+func (t terminal) findings(title string, findings []diff.Finding) error {
 	groups := fold(findings, t.All)
 	if len(groups) == 0 {
 		return nil
@@ -70,7 +81,9 @@ func (t terminal) findings(findings []diff.Finding) error {
 		what := slices.DeleteFunc(append([]string{g.facts()}, g.explanation()...), func(line string) bool { return line == "" })
 		rows = append(rows, grid.Row{{string(g[0].Severity), string(g[0].Effect)}, append(g.subjects(t.All), "["+g[0].Rule+"]"), what})
 	}
-	fmt.Fprintln(t)
+	if fmt.Fprintln(t); title != "" {
+		t.paragraph("", title+":")
+	}
 	return grid.Grid{Width: t.width, Ruled: true, PaintFirst: t.paint}.Write(t, rows)
 }
 

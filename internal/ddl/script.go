@@ -84,7 +84,7 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 		statement.Changes = p.changes
 	}
 	if s.KeepText {
-		statement.Text = Join(c.tokens)
+		statement.Text = joinLines(c.tokens)
 	}
 	return statement
 }
@@ -105,4 +105,17 @@ func (s *Script) include(name string, where schema.Location) error {
 	}
 	s.Missing(name, where)
 	return nil
+}
+
+// joinLines is Join for a whole statement, which keeps its line breaks. Some clients limit a line's length.
+func joinLines(tokens []Token) string {
+	var text strings.Builder
+	start := 0
+	for i, t := range tokens {
+		if t.First && i > 0 {
+			text.WriteString(Join(tokens[start:i]) + map[bool]string{true: "\n", false: "\n  "}[t.Is(")")])
+			start = i
+		}
+	}
+	return text.String() + Join(tokens[start:])
 }

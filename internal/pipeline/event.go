@@ -42,8 +42,8 @@ type Event struct {
 	Table, Target *schema.Table
 	// Statement is the text of the statement that the change is part of.
 	Statement string
-	// Swapped is set when a tool makes the change on a copy, then renames that into place.
-	Swapped bool
+	// Shadow is set when a tool makes the change on a copy of this name, then renames that into place.
+	Shadow string
 }
 
 // Handling is what a pipeline does by itself with a change.
@@ -71,8 +71,10 @@ type Verdict struct {
 	Skips bool
 	// NoBackfill is set when existing rows do not get a new column's default.
 	NoBackfill bool
-	// Harm is silent harm that the schemas will not show.
-	Harm string
+	// Doubt says why the pipeline may fail on it all the same.
+	Doubt string
+	// Cure is what to do beforehand, so that it does not break.
+	Cure string
 	// Drain says why unread log would be misdecoded; DrainDoubtful makes that a warning.
 	Drain         string
 	DrainDoubtful bool
@@ -84,13 +86,10 @@ func Ignore(why string) Verdict { return Verdict{Handling: Ignored, Why: why} }
 // Touched is a table that a planned change touches. Before or After is nil when it is created or dropped.
 type Touched struct {
 	Before, After *schema.Table
-	Target        schema.Name
 	// Reshaped is set when its columns change, and Rekeyed when the columns that identify a row do.
 	Reshaped, Rekeyed bool
 	// Carried is set when the pipeline makes all of its changes on the target.
 	Carried bool
-	// Key is its row key afterwards; empty if it has none.
-	Key []string
 }
 
 // Procedure is a pipeline's steps around the statements of a change.
@@ -101,4 +100,15 @@ type Procedure struct {
 	CatchUp []Step
 	// Loads is set when Adjust copies a new table's rows by itself.
 	Loads bool
+}
+
+// OnlineTool makes a change on a shadow table and swaps that in.
+type OnlineTool struct {
+	Name string
+	// Shadow is the format of the copy's name.
+	Shadow string
+	// Refuses says why it cannot work on a table, or "".
+	Refuses func(t *schema.Table) string
+	// Command is the shell command for the actions of an ALTER TABLE.
+	Command func(table schema.Name, actions string) string
 }

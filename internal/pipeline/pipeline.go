@@ -41,6 +41,8 @@ type Pipeline struct {
 	Handle func(e Event) Verdict
 	// Procedure gives its own steps around a planned change.
 	Procedure func(touched []Touched) Procedure
+	// Online is the tool that makes a planned change, if any does.
+	Online *OnlineTool
 
 	// Server replaces the source's logging settings with those that were given to the pipeline.
 	Server   *schema.Logging

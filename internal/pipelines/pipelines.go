@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/pipeline/datasail"
+
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/pipeline/debezium"
 	"github.com/driftcheck/driftcheck/internal/pipeline/flinkcdc"
@@ -21,15 +23,13 @@ import (
 )
 
 var products = []*pipeline.Product{
+	datasail.Product,
 	debezium.Product,
 	flinkcdc.Product,
 	goldengate.Product,
 	mysqlreplication.Product,
 	postgreslogical.Product,
 }
-
-// OnlineDDL is the one setting that belongs to no product: the tool that makes a planned change.
-const OnlineDDL = "online-ddl"
 
 // Kinds lists the products' names.
 func Kinds() (kinds []string) {
@@ -58,21 +58,22 @@ func Load(inputs []string, in pipeline.Input) (*pipeline.Pipeline, error) {
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		lower := strings.ToLower(key)
 		switch in.Settings[lower] = given[key]; {
-		case lower == OnlineDDL:
+		case lower == onlineDDL:
 		case chosen == nil:
 			return nil, fmt.Errorf("--set %s needs a pipeline; give --pipeline", key)
 		case !slices.Contains(chosen.Settings, lower):
 			return nil, fmt.Errorf("%s has no setting %s (it has %s)%s", chosen.Kind, key, strings.Join(chosen.Settings, ", "), suggest.Hint(key, chosen.Settings))
 		}
 	}
-	if _, err := in.Settings.Choice(OnlineDDL, "", "gh-ost", "pt-osc"); err != nil || chosen == nil {
-		return &pipeline.Pipeline{}, err
+	tool, err := chooseTool(in)
+	if err != nil || chosen == nil {
+		return &pipeline.Pipeline{Online: tool}, err
 	}
 	flow, err := chosen.Build(in)
 	if err != nil {
 		return nil, err
 	}
-	flow.Kind = chosen.Kind
+	flow.Kind, flow.Online = chosen.Kind, tool
 	return flow, nil
 }
 

@@ -29,5 +29,8 @@ func Hide(text string, known ...string) string {
 			text = strings.ReplaceAll(text, form, mask)
 		}
 	}
-	return inSetting.ReplaceAllString(inURL.ReplaceAllString(text, "${1}"+mask+"@"), "${1}"+mask)
+	return inSetting.ReplaceAllString(HideInURLs(text), "${1}"+mask)
 }
+
+// HideInURLs masks only the passwords of URLs, for a text that must otherwise stay exact.
+func HideInURLs(text string) string { return inURL.ReplaceAllString(text, "${1}"+mask+"@") }

@@ -12,9 +12,9 @@ func (d *deployment) handle(e pipeline.Event) pipeline.Verdict {
 	c := d.connectors[0]
 	verdict := d.sinkVerdict(c, e)
 	verdict.Drain = c.Drain(e)
-	shadow := c.route(&schema.Table{Schema: e.Table.Schema, Name: "_" + e.Table.Name + "_gho"})
-	if e.Swapped && c.Is("schema.history.internal.store.only.captured.tables.ddl", "true") && (shadow.Excluded || !shadow.Stages[0].Passes) {
-		return pipeline.Verdict{Handling: pipeline.Breaks,
+	shadow := c.route(&schema.Table{Schema: e.Table.Schema, Name: e.Shadow})
+	if e.Shadow != "" && c.Is("schema.history.internal.store.only.captured.tables.ddl", "true") && (shadow.Excluded || !shadow.Stages[0].Passes) {
+		return pipeline.Verdict{Handling: pipeline.Breaks, Cure: "add " + e.Shadow + " to table.include.list, and restart the connector",
 			Why: "the schema history keeps only captured tables, so the connector never learns the shadow table's columns and stops after the swap"}
 	}
 	return verdict

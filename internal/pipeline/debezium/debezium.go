@@ -270,7 +270,7 @@ func (c *connector) unpublished(t *schema.Table) string {
 
 func (d *deployment) react(f dialect.Fault, _ *pipeline.Delivery, usual dialect.Reaction) dialect.Reaction {
 	if f == dialect.NoColumn && d.sink == nil && usual.Silently == "" {
-		return dialect.Reaction{Silently: "stops the sink or is dropped by it"}
+		return dialect.Reaction{Silently: "stops the sink, or else is dropped"}
 	}
 	return usual
 }

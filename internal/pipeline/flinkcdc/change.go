@@ -32,14 +32,15 @@ func (j *job) evolve(e pipeline.Event) pipeline.Verdict {
 	switch {
 	case event == "":
 		return pipeline.Ignore("Flink CDC has no event for " + string(e.Kind))
-	case e.Swapped && !j.Is("scan.parse.online.schema.changes.enabled", "true"):
+	case e.Shadow != "" && !j.Is("scan.parse.online.schema.changes.enabled", "true"):
 		return pipeline.Ignore("the ALTER runs on a shadow table, which Flink CDC follows only with scan.parse.online.schema.changes.enabled")
 	case e.Kind == pipeline.CreateTable && !j.listed("exclude.schema.changes", event):
 		return pipeline.Verdict{Handling: pipeline.Carried, Why: "the sink creates the table once the job captures it"}
 	case j.Is("schema-change.enabled", "false") || j.reader.Kin == schema.Postgres && !j.Is("schema-change.enabled", "true"):
 		return pipeline.Ignore("the source sends schema changes only with schema-change.enabled")
 	case j.behavior == "exception":
-		return pipeline.Verdict{Handling: pipeline.Breaks, Why: mode + ", so the job fails"}
+		return pipeline.Verdict{Handling: pipeline.Breaks, Why: mode + ", so the job fails",
+			Cure: "restart the job from a savepoint with schema.change.behavior: ignore, until this change is done"}
 	case j.behavior == "ignore":
 		return pipeline.Ignore(mode)
 	case j.listed("exclude.schema.changes", event) || len(j.List("include.schema.changes")) > 0 && !j.listed("include.schema.changes", event):
@@ -56,7 +57,8 @@ func (j *job) evolve(e pipeline.Event) pipeline.Verdict {
 	case unable && verdict.Skips:
 		return pipeline.Ignore("the " + j.sink + " sink cannot apply " + event + ", and try_evolve carries on without it")
 	case unable:
-		return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the " + j.sink + " sink cannot apply " + event + ", so the job fails"}
+		return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the " + j.sink + " sink cannot apply " + event + ", so the job fails",
+			Cure: "restart the job from a savepoint with " + event + " in exclude.schema.changes"}
 	case lenient && e.Kind == pipeline.RenameColumn:
 		verdict.Why += ", which adds a new column and keeps the old one"
 	case lenient && e.Kind == pipeline.DropColumn:

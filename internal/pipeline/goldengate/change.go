@@ -111,13 +111,18 @@ func (g *chain) handle(e pipeline.Event) pipeline.Verdict {
 	if _, isTruncate := e.Op.(change.Truncate); isTruncate && g.getsTruncates(e.Table.ID()) {
 		return pipeline.Verdict{Handling: pipeline.Carried, Verbatim: true, Why: "GETTRUNCATES is set on both sides"}
 	}
+	if shadow := g.route(&schema.Table{Schema: e.Table.Schema, Name: e.Shadow}); e.Shadow != "" && len(shadow.Stages) > 0 && !shadow.Excluded &&
+		!slices.ContainsFunc(shadow.Stages, func(s pipeline.Stage) bool { return !s.Passes }) {
+		return pipeline.Verdict{Handling: pipeline.Breaks, Why: "a wildcard captures the rows that are copied into " + e.Shadow + ", which the target lacks (OGG-00199)",
+			Cure: "add TABLEEXCLUDE " + g.write(e.Table.Schema, "_*") + " to the Extract, and restart it"}
+	}
 	verdict := pipeline.Ignore(whyNot)
 	if !e.Kind.Reshapes() {
 		return verdict
 	}
 	// A trail that brings its own definitions describes each record as it was written.
 	binding := g.route(e.Table).Deliveries
-	byFile := slices.ContainsFunc(g.byRole[pipeline.Applies], func(p *process) bool { return p.sourceDefs != "" && p.flags["OVERRIDE"] })
+	byFile := slices.ContainsFunc(g.byRole[pipeline.Applies], func(p *process) bool { return g.readsDefinitionsFile(p, e.Table.ID()) })
 	if len(binding) > 0 && (binding[0].Binding != pipeline.ByName || byFile) {
 		verdict.Drain = "records that are still in the redo or a trail are read with the wrong column layout (OGG-01161, OGG-01163)"
 		verdict.DrainDoubtful = binding[0].Binding == pipeline.BindingUnknown

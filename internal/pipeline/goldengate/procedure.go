@@ -1,6 +1,7 @@
 package goldengate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func (g *chain) procedure(touched []pipeline.Touched) (p pipeline.Procedure) {
 				if !slices.Contains(groups[role], process.name) {
 					groups[role] = append(groups[role], process.name)
 				}
-				if process.sourceDefs != "" && (t.Reshaped || t.Before == nil) && (process.flags["OVERRIDE"] || g.trailDefinitions(process, g.formatOf(table.ID())) != schema.On) {
+				if (t.Reshaped || t.Before == nil) && g.readsDefinitionsFile(process, table.ID()) {
 					defs, restart = process.sourceDefs, true
 				}
 			}
@@ -83,6 +84,11 @@ func (g *chain) handling(role pipeline.Role, name schema.Name) (processes []*pro
 	return processes
 }
 
+// readsDefinitionsFile reports whether SOURCEDEFS may be in force: a trail's own definitions win without OVERRIDE.
+func (g *chain) readsDefinitionsFile(p *process, table schema.Name) bool {
+	return p.sourceDefs != "" && (p.flags["OVERRIDE"] || g.trailDefinitions(p, g.formatOf(table)) != schema.On)
+}
+
 func (g *chain) formatOf(name schema.Name) float64 {
 	if hits, _ := g.taking(pipeline.Captures, name); len(hits) > 0 && hits[0].trail >= 0 && g.Settings["format-release"] == "" {
 		return hits[0].trails[hits[0].trail].format
@@ -105,7 +111,7 @@ func (g *chain) trandataAfter(t pipeline.Touched) []pipeline.Step {
 	logged.Frozen = t.Before != nil
 	steps := g.relog(t.After, logged, nil)
 	add := &steps[len(steps)-2]
-	add.Why = dialect.When(t.Before != nil, "the row key changed, and a log group is a frozen list; ") + "not needed under ADD SCHEMATRANDATA"
+	add.Why = cmp.Or(dialect.When(t.Before != nil, "the row key changed, and a log group is a frozen list"), "an update must log the row's key") + "; not needed under ADD SCHEMATRANDATA"
 	add.Verify, add.Undo = steps[len(steps)-1].Run+" lists the key's columns", "DELETE TRANDATA "+g.write(t.After.Schema, t.After.Name)
 	if t.Before != nil {
 		steps[0].Why, steps[0].Verify, steps[0].Undo = "after DBLOGIN; note its options first, and let no write run until it is added again", "it reports that logging is disabled", add.Run

@@ -111,7 +111,8 @@ func sameBinaryForm(source, target pipeline.Column) bool {
 func (s *subscription) handle(e pipeline.Event) pipeline.Verdict {
 	listed := s.listing(e.Table)
 	if dropped, isDrop := e.Op.(change.DropColumn); isDrop && (slices.Contains(listed.columns, dropped.Name) || change.Mentions(listed.where, dropped.Name)) {
-		return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the source refuses to drop a column that publication " + listed.by + " names; take it out of the publication first"}
+		return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the source refuses to drop a column that publication " + listed.by + " names",
+			Cure: "with ALTER PUBLICATION " + listed.by + " SET TABLE, take " + dropped.Name + " out of its column list and row filter"}
 	}
 	if e.Kind == pipeline.Truncate && listed.sends("truncate") {
 		return pipeline.Verdict{Handling: pipeline.Carried, Verbatim: true, Why: "the publication sends truncates"}
