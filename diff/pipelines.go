@@ -29,6 +29,7 @@ var ruleFor = map[pipeline.ProblemKind]*rule{
 	pipeline.NamesNothing: mappingStale, pipeline.CannotEvaluate: mappingStale, pipeline.HidesErrors: errorsSuppressed,
 	pipeline.StaleDefinition: definitionsStale, pipeline.CannotCapture: captureUnsupported, pipeline.LeavesOut: tableNotCaptured,
 	pipeline.BreaksIdentity: loggingIncomplete, pipeline.NeedsPartition: partitionMissing,
+	pipeline.NeedsRestart: restartPending, pipeline.IsDown: processDown, pipeline.NeverApplied: tableNotApplied,
 }
 
 // reportProblems reports the problems of one table's route or, with no table, of the whole pipeline.

@@ -65,6 +65,9 @@ type Report struct {
 	Changes  []Change  `json:"changes,omitzero"`
 	Steps    []Step    `json:"steps,omitzero"`
 	Existing []Finding `json:"existing,omitzero"`
+	// Restart comes from Replay, and Chain from CheckpointStatus.
+	Restart *Restart `json:"restart,omitempty"`
+	Chain   *Chain   `json:"chain,omitempty"`
 	// Routes has a row for each source table when the pipeline's files were read.
 	Routes []Route `json:"routes,omitempty"`
 	// Drifted holds the tables that have findings, for formats that show definitions.

@@ -69,6 +69,12 @@ var rules = []*rule{
 	changeIgnored,
 	changeRefused,
 	changeNeedsDrain,
+	historyShifted,
+	restartPending,
+	processDown,
+	processLagging,
+	trailNotDrained,
+	checkpointBroken,
 }
 
 // Rules describes every rule.

@@ -29,14 +29,18 @@ const headSize = 64 << 10
 // dumpedServer finds the release in mysqldump's heading. The collations that a dump leaves out depend on it.
 var dumpedServer = regexp.MustCompile(`(?m)^-- Server version\s+(\d+\.\d+\.\d+)`)
 
-func openFiles(source Source) (*input, error) {
-	in := &input{Source: source}
-	path := source.Location
-	if prefix, rest, found := strings.Cut(path, ":"); found {
-		if prefix = strings.Replace(strings.ToLower(prefix), "postgresql", "postgres", 1); slices.Contains(engines.Names(), prefix) {
-			in.engine, path = schema.Engine(prefix), rest
-		}
+// splitPrefix takes an engine's name off a path.
+func splitPrefix(location string) (schema.Engine, string) {
+	prefix, path, found := strings.Cut(location, ":")
+	if prefix = strings.Replace(strings.ToLower(prefix), "postgresql", "postgres", 1); found && slices.Contains(engines.Names(), prefix) {
+		return schema.Engine(prefix), path
 	}
+	return "", location
+}
+
+func openFiles(source Source) (*input, error) {
+	engine, path := splitPrefix(source.Location)
+	in := &input{Source: source, engine: engine}
 	in.Name = cmp.Or(in.Name, path)
 	if path == "-" {
 		return in, in.openStream("stdin", io.NopCloser(cmp.Or[io.Reader](source.Stdin, os.Stdin)))

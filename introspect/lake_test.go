@@ -19,7 +19,7 @@ import (
 
 const icebergWarehouse = "../fixtures/lake/iceberg"
 
-func readLake(t *testing.T, location string) *schema.Catalog {
+func mustLoad(t *testing.T, location string) *schema.Catalog {
 	t.Helper()
 	catalog, err := introspect.Load(t.Context(), introspect.Source{Location: location})
 	if err != nil {
@@ -57,11 +57,11 @@ func TestIcebergFollowsEvolution(t *testing.T) {
 		"id long; quantity int; amount decimal(8, 2); placed_at timestamp; channel string",
 		final, final, final + "; scratch string", final,
 	} {
-		if got := columnsOf(readLake(t, metadataFiles("orders")[i]).Tables[0]); got != want {
+		if got := columnsOf(mustLoad(t, metadataFiles("orders")[i]).Tables[0]); got != want {
 			t.Errorf("file %d has %s, not %s", i, got, want)
 		}
 	}
-	tables := readLake(t, "iceberg:"+icebergWarehouse).Tables
+	tables := mustLoad(t, "iceberg:"+icebergWarehouse).Tables
 	const nested = "seen_at timestamptz; tags list<string>; counts map<string NOT NULL, int NOT NULL>; place struct<`city` string, `zip` int>"
 	if events := tables[0]; columnsOf(events) != nested || events.Layout.FormatVersion != 1 || events.Layout.Rows != schema.Appends {
 		t.Errorf("events has %s, %+v", columnsOf(events), events.Layout)
@@ -87,10 +87,10 @@ func TestIcebergFormsAgree(t *testing.T) {
 		}
 	}
 	same := func(text string) string { return text }
-	dbtest.Agree(t, readLake(t, "iceberg:"+icebergWarehouse+"/shop/orders"), readLake(t, "iceberg:"+filepath.Dir(folder)), same)
+	dbtest.Agree(t, mustLoad(t, "iceberg:"+icebergWarehouse+"/shop/orders"), mustLoad(t, "iceberg:"+filepath.Dir(folder)), same)
 
-	files := readLake(t, "iceberg:"+icebergWarehouse)
-	dbtest.Agree(t, files, readLake(t, restStandIn(t, nil)), same)
+	files := mustLoad(t, "iceberg:"+icebergWarehouse)
+	dbtest.Agree(t, files, mustLoad(t, restStandIn(t, nil)), same)
 	var snapshot bytes.Buffer
 	if err := files.WriteSnapshot(&snapshot); err != nil {
 		t.Fatal(err)

@@ -106,7 +106,7 @@ func open(source Source) (*input, error) {
 	if source.IsLive() {
 		return openURL(source)
 	}
-	if in := openLake(source); in != nil {
+	if in := cmp.Or(openHistory(source), openLake(source)); in != nil {
 		return in, nil
 	}
 	return openFiles(source)

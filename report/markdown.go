@@ -59,7 +59,12 @@ type ticket struct {
 func (m markup) write(w *bufio.Writer, r *diff.Report, o Options) error {
 	t := &ticket{markup: m}
 	fmt.Fprintf(t, m.title+"\n", m.escape("driftcheck "+verdict(r, o.All)))
-	t.list(heading(r))
+	if t.list(heading(r)); answer(r) != "" {
+		t.list([]string{answer(r)})
+	}
+	if r.Chain != nil {
+		t.table("process", chainRows(r.Chain))
+	}
 	if len(r.Changes) > 0 {
 		t.section(changesTitle)
 		t.table("statement", changeRows(r))

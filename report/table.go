@@ -21,6 +21,11 @@ func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
 	for _, line := range heading(r) {
 		t.paragraph("", line)
 	}
+	if r.Chain != nil {
+		if err := grid.Write(w, t.width, chainRows(r.Chain)); err != nil {
+			return err
+		}
+	}
 	if len(r.Changes) > 0 {
 		fmt.Fprintf(w, "\n%s:\n", changesTitle)
 		if err := grid.Write(w, t.width, changeRows(r)); err != nil {
@@ -40,6 +45,9 @@ func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
 		}
 	}
 	fmt.Fprintln(w)
+	if text := answer(r); text != "" {
+		t.paragraph("", text)
+	}
 	word, rest, _ := strings.Cut(verdict(r, o.All), " ")
 	fmt.Fprintln(w, t.paint(word), strings.Join(grid.Wrap(rest, t.width-len(word)-1), "\n"))
 	if lines := caveats(r); len(lines) > 0 {

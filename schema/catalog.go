@@ -36,6 +36,8 @@ type Catalog struct {
 	ReadAt time.Time `json:"read_at,omitzero"`
 	// Position is the SCN, LSN or binlog position at ReadAt.
 	Position string `json:"position,omitempty"`
+	// WallClock is set when the tables' ChangedAt is on the server's own clock, and only written as UTC.
+	WallClock bool `json:"wall_clock,omitempty"`
 
 	Charset         string `json:"charset,omitempty"`
 	NationalCharset string `json:"national_charset,omitempty"`

@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Table is a table with all that belongs to it. A PostgreSQL partition is not
 // a Table: it stands in its root's Partitioning.
@@ -35,6 +38,9 @@ type Table struct {
 	ReplicaIdentity ReplicaIdentity `json:"replica_identity,omitzero"`
 	// SupportMode is what DBA_GOLDENGATE_SUPPORT_MODE says, when not FULL.
 	SupportMode string `json:"support_mode,omitempty"`
+
+	// ChangedAt is when its definition last changed, where Oracle or a history knows. See Catalog.WallClock.
+	ChangedAt time.Time `json:"changed_at,omitzero"`
 
 	Location Location `json:"-"`
 }

@@ -98,3 +98,17 @@ func flagError(command *cobra.Command, err error) error {
 	}
 	return err
 }
+
+// group makes a command of others. By itself, or with an unknown one, it is a usage error and not a success.
+func group(parent *cobra.Command, children ...*cobra.Command) *cobra.Command {
+	var names []string
+	for _, child := range children {
+		names = append(names, child.Name())
+	}
+	parent.AddCommand(children...)
+	parent.FParseErrWhitelist.UnknownFlags = true // they belong to the command that was meant
+	parent.RunE = func(_ *cobra.Command, args []string) error {
+		return fmt.Errorf("%s takes one of the commands %s%s", parent.CommandPath(), strings.Join(names, ", "), suggest.Hint(append(args, "")[0], names))
+	}
+	return parent
+}

@@ -76,13 +76,14 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 	}
 	a.addGlobalFlags(root)
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(a.compareCommand(), a.checkCommand(), a.planCommand(), a.snapshotCommand(), a.rulesCommand(), &cobra.Command{
-		Use: "version", Short: "Print the version", Example: "  driftcheck version", Args: arguments(),
-		RunE: func(*cobra.Command, []string) error {
-			_, err := fmt.Fprintln(a.stdout, "driftcheck", version.String())
-			return err
-		},
-	})
+	root.AddCommand(a.compareCommand(), a.checkCommand(), a.planCommand(), a.snapshotCommand(), a.historyCommand(), a.checkpointCommand(),
+		a.rulesCommand(), &cobra.Command{
+			Use: "version", Short: "Print the version", Example: "  driftcheck version", Args: arguments(),
+			RunE: func(*cobra.Command, []string) error {
+				_, err := fmt.Fprintln(a.stdout, "driftcheck", version.String())
+				return err
+			},
+		})
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
 		if command.Name() == "completion" {

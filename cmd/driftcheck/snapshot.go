@@ -26,7 +26,7 @@ The exit code is 1 if something could not be read; the snapshot then records tha
 		Example: "  driftcheck snapshot oracle://dba@prod:1521/shop -o prod.json\n  driftcheck snapshot prod.json --logging-sql",
 		Args:    arguments("SRC"), ValidArgsFunction: a.completeSources,
 		RunE: func(command *cobra.Command, args []string) error {
-			catalog, err := a.readOne(command.Context(), &in, args[0])
+			catalog, _, err := a.readOne(command.Context(), &in, args[0])
 			if err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ The exit code is 1 if something could not be read; the snapshot then records tha
 			if err := a.emit(path, write); err != nil {
 				return err
 			}
-			return a.reportGaps(catalog)
+			return a.reportGaps(catalog.Gaps)
 		},
 	}
 	in.addScope(command)
@@ -48,17 +48,17 @@ The exit code is 1 if something could not be read; the snapshot then records tha
 
 // readOne reads a source and keeps the tables that the flags select. The
 // configured scope does not apply, since it belongs to a comparison.
-func (a *app) readOne(ctx context.Context, in *inputFlags, location string) (*schema.Catalog, error) {
+func (a *app) readOne(ctx context.Context, in *inputFlags, location string) (catalog *schema.Catalog, selects func(schema.Name) bool, err error) {
 	if err := a.loadConfig(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	j, err := a.newJob(in, settings{}, location)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	catalog, _, err := j.load(ctx)
+	catalog, _, err = j.load(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	include, exclude := glob.NewTables(j.options.Tables), glob.NewTables(j.options.Exclude)
 	leftOut := func(name schema.Name) bool {
@@ -68,14 +68,14 @@ func (a *app) readOne(ctx context.Context, in *inputFlags, location string) (*sc
 	catalog.Tables = slices.DeleteFunc(catalog.Tables, func(t *schema.Table) bool { return leftOut(t.ID()) })
 	catalog.Gaps = slices.DeleteFunc(catalog.Gaps, func(g schema.Gap) bool { return leftOut(g.Table) })
 	if len(catalog.Tables)+len(catalog.Gaps) == 0 && (!j.sides[0].IsLive() || !include.Empty()) {
-		return nil, fmt.Errorf("no table of %s is in scope; check --table, --exclude and --schema", catalog.Name)
+		return nil, nil, fmt.Errorf("no table of %s is in scope; check --table, --exclude and --schema", catalog.Name)
 	}
-	return catalog, nil
+	return catalog, func(name schema.Name) bool { return !leftOut(name) }, nil
 }
 
 // reportGaps names what could not be read, and makes the exit code 1 if that may be a table.
-func (a *app) reportGaps(catalog *schema.Catalog) (err error) {
-	for i, gap := range catalog.Gaps {
+func (a *app) reportGaps(gaps []schema.Gap) (err error) {
+	for i, gap := range gaps {
 		if gap.Kind == schema.Unreadable || gap.Kind == schema.Hidden {
 			err = errFindings
 		}

@@ -40,7 +40,9 @@ func facts(t testing.TB, c *schema.Catalog, essence func(string) string) map[str
 		case nil:
 		case map[string]any:
 			for key, child := range node {
-				walk(path+"/"+key, key, child)
+				if key != "changed_at" {
+					walk(path+"/"+key, key, child)
+				}
 			}
 		case []any:
 			for i, child := range node {

@@ -36,6 +36,8 @@ type Traits struct {
 	CharsetIsDatabaseWide bool
 	// LargeIsUnlogged is set where the log never has the old value of a LOB.
 	LargeIsUnlogged bool
+	// LogNamesColumns is set where a record is decoded by the definition that it was written under.
+	LogNamesColumns bool
 	// LogsGenerated is set where the log has the values of generated columns.
 	LogsGenerated bool
 	// CascadesAreUnlogged is set where the log lacks the rows that a foreign key changes.

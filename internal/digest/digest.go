@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"strconv"
+	"time"
 
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -32,7 +33,7 @@ func Catalog(cat *schema.Catalog) string {
 	var buffer []byte
 	for _, t := range cat.Tables {
 		rest := *t
-		rest.Columns, buffer = nil, buffer[:0]
+		rest.Columns, rest.ChangedAt, buffer = nil, time.Time{}, buffer[:0]
 		_ = encoder.Encode(&rest)
 		// Columns are most of a catalog, and this is many times faster than JSON.
 		for i := range t.Columns {

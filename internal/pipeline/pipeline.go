@@ -241,6 +241,8 @@ const (
 	BreaksIdentity                     // a setting conflicts with what identifies a row
 	NeedsPartition                     // a partition has to exist on the target by name
 	NeedsRestart                       // a process still has an old definition
+	IsDown                             // a process has failed
+	NeverApplied                       // records are on their way that nothing maps
 )
 
 // Problem is something that only the pipeline's own files show.

@@ -45,6 +45,21 @@ func Read(files fs.FS, name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	return readAll(name, file)
+}
+
+// ReadInput is Read for a name that may be "-". Either source may be nil.
+func ReadInput(files fs.FS, stdin io.Reader, name string) (string, error) {
+	switch {
+	case name == "-" && stdin != nil:
+		return readAll("stdin", stdin)
+	case files == nil:
+		return "", fmt.Errorf("%s: no files were given to read it from", name)
+	}
+	return Read(files, name)
+}
+
+func readAll(name string, file io.Reader) (string, error) {
 	text, err := io.ReadAll(io.LimitReader(NewReader(file), MaxSize+1))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)

@@ -27,7 +27,7 @@ var Dialect = &dialect.Dialect{
 	Markers: []string{"-- POSTGRESQL DATABASE", "BYTEA", "JSONB", "TIMESTAMPTZ", "BIGSERIAL", "SERIAL", "::", "!OWNER TO", "!PARTITION OF", "!REPLICA IDENTITY",
 		"WITHOUT TIME ZONE", "CHARACTER VARYING", "!AS ENUM", "INT8", "INT4", "INT2", "!ALTER TABLE ONLY", "!CREATE EXTENSION", "!CREATE PUBLICATION",
 		"PG_CATALOG", "PUBLIC.", "UUID", "[]", "$$", "UNLOGGED", "INHERITS", `" TEXT`, "!FROM STDIN"},
-	Traits: dialect.Traits{
+	Traits: dialect.Traits{LogNamesColumns: true,
 		TablesKeepCase: true, ColumnsKeepCase: true, CharsetIsDatabaseWide: true, RangesHaveStart: true,
 		React: dialect.Codes(map[dialect.Fault]string{
 			dialect.NoTable: "SQLSTATE 42P01", dialect.NoColumn: "SQLSTATE 42703", dialect.NullRefused: "SQLSTATE 23502", dialect.Duplicate: "SQLSTATE 23505",

@@ -18,7 +18,7 @@ import (
 
 // Product is GoldenGate.
 var Product = &pipeline.Product{Kind: "goldengate", Build: build, Recognise: func(f pipeline.File) bool { return kindOf(f) != unknownFile },
-	Settings: append([]string{"format-release"}, switches...)}
+	Settings: append([]string{"format-release", "timezone"}, switches...)}
 
 // switches are the parameters that can be set without a file.
 var switches = []string{"ddl", "assumetargetdefs", "handlecollisions", "gettruncates", "suppresstriggers", "allownonvalidatedkeys"}
@@ -70,6 +70,7 @@ type chain struct {
 	definitions map[string]*definitions // by the file's base name
 	trandata    trandata
 	transcripts []pipeline.File
+	state       state
 	targets     map[string][]*schema.Table
 	foldsUp     bool
 }
@@ -89,8 +90,8 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	if err := g.readFiles(); err != nil {
 		return nil, err
 	}
-	g.flow = &pipeline.Pipeline{Applier: "Replicat", Route: g.route, React: react, Relog: g.relog, NameKey: g.nameKey, Ignores: isOwnTable,
-		Handle: g.handle, Procedure: g.procedure,
+	g.flow = &pipeline.Pipeline{Applier: "Replicat", Route: g.routeAsRunning, React: react, Relog: g.relog, NameKey: g.nameKey, Ignores: isOwnTable,
+		Handle: g.handle, Procedure: g.procedureAsRunning,
 		Traits: pipeline.Traits{Lookup: pipeline.ByLoggedKey, Triggers: schema.On, Cascades: schema.On, OverridesIdentity: true, ExactNames: g.globals["NAMEMATCHEXACT"],
 			Keys: pipeline.KeyPolicy{Strict: true, Pseudo: true, Validated: !g.globals["ALLOWNONVALIDATEDKEYS"]}}}
 	if g.globals["SUPPRESSTRIGGERS"] || len(g.byRole[pipeline.Applies]) > 0 && !slices.ContainsFunc(g.byRole[pipeline.Applies], func(p *process) bool { return !p.flags["SUPPRESSTRIGGERS"] }) {
@@ -100,7 +101,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		g.flow.Logged = g.logged
 	}
 	g.review()
-	return g.flow, nil
+	return g.flow, g.readState()
 }
 
 func (g *chain) readFiles() error {

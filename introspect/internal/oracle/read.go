@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/oracle"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
@@ -33,7 +34,7 @@ func (s server) Read(ctx context.Context, request live.Request) (*schema.Catalog
 	}
 	for _, r.owner = range r.catalog.Schemas {
 		r.tables, r.keyIndexes = map[string]*schema.Table{}, map[string]bool{}
-		err := inTurn(r.listTables, r.columns, r.defaults, r.comments, r.keys, r.checks, r.indexes, r.partitions, r.triggers,
+		err := inTurn(r.listTables, r.columns, r.defaults, r.comments, r.keys, r.checks, r.indexes, r.partitions, r.triggers, r.ddlTimes,
 			r.logGroups, r.schemaLogging, r.quotas, r.supportModes)
 		if err != nil {
 			return nil, err
@@ -125,6 +126,17 @@ func storedIn(t *schema.Table, tablespace live.Value) {
 	if tablespace != "" && !slices.Contains(t.Tablespaces, string(tablespace)) {
 		t.Tablespaces = append(t.Tablespaces, string(tablespace))
 	}
+}
+
+func (r *reader) ddlTimes() error {
+	type row struct {
+		OfTable
+		LastDdlTime live.Value
+	}
+	r.catalog.WallClock = true
+	return ofTables(r, "ddl_times", func(t *schema.Table, row row) {
+		t.ChangedAt, _ = time.Parse(time.DateTime, string(row.LastDdlTime)) // NULL stays unknown
+	})
 }
 
 func (r *reader) triggers() error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/driftcheck/driftcheck/internal/dbtest"
 	"github.com/driftcheck/driftcheck/internal/ddl"
@@ -115,4 +116,12 @@ func TestRealOracle(t *testing.T) {
 		table.Schema, table.Tablespaces, table.Unlogged = "", nil, false // the server's defaults decide these
 	}
 	dbtest.Agree(t, fromDDL(t, create), got, essence)
+}
+
+func TestReadsWhenATableChanged(t *testing.T) {
+	catalog := newStandIn(t, 11, "SHOP").read(t)
+	at := slices.IndexFunc(catalog.Tables, func(table *schema.Table) bool { return table.Name == "CODES" })
+	if got := catalog.Tables[at].ChangedAt.Format(time.DateTime); got != "2026-03-01 09:30:00" || !catalog.WallClock {
+		t.Errorf("CODES changed at %s", got)
+	}
 }

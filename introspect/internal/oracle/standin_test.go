@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 	"os"
@@ -43,7 +44,7 @@ func newStandIn(t *testing.T, release int, login string) *standIn {
 		for _, field := range fields[1:] {
 			field, since, _ := strings.Cut(field, "@")
 			name, kind, _ := strings.Cut(field, ":")
-			declared = append(declared, fmt.Sprintf("%q %s", name, map[bool]string{true: "numeric", false: "text"}[kind == "number"]))
+			declared = append(declared, fmt.Sprintf("%q %s", name, cmp.Or(map[string]string{"number": "numeric", "date": "timestamp"}[kind], "text")))
 			if live.Value(since).Int() <= release {
 				// Like a LONG, json can be selected but not compared, sorted or passed to a text function.
 				shown = append(shown, fmt.Sprintf(map[bool]string{true: "to_json(%q) AS %[1]q", false: "%q"}[kind == "long"], name))

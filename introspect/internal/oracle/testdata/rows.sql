@@ -6,6 +6,7 @@ DO $$ DECLARE c record; BEGIN
   LOOP EXECUTE format('ALTER TABLE %I ALTER %I SET DEFAULT %L', c.table_name, c.name, c.usual); END LOOP;
 END $$;
 INSERT INTO product_component_version (product, version) VALUES ('Oracle Database 11g', '11.2.0.4.0'), ('TNS for Linux', '0');
+INSERT INTO objects (object_name, object_type, last_ddl_time) VALUES ('CODES', 'TABLE', '2026-03-01 09:30:00'), ('CODES', 'TABLE PARTITION', '2026-03-02');
 INSERT INTO users (username) VALUES ('SHOP'), ('READER');
 INSERT INTO nls_database_parameters (parameter, value) VALUES ('NLS_CHARACTERSET', 'ZHS16GBK'), ('NLS_NCHAR_CHARACTERSET', 'AL16UTF16'), ('NLS_SORT', 'BINARY');
 INSERT INTO v$database (log_mode, force_logging, current_scn, supplemental_log_data_min, supplemental_log_data_pk, supplemental_log_data_ui,

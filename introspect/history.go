@@ -1,0 +1,94 @@
+package introspect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/driftcheck/driftcheck/internal/history"
+	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/introspect/internal/historydir"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// RecordOptions says what a catalog stands for in a history.
+type RecordOptions struct {
+	// At is when the schema was so. The default is when the catalog was read, or else now.
+	At time.Time
+	// Covers reports the tables that the read looked for, so that others are not taken for dropped. Nil is all.
+	Covers func(schema.Name) bool
+}
+
+// Record adds a catalog to the history in a folder if it has changed, and reports whether it had.
+func Record(ctx context.Context, folder string, catalog *schema.Catalog, options RecordOptions) (changed bool, err error) {
+	err = historydir.Edit(ctx, folder, func(s *historydir.Store) error {
+		changed, err = s.Add(historydir.Observation{Catalog: catalog, At: cmp.Or(options.At, catalog.ReadAt, time.Now()), Covers: options.Covers})
+		return err
+	})
+	return changed, err
+}
+
+// ImportHistory adds Debezium's schema history to the history in a folder. The source is a file or "-",
+// perhaps with an "engine:" prefix. It returns the number of new revisions, and the DDL that was not understood.
+func ImportHistory(ctx context.Context, folder string, source Source) (added int, gaps []schema.Gap, err error) {
+	engine, path := splitPrefix(source.Location)
+	text := cmp.Or[io.Reader](source.Stdin, os.Stdin)
+	if path != "-" {
+		file, err := os.Open(path)
+		if err != nil {
+			return 0, nil, notFound(path, err)
+		}
+		defer file.Close()
+		text = file
+	}
+	err = historydir.Edit(ctx, folder, func(s *historydir.Store) error {
+		added, gaps, err = s.Import(ctx, path, textfile.NewReader(text), engine)
+		return err
+	})
+	return added, gaps, err
+}
+
+// LoadHistory reads the history in a folder.
+func LoadHistory(folder string) (*schema.History, error) {
+	s, err := historydir.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	return s.History()
+}
+
+// openHistory returns nil unless the source is DIR@MOMENT, or a history's folder.
+func openHistory(source Source) *input {
+	folder, moment := source.Location, "latest"
+	if at := strings.LastIndex(folder, "@"); at > 0 && !historydir.Exists(folder) {
+		folder, moment = folder[:at], folder[at+1:]
+	}
+	if !historydir.Exists(folder) {
+		return nil
+	}
+	source.Name = cmp.Or(source.Name, source.Location)
+	return &input{Source: source, read: func(context.Context) (*schema.Catalog, error) {
+		s, err := historydir.Open(folder)
+		if err != nil {
+			return nil, err
+		}
+		h, err := s.History()
+		if err != nil {
+			return nil, err
+		}
+		point, err := history.Locate(h, moment)
+		if err != nil {
+			return nil, err
+		}
+		catalog := s.Catalog(h, point.Revision)
+		if point.Unsure {
+			catalog.Caveats = append(catalog.Caveats, schema.Caveat{What: "the next change in " + folder,
+				Why: fmt.Sprintf("it was made %s, so perhaps before %s", history.When(h.Revisions[point.Revision+1]), moment)})
+		}
+		return catalog, nil
+	}}
+}
