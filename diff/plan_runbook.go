@@ -2,7 +2,6 @@ package diff
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/proposal"
-	"github.com/driftcheck/driftcheck/schema"
 )
 
 // runbook rehearses the change once more, this time with the steps that the target needs.
@@ -220,86 +218,6 @@ func (b *runbook) onTarget(step Step) Step {
 		return step
 	}
 	return b.tgt.describe(step, b.rehearsal.target.runOwn(step.Run))
-}
-
-// mirror repeats a rename or a removal on the target, where that hits nothing else.
-func (b *runbook) mirror(e *event) (steps []Step) {
-	for _, p := range e.pairs {
-		if p.target() == nil || b.merged[p.target().ID()] {
-			continue
-		}
-		t := b.rehearsal.target.editor.Subject(change.Change{Table: p.target().ID()})
-		op, why := b.counterpart(p, e)
-		if t == nil || op == nil || b.refusal(b.tgt, t, op) != "" {
-			continue
-		}
-		for _, step := range b.render(b.tgt, t, onColumns, op) {
-			step.Why = why
-			steps = append(steps, b.onTarget(step))
-		}
-	}
-	return steps
-}
-
-func (b *runbook) counterpart(p *pair, e *event) (op change.Op, why string) {
-	const stale = "the pipeline does not carry it, and the target would keep the rows"
-	switch {
-	case e.old != nil && p.from(e.old.Name).target == nil:
-	case e.kind == pipeline.RenameColumn && !p.from(e.old.Name).mapped:
-		return change.RenameColumn{From: p.from(e.old.Name).target.Name, To: b.targetName(e.fresh.Name)}, "a rename keeps the values that a new column would lack"
-	case e.kind == pipeline.RenameTable && strings.EqualFold(p.target().Name, e.before.Name) && e.before.Name != e.after.Name:
-		return change.RenameTable{To: schema.Name{Name: b.targetName(e.after.Name)}}, "a rename keeps the rows that a new table would lack"
-	case e.kind == pipeline.DropColumn:
-		return change.DropColumn{Name: p.from(e.old.Name).target.Name}, "the source no longer sends it"
-	case e.kind == pipeline.DropTable:
-		return change.DropTable{}, stale
-	case e.kind == pipeline.Truncate && !e.onPartition():
-		return change.Truncate{}, stale
-	case e.kind == pipeline.Truncate || e.kind == pipeline.DropPartition:
-		return samePartitions(p.target(), e), stale
-	}
-	return nil, ""
-}
-
-// samePartitions empties or drops the target's partitions that have the bounds of the source's, if it has them all.
-func samePartitions(target *schema.Table, e *event) change.Op {
-	names := []string{e.Table.Name}
-	switch op := e.Op.(type) {
-	case change.Truncate:
-		names = choose(e.onPartition(), names, op.Partitions)
-	case change.DropPartition:
-		names = []string{op.Name}
-	case change.DropTable:
-	default:
-		return nil
-	}
-	var twins []string
-	for i := 0; e.before.Partitioning != nil && target.Partitioning != nil && i < len(e.before.Partitioning.Partitions); i++ {
-		if !hasFold(names, e.before.Partitioning.Partitions[i].Name) {
-			continue
-		}
-		for j, twin := range target.Partitioning.Partitions {
-			if rowsOf(target.Partitioning, j) == rowsOf(e.before.Partitioning, i) && rowsOf(target.Partitioning, j) != "" {
-				twins = append(twins, twin.Name)
-			}
-		}
-	}
-	if len(twins) != len(names) {
-		return nil
-	}
-	return choose[change.Op](e.dropsPartition(), change.DropPartition{Name: twins[0]}, change.Truncate{Partitions: twins})
-}
-
-// rowsOf words the rows of a range or list partition, or returns "".
-func rowsOf(level *schema.Partitioning, i int) string {
-	p := level.Partitions[i]
-	if len(p.From) == 0 && len(p.To) > 0 {
-		p.From = choose(i == 0, []string{"MINVALUE"}, level.Partitions[max(i-1, 0)].To)
-	}
-	if len(p.To)+len(p.Values) == 0 {
-		return ""
-	}
-	return strings.ToLower(fmt.Sprint(level.Key, p.From, p.To, p.Values))
 }
 
 // firstLoads covers the rows that a table has before the pipeline takes it.
