@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"slices"
@@ -40,6 +41,8 @@ type planner struct {
 	// statements are the source's. The target's own script is split into what goes ahead of them and what follows.
 	statements, early, late []*proposal.Statement
 	scripted                bool
+	// unorderable names the source tables for which no place of the target's script is safe while rows are written.
+	unorderable []string
 	// before has the findings of today, and known their identities.
 	before *run
 	known  map[string]bool
@@ -69,8 +72,10 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 		return nil, err
 	}
 	after, err := pl.alone.examineDrafts(nil)
-	if err != nil || after.emptyScope != nil && pl.before.emptyScope != nil {
-		return nil, cmp.Or(err, pl.before.emptyScope)
+	if err != nil {
+		return nil, fmt.Errorf("after the change, %w", err)
+	} else if after.emptyScope != nil && pl.before.emptyScope != nil {
+		return nil, pl.before.emptyScope
 	}
 	report := pl.reportOn(after)
 	report.Steps, err = pl.runbook(after, cmp.Or(change.Recheck, "driftcheck compare "+source.Name+" "+target.Name))
@@ -141,9 +146,10 @@ func (pl *planner) reportOn(after *run) *Report {
 		}
 		touched[strings.ToLower(f.Table)] = f.Table != ""
 	}
-	for _, harm := range h.harms() {
+	for _, harm := range append(h.harms(), pl.scriptHarms(h, after)...) {
 		if after.rule = harm.rule; slices.Contains(after.active, harm.rule) {
 			after.add(harm.Finding)
+			touched[strings.ToLower(harm.Table)] = harm.Table != ""
 		}
 	}
 	untouched := func(t *schema.Table) bool { return !touched[strings.ToLower(t.Name)] }

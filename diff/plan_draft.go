@@ -25,8 +25,9 @@ type draft struct {
 type edit struct {
 	change.Change
 	before, after *schema.Table
-	// text is the statement, if a user wrote it.
+	// text is the statement, if a user wrote it, and at its place.
 	text string
+	at   schema.Location
 }
 
 func (e edit) table() *schema.Table { return cmp.Or(e.before, e.after) }
@@ -57,7 +58,7 @@ func (d *draft) home(name schema.Name) (schema.Name, error) {
 	return name, nil
 }
 
-func (d *draft) apply(c change.Change, text string) (e edit, err error) {
+func (d *draft) apply(c change.Change, s change.Statement) (e edit, err error) {
 	switch op := c.Op.(type) {
 	case change.CreateTable:
 		c.Table, err = d.home(c.Table)
@@ -67,7 +68,7 @@ func (d *draft) apply(c change.Change, text string) (e edit, err error) {
 			c.Op = op
 		}
 	}
-	e = edit{Change: c, before: d.editor.Subject(c), text: text}
+	e = edit{Change: c, before: d.editor.Subject(c), text: s.Text, at: s.Location}
 	if err = cmp.Or(err, d.editor.Apply(c)); err != nil {
 		return e, err
 	}
@@ -110,7 +111,7 @@ func (d *draft) run(s *proposal.Statement, then func(edit)) (edits []edit, err e
 		d.rowChanges = append(d.rowChanges, s)
 	}
 	for _, c := range d.changesOf(s) {
-		e, err := d.apply(c, s.Text)
+		e, err := d.apply(c, s.Statement)
 		if err != nil {
 			return nil, fmt.Errorf("%s: on the %s, %w", s.Location, d.place, err)
 		}
@@ -145,4 +146,28 @@ func (d *draft) wrote(verb string, names ...string) bool {
 	return slices.ContainsFunc(d.rowChanges, func(s *proposal.Statement) bool {
 		return s.Verb == verb && !slices.ContainsFunc(names, func(name string) bool { return !change.Mentions(s.Text, name) })
 	})
+}
+
+// filled reports whether a statement copies rows into or out of a table.
+func (d *draft) filled(table string) bool {
+	return slices.ContainsFunc([]string{"INSERT", "REPLACE", "MERGE", "COPY", "LOAD", "WITH"}, func(verb string) bool { return d.wrote(verb, table) }) ||
+		slices.ContainsFunc(d.history, func(e edit) bool {
+			return e.before == nil && change.Mentions(e.text, "SELECT") && change.Mentions(e.text, table)
+		})
+}
+
+// origin follows a table back to the one whose rows it holds. It has none if it was created or emptied on the way.
+func (d *draft) origin(name schema.Name) (former schema.Name, keepsRows bool, last edit) {
+	for _, e := range slices.Backward(d.history) {
+		if e.after == nil || e.after.ID() != name {
+			continue
+		}
+		if e.before == nil || emptiesTable(e) {
+			return name, false, e
+		}
+		if e.before.ID() != name {
+			name, last = e.before.ID(), e
+		}
+	}
+	return name, true, last
 }

@@ -22,6 +22,8 @@ type event struct {
 	// pairs is empty when the table is not replicated.
 	pairs   []*pair
 	verdict pipeline.Verdict
+	// toolRefuses is set when the online tool cannot make the change.
+	toolRefuses bool
 }
 
 func (e *event) carried() bool { return e.verdict.Handling == pipeline.Carried }
@@ -63,12 +65,12 @@ func split(ed edit, s *proposal.Statement) []*event {
 	}
 	switch op := ed.Op.(type) {
 	case change.AddColumn:
-		if columnNamed(ed.before, op.Column.Name) == nil || len(ed.after.Columns) > len(ed.before.Columns) {
-			e.kind, e.fresh = pipeline.AddColumn, columnNamed(ed.after, op.Column.Name)
+		if c := columnNamed(ed.after, op.Column.Name); c != nil && len(ed.after.Columns) > len(ed.before.Columns) {
+			e.kind, e.fresh = pipeline.AddColumn, c
 		}
 	case change.DropColumn:
-		if len(ed.after.Columns) < len(ed.before.Columns) {
-			e.kind, e.old = pipeline.DropColumn, columnNamed(ed.before, op.Name)
+		if c := columnNamed(ed.before, op.Name); c != nil && len(ed.after.Columns) < len(ed.before.Columns) {
+			e.kind, e.old = pipeline.DropColumn, c
 		}
 	case change.RenameColumn:
 		if e.old, e.fresh = columnNamed(ed.before, op.From), columnNamed(ed.after, op.To); e.old != nil && e.fresh != nil {
@@ -142,7 +144,7 @@ func (e *event) splitConversion(op change.SetTable) (events []*event) {
 
 // forPipeline is the event as a product sees it.
 func (e *event) forPipeline(shadow string) pipeline.Event {
-	told := pipeline.Event{Kind: e.kind, Op: e.Op, Table: cmp.Or(e.table(), &schema.Table{Schema: e.Table.Schema, Name: e.Table.Name}), Statement: e.statement.Text, Shadow: shadow}
+	told := pipeline.Event{Kind: e.kind, Op: e.Op, Table: cmp.Or(e.table(), &schema.Table{Schema: e.Table.Schema, Name: e.Table.Name}), Statement: e.statement.Text, Shadow: shadow, Unlogged: e.statement.Unlogged}
 	if e.kind == pipeline.Retype {
 		told.Op = change.AlterColumn{Name: e.old.Name, Type: new(typeOf(e.fresh))}
 	}

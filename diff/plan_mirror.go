@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
@@ -28,6 +29,22 @@ func (b *runbook) mirror(e *event) (steps []Step) {
 	return steps
 }
 
+// settledBy reports whether a finding goes away once the target has repeated one of the removals.
+func settledBy(removals []*event, f *Finding) bool {
+	return slices.ContainsFunc(removals, func(e *event) bool {
+		if f.Rule == columnOrder.ID {
+			return e.kind == pipeline.DropColumn && e.after.Name == f.Table
+		}
+		return f.Rule == tableMissing.ID && e.kind == pipeline.DropPartition && slices.ContainsFunc(e.pairs, func(p *pair) bool {
+			if p.target() == nil {
+				return false
+			}
+			op, _ := samePartitions(p.target(), e).(change.Detach)
+			return strings.EqualFold(op.Child.Name, f.Table)
+		})
+	})
+}
+
 func (b *runbook) counterpart(p *pair, e *event) (op change.Op, why string) {
 	const stale = "the pipeline does not carry it, and the target would keep the rows"
 	switch {
@@ -48,19 +65,39 @@ func (b *runbook) counterpart(p *pair, e *event) (op change.Op, why string) {
 	return nil, ""
 }
 
-// samePartitions empties or drops the target's partitions that have the bounds of the source's, if it has them all.
+// samePartitions does to the target's partitions what an event does to the source's, if it has them all.
 func samePartitions(target *schema.Table, e *event) change.Op {
-	names := []string{e.Table.Name}
+	twins := twinPartitions(target, e)
+	_, detaches := e.Op.(change.Detach)
+	switch {
+	case len(twins) == 0:
+		return nil
+	case detaches && len(twins) == 1 && strings.EqualFold(twins[0], partitionsRemoved(e.edit)[0]):
+		return change.Detach{Child: schema.Name{Schema: target.Schema, Name: twins[0]}}
+	case e.dropsPartition():
+		return change.DropPartition{Name: twins[0]}
+	}
+	return change.Truncate{Partitions: twins}
+}
+
+// partitionsRemoved names the partitions whose rows a change takes out of their table.
+func partitionsRemoved(e edit) []string {
 	switch op := e.Op.(type) {
 	case change.Truncate:
-		names = choose(e.onPartition(), names, op.Partitions)
+		return choose(e.onPartition(), []string{e.Table.Name}, op.Partitions)
 	case change.DropPartition:
-		names = []string{op.Name}
+		return []string{op.Name}
+	case change.Detach:
+		return []string{op.Child.Name}
 	case change.DropTable:
-	default:
-		return nil
+		return choose(e.onPartition(), []string{e.Table.Name}, nil)
 	}
-	var twins []string
+	return nil
+}
+
+// twinPartitions names the target's partitions that have the bounds of those an event removes, or none if it lacks one.
+func twinPartitions(target *schema.Table, e *event) (twins []string) {
+	names := partitionsRemoved(e.edit)
 	for i := 0; e.before.Partitioning != nil && target.Partitioning != nil && i < len(e.before.Partitioning.Partitions); i++ {
 		if !hasFold(names, e.before.Partitioning.Partitions[i].Name) {
 			continue
@@ -71,10 +108,7 @@ func samePartitions(target *schema.Table, e *event) change.Op {
 			}
 		}
 	}
-	if len(twins) != len(names) {
-		return nil
-	}
-	return choose[change.Op](e.dropsPartition(), change.DropPartition{Name: twins[0]}, change.Truncate{Partitions: twins})
+	return choose(len(twins) == len(names), twins, nil)
 }
 
 // rowsOf words the rows of a range or list partition, or returns "".
@@ -88,4 +122,3 @@ func rowsOf(level *schema.Partitioning, i int) string {
 	}
 	return strings.ToLower(fmt.Sprint(level.Key, p.From, p.To, p.Values))
 }
-

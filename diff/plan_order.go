@@ -32,6 +32,14 @@ func (pl *planner) splitTargetScript(statements []*proposal.Statement) error {
 		waits := statement.ChangesRows() || slices.ContainsFunc(events, func(e *event) bool {
 			return trial.tightens(e) || slices.ContainsFunc(held, func(earlier *event) bool { return overlap(earlier, e) })
 		})
+		for _, e := range events {
+			if e.table() != nil && choose(waits, trial.loosens(e), pl.refusesOldRows(e)) {
+				former, _, _ := trial.origin(cmp.Or(e.after, e.before).ID())
+				for _, feeder := range pl.feedersOf(former) {
+					pl.unorderable = append(pl.unorderable, feeder.Name)
+				}
+			}
+		}
 		if waits {
 			pl.late, held = append(pl.late, statement), append(held, events...)
 		} else {
@@ -52,10 +60,34 @@ func (d *draft) tightens(e *event) bool {
 		return !value.Holds(*d.domain(e.old), *d.domain(e.fresh))
 	case pipeline.Nullability:
 		return e.fresh.NotNull
+	case pipeline.Default:
+		return e.fresh.NotNull && e.fresh.Default == ""
 	case pipeline.Key, pipeline.Index:
 		return len(e.after.Constraints) > len(e.before.Constraints) || len(uniqueKeys(e.after)) > len(uniqueKeys(e.before))
 	}
 	return false
+}
+
+// loosens reports whether rows of the new shape may need the event.
+func (d *draft) loosens(e *event) bool {
+	switch e.kind {
+	case pipeline.AddColumn, pipeline.CreateTable, pipeline.AddPartition, pipeline.RenameColumn, pipeline.RenameTable:
+		return true
+	case pipeline.Retype:
+		return !value.Holds(*d.domain(e.fresh), *d.domain(e.old))
+	case pipeline.Nullability:
+		return !e.fresh.NotNull
+	}
+	return e.kind == pipeline.Key && len(uniqueKeys(e.after)) < len(uniqueKeys(e.before))
+}
+
+// refusesOldRows reports whether an event that has to come first is one that rows of the old shape do not survive.
+func (pl *planner) refusesOldRows(e *event) bool {
+	if e.kind == pipeline.AddColumn {
+		c := e.fresh
+		return c.NotNull && c.Default+c.Generated == "" && c.Identity == "" && e.after.Layout == nil && !pl.before.flow.FillsRequired
+	}
+	return e.kind == pipeline.RenameColumn || e.kind == pipeline.RenameTable
 }
 
 // names lists what an event calls its table, and its column, before and after.
@@ -117,7 +149,7 @@ func (e *event) reusesName() bool {
 // touched follows each replicated table through the change. It also names those on which
 // no order of statements is safe while rows are written.
 func (pl *planner) touched(after *run) (tables []pipeline.Touched, paused []string) {
-	h := pl.alone
+	h, paused := pl.alone, slices.Clone(pl.unorderable)
 	for _, e := range h.events {
 		if e.table() == nil || !h.inScope(e.table().ID()) {
 			continue
@@ -131,10 +163,11 @@ func (pl *planner) touched(after *run) (tables []pipeline.Touched, paused []stri
 		t := &tables[at]
 		t.After, t.Reshaped, t.Carried = e.after, t.Reshaped || t.Before != nil && e.kind.Reshapes(), t.Carried && (e.carried() || e.isMinor())
 		atOnce := e.kind == pipeline.RenameColumn || e.kind == pipeline.RenameTable || e.kind == pipeline.Truncate || e.reusesName() ||
+			e.kind.Reshapes() && h.flow.Binding == pipeline.ByPosition ||
 			e.kind == pipeline.DropPartition && !e.dropsPartition() || e.kind == pipeline.Retype && (e.recomputes() || h.flow.Convert != nil && h.demandsEqualTypes(e))
 		// What a carried change upsets on the target can be mended only afterwards.
 		upsets := e.carried() && e.kind.Reshapes() && slices.ContainsFunc(after.found, func(f *Finding) bool {
-			return f.Severity == Error && f.Table == e.after.Name && (f.Column == e.column() || f.Rule == columnOrder.ID)
+			return f.Severity == Error && f.Rule != changeIgnored.ID && f.Table == e.after.Name && (f.Column == e.column() || f.Rule == columnOrder.ID)
 		})
 		if (atOnce && !e.carried() || upsets) && len(e.pairs) > 0 && t.Before != nil {
 			paused = append(paused, t.Before.Name)

@@ -20,6 +20,8 @@ type rehearsal struct {
 	// merged holds the target tables that several source tables go into.
 	merged map[schema.Name]bool
 	events []*event
+	// schemasBefore are the source's, before the change.
+	schemasBefore []string
 }
 
 func newRehearsal(source, target *schema.Catalog, options Options) (*rehearsal, error) {
@@ -31,7 +33,7 @@ func newRehearsal(source, target *schema.Catalog, options Options) (*rehearsal, 
 	if err := r.match(); err != nil {
 		return nil, err
 	}
-	h := &rehearsal{run: r, source: newDraft(r.src), target: newDraft(r.tgt), merged: map[schema.Name]bool{}}
+	h := &rehearsal{run: r, source: newDraft(r.src), target: newDraft(r.tgt), merged: map[schema.Name]bool{}, schemasBefore: r.src.schemas()}
 	for t, feeders := range r.fed {
 		h.merged[t.ID()] = len(feeders) > 1
 	}
@@ -41,6 +43,7 @@ func newRehearsal(source, target *schema.Catalog, options Options) (*rehearsal, 
 // play runs one statement. It calls then, which may be nil, for each event once the pipeline has dealt with it.
 func (h *rehearsal) play(s *proposal.Statement, then func(*event)) ([]edit, error) {
 	var failure error
+	first := len(h.events)
 	decide := func(ed edit) {
 		replayed := false
 		for _, e := range split(ed, s) {
@@ -58,6 +61,12 @@ func (h *rehearsal) play(s *proposal.Statement, then func(*event)) ([]edit, erro
 		}
 	}
 	edits, err := h.source.run(s, decide)
+	if len(edits) > 0 && err == nil {
+		// An online tool copies rows by a key, which the finished table must still have.
+		for _, e := range h.events[first:] {
+			h.askOnlineTool(e, edits[len(edits)-1].after)
+		}
+	}
 	if len(edits) == 0 && err == nil && s.IsDDL() {
 		decide(edit{})
 	}
@@ -98,14 +107,28 @@ func (h *rehearsal) decide(e *event) {
 		}
 		e.pairs = h.pairsOf(c)
 	}
-	shadow := h.shadowOf(e)
 	e.verdict = pipeline.Ignore("no pipeline is named, so DDL replication is taken to be off")
 	if h.flow.Handle != nil {
-		e.verdict = h.flow.Handle(e.forPipeline(shadow))
+		told := e.forPipeline(h.shadowOf(e))
+		told.Merged = told.Target != nil && h.merged[told.Target.ID()]
+		e.verdict = h.flow.Handle(told)
 	}
-	if shadow != "" && h.flow.Online.Refuses(e.before) != "" {
-		e.verdict = pipeline.Verdict{Handling: pipeline.Breaks, Why: h.flow.Online.Name + " refuses " + e.before.Name + ": " + h.flow.Online.Refuses(e.before),
-			Cure: "make the change to " + e.before.Name + " with a plain ALTER TABLE"}
+	if e.statement.Unlogged && e.carried() {
+		e.verdict = pipeline.Ignore("the script has switched its session's logging off, so the pipeline never sees it")
+	}
+	// The tool sees the table as it is before the whole statement.
+	before := e.before
+	for i := len(h.events) - 1; i >= 0 && h.events[i].statement == e.statement; i-- {
+		before = h.events[i].before
+	}
+	h.askOnlineTool(e, before)
+}
+
+func (h *rehearsal) askOnlineTool(e *event, t *schema.Table) {
+	if t != nil && h.shadowOf(e) != "" && h.flow.Online.Refuses(t) != "" {
+		e.toolRefuses = true
+		e.verdict = pipeline.Verdict{Handling: pipeline.Breaks, Why: h.flow.Online.Name + " refuses " + t.Name + ": " + h.flow.Online.Refuses(t),
+			Cure: "make the change to " + t.Name + " with a plain ALTER TABLE"}
 	}
 }
 
@@ -133,7 +156,7 @@ func (h *rehearsal) carryInto(p *pair, e *event) (refusal string) {
 				return why
 			}
 		}
-		if _, err := h.target.apply(c, ""); err != nil {
+		if _, err := h.target.apply(c, change.Statement{}); err != nil {
 			return err.Error()
 		}
 	}
@@ -155,6 +178,9 @@ func (h *rehearsal) changesFor(p *pair, e *event) (changes []change.Change) {
 	c := e.Change
 	switch op := c.Op.(type) {
 	case change.CreateTable:
+		if h.flow.ExactNames && e.after.Schema != "" && !slices.Contains(h.schemasBefore, e.after.Schema) {
+			name.Schema = e.after.Schema
+		}
 		c.Op = change.CreateTable{Table: e.after} // LIKE may name a table that the target lacks
 	case change.RenameTable:
 		c.Op = change.RenameTable{To: schema.Name{Schema: choose(op.To.Schema == e.before.Schema, "", op.To.Schema), Name: op.To.Name}}

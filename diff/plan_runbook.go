@@ -10,6 +10,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/proposal"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // runbook rehearses the change once more, this time with the steps that the target needs.
@@ -21,6 +22,9 @@ type runbook struct {
 	catchUp []Step
 	// adjustments are for the pipeline and the source, once the statements have run.
 	steps, adjustments []Step
+	// cures come before everything else, and drained names the tables that nothing is on its way for.
+	cures   []Step
+	drained []string
 	// remaining has the identities of the findings that the target's own script leaves.
 	remaining map[string]bool
 }
@@ -44,18 +48,22 @@ func (pl *planner) runbook(after *run, recheck string) ([]Step, error) {
 			return nil, err
 		}
 	}
-	var cures, loads []Step
-	for _, harm := range h.harms() {
+	end, err := h.examineDrafts(nil)
+	if err != nil {
+		return nil, err
+	}
+	var loads []Step
+	for _, harm := range append(h.harms(), pl.scriptHarms(h, end)...) {
 		for _, step := range harm.Fix {
 			if step.Why = cmp.Or(step.Why, harm.Message); step.phase == onServer {
-				cures = append(cures, step)
-			} else {
+				b.cures = append(b.cures, step)
+			} else if !b.procedure.Loads || !strings.HasPrefix(step.Run, "load ") || !end.created[schema.Name{Schema: harm.Schema, Name: harm.Table}] {
 				loads = append(loads, step)
 			}
 		}
 	}
 	// Rows are copied while the writes are stopped, if they are.
-	steps := slices.Concat(cures, pause, b.steps, b.unique(slices.Concat(b.convert(b.procedure.Adjust), b.adjustments)), loads, b.firstLoads(), resume, b.proof(touched, recheck))
+	steps := slices.Concat(b.unique(b.cures), pause, b.steps, b.unique(slices.Concat(b.convert(b.procedure.Adjust), b.adjustments)), loads, b.firstLoads(), resume, b.proof(touched, recheck))
 	for i := range steps {
 		step := &steps[i]
 		step.Why, step.Verify, step.Undo = cmp.Or(step.Why, "the change needs it"), cmp.Or(step.Verify, "it reports no error"), cmp.Or(step.Undo, nothingToUndo)
@@ -73,11 +81,22 @@ func (b *runbook) prepare(flow *pipeline.Pipeline, touched []pipeline.Touched, p
 		b.procedure = flow.Procedure(touched)
 	}
 	b.catchUp, pause, resume = b.convert(b.procedure.CatchUp), b.convert(b.procedure.Pause), b.convert(b.procedure.Resume)
-	if len(pause) > 0 {
+	if b.procedure.Stopped {
 		b.catchUp = nil
-	} else if len(paused) > 0 {
-		pause = append([]Step{{On: string(pipeline.ByOperator), Run: "stop all writes to " + strings.Join(paused, ", "),
-			Why: "both sides have to change at the same point in the log", Verify: "no session holds a lock on it", Undo: "let the writes resume"}}, b.catchUp...)
+	}
+	// The pipeline's own pause begins by stopping the writes, though perhaps to other tables.
+	stop := Step{On: string(pipeline.ByOperator), Why: "both sides have to change at the same point in the log", Verify: "no session holds a lock on it", Undo: "let the writes resume"}
+	others := slices.DeleteFunc(slices.Clone(paused), func(name string) bool { return len(pause) > 0 && change.Mentions(pause[0].Run, name) })
+	stop.Run = "stop all writes to " + strings.Join(others, ", ")
+	for _, t := range touched {
+		if t.Before != nil && len(pause) > 0 && change.Mentions(pause[0].Run, t.Before.Name) {
+			paused = append(paused, t.Before.Name)
+		}
+	}
+	if b.drained = paused; len(others) > 0 && len(pause) > 0 {
+		pause = slices.Concat([]Step{stop}, pause, b.catchUp)
+	} else if len(others) > 0 {
+		pause = append([]Step{stop}, b.catchUp...)
 		resume = append(resume, Step{On: string(pipeline.ByOperator), Run: "let the writes resume", Why: "both sides agree again", Verify: "the application reports no error"})
 	}
 	return pause, resume
@@ -132,14 +151,14 @@ func (b *runbook) addStage(statements []*proposal.Statement) (err error) {
 		}
 		s.onSource = append(s.onSource, b.sourceStep(statement, edits))
 	}
-	if err := b.addFixes(&s, b.events[first:]); err != nil {
+	if err := b.addFixes(&s, b.events[first:], removals); err != nil {
 		return err
 	}
 	for _, e := range removals {
 		s.behind = append(s.behind, b.mirror(e)...)
 	}
 	own, err := b.ownScript(b.late, "the source no longer writes what this would refuse")
-	if s.behind = append(s.behind, own...); len(s.behind) > 0 {
+	if s.behind = append(s.behind, own...); len(s.behind) > 0 && !b.isQuiet(b.events[first:]) {
 		s.behind = slices.Concat(b.catchUp, s.behind)
 	}
 	// An earlier stage's rows must be in before the target changes again.
@@ -156,7 +175,7 @@ func (b *runbook) ownScript(statements []*proposal.Statement, why string) (steps
 		if err != nil {
 			return nil, err
 		}
-		steps = append(steps, b.tgt.describe(Step{On: string(pipeline.OnTarget), Run: statement.Text, Why: why, Manual: statement.Manual}, edits))
+		steps = append(steps, b.tgt.describeOwn(statement, why, edits))
 	}
 	return steps, nil
 }
@@ -164,9 +183,9 @@ func (b *runbook) ownScript(statements []*proposal.Statement, why string) (steps
 var alterActions = regexp.MustCompile("(?is)^ALTER\\s+(?:\\w+\\s+)?TABLE\\s+(?:`[^`]*`|[^\\s`])+\\s+(.*)$")
 
 func (b *runbook) sourceStep(s *proposal.Statement, edits []edit) Step {
-	step := b.src.describe(Step{On: string(pipeline.OnSource), Run: s.Text, Why: "this is the change, from " + s.Location.String(), Manual: s.Manual}, edits)
+	step := b.src.describeOwn(s, "this is the change, from "+s.Location.String(), edits)
 	if actions := alterActions.FindStringSubmatch(s.Text); actions != nil && len(edits) > 0 {
-		if e := b.events[len(b.events)-1]; b.shadowOf(e) != "" && b.flow.Online.Refuses(e.before) == "" {
+		if e := b.events[len(b.events)-1]; b.shadowOf(e) != "" && !e.toolRefuses {
 			step.On, step.Run = string(pipeline.ByOperator), b.flow.Online.Command(e.before.ID(), actions[1])
 		}
 	}
@@ -174,15 +193,28 @@ func (b *runbook) sourceStep(s *proposal.Statement, edits []edit) Step {
 }
 
 // addFixes adds the fixes of the findings that a stage causes.
-func (b *runbook) addFixes(s *stage, events []*event) error {
+func (b *runbook) addFixes(s *stage, events, removals []*event) error {
 	predates := func(f *Finding) bool {
 		id := b.identity(f)
 		// With a script of its own, the target needs only what that leaves open, and what its late drops need meanwhile.
-		return b.known[id] || b.scripted && !b.remaining[id] && f.Rule != columnExtra.ID
+		return b.known[id] || settledBy(removals, f) || b.scripted && !b.remaining[id] && f.Rule != columnExtra.ID
 	}
 	r, err := b.examineDrafts(predates)
 	if err != nil {
 		return err
+	}
+	for _, f := range r.found {
+		advice := Step{On: string(pipeline.ByOperator), Why: strings.TrimSuffix(f.Message, ".")}
+		switch {
+		case predates(f):
+		case rebuildsForOrder(f):
+			f.Fix = nil
+			advice.Run = "only if the pipeline binds by position, rebuild " + f.Table + " on the target in the source's column order"
+			b.cures = append(b.cures, advice)
+		case f.Rule == keylessTable.ID && (f.Severity == Error || f.Effect == Silent):
+			advice.Run = choose(f.Severity == Error, "", "unless rows are only ever inserted, ") + "give " + f.Table + " a primary key in the change; then plan again"
+			b.cures = append(b.cures, advice)
+		}
 	}
 	for _, fix := range scriptOf(slices.DeleteFunc(r.found, predates)) {
 		step, f := fix.Step, fix.Findings[0]
@@ -209,6 +241,18 @@ func (b *runbook) addFixes(s *stage, events []*event) error {
 		}
 	}
 	return nil
+}
+
+// rebuildsForOrder reports whether a finding's fix copies a whole table for an order that may not matter.
+func rebuildsForOrder(f *Finding) bool {
+	return f.Rule == columnOrder.ID && f.Severity == Warning && slices.ContainsFunc(f.Fix, func(step Step) bool { return step.Manual })
+}
+
+// isQuiet reports whether no row and no statement can be on its way to the target after these events.
+func (b *runbook) isQuiet(events []*event) bool {
+	return len(events) > 0 && len(b.rehearsal.source.rowChanges) == 0 && !slices.ContainsFunc(events, func(e *event) bool {
+		return e.carried() || e.table() == nil || !slices.Contains(b.drained, e.table().Name)
+	})
 }
 
 // onTarget takes a step as done.

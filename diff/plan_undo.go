@@ -28,6 +28,15 @@ func (s *side) describe(step Step, edits []edit) Step {
 	return step
 }
 
+// describeOwn is the step for a statement that a user wrote.
+func (s *side) describeOwn(statement *proposal.Statement, why string, edits []edit) Step {
+	step := Step{On: string(s.place), Run: statement.Text, Why: why, Manual: statement.Manual}
+	if statement.OnlySession() {
+		return step
+	}
+	return s.describe(step, edits)
+}
+
 func (s *side) destroys(e *event) bool {
 	if e.kind == pipeline.Retype {
 		return slices.ContainsFunc(value.Fit(*s.domain(e.old), *s.domain(e.fresh)), func(loss value.Loss) bool { return loss.Grade == value.Ordinary })
@@ -107,7 +116,8 @@ func (s *side) inverse(e edit) (ops []change.Op, whole bool) {
 		return []change.Op{change.RenameColumn{From: op.To, To: op.From}}, true
 	case change.RenameTable:
 		if e.before != nil && !e.onPartition() {
-			return []change.Op{change.RenameTable{To: schema.Name{Name: e.before.Name}}}, e.before.Schema == e.after.Schema
+			home := choose(e.before.Schema == e.after.Schema, "", cmp.Or(e.before.Schema, s.Syntax.Habits.DefaultSchema))
+			return []change.Op{change.RenameTable{To: schema.Name{Schema: home, Name: e.before.Name}}}, true
 		}
 	}
 	switch {
@@ -117,9 +127,9 @@ func (s *side) inverse(e edit) (ops []change.Op, whole bool) {
 		return []change.Op{change.CreateTable{Table: e.before}}, false // grants, triggers and publications went with it
 	}
 	keysOut, keysIn := restoreKeys(e.after, e.before)
-	partitions, whole := restorePartitions(e)
+	partitions, whole := s.restorePartitions(e)
 	ops = slices.Concat(keysOut, s.restoreColumns(e.after, e.before), keysIn, partitions, restoreSettings(e.after, e.before))
-	return ops, whole && len(e.before.Triggers) == len(e.after.Triggers)
+	return ops, whole && e.before.Charset == e.after.Charset && len(e.before.Triggers) == len(e.after.Triggers)
 }
 
 func (s *side) restoreColumns(now, was *schema.Table) (ops []change.Op) {
@@ -177,7 +187,7 @@ func missingFrom[T any](list, items []T) []T {
 }
 
 // restorePartitions undoes an added or a dropped partition. Splitting, exchanging and the like are left to the reader.
-func restorePartitions(e edit) (ops []change.Op, whole bool) {
+func (s *side) restorePartitions(e edit) (ops []change.Op, whole bool) {
 	_, exchanges := e.Op.(change.ExchangePartition)
 	if reflect.DeepEqual(e.before.Partitioning, e.after.Partitioning) {
 		return nil, !exchanges
@@ -190,6 +200,10 @@ func restorePartitions(e edit) (ops []change.Op, whole bool) {
 	case change.DropPartition, change.DropTable:
 		for _, p := range missingFrom(e.after.Partitioning.Partitions, e.before.Partitioning.Partitions) {
 			if slices.ContainsFunc(e.after.Partitioning.Partitions, func(kept schema.Partition) bool { return kept.Name == p.Name }) {
+				return nil, false
+			}
+			// Where a range has only an end, the next partition has taken its keys and must be split.
+			if all := e.before.Partitioning.Partitions; len(p.To) > 0 && !s.RangesHaveStart && p.Name != all[len(all)-1].Name {
 				return nil, false
 			}
 			ops = append(ops, change.AddPartition{Partition: p})

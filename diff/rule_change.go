@@ -13,7 +13,7 @@ import (
 var changeIgnored = &rule{
 	Rule: Rule{ID: "change-ignored", Default: "error; warning if it depends on the rows",
 		Summary: "A planned change does harm that the schemas will not show",
-		Problem: "A truncate, a dropped partition, a new column's default and a converted value change rows without logging them. A rename that arrives as a new column splits the column's history.",
+		Problem: "A truncate, a dropped partition, a new column's default and a converted value change rows without logging them. A rename that arrives as a new column or table leaves the old values behind.",
 		Cure:    "Make the same change on the target, in the runbook's order, or load the rows again."},
 }
 
@@ -81,6 +81,9 @@ func (h *rehearsal) harms() (harms []harm) {
 				f.Severity, f.Effect = cmp.Or(f.Severity, Error), Silent
 				add(changeIgnored, f, cure)
 			}
+			if f := h.passingHarm(p, e); f.Message != "" {
+				add(changeRefused, f, h.instruction(onServer, "let the target have "+cmp.Or(e.column(), e.after.Name)+" for as long as the source does"))
+			}
 		}
 	}
 	return harms
@@ -104,4 +107,3 @@ func sentence(text string) string {
 	}
 	return text + "."
 }
-

@@ -44,6 +44,8 @@ type Event struct {
 	Statement string
 	// Shadow is set when a tool makes the change on a copy of this name, then renames that into place.
 	Shadow string
+	// Merged is set when other tables go into Target too, and Unlogged when the statement is kept out of the log.
+	Merged, Unlogged bool
 }
 
 // Handling is what a pipeline does by itself with a change.
@@ -98,6 +100,8 @@ type Procedure struct {
 	Pause, Adjust, Resume []Step
 	// CatchUp waits until the target has all that the source has written.
 	CatchUp []Step
+	// Stopped is set when Pause leaves the pipeline down, so that nothing can be waited for.
+	Stopped bool
 	// Loads is set when Adjust copies a new table's rows by itself.
 	Loads bool
 }

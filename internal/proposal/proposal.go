@@ -25,6 +25,8 @@ type Statement struct {
 	Verb string
 	// Manual is set when Text cannot be run as it stands.
 	Manual bool
+	// Unlogged is set when the script has switched its session's logging off.
+	Unlogged bool
 	// Unbounded names the partitions of a request that were given no bounds.
 	Unbounded []string
 }
@@ -39,6 +41,13 @@ func (s *Statement) ChangesRows() bool {
 	return !s.IsDDL() && dialect.Words("INSERT UPDATE DELETE MERGE REPLACE LOAD COPY WITH CALL DO DECLARE")[s.Verb] || s.Verb == "BEGIN" && s.Manual
 }
 
+// OnlySession reports whether nothing of the statement outlasts its session.
+func (s *Statement) OnlySession() bool {
+	return !s.IsDDL() && !s.ChangesRows() && dialect.Words("USE SET BEGIN START COMMIT END LOCK UNLOCK SELECT")[s.Verb] && !outlasts.MatchString(s.Text)
+}
+
+var outlasts = regexp.MustCompile(`(?i)\b(global|persist\w*|password|role|into)\b|\(`)
+
 // Reader reads one side's scripts.
 type Reader struct {
 	*dialect.Dialect
@@ -50,6 +59,7 @@ type Reader struct {
 	Caveats    []schema.Caveat
 	script     ddl.Script
 	missing    error
+	unlogged   bool
 }
 
 // Read takes files, folders and "-" in order. What it cannot be sure of is an error.
@@ -109,6 +119,8 @@ func (r *Reader) readText(name, text string) error {
 
 var mayHoldSecret = regexp.MustCompile(`(?i)passw|pwd|secret|credential|token|\bidentified\b|\bconnection\b`)
 
+var setsLogging = regexp.MustCompile(`(?i)\bsql_log_bin\s*:?=\s*['"]?(0|off|false)?`)
+
 func (r *Reader) take(read change.Statement) error {
 	switch {
 	case read.Err != nil:
@@ -122,6 +134,10 @@ func (r *Reader) take(read change.Statement) error {
 	}
 	// Code with semicolons of its own needs its client's terminator.
 	s := &Statement{Statement: read, Verb: tokens[0].Text, Manual: slices.ContainsFunc(tokens, func(t ddl.Token) bool { return t.Is(";") }) || tokens[0].Is("COPY")}
+	if setting := setsLogging.FindStringSubmatch(s.Text); setting != nil && s.Verb == "SET" {
+		r.unlogged = setting[1] != ""
+	}
+	s.Unlogged = r.unlogged
 	definesTables := slices.ContainsFunc(s.Changes, func(c change.Change) bool {
 		_, onlyDeclares := c.Op.(change.Declare)
 		return !onlyDeclares

@@ -81,6 +81,12 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		statements := partitions(w, parent, &schema.Partitioning{Partitions: []schema.Partition{op.Partition}})
 		statements[0].Hazard = dialect.BriefLock
 		return statements
+	case change.RenameTable:
+		if op.To.Schema != "" && op.To.Schema != w.Table.Schema && op.To.Name == w.Table.Name {
+			return w.Alter(dialect.BriefLock, "SET SCHEMA %s", quote(op.To.Schema))
+		}
+	case change.Detach:
+		return w.Alter(dialect.BriefLock, "DETACH PARTITION %s", w.Qualified(op.Child))
 	case change.DropPartition:
 		return dialect.One(dialect.Destroys, "DROP TABLE %s", w.Qualified(schema.Name{Schema: w.Table.Schema, Name: op.Name}))
 	case change.Truncate:

@@ -9,6 +9,9 @@ import (
 )
 
 func (d *deployment) handle(e pipeline.Event) pipeline.Verdict {
+	if verdict, misses := MissedDDL(e); misses {
+		return verdict
+	}
 	c := d.connectors[0]
 	verdict := d.sinkVerdict(c, e)
 	verdict.Drain = c.Drain(e)
@@ -18,6 +21,12 @@ func (d *deployment) handle(e pipeline.Event) pipeline.Verdict {
 			Why: "the schema history keeps only captured tables, so the connector never learns the shadow table's columns and stops after the swap"}
 	}
 	return verdict
+}
+
+// MissedDDL judges a change of columns that never reaches the schema history, by which rows are decoded.
+func MissedDDL(e pipeline.Event) (verdict pipeline.Verdict, misses bool) {
+	return pipeline.Verdict{Handling: pipeline.Breaks, Cure: "take SET sql_log_bin out of the script",
+		Why: "the statement is kept out of the binlog, so the connector decodes new rows by the old definition"}, e.Unlogged && e.Kind.Reshapes()
 }
 
 func (d *deployment) sinkVerdict(c *connector, e pipeline.Event) pipeline.Verdict {

@@ -21,6 +21,9 @@ func (j *job) listed(setting, event string) bool {
 }
 
 func (j *job) handle(e pipeline.Event) pipeline.Verdict {
+	if verdict, misses := debezium.MissedDDL(e); misses {
+		return verdict
+	}
 	verdict := j.evolve(e)
 	verdict.Drain = j.reader.Drain(e)
 	return verdict
@@ -49,7 +52,7 @@ func (j *job) evolve(e pipeline.Event) pipeline.Verdict {
 		return pipeline.Ignore(mode + ", which skips " + event)
 	}
 	lenient := j.behavior == "lenient"
-	verdict := pipeline.Verdict{Handling: pipeline.Carried, Why: mode, Skips: j.behavior == "try_evolve", KeepsOld: lenient, NoBackfill: true,
+	verdict := pipeline.Verdict{Handling: pipeline.Carried, Why: mode, Skips: j.behavior == "try_evolve", KeepsOld: lenient || e.Merged, NoBackfill: true,
 		Last: lenient || j.sink == "starrocks" || j.sink == "doris", Nullable: lenient || j.sink == "iceberg"}
 	unable := j.sink == "iceberg" && removesRows ||
 		j.sink == "starrocks" && j.before("3.6") && (event == "alter.column.type" || e.Kind == pipeline.RenameColumn && !lenient)
@@ -63,6 +66,8 @@ func (j *job) evolve(e pipeline.Event) pipeline.Verdict {
 		verdict.Why += ", which adds a new column and keeps the old one"
 	case lenient && e.Kind == pipeline.DropColumn:
 		verdict.Why += ", which keeps the column and makes it nullable"
+	case e.Merged && e.Kind == pipeline.DropColumn:
+		verdict.Why += ", and a table that several go into keeps the column"
 	}
 	return verdict
 }

@@ -25,10 +25,14 @@ func (g *chain) procedure(touched []pipeline.Touched) (p pipeline.Procedure) {
 		if route.Excluded {
 			continue
 		}
-		if (t.Reshaped || t.Rekeyed) && !t.Carried || renamed {
+		unrouted := slices.ContainsFunc(route.Stages, func(s pipeline.Stage) bool { return !s.Passes })
+		if (t.Reshaped || t.Rekeyed || renamed) && !t.Carried || renamed && unrouted {
 			drain, paused = true, append(paused, t.Before.Name)
 		}
-		p.Adjust = append(p.Adjust, g.trandataAfter(t)...)
+		trandata := g.trandataAfter(t)
+		if p.Adjust = append(p.Adjust, trandata...); len(trandata) > 0 && t.Before != nil && !slices.Contains(paused, t.Before.Name) {
+			paused = append(paused, t.Before.Name) // a write between DELETE and ADD TRANDATA would log no key
+		}
 		for _, stage := range route.Stages {
 			if !stage.Passes && t.After != nil {
 				restart, p.Adjust = true, append(p.Adjust, stage.Fix...)
@@ -57,16 +61,19 @@ func (g *chain) procedure(touched []pipeline.Touched) (p pipeline.Procedure) {
 			Why: "SOURCEDEFS is in force", Verify: "the file lists the new columns", Undo: "put the old file back"})
 	}
 	p.CatchUp = drainSteps(groups, false)
+	if len(paused) > 0 {
+		p.Pause = []pipeline.Step{{On: pipeline.ByOperator, Run: "stop all writes to " + strings.Join(paused, ", "), Verify: "no session holds a lock on it", Undo: "let the writes resume",
+			Why: cmp.Or(dialect.When(drain, "no record in the old layout may be left unread"), "no row may be written until the new key is logged")}}
+	}
 	if drain {
-		p.Pause = append([]pipeline.Step{{On: pipeline.ByOperator, Run: "stop all writes to " + strings.Join(paused, ", "),
-			Why: "no record in the old layout may be left unread", Verify: "no session holds a lock on it", Undo: "let the writes resume"}}, drainSteps(groups, true)...)
+		p.Pause, p.Stopped = append(p.Pause, drainSteps(groups, true)...), true
 	} else if restart {
 		p.Adjust = append(p.Adjust, control("STOP", groups)...)
 	}
 	if drain || restart {
 		p.Resume = control("START", groups)
 	}
-	if drain {
+	if len(paused) > 0 {
 		p.Resume = append(p.Resume, pipeline.Step{On: pipeline.ByOperator, Run: "let the writes resume", Why: "all processes have the new definitions", Verify: "INFO ALL shows them RUNNING"})
 	}
 	return p
