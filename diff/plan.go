@@ -11,6 +11,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/proposal"
+	"github.com/driftcheck/driftcheck/internal/suggest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -73,13 +74,24 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 	}
 	after, err := pl.alone.examineDrafts(nil)
 	if err != nil {
-		return nil, fmt.Errorf("after the change, %w", err)
+		return nil, pl.blame(err)
 	} else if after.emptyScope != nil && pl.before.emptyScope != nil {
 		return nil, pl.before.emptyScope
 	}
 	report := pl.reportOn(after)
 	report.Steps, err = pl.runbook(after, cmp.Or(change.Recheck, "driftcheck compare "+source.Name+" "+target.Name))
 	return report, err
+}
+
+// blame ties a failure to pair the two sides to a table that the change puts into a new schema.
+func (pl *planner) blame(err error) error {
+	h := pl.alone
+	for _, e := range h.events {
+		if e.after != nil && !slices.Contains(h.schemasBefore, e.after.Schema) {
+			return fmt.Errorf("%s: the source has no table in schema %s yet%s (with it, %w)", e.statement.Location, e.after.Schema, suggest.Hint(e.after.Schema, h.schemasBefore), err)
+		}
+	}
+	return err
 }
 
 func (pl *planner) read(change Proposal) error {

@@ -24,10 +24,6 @@ func (h *rehearsal) unseenHarm(p *pair, e *event) (f Finding, cure Step) {
 	if now == nil || did[change.DropTable](h.target, name, nil) && !e.onPartition() {
 		return f, cure
 	}
-	_, bringsRows := e.Op.(change.ExchangePartition)
-	if attach, _ := e.Op.(change.Attach); attach.Child.Name != "" {
-		bringsRows = true
-	}
 	switch e.kind {
 	case pipeline.DropTable:
 		f.Message = e.before.Name + " is gone from the source, and the target keeps all its rows."
@@ -36,9 +32,15 @@ func (h *rehearsal) unseenHarm(p *pair, e *event) (f Finding, cure Step) {
 		if e.carried() && h.merged[name] {
 			f.Message = "The pipeline empties " + name.Name + ", which also holds the rows of other tables."
 			cure = h.instruction(onServer, "delete the rows of "+e.before.Name+" in place of truncating it")
-		} else if bringsRows {
+		} else if other := rowsComeFrom(e.edit); other != "" {
+			if slices.ContainsFunc(h.target.history, func(own edit) bool {
+				return own.before != nil && own.before.ID() == name && strings.EqualFold(rowsComeFrom(own), other)
+			}) {
+				return f, cure
+			}
 			f.Message = "Rows come into or leave " + e.before.Name + " with a partition, and none of them is logged. The target does not change."
 			cure = p.loading(name, nil, "")
+			cure.Hazard = "the rows of " + other + " move too, so a copy of it on the target needs the same"
 			cure.Run = "empty that partition on the target, then re" + cure.Run
 		} else if !h.removedToo(p.target(), e) {
 			f.Message = "The source removes rows of " + e.before.Name + " without logging them, and the target keeps them. A key that is used again then collides or overwrites."
@@ -51,6 +53,13 @@ func (h *rehearsal) unseenHarm(p *pair, e *event) (f Finding, cure Step) {
 		}
 	}
 	return f, cure
+}
+
+// rowsComeFrom names the table that a change exchanges or attaches, or returns "".
+func rowsComeFrom(e edit) string {
+	exchange, _ := e.Op.(change.ExchangePartition)
+	attach, _ := e.Op.(change.Attach)
+	return cmp.Or(exchange.With.Name, choose(attach.Create, "", attach.Child.Name))
 }
 
 // removedToo reports whether the target lost the rows that an event takes from the source.

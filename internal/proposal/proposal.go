@@ -100,7 +100,32 @@ func (r *Reader) readOne(name string) error {
 		}
 		return r.readText(name, text)
 	}
+	return r.readFolder(name)
+}
+
+// readFolder takes the requests first, since the scripts may go on to alter their tables.
+func (r *Reader) readFolder(name string) error {
+	before := len(r.Statements)
+	err := fs.WalkDir(r.Files, name, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && file != name && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		if err != nil || entry.IsDir() || !strings.HasSuffix(strings.ToLower(file), ".json") {
+			return err
+		}
+		text, err := textfile.Read(r.Files, file)
+		if err != nil || !strings.Contains(strings.ToLower(text), `"table_name"`) {
+			return err
+		}
+		return r.readText(file, text)
+	})
+	if err != nil {
+		return err
+	}
 	scripts, err := ddl.Scripts(r.Files, name)
+	if len(scripts) == 0 && len(r.Statements) > before {
+		return nil
+	}
 	for i := 0; err == nil && i < len(scripts); i++ {
 		err = r.script.ReadFile(scripts[i])
 	}

@@ -180,9 +180,11 @@ func (r *Reader) tableFor(q request) (t *schema.Table, unbounded []string, err e
 
 func (r *Reader) columnsOf(t *schema.Table, key string, asked []string) (columns []string, err error) {
 	for _, name := range asked {
-		if columns = append(columns, r.stored(name)); t.Column(r.stored(name)) == nil {
+		at := slices.IndexFunc(t.Columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, r.stored(name)) })
+		if at < 0 {
 			return nil, fmt.Errorf("%s names %s, which is not among the columns%s", key, name, suggest.Hint(name, change.ColumnNames(t)))
 		}
+		columns = append(columns, cmp.Or(t.Column(r.stored(name)), &t.Columns[at]).Name)
 	}
 	return columns, nil
 }

@@ -2,6 +2,7 @@ package debezium
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -44,8 +45,10 @@ func (d *deployment) sinkVerdict(c *connector, e pipeline.Event) pipeline.Verdic
 	case pipeline.CreateTable:
 		carried.Why = "with schema.evolution=basic the sink creates a table at its first row"
 	case pipeline.AddColumn:
-		if carried.Why = "with schema.evolution=basic the sink adds a column at the first row that has it"; added.Column.NotNull && added.Column.Default == "" {
-			return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the sink adds only columns that are optional or have a default"}
+		there := e.Target != nil && slices.ContainsFunc(e.Target.Columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, added.Column.Name) })
+		if carried.Why = "with schema.evolution=basic the sink adds a column at the first row that has it"; added.Column.NotNull && added.Column.Default == "" && !there {
+			return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the sink adds only columns that are optional or have a default",
+				Cure: "make sure that the target gets " + added.Column.Name + " before the source does, so that the sink has nothing to add"}
 		}
 	case pipeline.RenameColumn:
 		carried.KeepsOld, carried.Why = true, "the sink takes a rename for a new column"
