@@ -86,7 +86,7 @@ func (d *draft) apply(c change.Change, s change.Statement) (e edit, err error) {
 	return e, nil
 }
 
-// changesOf spells out a dropped schema, so that each of its tables is judged.
+// changesOf spells out a dropped schema and a replaced table, so that each table that goes is judged.
 func (d *draft) changesOf(s *proposal.Statement) (changes []change.Change) {
 	for _, c := range s.Changes {
 		if dropped, isDrop := c.Op.(change.DropSchema); isDrop {
@@ -95,6 +95,9 @@ func (d *draft) changesOf(s *proposal.Statement) (changes []change.Change) {
 					changes = append(changes, change.Change{Table: t.ID(), Op: change.DropTable{}})
 				}
 			}
+		}
+		if create, _ := c.Op.(change.CreateTable); create.Replace && create.Like == nil && d.editor.Subject(change.Change{Table: c.Table}) != nil {
+			changes = append(changes, change.Change{Table: c.Table, Op: change.DropTable{}})
 		}
 		changes = append(changes, c)
 	}
