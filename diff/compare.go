@@ -41,6 +41,7 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 		return nil, err
 	}
 	r.fillReport()
+	r.report.covers = r.coverage(r.src, r.tgt)
 	r.report.Source, r.report.Target = sides[0], sides[1]
 	return r.report, nil
 }
@@ -212,7 +213,7 @@ func (r *run) fillReport() {
 		}
 	}
 	settings.Pipeline, settings.Scope, settings.Exclude = r.flow.Kind, append(settings.Scope, r.options.Tables...), r.options.Exclude
-	settings.AsOf = r.options.AsOf
+	settings.AsOf, report.severities = r.options.AsOf, r.options.Rules
 	for _, id := range slices.Sorted(maps.Keys(r.options.Rules)) {
 		if severity := r.options.Rules[id]; severity == Off {
 			settings.RulesOff = append(settings.RulesOff, id)

@@ -51,15 +51,20 @@ func (e Effect) rank() int { return slices.Index([]Effect{Silent, Stops, Unknown
 
 // Report is the result of a check, in the shape of the JSON output.
 type Report struct {
-	FormatVersion int      `json:"format_version"`
-	ToolVersion   string   `json:"tool_version"`
-	Source        *Side    `json:"source,omitempty"`
-	Target        *Side    `json:"target,omitempty"`
-	Settings      Settings `json:"settings"`
-	Summary       Summary  `json:"summary"`
+	FormatVersion int    `json:"format_version"`
+	ToolVersion   string `json:"tool_version"`
+	// Name is the pair's, in a fleet. Error says why it could not be checked.
+	Name     string   `json:"name,omitempty"`
+	Error    string   `json:"error,omitempty"`
+	Source   *Side    `json:"source,omitempty"`
+	Target   *Side    `json:"target,omitempty"`
+	Settings Settings `json:"settings"`
+	Summary  Summary  `json:"summary"`
 	// Findings are ranked, worst first.
 	Findings   []Finding       `json:"findings"`
 	NotChecked []schema.Caveat `json:"not_checked"`
+	// Accepted holds the findings that a baseline accepts.
+	Accepted []Accepted `json:"accepted,omitempty"`
 	// Changes, Steps and Existing come from Plan. Existing holds the findings that the
 	// touched tables have already; they do not count towards Failed.
 	Changes  []Change  `json:"changes,omitzero"`
@@ -72,6 +77,10 @@ type Report struct {
 	Routes []Route `json:"routes,omitempty"`
 	// Drifted holds the tables that have findings, for formats that show definitions.
 	Drifted []Match `json:"-"`
+
+	// A baseline needs to know what was looked for: covers is the scope, and severities is Options.Rules.
+	covers     func(schema.Name) bool
+	severities map[string]Severity
 }
 
 // Side says what was read.
@@ -94,6 +103,7 @@ type Settings struct {
 	RulesOff []string `json:"rules_off"`
 	// Severities lists the rules whose severity was changed, as rule=severity.
 	Severities []string  `json:"severities,omitempty"`
+	Baseline   string    `json:"baseline,omitempty"`
 	FailOn     Severity  `json:"fail_on"`
 	AsOf       time.Time `json:"as_of,omitzero"`
 }
@@ -190,9 +200,16 @@ func describeSide(cat *schema.Catalog) *Side {
 	return &Side{Name: cat.Name, Engine: cat.Engine, Version: cat.Version, ReadAt: cat.ReadAt, Position: cat.Position, Hash: digest.Catalog(cat), Catalog: cat}
 }
 
-// Failed reports whether a finding is at or above Settings.FailOn.
+// Unchecked is the report of a pair that could not be checked, for its place in a fleet.
+func Unchecked(name, why string) *Report {
+	r := newReport(Error)
+	r.Name, r.Error = name, why
+	return r
+}
+
+// Failed reports whether a finding is at or above Settings.FailOn, or the pair could not be checked.
 func (r *Report) Failed() bool {
-	return slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity.rank() <= r.Settings.FailOn.rank() })
+	return r.Error != "" || slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity.rank() <= r.Settings.FailOn.rank() })
 }
 
 // Subject names what the finding is about, as schema.table.column or its object.

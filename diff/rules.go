@@ -71,6 +71,7 @@ var rules = []*rule{
 	changeNeedsDrain,
 	historyShifted,
 	restartPending,
+	baselineStale,
 	processDown,
 	processLagging,
 	trailNotDrained,

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,6 +28,22 @@ type scope struct {
 
 func (s *scope) hasName(name schema.Name) bool {
 	return (s.include.Empty() || s.include.Has(name.Schema, name.Name)) && !s.exclude.Has(name.Schema, name.Name)
+}
+
+// coverage tells the tables that were looked at and could be read. A name with no table stands for the server.
+func (s scope) coverage(sides ...*side) func(schema.Name) bool {
+	unread := map[string]bool{}
+	for _, side := range sides {
+		if side != nil {
+			maps.Copy(unread, side.unread)
+		}
+	}
+	return func(name schema.Name) bool {
+		if name.Name == "" || glob.IsPattern(name.Name) {
+			return s.include.Empty()
+		}
+		return (s.chosen == nil || s.chosen[name.Schema]) && s.hasName(name) && !unread[strings.ToLower(name.Name)]
+	}
 }
 
 func (r *run) inScope(name schema.Name) bool {

@@ -136,6 +136,9 @@ func counted(n int, noun string) string {
 
 // heading says what was read, and when.
 func heading(r *diff.Report) (lines []string) {
+	if r.Name != "" {
+		lines = []string{plain.Line("Pair: " + r.Name)}
+	}
 	for i, side := range []*diff.Side{r.Source, r.Target} {
 		if side == nil {
 			continue
@@ -154,10 +157,16 @@ func heading(r *diff.Report) (lines []string) {
 
 // verdict is the report in one line.
 func verdict(r *diff.Report, all bool) string {
-	s, silent := r.Summary, 0
+	if r.Error != "" {
+		return "FAIL: it could not be checked: " + r.Error
+	}
+	s, silent, stale := r.Summary, 0, 0
 	for i := range r.Findings {
 		if r.Findings[i].Severity == diff.Error && r.Findings[i].Effect == diff.Silent {
 			silent++
+		}
+		if r.Findings[i].Rule == "baseline-stale" {
+			stale++
 		}
 	}
 	text := "PASS: "
@@ -181,6 +190,9 @@ func verdict(r *diff.Report, all bool) string {
 	}
 	if s.Tables > 0 {
 		text += " in " + counted(s.Tables, "table")
+	}
+	if stale > 0 {
+		text += fmt.Sprintf("; stale or expired in the baseline: %d", stale)
 	}
 	return text + "."
 }

@@ -47,8 +47,6 @@ var markdown = markup{
 	limit: 60_000, // GitHub takes 65,536 characters
 }
 
-func writeMarkdown(w *bufio.Writer, r *diff.Report, o Options) error { return markdown.write(w, r, o) }
-
 // ticket is a comment being written, which stops growing at its limit.
 type ticket struct {
 	markup
@@ -58,7 +56,27 @@ type ticket struct {
 
 func (m markup) write(w *bufio.Writer, r *diff.Report, o Options) error {
 	t := &ticket{markup: m}
-	fmt.Fprintf(t, m.title+"\n", m.escape("driftcheck "+verdict(r, o.All)))
+	t.report("driftcheck ", r, o)
+	return t.finish(w)
+}
+
+// writeFleet starts with every pair's verdict, so that a cut hides none.
+func (m markup) writeFleet(w *bufio.Writer, pairs []*diff.Report, o Options) error {
+	t := &ticket{markup: m}
+	t.add(fmt.Sprintf(m.title, m.escape("driftcheck "+fleetVerdict(pairs))))
+	t.table("pair", pairRows(pairs))
+	for i, r := range pairs {
+		if len(t.cut) > 0 || !t.add("\n") {
+			t.cut = append(t.cut, "the details of "+counted(len(pairs)-i, "pair"))
+			break
+		}
+		t.report(r.Name+": ", r, o)
+	}
+	return t.finish(w)
+}
+
+func (t *ticket) report(lead string, r *diff.Report, o Options) {
+	fmt.Fprintf(t, t.title+"\n", t.escape(lead+clipped(verdict(r, o.All), 300)))
 	if t.list(heading(r)); answer(r) != "" {
 		t.list([]string{answer(r)})
 	}
@@ -78,11 +96,20 @@ func (m markup) write(w *bufio.Writer, r *diff.Report, o Options) error {
 		t.table("table", rows)
 	}
 	if lines := caveats(r); len(lines) > 0 {
-		fmt.Fprintf(t, "\n"+m.bold+"\n\n", "Not checked")
-		t.list(lines[:min(len(lines), 20)])
+		fmt.Fprintf(t, "\n"+t.bold+"\n\n", "Not checked")
+		if len(lines) > mostCaveats {
+			lines = append(lines[:mostCaveats-1], fmt.Sprintf("and %d more", len(lines)-mostCaveats+1))
+		}
+		t.list(lines)
 	}
+}
+
+// mostCaveats are listed even past the limit, which leaves room for them.
+const mostCaveats = 12
+
+func (t *ticket) finish(w *bufio.Writer) error {
 	if len(t.cut) > 0 {
-		fmt.Fprintf(t, "\n"+m.bold+" Use the html or json format for all of it.\n", "Cut to fit a comment: "+strings.Join(t.cut, ", ")+".")
+		fmt.Fprintf(t, "\n"+t.bold+" Use the html or json format for all of it.\n", "Cut to fit a comment: "+strings.Join(t.cut, ", ")+".")
 	}
 	_, err := w.WriteString(t.String())
 	return err
@@ -103,7 +130,7 @@ func (t *ticket) add(piece string) bool {
 
 func (t *ticket) list(lines []string) {
 	for _, line := range lines {
-		fmt.Fprintf(t, t.item, t.escape(line[:min(len(line), 200+t.limit/200)]))
+		fmt.Fprintf(t, t.item, t.escape(clipped(line, 250)))
 	}
 }
 

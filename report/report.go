@@ -30,14 +30,26 @@ type Options struct {
 type format struct {
 	name  string
 	write func(w *bufio.Writer, r *diff.Report, o Options) error
+	fleet func(w *bufio.Writer, pairs []*diff.Report, o Options) error
 }
 
 var formats = []format{
-	{"table", writeTable},
-	{"markdown", writeMarkdown},
-	{"json", func(w *bufio.Writer, r *diff.Report, _ Options) error { return writeJSON(w, r) }},
-	{"sql", writeSQL},
-	{"diff", writeDiff},
+	{"table", writeTable, writeFleetTable},
+	{"markdown", markdown.write, markdown.writeFleet},
+	{"jira", jira.write, jira.writeFleet},
+	{"json", func(w *bufio.Writer, r *diff.Report, _ Options) error { return writeJSON(w, r) }, writeFleetJSON},
+	{"sql", writeSQL, writeFleetSQL},
+	{"diff", writeDiff, inTurn(writeDiff)},
+	alike("html", writeHTML),
+	alike("csv", writeCSV),
+	alike("junit", writeJUnit),
+	alike("sarif", writeSARIF),
+	alike("prometheus", writePrometheus),
+}
+
+// alike is a format that writes one report as a fleet of one.
+func alike(name string, fleet func(*bufio.Writer, []*diff.Report, Options) error) format {
+	return format{name, func(w *bufio.Writer, r *diff.Report, o Options) error { return fleet(w, []*diff.Report{r}, o) }, fleet}
 }
 
 // Formats lists the names of the formats.
@@ -72,9 +84,13 @@ func Write(w io.Writer, r *diff.Report, o Options) error {
 	if err != nil {
 		return err
 	}
-	// A bufio.Writer keeps its first error, so the formats need not check each write.
-	out := bufio.NewWriter(w)
-	if err := f.write(out, r, o); err != nil {
+	return buffered(w, func(out *bufio.Writer) error { return f.write(out, r, o) })
+}
+
+// buffered lets the formats leave each write unchecked, since a bufio.Writer keeps its first error.
+func buffered(w io.Writer, write func(*bufio.Writer) error) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	if err := write(out); err != nil {
 		return err
 	}
 	return out.Flush()

@@ -17,7 +17,7 @@ import (
 var colours = map[string]string{"error": "1;31", "warning": "1;33", "info": "36", "FAIL:": "1;31", "PASS:": "1;32"}
 
 func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
-	t := terminal{w, max(cmp.Or(o.Width, 120), 40), o}
+	t := newTerminal(w, o)
 	for _, line := range heading(r) {
 		t.paragraph("", line)
 	}
@@ -48,8 +48,7 @@ func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
 	if text := answer(r); text != "" {
 		t.paragraph("", text)
 	}
-	word, rest, _ := strings.Cut(verdict(r, o.All), " ")
-	fmt.Fprintln(w, t.paint(word), strings.Join(grid.Wrap(rest, t.width-len(word)-1), "\n"))
+	t.verdict(verdict(r, o.All))
 	if lines := caveats(r); len(lines) > 0 {
 		fmt.Fprintln(w, "Not checked:")
 		for _, line := range lines {
@@ -63,6 +62,15 @@ type terminal struct {
 	*bufio.Writer
 	width int
 	Options
+}
+
+func newTerminal(w *bufio.Writer, o Options) terminal {
+	return terminal{w, max(cmp.Or(o.Width, 120), 40), o}
+}
+
+func (t terminal) verdict(text string) {
+	word, rest, _ := strings.Cut(plain.Line(text), " ")
+	fmt.Fprintln(t, t.paint(word), strings.Join(grid.Wrap(rest, t.width-len(word)-1), "\n"))
 }
 
 func (t terminal) paint(word string) string {

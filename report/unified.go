@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"strings"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
@@ -15,7 +16,7 @@ const contextLines = 3
 
 // writeDiff shows the two definitions of each drifted table as a unified diff.
 func writeDiff(w *bufio.Writer, r *diff.Report, o Options) error {
-	fmt.Fprintln(w, "#", verdict(r, true))
+	fmt.Fprintln(w, "#", plain.Line(strings.TrimSpace(r.Name+" "+verdict(r, true))))
 	for _, m := range r.Drifted {
 		if r.Target == nil {
 			break

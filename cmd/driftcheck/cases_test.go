@@ -162,6 +162,9 @@ func (r caseRun) faults(port string) (faults []string, output string) {
 		args = append(args, "--format", "json")
 	}
 	code, stdout, stderr := driftcheck(args...)
+	if slices.Contains(args, "json") && stdout != "" && args[0] != "rules" && args[1] != "log" {
+		faults = schemaFaults("report", stdout)
+	}
 	var report caseReport
 	if err := json.Unmarshal([]byte(stdout), &report); err != nil && wantsJSON {
 		return []string{"not a JSON report"}, stdout + stderr

@@ -21,36 +21,61 @@ type judging struct {
 	probeOn      string
 	probeOptions introspect.ProbeOptions
 
+	updateBaseline bool
+	pairs          []string
+
 	// judge makes the report. The target is nil for check.
 	judge func(source, target *schema.Catalog, options diff.Options) (*diff.Report, error)
 }
 
 func (a *app) compareCommand() *cobra.Command {
-	g := &judging{app: a, judge: diff.Compare}
-	return g.command(true, &cobra.Command{
-		Use:   "compare SRC TGT",
+	return a.standingCommand(&cobra.Command{
+		Use:   "compare [SRC TGT]",
 		Short: "Say what is lost, corrupted or stopped today",
 		Long: `Compare a source with its target. Each side is a name from driftcheck.toml, a URL, a DDL file or
-folder (oracle:schema.sql names its engine), a snapshot, or - for standard input.`,
+folder (oracle:schema.sql names its engine), a snapshot, or - for standard input. With no arguments,
+compare all the pairs in driftcheck.toml.`,
 		Example: `  driftcheck compare oracle://dba@prod:1521/shop postgres://dba@dw/shop
   driftcheck compare prod.json mysql:migrations --format sql`,
-		Args: arguments("SRC", "TGT"),
-		RunE: func(command *cobra.Command, args []string) error { return g.run(command.Context(), args...) },
-	})
+	}, "SRC", "TGT")
 }
 
 func (a *app) checkCommand() *cobra.Command {
-	g := &judging{app: a, judge: func(source, _ *schema.Catalog, options diff.Options) (*diff.Report, error) {
-		return diff.Check(source, options)
-	}}
-	return g.command(false, &cobra.Command{
-		Use:     "check SRC",
-		Short:   "Say whether a source is fit for capture",
-		Long:    "Check a source's keys and logging by itself: for a target with no schema, such as Kafka, or before a target exists.",
+	return a.standingCommand(&cobra.Command{
+		Use:   "check [SRC]",
+		Short: "Say whether a source is fit for capture",
+		Long: `Check a source's keys and logging by itself: for a target with no schema, such as Kafka, or before a
+target exists. With no argument, check the sources of all the pairs in driftcheck.toml.`,
 		Example: "  driftcheck check postgres://dba@prod/shop",
-		Args:    arguments("SRC"),
-		RunE:    func(command *cobra.Command, args []string) error { return g.run(command.Context(), args...) },
-	})
+	}, "SRC")
+}
+
+// standingCommand judges things as they stand, for the sides that it is given or for the configured pairs.
+func (a *app) standingCommand(command *cobra.Command, sides ...string) *cobra.Command {
+	g := &judging{app: a, judge: func(source, target *schema.Catalog, options diff.Options) (*diff.Report, error) {
+		if target == nil {
+			return diff.Check(source, options)
+		}
+		return diff.Compare(source, target, options)
+	}}
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		switch err := arguments(sides...)(command, args); {
+		case len(args) == 0:
+			if err := errors.Join(g.out.settle(a), a.loadConfig()); err != nil {
+				return err
+			}
+			return g.runFleet(command.Context(), len(sides) > 1)
+		case err != nil:
+			return err
+		case len(g.pairs) > 0:
+			return errors.New("--pair takes the place of the arguments; give one or the other")
+		}
+		return g.run(command.Context(), args...)
+	}
+	command.Flags().BoolVar(&g.updateBaseline, "update-baseline", false, "accept today's findings, and keep what people added to the file")
+	command.Flags().StringArrayVar(&g.pairs, "pair", nil, "only the configured pairs that match this `glob`; repeatable")
+	_ = command.RegisterFlagCompletionFunc("pair", a.completePairs) // as in offer
+	return g.command(len(sides) > 1, command)
 }
 
 func (g *judging) command(hasTarget bool, command *cobra.Command) *cobra.Command {
@@ -58,6 +83,7 @@ func (g *judging) command(hasTarget bool, command *cobra.Command) *cobra.Command
 	g.out.add(command)
 	g.out.addScript(command)
 	flags := command.Flags()
+	flags.StringVar(&g.in.Baseline, "baseline", "", "a `file` of accepted findings")
 	flags.BoolVar(&g.probe, "probe", false, "count the rows at risk on the live source")
 	flags.StringVar(&g.probeOn, "probe-on", "", "run the probes on this `database`, such as a standby, in place of the source")
 	flags.DurationVar(&g.probeOptions.Timeout, "probe-timeout", 0, "limit for one scan (default 1m)")
@@ -70,25 +96,28 @@ func (g *judging) run(ctx context.Context, locations ...string) error {
 	if err := errors.Join(g.out.settle(g.app), g.loadConfig()); err != nil {
 		return err
 	}
-	r, err := g.report(ctx, g.config.settings, locations...)
+	r, j, err := g.report(ctx, g.config.settings, locations...)
+	if err == nil {
+		err = g.applyBaseline(j, r)
+	}
 	if err != nil {
 		return err
 	}
 	return g.deliver(&g.out, r)
 }
 
-func (g *judging) report(ctx context.Context, below settings, locations ...string) (*diff.Report, error) {
+func (g *judging) report(ctx context.Context, below settings, locations ...string) (*diff.Report, *job, error) {
 	j, err := g.newJob(&g.in, below, locations...)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	probed, err := g.probeSource(j)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	source, target, err := j.load(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	g.progress.show("comparing")
 	r, err := g.judge(source, target, j.options)
@@ -98,7 +127,7 @@ func (g *judging) report(ctx context.Context, below settings, locations ...strin
 			r.SetCounts(counts)
 		}
 	}
-	return r, errors.Join(err, context.Cause(ctx))
+	return r, j, errors.Join(err, context.Cause(ctx))
 }
 
 // probeSource returns where probes run, or nil if none were asked for.

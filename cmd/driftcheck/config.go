@@ -13,11 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/suggest"
 	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/internal/tomlfile"
 	"github.com/driftcheck/driftcheck/introspect"
 )
 
@@ -146,18 +145,15 @@ func (a *app) loadConfig() error {
 	return nil
 }
 
-// decodeTOML refuses unknown keys, and never repeats a line, which could hold a password.
+// decodeTOML refuses unknown keys.
 func decodeTOML[T any](path string, into *T) error {
 	text, err := textfile.Read(textfile.Disk{}, path)
 	if err != nil {
 		return err
 	}
-	meta, err := toml.Decode(text, into)
-	if failure, ok := errors.AsType[toml.ParseError](err); ok {
-		problem := regexp.MustCompile(`(?s)["'].*["']`).ReplaceAllString(failure.Message, "something else")
-		return fmt.Errorf("%s:%d: not valid TOML: %s", path, failure.Position.Line, problem)
-	} else if err != nil {
-		return fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "toml: "))
+	meta, err := tomlfile.Decode(path, text, into)
+	if err != nil {
+		return err
 	}
 	for _, key := range meta.Undecoded() {
 		if !slices.Contains(key[:len(key)-1], "set") {

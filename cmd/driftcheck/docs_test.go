@@ -12,8 +12,9 @@ import (
 var update = flag.Bool("update", false, "rewrite the output that the README and docs show")
 
 var (
-	fencedBlock = regexp.MustCompile("(?ms)^```(sh|console)\n(.*?)^```$")
-	ownCommand  = regexp.MustCompile(`^(?:\$ )?(?:driftcheck|go run \./cmd/driftcheck) (.*?)(?:\s+#.*)?$`)
+	fencedBlock = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+	ownCommand  = regexp.MustCompile(`^(?:\$ |\s*- (?:run: )?|\s*sh "|.* && )?(?:driftcheck|go run \./cmd/driftcheck) (.*?)(?:\s+#.*|")?$`)
+	shownFile   = regexp.MustCompile("(?s)^```toml\n# (\\S+\\.toml)\n(.*)```$")
 	pageLink    = regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`)
 )
 
@@ -46,7 +47,7 @@ func agrees(t *testing.T, page, want string) {
 }
 
 // TestDocsCommands runs each page's commands in order, in a folder with a copy of the fixtures.
-// A console block also shows their output. Commands with a URL need a server, and are only parsed.
+// A TOML block that starts with its name is written there. A console block also shows their output. Commands with a URL need a server, and are only parsed.
 func TestDocsCommands(t *testing.T) {
 	t.Setenv("COLUMNS", "")
 	fixtures, err := filepath.Abs("../../fixtures")
@@ -60,6 +61,9 @@ func TestDocsCommands(t *testing.T) {
 				t.Fatal(err)
 			}
 			agrees(t, page, fencedBlock.ReplaceAllStringFunc(readFile(t, page), func(block string) string {
+				if file := shownFile.FindStringSubmatch(block); file != nil {
+					writeFile(t, file[1], file[2])
+				}
 				if shown := runBlock(t, block); strings.HasPrefix(block, "```console") {
 					return "```console\n" + shown + "```"
 				}

@@ -75,6 +75,11 @@ func (a *app) completeSources(*cobra.Command, []string, string) ([]string, cobra
 	return slices.Sorted(maps.Keys(a.config.DB)), cobra.ShellCompDirectiveDefault
 }
 
+func (a *app) completePairs(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	_ = a.loadConfig() // as above
+	return slices.Sorted(maps.Keys(a.config.Pair)), cobra.ShellCompDirectiveNoFileComp
+}
+
 // outputFlags say how to write a report.
 type outputFlags struct {
 	report.Options

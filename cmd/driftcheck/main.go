@@ -49,8 +49,6 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
 	root := a.rootCommand()
 	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
 	switch a.progress.clear(); {
 	case err == nil:
@@ -74,10 +72,12 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 		Version:       version.String(),
 		SilenceErrors: true, SilenceUsage: true,
 	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
 	a.addGlobalFlags(root)
 	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(a.compareCommand(), a.checkCommand(), a.planCommand(), a.snapshotCommand(), a.historyCommand(), a.checkpointCommand(),
-		a.rulesCommand(), &cobra.Command{
+		a.rulesCommand(), a.initCommand(), &cobra.Command{
 			Use: "version", Short: "Print the version", Example: "  driftcheck version", Args: arguments(),
 			RunE: func(*cobra.Command, []string) error {
 				_, err := fmt.Fprintln(a.stdout, "driftcheck", version.String())

@@ -16,7 +16,7 @@ func Hint(typed string, known []string) string {
 		if gap := len(name) - len(typed); gap >= bestDistance || -gap >= bestDistance {
 			continue
 		}
-		if distance := levenshtein.ComputeDistance(lower, strings.ToLower(name)); distance < bestDistance {
+		if distance := slips(lower, strings.ToLower(name)); distance < bestDistance {
 			best, bestDistance = name, distance
 		}
 	}
@@ -24,4 +24,14 @@ func Hint(typed string, known []string) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %s?", best)
+}
+
+// slips counts the edits between two names. Two neighbours that changed places are one.
+func slips(a, b string) int {
+	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
+		if a[i] != b[i] && a[i] == b[i+1] && a[i+1] == b[i] && a[:i] == b[:i] && a[i+2:] == b[i+2:] {
+			return 1
+		}
+	}
+	return levenshtein.ComputeDistance(a, b)
 }

@@ -1,0 +1,147 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+
+	"github.com/driftcheck/driftcheck/internal/dbtest"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// installed is the program as the README has users install it.
+var installed = sync.OnceValues(func() (string, error) {
+	folder, err := os.MkdirTemp("", "driftcheck-bin")
+	if err != nil {
+		return "", err
+	}
+	dbtest.AtExit(func() { os.RemoveAll(folder) })
+	install := exec.Command("go", "install", "./cmd/driftcheck")
+	install.Dir, install.Env = filepath.Dir(fixturesFolder), append(os.Environ(), "GOBIN="+folder)
+	if output, err := install.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return filepath.Join(folder, "driftcheck"), nil
+})
+
+func program(t *testing.T, args ...string) *exec.Cmd {
+	path, err := installed()
+	if err != nil {
+		t.Fatal(err)
+	}
+	command := exec.CommandContext(t.Context(), path, args...)
+	command.Dir, command.Env = t.TempDir(), []string{"TERM=xterm"}
+	return command
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("waited in vain until", what)
+		}
+	}
+}
+
+// screen is a terminal with the program running in it.
+type screen struct {
+	sync.Mutex
+	keys  *os.File
+	shown bytes.Buffer
+}
+
+func (s *screen) Write(p []byte) (int, error) {
+	s.Lock()
+	defer s.Unlock()
+	return s.shown.Write(p)
+}
+
+func (s *screen) has(text string) bool {
+	s.Lock()
+	defer s.Unlock()
+	return strings.Contains(s.shown.String(), text)
+}
+
+func (s *screen) await(t *testing.T, text string) {
+	t.Helper()
+	eventually(t, "the terminal shows "+text, func() bool { return s.has(text) })
+}
+
+func onTerminal(t *testing.T, command *exec.Cmd) *screen {
+	keys, err := pty.StartWithSize(command, &pty.Winsize{Rows: 50, Cols: 100})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { keys.Close() })
+	s := &screen{keys: keys}
+	go io.Copy(s, keys) //nolint:errcheck // it ends when the program does
+	return s
+}
+
+func TestInstalledProgramRunsAnywhere(t *testing.T) {
+	piped := program(t, "compare", shopSource, shopTarget)
+	if output, _ := piped.CombinedOutput(); piped.ProcessState.ExitCode() != 1 || !bytes.Contains(output, []byte("FAIL: 4 errors")) || bytes.Contains(output, []byte("\x1b")) {
+		t.Errorf("%s", output)
+	}
+	onTerminal(t, program(t, "compare", shopSource, shopTarget)).await(t, "\x1b[1;31mFAIL:")
+}
+
+func TestPasswordPrompt(t *testing.T) {
+	db := dbtest.Start(t, schema.MariaDB).Create(t, "CREATE TABLE t (id int PRIMARY KEY)")
+	db.Exec(t, "CREATE USER asked@'127.0.0.1' IDENTIFIED BY 'hunter2'; GRANT SELECT ON "+db.Name+".* TO asked@'127.0.0.1'; DELETE FROM mysql.global_priv WHERE user = ''; FLUSH PRIVILEGES")
+	s := onTerminal(t, program(t, "check", db.URLFor("asked")))
+	s.await(t, "Password for")
+	time.Sleep(200 * time.Millisecond) // the echo goes off just after the prompt
+	fmt.Fprint(s.keys, "hunter2\r")
+	if s.await(t, "PASS:"); s.has("hunter2") {
+		t.Error("the password was shown")
+	}
+}
+
+// lockedCatalog is a database whose catalog cannot be read until the test ends.
+func lockedCatalog(t *testing.T) (db dbtest.Database, waiting func() bool) {
+	db = dbtest.Start(t, schema.Postgres).Create(t, "CREATE TABLE t (id int PRIMARY KEY)")
+	holder := db.Client()
+	statements, err := holder.StdinPipe()
+	if err != nil || holder.Start() != nil {
+		t.Fatal("cannot start a client")
+	}
+	t.Cleanup(func() { _ = errors.Join(statements.Close(), holder.Wait()) })
+	fmt.Fprintln(statements, "BEGIN; LOCK pg_catalog.pg_trigger;")
+	sessions := func(condition string) bool {
+		return db.Admin().Exec(t, "SELECT count(*) FROM pg_stat_activity WHERE datname = '"+db.Name+"' AND "+condition) != "0"
+	}
+	eventually(t, "the lock is held", func() bool { return sessions("state = 'idle in transaction' AND query LIKE 'LOCK%'") })
+	return db, func() bool { return sessions("application_name = 'driftcheck' AND wait_event_type = 'Lock'") }
+}
+
+func TestProgressAndInterrupt(t *testing.T) {
+	db, waiting := lockedCatalog(t)
+	command := program(t, "check", db.URL())
+	s := onTerminal(t, command)
+	s.await(t, "source: ")
+	eventually(t, "the query waits", waiting)
+	fmt.Fprint(s.keys, "\x03")
+	s.await(t, "interrupted")
+	if _ = command.Wait(); command.ProcessState.ExitCode() != exitUnchecked {
+		t.Errorf("exit %d", command.ProcessState.ExitCode())
+	}
+	eventually(t, "the server has cancelled the query", func() bool { return !waiting() })
+
+	output, _ := program(t, "check", db.URL(), "--timeout", "1500ms").CombinedOutput()
+	if !bytes.Contains(output, []byte("timed out")) || bytes.Count(output, []byte("\n")) != 1 || bytes.Contains(output, []byte("\r")) {
+		t.Errorf("piped, it wrote %q", output)
+	}
+}
