@@ -87,8 +87,10 @@ func TimeLiteral(moment time.Time) string {
 
 // ParseTime reads a date or timestamp as SQL writes it. Without a zone it is UTC.
 func ParseTime(text string) (time.Time, bool) {
-	text = strings.Replace(strings.TrimSpace(text), "T0", " 0", 1)
-	for _, layout := range []string{"2006-1-2", "2006-1-2 15:04:05", "2006-1-2 15:04:05Z07", "2006-1-2 15:04:05Z07:00", time.RFC3339,
+	if text = strings.TrimSpace(text); len(text) > 10 && text[10] == 'T' {
+		text = text[:10] + " " + text[11:]
+	}
+	for _, layout := range []string{"2006-1-2", "2006-1-2 15:04:05", "2006-1-2 15:04:05Z07", "2006-1-2 15:04:05Z07:00", "2006-1-2 15:04Z07:00",
 		"2006-1-2 15:04:05 Z07:00", "2006-1-2 15:04", "20060102", "2006/1/2", "2-Jan-2006", "2-Jan-06"} {
 		if moment, err := time.Parse(layout, text); err == nil {
 			return moment.UTC(), true

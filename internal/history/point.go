@@ -27,7 +27,8 @@ type Point struct {
 
 // position is a place in a log. Only those of one kind compare.
 type position struct {
-	kind      int
+	// kind is the form, and for a binlog its name, which tells one server's from another's.
+	kind      string
 	high, low uint64
 }
 
@@ -35,17 +36,17 @@ var positionForms = []struct {
 	form *regexp.Regexp
 	base int
 }{
-	{regexp.MustCompile(`^(?i:scn[: ]?)?()(\d+)$`), 10},
-	{regexp.MustCompile(`^([0-9A-Fa-f]+)/([0-9A-Fa-f]+)$`), 16},
-	{regexp.MustCompile(`^.*\.(\d+):(\d+)$`), 10},
+	{regexp.MustCompile(`^(?i:scn[:= ]?)?()()(\d+)$`), 10},
+	{regexp.MustCompile(`^()([0-9A-Fa-f]+)/([0-9A-Fa-f]+)$`), 16},
+	{regexp.MustCompile(`^(?:.*[/\\])?(.*)\.(\d+):(\d+)$`), 10},
 }
 
 func parsePosition(text string) (p position, ok bool) {
 	for i, known := range positionForms {
 		if m := known.form.FindStringSubmatch(text); m != nil {
-			high, highErr := strconv.ParseUint("0"+m[1], known.base, 64)
-			low, lowErr := strconv.ParseUint(m[2], known.base, 64)
-			return position{i + 1, high, low}, highErr == nil && lowErr == nil
+			high, highErr := strconv.ParseUint("0"+m[2], known.base, 64)
+			low, lowErr := strconv.ParseUint(m[3], known.base, 64)
+			return position{fmt.Sprint(i, m[1]), high, low}, highErr == nil && lowErr == nil
 		}
 	}
 	return p, false
@@ -53,6 +54,13 @@ func parsePosition(text string) (p position, ok bool) {
 
 func (p position) compare(other position) int {
 	return cmp.Or(cmp.Compare(p.high, other.high), cmp.Compare(p.low, other.low))
+}
+
+// Precedes reports whether two positions are of one log, and the first is the earlier.
+func Precedes(a, b string) bool {
+	first, ok := parsePosition(a)
+	second, _ := parsePosition(b)
+	return ok && first.kind == second.kind && first.compare(second) < 0
 }
 
 // Locate places "latest", a time or a position.
@@ -63,10 +71,13 @@ func Locate(h *schema.History, text string) (Point, error) {
 	}
 	// Digits alone can be a date or an SCN, so the history's own positions decide.
 	wanted, isPosition := parsePosition(text)
+	moment, isTime := ddl.ParseTime(text)
 	if isPosition && slices.ContainsFunc(h.Revisions, func(r schema.Revision) bool { p, _ := parsePosition(r.Position); return p.kind == wanted.kind }) {
+		if isTime && moment.Year() >= first.At.Year() && moment.Year() <= h.Latest.ReadAt.Year()+1 {
+			return Point{}, fmt.Errorf("%s can be a date or an SCN; write %s or scn:%[1]s", text, moment.Format(time.DateOnly))
+		}
 		return locatePosition(h, wanted, text)
 	}
-	moment, isTime := ddl.ParseTime(text)
 	switch {
 	case !isTime && isPosition:
 		return Point{}, fmt.Errorf("%s has no position like %s; give a time", h.Name, text)

@@ -58,6 +58,14 @@ func (r record) time() time.Time {
 	return time.Unix(cmp.Or(r.Position.Seconds, r.Millis/1000), 0).UTC()
 }
 
+// sharesMoment reports whether the next record is part of the same change. A snapshot, which drops and creates every table, is one.
+func (r record) sharesMoment(next record) bool {
+	if r.Position.Snapshot != "" && next.Position.Snapshot != "" {
+		return next.position() == r.position() || next.time().Sub(r.time()) < time.Minute
+	}
+	return next.position() == r.position() && next.time().Equal(r.time())
+}
+
 // readRecords reads the whole file first, so that a damaged one leaves no half history.
 func readRecords(name string, text io.Reader) (records []record, err error) {
 	for decoder := json.NewDecoder(text); ; {
@@ -91,6 +99,8 @@ func (s *Store) Import(ctx context.Context, name string, text io.Reader, engine 
 	builder := ddl.NewBuilder(d.Syntax, nil, &schema.Catalog{Engine: engine})
 	builder.KeepText = true
 	var o Observation
+	// The folder can hold tables that this connector never saw, and those are not dropped.
+	known := map[schema.Name]bool{}
 	for i, r := range records {
 		if builder.Session.Schema = cmp.Or(r.SchemaName, r.DatabaseName); o.At.Before(r.time()) && len(o.Statements) == 0 {
 			o.At = r.time()
@@ -103,11 +113,15 @@ func (s *Store) Import(ctx context.Context, name string, text io.Reader, engine 
 		if err := cmp.Or(context.Cause(ctx), builder.Read(name, strings.NewReader(r.DDL))); err != nil {
 			return added, nil, err
 		}
-		// A snapshot drops and creates every table, which is one moment.
-		if i+1 < len(records) && (r.Position.Snapshot != "" && records[i+1].Position.Snapshot != "" || records[i+1].position() == r.position() && records[i+1].time() == r.time()) {
+		if i+1 < len(records) && r.sharesMoment(records[i+1]) {
 			continue
 		}
-		o.Catalog, o.Exact = builder.Catalog(), true
+		// A second snapshot only shows that a table changed at some time before it.
+		o.Catalog, o.Imported, o.Exact = builder.Catalog(), true, r.Position.Snapshot == ""
+		for _, t := range o.Tables {
+			known[t.ID()] = true
+		}
+		o.Covers = func(name schema.Name) bool { return known[name] }
 		o.Position, o.Statements, gaps = r.position(), slices.DeleteFunc(o.Statements, func(text string) bool { return text == "" }), o.Gaps
 		if len(o.Tables)+len(s.entries) > 0 {
 			stored, err := s.Add(o)

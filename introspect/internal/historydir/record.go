@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/driftcheck/driftcheck/internal/history"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -20,10 +21,11 @@ type Observation struct {
 	At time.Time
 	// Covers tells a dropped table from one that was not looked for. Nil is all tables.
 	Covers func(schema.Name) bool
-	// Statements and Truncated are set when the DDL is known, and then At is when it ran.
+	// Statements and Truncated are set when the DDL is known.
 	Statements []string
 	Truncated  []schema.Name
-	Exact      bool
+	// Imported marks one that may have been added before, and Exact one whose At is when the DDL ran.
+	Imported, Exact bool
 }
 
 // Edit opens a folder for one recorder at a time, and makes it if need be.
@@ -61,8 +63,10 @@ func (s *Store) Add(o Observation) (bool, error) {
 		switch {
 		case earlier.changed.Engine != o.Engine:
 			return false, fmt.Errorf("%s is the history of a database on %s, and this one is on %s; give it a folder of its own", s.folder, earlier.changed.Engine, o.Engine)
-		case o.Exact && earlier.At.Equal(o.At) && earlier.Position == o.Position && slices.Equal(earlier.Statements, o.Statements):
+		case o.Imported && earlier.At.Equal(o.At) && earlier.Position == o.Position && slices.Equal(earlier.Statements, o.Statements):
 			return false, nil // it has been imported before
+		case o.Imported && earlier.At.Equal(o.At) && history.Precedes(o.Position, earlier.Position):
+			// It is later in the same second.
 		case !earlier.At.After(o.At):
 			e.base, e.Base, e.depth, e.Since = earlier, earlier.name, earlier.depth+1, earlier.At
 		}
@@ -83,7 +87,7 @@ func (s *Store) Add(o Observation) (bool, error) {
 			return false, err
 		}
 	}
-	if o.Exact {
+	if o.Exact || o.Imported && e.base == nil {
 		e.Since = o.At
 	}
 	return true, s.append(e)
@@ -118,8 +122,11 @@ func (s *Store) fill(e *entry, o Observation) bool {
 		}
 		if !sameJSON(before[t.ID()], t) {
 			e.changed.Tables = append(e.changed.Tables, t)
+		} else {
+			before[t.ID()] = t // so that the next comparison in an import is of pointers
 		}
 	}
+	e.Truncated = slices.DeleteFunc(slices.Clone(e.Truncated), func(name schema.Name) bool { return !present[name] })
 	for name := range before {
 		// A table that could not be read, or may be hidden, has not been dropped.
 		unseen := func(g schema.Gap) bool { return g.Kind == schema.Hidden || g.Table == name }

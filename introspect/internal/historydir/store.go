@@ -151,7 +151,7 @@ func (s *Store) History() (*schema.History, error) {
 			r.Since = previous.At
 		}
 		for _, name := range sortedNames(names) {
-			if truncated := slices.Contains(e.Truncated, name); truncated || !sameJSON(before[name], after[name]) {
+			if truncated := slices.Contains(e.Truncated, name) && after[name] != nil; truncated || !sameJSON(before[name], after[name]) {
 				r.Changes = append(r.Changes, schema.TableChange{Before: before[name], After: after[name], Truncated: truncated})
 			}
 			if before[name] = after[name]; after[name] == nil {
