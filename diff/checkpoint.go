@@ -28,7 +28,7 @@ type Transcripts struct {
 
 // Chain is the state of a pipeline's processes.
 type Chain struct {
-	// Drained is "yes" when every trail has been read to its end, "no", or "unknown".
+	// Drained is "yes" when every trail has been read to its end, "no" when one has not or the capture is behind, or "unknown".
 	Drained   string    `json:"drained"`
 	Processes []Process `json:"processes"`
 }

@@ -56,7 +56,21 @@ type Process struct {
 
 	// listed is the number of threads in the summary, and outputs that of trails by the closing header.
 	listed, outputs int
-	detailed        bool
+	// detailed marks a SHOWCH, unfinished one that ends before its read checkpoint does, and cut a last line that may not be whole.
+	detailed, unfinished, cut bool
+	// summary and tabled are what INFO and DETAIL say beside SHOWCH.
+	summary *Trail
+	tabled  []Trail
+
+	// saved is the look that a rebuild goes by, and lookedIn the file of the latest.
+	saved    *Process
+	lookedIn string
+	// movedOn is set when it has moved since saved, and staleWrites when it has since its trails were shown.
+	movedOn, staleWrites bool
+	// rolledSince and altered are set when an ETROLLOVER or an EXTSEQNO follows the latest look.
+	rolledSince, altered bool
+	// host tells one service from another of the same name.
+	host string
 }
 
 // Title names the process in a sentence.
@@ -80,6 +94,9 @@ type Position struct {
 // Known reports whether it has a sequence and an RBA.
 func (p Position) Known() bool { return p.Sequence != nil && p.RBA != nil }
 
+// isUnset reports the zeros of a process that has not read yet.
+func (p Position) isUnset() bool { return p.Known() && *p.Sequence == 0 && *p.RBA == 0 }
+
 func (p Position) compare(other Position) int {
 	return cmp.Or(cmp.Compare(*p.Sequence, *other.Sequence), cmp.Compare(*p.RBA, *other.RBA))
 }
@@ -98,13 +115,25 @@ func (p Position) String() string {
 type Trail struct {
 	Path string
 	Position
-	Remote    bool
-	Megabytes string
+	// Type is EXTTRAIL or RMTTRAIL, or empty in old output.
+	Type, Megabytes string
+}
+
+const local, remote = "EXTTRAIL", "RMTTRAIL"
+
+// typeOf takes a trail of unknown type to be remote if a pump writes it.
+func (p *Process) typeOf(t Trail) string {
+	if p.Role == Pump {
+		return cmp.Or(t.Type, remote)
+	}
+	return cmp.Or(t.Type, local)
 }
 
 func (t Trail) String() string { return strings.TrimSpace(t.Path + " " + t.Position.String()) }
 
 func (t Trail) prefix() string { return path.Base(strings.ReplaceAll(t.Path, `\`, "/")) }
+
+func (t Trail) folder() string { return path.Base(path.Dir(strings.ReplaceAll(t.Path, `\`, "/"))) }
 
 var trailNumber = regexp.MustCompile(`^(.*?)(\d{9}|\d{6})$`)
 
@@ -132,7 +161,11 @@ func number(text string) *int64 {
 }
 
 // Chain is the processes of some transcripts, in the order in which data passes them.
-type Chain struct{ Processes []*Process }
+type Chain struct {
+	Processes []*Process
+	// rolledOver is set by the reply to an ETROLLOVER whose command is not shown, as in piped output.
+	rolledOver bool
+}
 
 // Find returns a group, or nil.
 func (c *Chain) Find(name string) *Process {
@@ -155,8 +188,11 @@ func (c *Chain) Writer(reader *Process) (writer *Process, trail Trail) {
 			if path.Clean(t.Path) == path.Clean(reader.Reads.Path) {
 				score++
 			}
-			if (t.Remote || p.Role == Pump) == (reader.Role == Replicat) {
-				score += 2
+			if t.folder() == reader.Reads.folder() {
+				score++
+			}
+			if (t.Type == remote || p.Role == Pump) == (reader.Role == Replicat) {
+				score += 3
 			}
 			if score > best {
 				best, ties, writer, trail = score, 0, p, t
@@ -165,10 +201,17 @@ func (c *Chain) Writer(reader *Process) (writer *Process, trail Trail) {
 			}
 		}
 	}
-	if ties > 0 {
+	if ties > 0 || reader.Role == Replicat && writer != nil && writer.Role == Extract && trail.Type != remote && c.pumpsUnseen(trail) {
 		return nil, Trail{}
 	}
 	return writer, trail
+}
+
+// pumpsUnseen reports whether a pump takes a trail to somewhere unknown, where it may well have the same name.
+func (c *Chain) pumpsUnseen(t Trail) bool {
+	return slices.ContainsFunc(c.Processes, func(p *Process) bool {
+		return p.Role == Pump && len(p.Writes) == 0 && p.Reads != nil && p.Reads.prefix() == t.prefix()
+	})
 }
 
 // Readers returns the processes that read one of a writer's trails.
@@ -188,15 +231,27 @@ func (c *Chain) Adopt(rows []schema.Checkpoint) {
 	for _, name := range slices.Sorted(maps.Keys(latest)) {
 		p := c.process(Replicat, name, schema.Location{})
 		if p.Reads = cmp.Or(p.Reads, &Trail{}); !p.Reads.Known() || p.Reads.compare(latest[name]) < 0 {
-			p.Reads.Position = latest[name]
+			p.Reads = &Trail{Path: p.Reads.Path, Position: latest[name]}
 		}
 	}
+}
+
+// service keeps each host's own, so that one Manager that runs does not hide another that is down.
+func (c *Chain) service(name, host string, at schema.Location) *Process {
+	name = strings.ToUpper(name)
+	for _, p := range c.Processes {
+		if p.Role == Service && p.Name == name && p.host == host {
+			return p
+		}
+	}
+	c.Processes = append(c.Processes, &Process{Role: Service, Name: name, Location: at, host: host})
+	return c.Processes[len(c.Processes)-1]
 }
 
 func (c *Chain) process(role Role, name string, at schema.Location) *Process {
 	name = strings.ToUpper(name)
 	for _, p := range c.Processes {
-		if p.Name == name && (p.Role == role || p.Role == Pump && role == Extract) {
+		if p.Name == name && (p.Role == Replicat) == (role == Replicat) && p.Role != Service {
 			p.Location = cmp.Or(at, p.Location)
 			return p
 		}

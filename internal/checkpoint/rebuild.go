@@ -35,6 +35,12 @@ func (c *Chain) Rebuild(group string, threads int) ([]Line, error) {
 		}
 		return nil, fmt.Errorf("the transcripts show no group %s (they show %s)%s", group, cmp.Or(strings.Join(names, ", "), "none"), suggest.Hint(group, names))
 	}
+	// Positions from two looks do not fit together, so all come from one.
+	latest, wasActive := p, p.isActive()
+	if p.saved != nil {
+		p, wasActive = new(*p.saved), wasActive || p.saved.isActive()
+		p.Status, p.Mode, p.CheckpointTable = latest.Status, latest.Mode, latest.CheckpointTable
+	}
 	if missing := p.missing(); len(missing) > 0 {
 		return nil, fmt.Errorf("%s: the output for %s is cut off or is no SHOWCH: it lacks %s; give the whole of INFO %s, SHOWCH",
 			p.Location, p.Title(), strings.Join(missing, ", and "), p.program())
@@ -44,8 +50,10 @@ func (c *Chain) Rebuild(group string, threads int) ([]Line, error) {
 	}
 	var s script
 	s.note("These commands were not tested against GoldenGate. Keep this transcript and a copy of dirchk.")
-	if p.Status == Running || p.Status == "STARTING" {
+	if wasActive {
 		s.note("WARNING: %s was running when the transcript was taken, so these positions are stale, and would repeat records. Stop it, take SHOWCH again, and rebuild from that.", p.Title())
+	} else if latest.movedOn || latest.rolledSince || latest.altered {
+		s.note("WARNING: later output shows that %s was moved or has run since, so these positions are stale. Take SHOWCH again, and rebuild from that.", p.Title())
 	}
 	if p.Role != Replicat && p.outputs == 0 {
 		s.note("The output ends before its Header block. Check that the group has no trail beyond the %d here.", len(p.Writes))
@@ -58,7 +66,7 @@ func (c *Chain) Rebuild(group string, threads int) ([]Line, error) {
 	default:
 		s.reader(p)
 	}
-	s.rollover(c, p)
+	s.rollover(c, latest)
 	return s, nil
 }
 
@@ -70,14 +78,15 @@ func (p *Process) missing() (missing []string) {
 		}
 	}
 	whole := func(t Trail) bool { return t.Known() && len(t.prefix()) >= 2 && t.Path != "" }
+	lacks(p.cut, "the end of its last line")
 	if p.Role == Extract {
 		lacks(len(p.Threads) == 0 || len(p.Threads) < p.listed, "Read Checkpoint #%d", len(p.Threads)+1)
 		for _, t := range p.Threads {
-			lacks(!t.Recovery.Known() && (p.Mode == "" || t.Recovery.SCN == 0), "the Recovery Checkpoint of thread %d", t.Number)
+			lacks(p.Mode == "" && !t.Recovery.Known() || p.Mode != "" && t.Recovery.SCN == 0, "the Recovery Checkpoint of thread %d", t.Number)
 			lacks(!t.Current.Known() && p.Mode == "", "the Current Checkpoint of thread %d", t.Number)
 		}
 	} else {
-		lacks(p.Reads == nil || !whole(*p.Reads), "the read checkpoint")
+		lacks(p.Reads == nil || p.unfinished || !whole(*p.Reads), "the read checkpoint")
 	}
 	lacks(p.Role != Replicat && len(p.Writes) < max(p.outputs, 1), "Write Checkpoint #%d", len(p.Writes)+1)
 	for i, t := range p.Writes {
@@ -87,7 +96,7 @@ func (p *Process) missing() (missing []string) {
 }
 
 func (s *script) delete(p *Process) {
-	if p.Status == Running {
+	if p.isActive() {
 		s.run("Only a stopped group can be deleted.", "STOP %s", p.program())
 	}
 	s.run("Its parameter file and its trail files stay.", "DELETE %s", p.program())
@@ -95,9 +104,9 @@ func (s *script) delete(p *Process) {
 
 func (s *script) trails(p *Process) {
 	for _, t := range p.Writes {
-		kind, size := "EXTTRAIL", ""
-		if t.Remote {
-			kind = "RMTTRAIL"
+		kind, size := p.typeOf(t), ""
+		if t.Type == "" {
+			s.note("The transcript does not say whether %s is local or remote. Check that the parameter file has it as %s.", t.Path, kind)
 		}
 		if t.Megabytes != "" {
 			size = ", MEGABYTES " + t.Megabytes
@@ -122,11 +131,15 @@ func (s *script) extract(p *Process, threads int) {
 		option = fmt.Sprint(", THREADS ", threads)
 	}
 	s.delete(p)
-	s.run("The ALTERs below replace this position.", "ADD %s, TRANLOG%s, BEGIN %s", p.program(), option, begin)
+	s.run("It is added at its oldest open transaction, and then moved.", "ADD %s, TRANLOG%s, BEGIN %s", p.program(), option, begin)
 	s.trails(p)
-	for i, t := range p.Threads {
+	for i, t := range slices.SortedFunc(slices.Values(p.Threads), func(a, b Thread) int { return cmp.Compare(a.Number, b.Number) }) {
 		if i >= threads {
 			s.note("WARNING: thread %d is left out, at %s. Any redo that it has beyond that is lost.", t.Number, t.Recovery)
+			continue
+		}
+		if t.Current.isUnset() {
+			s.note("Thread %d has read no redo yet, so it keeps the time at which it is added.", t.Number)
 			continue
 		}
 		thread := ""
@@ -134,6 +147,10 @@ func (s *script) extract(p *Process, threads int) {
 			thread = fmt.Sprint(", THREAD ", t.Number)
 		}
 		s.run("The current checkpoint comes first, since it overwrites the recovery one.", "ALTER %s%s, EXTSEQNO %d, EXTRBA %d", p.program(), thread, *t.Current.Sequence, *t.Current.RBA)
+		if t.Recovery.isUnset() {
+			s.note("WARNING: thread %d has no recovery position, only a time. Leave out the ALTER above unless no transaction was open.", t.Number)
+			continue
+		}
 		s.run("The recovery checkpoint keeps the open transactions. The redo from there on must still exist.",
 			"ALTER %s%s, IOEXTSEQNO %d, IOEXTRBA %d", p.program(), thread, *t.Recovery.Sequence, *t.Recovery.RBA)
 	}
@@ -156,7 +173,11 @@ func (s *script) reader(p *Process) {
 	s.delete(p)
 	s.run("", "ADD %s, %s", p.program(), source)
 	s.trails(p)
-	s.run("It goes on at its read checkpoint.", "ALTER %s, EXTSEQNO %d, EXTRBA %d", p.program(), *p.Reads.Sequence, *p.Reads.RBA)
+	if p.Reads.isUnset() && !p.Reads.Time.IsZero() {
+		s.run("It was placed by time, and has read nothing yet.", "ALTER %s, BEGIN %s", p.program(), p.Reads.Time.Format(time.DateTime))
+	} else {
+		s.run("It goes on at its read checkpoint.", "ALTER %s, EXTSEQNO %d, EXTRBA %d", p.program(), *p.Reads.Sequence, *p.Reads.RBA)
+	}
 	s.start(p)
 }
 
@@ -178,6 +199,9 @@ func (s *script) routeOnly(p *Process) {
 // rollover tells how the readers follow, should the new process start a new trail file.
 func (s *script) rollover(c *Chain, p *Process) {
 	for _, t := range p.Writes {
+		if !t.Known() {
+			continue
+		}
 		s.note("If it does not start on the old file of %s, run ALTER %s, ETROLLOVER. Readers do not follow that by themselves. Let each reach the end of file %d and stop it, then:",
 			t.Path, p.program(), *t.Sequence)
 		readers := c.Readers(p, t)

@@ -26,6 +26,8 @@ type Fault struct {
 	// Fact is what stays the same while the fault lasts.
 	Fact, Message    string
 	Doubtful, Silent bool
+	// Backlog is set when it shows that changes have yet to reach the target.
+	Backlog bool
 	// Commands are for GGSCI, and Advice for the operator.
 	Commands []string
 	Advice   string
@@ -53,9 +55,12 @@ func (c *Chain) Status(maxLag time.Duration) (s Status) {
 		s.Caveats, open = append(s.Caveats, schema.Caveat{What: what, Why: why}), open+1
 	}
 	for _, p := range c.Processes {
+		first, atEnd := len(s.Faults), false
 		s.judgeProcess(p, maxLag)
 		for _, t := range p.Writes {
-			if len(c.Readers(p, t)) == 0 {
+			if t.Path == "" || !t.Known() {
+				unknown("a trail of "+p.Title(), "the output is cut off in a write checkpoint")
+			} else if len(c.Readers(p, t)) == 0 {
 				unknown("who reads "+t.Path, "give INFO for its pump or Replicat")
 			}
 		}
@@ -68,8 +73,21 @@ func (c *Chain) Status(maxLag time.Duration) (s Status) {
 			unknown("where "+p.Title()+" reads", "give INFO for that group")
 		case writer == nil:
 			unknown("who writes the trail of "+p.Title(), "give SHOWCH or DETAIL for the one Extract or pump that does")
-		case s.judgeReader(p, writer, trail, maxLag):
-			proven++
+		case p.altered:
+			unknown("where "+p.Title()+" reads since it was altered", "give INFO for that group again")
+		case writer.rolledSince && p.Reads.compare(trail.Position) > 0, writer.staleWrites && p.Reads.compare(trail.Position) >= 0:
+			unknown("where "+writer.Title()+" writes now", "it has moved since its trails were shown; give SHOWCH or DETAIL again")
+		default:
+			if atEnd = s.judgeReader(p, writer, trail, maxLag, c.rolledOver); atEnd {
+				proven++
+			}
+		}
+		// Empty trails prove nothing while the Extract has redo to read.
+		for i := first; i < len(s.Faults); i++ {
+			f := &s.Faults[i]
+			if f.Backlog = f.Kind == NotDrained || f.Kind == Broken || !atEnd && p.Role != Service && (p.Status == Abended || p.Lag != nil && *p.Lag > maxLag); f.Backlog {
+				s.Drained = schema.Off
+			}
 		}
 	}
 	if s.Drained == "" && open == 0 && proven > 0 {
@@ -97,8 +115,10 @@ func (s *Status) judgeProcess(p *Process, maxLag time.Duration) {
 		}
 	}
 	switch {
-	case p.Role == Service && p.Status != Running:
-		add(Fault{Kind: Down, Fact: p.Status, Message: p.Name + " is not running, so no process can be started and no trail received.", Advice: "start " + p.Name})
+	case p.Role == Service:
+		if harm := serviceHarms[p.Name]; harm != "" && p.Status != Running {
+			add(Fault{Kind: Down, Fact: p.Status, Message: p.Name + " is not running, so " + harm + ".", Advice: "start " + p.Name})
+		}
 	case p.Status == Abended:
 		add(Fault{Kind: Down, Fact: p.Status, Commands: []string{"VIEW REPORT " + p.Name}, Advice: "give the report's error to `driftcheck rules`, mend its cause, then START " + p.program(),
 			Message: p.Title() + " has abended" + ago(p.Idle) + "."})
@@ -112,6 +132,10 @@ func (s *Status) judgeProcess(p *Process, maxLag time.Duration) {
 			Message: fmt.Sprintf("%s has written no checkpoint for %s. It hangs, or is in a long transaction.", p.Title(), Span(*p.Idle))})
 	}
 }
+
+// serviceHarms leaves out PMSRVR, which only gathers metrics and is often off.
+var serviceHarms = map[string]string{"MANAGER": "no process can be started and no trail received", "ADMINSRVR": "no process can be started",
+	"DISTSRVR": "no trail is sent", "RECVSRVR": "no trail is received"}
 
 func ago(idle *time.Duration) string {
 	if idle == nil {
@@ -128,10 +152,10 @@ func Span(d time.Duration) string {
 var emptyUnits = strings.NewReplacer("h0m0s ", "h", "m0s ", "m")
 
 // judgeReader reports whether a reader is at the end of its trail.
-func (s *Status) judgeReader(p, writer *Process, trail Trail, maxLag time.Duration) bool {
+func (s *Status) judgeReader(p, writer *Process, trail Trail, maxLag time.Duration, someRollover bool) bool {
 	at := p.Reads.Position
 	order := at.compare(trail.Position)
-	if order == 0 {
+	if order == 0 && !writer.rolledSince {
 		return true
 	}
 	s.Drained = schema.Off
@@ -145,16 +169,22 @@ func (s *Status) judgeReader(p, writer *Process, trail Trail, maxLag time.Durati
 		s.Faults = append(s.Faults, f)
 		return false
 	}
-	older := *at.Sequence < *trail.Sequence
-	// A reader that waits at the end of a file shows no lag, however far its writer has gone.
-	waits := older && p.Status == Running && p.Lag != nil && *p.Lag == 0 && !at.Time.IsZero() && trail.Time.Sub(at.Time) > maxLag
+	older, written := *at.Sequence < *trail.Sequence || writer.rolledSince, trail.Time
+	if written.IsZero() && len(writer.Threads) > 0 {
+		written = writer.Threads[0].Current.Time
+	}
+	// A reader that waits at the end of a file shows no lag, however far its writer has gone. Only a rollover leaves a writer at RBA 0.
+	waits := older && (someRollover || *trail.RBA == 0 || p.Status == Running && p.Lag != nil && *p.Lag == 0 && !at.Time.IsZero() && written.Sub(at.Time) > maxLag)
 	if !older || !writer.RolledOver {
 		f.Kind, f.Message, f.Commands = NotDrained, places+" A change made now meets the records in between.", []string{"SEND " + p.program() + ", STATUS"}
 		s.Faults = append(s.Faults, f)
 	}
 	if older && (writer.RolledOver || waits) {
 		f.Kind, f.Silent, f.Doubtful, f.Commands = Broken, true, !writer.RolledOver, nil
-		f.Message = places + " A reader does not follow an ETROLLOVER by itself, so it waits in the old file with no lag."
+		f.Message = places + " The writer was rolled over. A reader does not follow an ETROLLOVER by itself, so it waits in the old file with no lag."
+		if f.Doubtful {
+			f.Message = strings.Replace(f.Message, "was rolled", "may have been rolled", 1)
+		}
 		f.Advice = fmt.Sprintf("if SEND %s, STATUS says At EOF: stop it, run ALTER %[1]s, EXTSEQNO %d, EXTRBA 0, and start it", p.program(), *at.Sequence+1)
 		s.Faults = append(s.Faults, f)
 	}

@@ -21,8 +21,10 @@ const (
 func pattern(text string) *regexp.Regexp { return regexp.MustCompile(`(?i)` + text) }
 
 var (
-	prompt      = pattern(`^(?:GGSCI|OGG) ?\(.*\) ?\d+ ?> ?(.*)`)
-	rollover    = pattern(`^ALTER (?:EXT|EXTRACT) ([\w$#]+).*\bETROLLOVER`)
+	prompt      = pattern(`^(?:GGSCI|OGG) ?(?:\(([^ )]*).*\))? ?\d* ?> ?(.*)`)
+	rollover    = pattern(`(?:^|\becho (?:-e )?["']?)ALTER (?:EXT |EXTRACT )?([\w$#]+).*\bETROLLOVER`)
+	reposition  = pattern(`^ALTER (?:EXT |EXTRACT |REP |REPLICAT )?([\w$#]+).*\bEXTSEQNO`)
+	modeWord    = pattern(`\b(PARALLEL|COORDINATED|INTEGRATED)\b`)
 	groupRow    = pattern(`^(EXTRACT|REPLICAT) ` + statuses + ` ([\w$#]+)(.*)`)
 	serviceRow  = pattern(`^(MANAGER|ADMINSRVR|DISTSRVR|PMSRVR|RECVSRVR) (?:is )?(RUNNING|STOPPED|DOWN)\b`)
 	heading     = pattern(`^(EXTRACT|REPLICAT) ([\w$#]+) (Last Started|Initialized) ` + stamp + `.*\bStatus ` + statuses)
@@ -31,9 +33,9 @@ var (
 	summaryPart = pattern(`^(?:` + stamp + `[\d.]*|First Record|Not Available)? ?(?:Thread (\d+), )?(?:Seqno (\d+), )?(?:RBA (\d+))?(?:,? ?SCN (.*))?$`)
 	trailRow    = pattern(`^(\S.*?) (\d+) (\d+) (\d+)(?: (EXTTRAIL|RMTTRAIL))?$`)
 	blockStart  = pattern(`^(.*)\bCheckpoint\b[^:#]*:$`)
-	section     = pattern(`^(Read|Write) Checkpoint #\d+`)
+	section     = pattern(`^(Read|Write) Checkpoint ?# ?(\d+)`)
 	field       = pattern(`^(Thread #|Sequence #|RBA|Timestamp|SCN|Extract Trail|Trail Type) ?: ?(.*)`)
-	outputCount = pattern(`^# Output Checkpoints = (\d+)`)
+	headerCount = pattern(`^# (Input|Output) Checkpoints = (\d+)`)
 	tableLine   = pattern(`^Checkpoint table = ([\w$#."]+)`)
 	scnForms    = pattern(`^(?:(\d+)\.)?(\d+)`)
 	usualTrail  = pattern(`dirdat[/\\]\w\w\s*$`)
@@ -44,33 +46,63 @@ var (
 type reader struct {
 	*Chain
 	at schema.Location
-	p  *Process
+	// host is from the last prompt, and p is the look at a process that is being read.
+	host string
+	p    *Process
+	// named is set when the last command was an ETROLLOVER, whose reply names no group.
+	named bool
 	// position takes the fields that come next, thread or trail is what it belongs to, and inSummary marks the lines under Log Read Checkpoint.
 	position            *Position
 	thread              *Thread
 	trail               *Trail
 	inSummary, inTrails bool
+	sections            []string
 }
 
 // Read takes in a transcript, and reports whether it showed a process. What comes later replaces what came before.
 func (c *Chain) Read(name, text string) (found bool) {
 	r := &reader{Chain: c, at: schema.Location{File: name}}
 	for line := range strings.Lines(text) {
-		// A last line without its end may have lost part of a trail's name.
-		if r.at.Line++; !strings.HasSuffix(line, "\n") && strings.Contains(strings.ToUpper(line), "EXTRACT TRAIL") && !usualTrail.MatchString(line) {
-			break
+		r.at.Line++
+		ended := strings.HasSuffix(line, "\n")
+		// A mail client quotes with ">".
+		if line = strings.TrimLeft(strings.Join(strings.Fields(line), " "), "> "); line == "" {
+			continue
 		}
-		if line = strings.Join(strings.Fields(line), " "); line != "" && r.top(line) {
+		if r.top(line) {
 			found = true
-		} else if line != "" && r.p != nil {
+		} else if r.p != nil {
+			r.p.cut = !ended && r.mayBeCut(line)
 			r.inside(line)
 		}
 	}
+	r.finish()
 	slices.SortStableFunc(c.Processes, func(a, b *Process) int {
 		order := []Role{Service, Extract, Pump, Replicat}
 		return slices.Index(order, a.Role) - slices.Index(order, b.Role)
 	})
 	return found
+}
+
+// mayBeCut reports whether a last line without its end may have lost part of a position or a name.
+func (r *reader) mayBeCut(line string) bool {
+	upper := strings.ToUpper(line)
+	if strings.HasPrefix(upper, "EXTRACT TRAIL") {
+		return !usualTrail.MatchString(line)
+	}
+	return r.inSummary || r.inTrails && !strings.HasSuffix(upper, "TRAIL") || strings.HasPrefix(upper, "CHECKPOINT TABLE")
+}
+
+// finish ends the look at a process.
+func (r *reader) finish() {
+	if look := r.p; look != nil {
+		// A number that was cut short must not replace the summary's.
+		if look.unfinished && look.summary != nil {
+			look.Reads = look.summary
+		}
+		r.process(look.Role, look.Name, look.Location).update(look)
+	}
+	*r = reader{Chain: r.Chain, at: r.at, host: r.host, named: r.named}
 }
 
 func roleOf(word string) Role {
@@ -88,29 +120,40 @@ func statusOf(word string) string {
 // top reads the lines that start a command or a process, and reports whether one showed a process.
 func (r *reader) top(line string) bool {
 	if m := prompt.FindStringSubmatch(line); m != nil {
-		r.p, line = nil, m[1]
+		r.finish()
+		r.host, r.named, line = m[1], false, m[2]
 	}
 	if m := rollover.FindStringSubmatch(line); m != nil {
-		r.process(Extract, m[1], r.at).RolledOver = true
+		r.finish()
+		p := r.process(Extract, m[1], r.at)
+		p.RolledOver, p.rolledSince, r.named = true, p.lookedIn == r.at.File, true
 		return true
 	}
+	if m := reposition.FindStringSubmatch(line); m != nil {
+		if r.finish(); r.Find(m[1]) != nil && r.Find(m[1]).lookedIn == r.at.File {
+			r.Find(m[1]).altered = true
+		}
+		return false
+	}
+	if strings.Contains(line, "OGG-01520") && !r.named {
+		r.rolledOver = true
+	}
 	if m := serviceRow.FindStringSubmatch(line); m != nil {
-		r.p, r.process(Service, m[1], r.at).Status = nil, statusOf(m[2])
+		r.finish()
+		r.service(m[1], cmp.Or(r.host, r.at.File), r.at).Status = statusOf(m[2])
 		return true
 	}
 	if m := groupRow.FindStringSubmatch(line); m != nil {
+		r.finish()
 		p := r.process(roleOf(m[1]), m[3], r.at)
-		r.p, p.Status = nil, statusOf(m[2])
+		p.Status, p.Mode = statusOf(m[2]), cmp.Or(p.Mode, strings.ToUpper(modeWord.FindString(m[4])))
 		p.readSpans(m[4])
 		return true
 	}
 	if m := heading.FindStringSubmatch(line); m != nil {
-		*r = reader{Chain: r.Chain, at: r.at, p: r.process(roleOf(m[1]), m[2], r.at)}
-		// Positions from an earlier look are stale, unless the process has stood still.
-		if status := statusOf(m[5]); status != r.p.Status || status == Running {
-			r.p.Threads, r.p.Writes, r.p.detailed = nil, nil, false
-		}
-		if r.p.Status, r.p.listed = statusOf(m[5]), 0; strings.EqualFold(m[3], "Last Started") {
+		r.finish()
+		r.p = &Process{Role: roleOf(m[1]), Name: strings.ToUpper(m[2]), Status: statusOf(m[5]), Location: r.at}
+		if strings.EqualFold(m[3], "Last Started") {
 			r.p.Started = parseStamp(m[4])
 		}
 		return true
@@ -150,29 +193,34 @@ func (r *reader) inside(line string) {
 		r.summaryLine(m)
 		return
 	}
-	r.inSummary = false
+	r.inSummary, r.inTrails = false, r.inTrails && (trailRow.MatchString(line) || strings.HasPrefix(line, "---"))
 	switch {
 	case strings.HasPrefix(upper, "CHECKPOINT LAG"):
 		p.readSpans(line)
-	case upper == "INTEGRATED" || strings.HasPrefix(upper, "COORDINATED") || upper == "PARALLEL":
-		p.Mode = strings.Fields(upper)[0]
+	case p.Role == Replicat && !p.detailed && strings.HasPrefix(upper, cmp.Or(modeWord.FindString(upper), "\n")):
+		p.Mode = modeWord.FindString(upper)
+	case strings.HasPrefix(upper, "ORACLE INTEGRATED REDO"):
+		p.Mode = "INTEGRATED"
 	case summary.MatchString(line):
 		r.startSummary(summary.FindStringSubmatch(line))
 	case strings.Contains(upper, "TRAIL NAME SEQNO RBA"):
 		r.inTrails = true
-		if !p.detailed {
-			p.Writes = nil
-		}
-	case r.inTrails:
-		r.trailLine(line)
+	case r.inTrails && trailRow.MatchString(line):
+		r.trailLine(trailRow.FindStringSubmatch(line))
 	case strings.HasPrefix(upper, "CURRENT CHECKPOINT DETAIL"):
-		p.Threads, p.Writes, p.detailed, p.outputs, r.position = nil, nil, true, 0, nil
+		r.startDetail()
 	case section.MatchString(line):
-		r.startSection(strings.HasPrefix(upper, "WRITE"))
+		r.startDetail()
+		r.startSection(strings.HasPrefix(upper, "WRITE"), section.FindStringSubmatch(line)[2])
 	case blockStart.MatchString(line):
 		r.startBlock(strings.TrimSpace(blockStart.FindStringSubmatch(upper)[1]))
-	case outputCount.MatchString(line):
-		p.outputs, _ = strconv.Atoi(outputCount.FindStringSubmatch(line)[1]) // an absurd count is none
+	case headerCount.MatchString(line):
+		m := headerCount.FindStringSubmatch(line)
+		if n := number(m[2]); n != nil && strings.EqualFold(m[1], "Input") {
+			p.listed = max(p.listed, int(*n))
+		} else if n != nil {
+			p.outputs = int(*n)
+		}
 	case tableLine.MatchString(line):
 		p.CheckpointTable = tableLine.FindStringSubmatch(line)[1]
 	case field.MatchString(line) && r.position != nil:
@@ -186,8 +234,9 @@ func (r *reader) inside(line string) {
 func (r *reader) startSummary(m []string) {
 	p := r.p
 	r.inSummary, r.thread = true, nil
-	if m[1] != "" {
-		if p.Reads = new(parseTrailFile(m[1])); p.Role == Extract {
+	// Old releases name an Extract's redo file here, as they do a pump's trail.
+	if file := parseTrailFile(m[1]); m[1] != "" && (p.Role == Replicat || file.Sequence != nil && len(file.prefix()) <= 2) {
+		if p.Reads = &file; p.Role == Extract {
 			p.Role = Pump
 		}
 		r.position = &p.Reads.Position
@@ -196,10 +245,8 @@ func (r *reader) startSummary(m []string) {
 	if strings.Contains(strings.ToUpper(m[2]), "INTEGRATED") {
 		p.Mode = "INTEGRATED"
 	}
-	if p.listed++; len(p.Threads) < p.listed {
-		p.Threads = append(p.Threads, Thread{Number: p.listed})
-	}
-	r.thread = &p.Threads[p.listed-1]
+	p.Threads = append(p.Threads, Thread{Number: len(p.Threads) + 1})
+	p.listed, r.thread = len(p.Threads), &p.Threads[len(p.Threads)-1]
 	r.position = &r.thread.Current
 }
 
@@ -213,25 +260,35 @@ func (r *reader) summaryLine(m []string) {
 }
 
 // trailLine reads the table of trails that INFO ... DETAIL prints.
-func (r *reader) trailLine(line string) {
-	m := trailRow.FindStringSubmatch(line)
-	if r.inTrails = m != nil; m == nil {
-		return
+func (r *reader) trailLine(m []string) {
+	t := Trail{Path: m[1], Position: Position{Sequence: number(m[2]), RBA: number(m[3])}, Megabytes: m[4], Type: strings.ToUpper(m[5])}
+	if r.p.tabled = append(r.p.tabled, t); !r.p.detailed {
+		r.p.Writes = append(r.p.Writes, t)
 	}
-	if at := slices.IndexFunc(r.p.Writes, func(t Trail) bool { return t.Path == m[1] }); at >= 0 {
-		r.p.Writes[at].Megabytes = m[4]
-		return
-	}
-	r.p.Writes = append(r.p.Writes, Trail{Path: m[1], Position: Position{Sequence: number(m[2]), RBA: number(m[3])}, Megabytes: m[4],
-		Remote: strings.EqualFold(m[5], "RMTTRAIL") || m[5] == "" && r.p.Role == Pump})
 }
 
-func (r *reader) startSection(writes bool) {
+// startDetail sets the summary aside for the blocks of SHOWCH.
+func (r *reader) startDetail() {
+	if p := r.p; !p.detailed {
+		p.Threads, p.Writes, p.detailed, p.unfinished = nil, nil, true, p.Role != Extract
+		if r.position, r.thread = nil, nil; p.Reads != nil {
+			p.summary = new(*p.Reads)
+		}
+	}
+}
+
+func (r *reader) startSection(writes bool, ordinal string) {
 	p := r.p
 	r.position, r.thread, r.trail = nil, nil, nil
+	// SHOWCH n goes on to earlier checkpoints, which are numbered from 1 again.
+	key := strconv.FormatBool(writes) + ordinal
+	if slices.Contains(r.sections, key) {
+		return
+	}
+	r.sections = append(r.sections, key)
 	switch {
 	case writes:
-		p.Writes = append(p.Writes, Trail{Remote: p.Role == Pump})
+		p.Writes = append(p.Writes, Trail{})
 		r.trail = &p.Writes[len(p.Writes)-1]
 	case p.Role == Extract:
 		p.Threads = append(p.Threads, Thread{Number: len(p.Threads) + 1})
@@ -270,11 +327,11 @@ func (r *reader) field(name, text string) {
 		r.position.SCN = parseSCN(text)
 	case "EXTRACT TRAIL":
 		if r.trail != nil {
-			r.trail.Path = text
+			r.trail.Path, r.p.unfinished = text, r.p.unfinished && (r.trail != r.p.Reads || text == "" || r.p.cut)
 		}
 	case "TRAIL TYPE":
 		if r.trail != nil {
-			r.trail.Remote = strings.HasPrefix(strings.ToUpper(text), "R")
+			r.trail.Type = map[string]string{"E": local, "R": remote}[strings.ToUpper(text[:min(1, len(text))])]
 		}
 	}
 }

@@ -40,7 +40,8 @@ var (
 	otherProgram   = regexp.MustCompile(`(?im)^[ \t]*(PORT[ \t]+\d|DEFSFILE\b)`)
 	definitionLine = regexp.MustCompile(`(?im)^[ \t]*Definition for table`)
 	transcriptLine = regexp.MustCompile(`(?im)supplemental (redo|transaction) log data|supplementally logged|Schema level supplemental|` +
-		`^\s*Program\s+Status\s+Group|(Last Started|Initialized)\s.*Status|^\s*Hdr-Ind\s*:|Len\s+\d+\s+RBA`)
+		`^\s*Program\s+Status\s+Group|^\s*(EXTRACT|REPLICAT)[ \t]+(RUNNING|STOPPED|ABENDED)[ \t]+\w|` +
+		`(Last Started|Initialized)\s.*Status|^\s*Hdr-Ind\s*:|Len\s+\d+\s+RBA`)
 )
 
 func kindOf(f pipeline.File) fileKind {

@@ -104,7 +104,7 @@ func (g *chain) procedureAsRunning(touched []pipeline.Touched) pipeline.Procedur
 	}
 	var notices []pipeline.Step
 	for _, fault := range g.state.status.Faults {
-		if fault.Kind == checkpoint.NotDrained || fault.Kind == checkpoint.Broken || fault.Kind == checkpoint.Down && !fault.Doubtful {
+		if fault.Backlog || fault.Kind == checkpoint.Down && !fault.Doubtful {
 			notices = append(notices, pipeline.Step{On: pipeline.ByOperator, Run: "the chain is not drained; see to " + fault.Process.Title(),
 				Why: strings.TrimSuffix(fault.Message, "."), Verify: "after the writes have stopped, driftcheck checkpoint status says that it is drained"})
 		}
