@@ -40,6 +40,9 @@ func ParseBaseline(name, text string) (*Baseline, error) {
 		if err := (Options{Rules: map[string]Severity{e.Rule: Severity(cmp.Or(e.Severity, string(Error)))}}).validate(); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, e.Line, err)
 		}
+		if e.Effect != "" && Effect(e.Effect).rank() < 0 {
+			return nil, fmt.Errorf("%s:%d: effect cannot be %q; use silent, stops, unknown, slow or none", name, e.Line, e.Effect)
+		}
 	}
 	return &Baseline{file}, nil
 }
@@ -57,7 +60,7 @@ func (b *Baseline) index(r *Report) entryIndex {
 	x := entryIndex{byFingerprint: map[string][]*baseline.Entry{}}
 	for _, e := range b.file.Entries {
 		switch {
-		case e.Pair != "" && e.Pair != r.Name:
+		case e.Pair != "" && e.Pair != r.Name && (e.Fingerprint != "" || r.Name == "" || !glob.Match(e.Pair, r.Name)):
 		case e.Fingerprint == "":
 			x.causes = append(x.causes, e)
 		default:
@@ -84,7 +87,8 @@ func (x entryIndex) about(f *Finding) []*baseline.Entry {
 
 // worsened reports whether a finding is graver than it was when the entry accepted it.
 func worsened(f *Finding, e *baseline.Entry) bool {
-	return e.Severity != "" && f.Severity.rank() < Severity(e.Severity).rank() || e.RowsAtRisk != nil && f.RowsAtRisk != nil && *f.RowsAtRisk > *e.RowsAtRisk
+	return e.Severity != "" && f.Severity.rank() < Severity(e.Severity).rank() || f.Effect.rank() < Effect(e.Effect).rank() ||
+		e.RowsAtRisk != nil && f.RowsAtRisk != nil && *f.RowsAtRisk > *e.RowsAtRisk
 }
 
 // Accept moves the findings that the baseline accepts to the report's Accepted, and adds findings for stale entries.
@@ -142,13 +146,17 @@ func (b *Baseline) Update(r *Report) {
 			used[e] = true
 		}
 		facts := baseline.Facts{Pair: r.Name, Rule: f.Rule, Schema: f.Schema, Table: f.Table, Column: f.Column, Object: f.Object, Source: f.Source, Target: f.Target,
-			Severity: string(f.Severity), RowsAtRisk: f.RowsAtRisk, Fingerprint: f.Fingerprint}
+			Severity: string(f.Severity), Effect: string(f.Effect), RowsAtRisk: f.RowsAtRisk, Fingerprint: f.Fingerprint}
+		// An entry that pairs share is left as it is, or one pair's worsening would be accepted for all.
+		own := slices.IndexFunc(entries, func(e *baseline.Entry) bool { return e.Fingerprint != "" && e.Pair == r.Name })
 		switch {
+		case own >= 0 && entries[own].RowsAtRisk == nil && f.RowsAtRisk != nil:
+			entries[own].Set(facts) // the first count, which later ones are held to
 		case slices.ContainsFunc(entries, func(e *baseline.Entry) bool { return !worsened(f, e) }):
-		case f.Severity == Info && r.Settings.FailOn != Info, f.Severity == Error && (f.Rule == unreadable.ID || f.Rule == missingGrant.ID):
-		case len(entries) > 0 && entries[0].Fingerprint != "":
-			facts.Pair = entries[0].Pair
-			entries[0].Set(facts)
+		case f.Severity == Info && r.Settings.FailOn != Info, f.Rule == unreadable.ID, f.Rule == missingGrant.ID && f.Severity == Error:
+		case own >= 0:
+			facts.RowsAtRisk = cmp.Or(facts.RowsAtRisk, entries[own].RowsAtRisk)
+			entries[own].Set(facts)
 		default:
 			fresh = append(fresh, facts)
 		}

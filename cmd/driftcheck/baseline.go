@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff"
@@ -39,5 +41,20 @@ func (g *judging) applyBaseline(j *job, r *diff.Report) error {
 		}
 	}
 	baseline.Accept(r, cmp.Or(j.options.AsOf, time.Now()))
+	return nil
+}
+
+// spareBaselines refuses to write the report where a baseline is.
+func (g *judging) spareBaselines() error {
+	paths := []string{g.in.Baseline, g.config.Baseline}
+	for _, p := range g.config.Pair {
+		paths = append(paths, p.Baseline)
+	}
+	output, _ := os.Stat(g.out.path) // a file that is not there yet goes by its name
+	for _, path := range paths {
+		if file, _ := os.Stat(path); path == "-" || path != "" && filepath.Clean(path) == filepath.Clean(g.out.path) || os.SameFile(file, output) {
+			return fmt.Errorf("the report would be written over the baseline %s; give each a file of its own", path)
+		}
+	}
 	return nil
 }

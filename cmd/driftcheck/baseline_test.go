@@ -76,3 +76,37 @@ func TestWhatWasNotReadIsNotAccepted(t *testing.T) {
 	drifted(t, "a varchar(9) WHATEVER")
 	expect(t, accepting+" --update-baseline", 1, "unreadable")
 }
+
+func TestUpdateKeepsTextThatLooksLikeFacts(t *testing.T) {
+	t.Chdir(t.TempDir())
+	drifted(t, "a varchar(9), b varchar(9)")
+	expect(t, accepting+" --update-baseline", 0)
+	const note = "reason = '''\ntable = \"old\"\n[[accept]]\n# 1'''\nseen = [\n  ['May'],\n]\n[accept.review]\nsource = \"mail\"\n"
+	text := strings.Replace(readFile(t, "b.toml"), `reason = ""`+"\n\n", "'rows_at_risk' = 1_000\n"+note, 1)
+	writeFile(t, "b.toml", strings.Replace(text, `column = "a"`, `"column" = """a"""`, 1))
+	drifted(t, "a varchar(99), b varchar(9)")
+	expect(t, accepting+" --update-baseline", 0)
+	if expect(t, accepting, 0, "3 accepted"); !strings.Contains(readFile(t, "b.toml"), note) {
+		t.Error(readFile(t, "b.toml"))
+	}
+}
+
+func TestFindingThatTurnsSilentComesBack(t *testing.T) {
+	t.Chdir(t.TempDir())
+	drifted(t, "a varchar(5), b varchar(5), c int")
+	expect(t, accepting+" --update-baseline", 0)
+	writeFile(t, "b.toml", strings.ReplaceAll(readFile(t, "b.toml"), `"silent"`, `"stops"`))
+	expect(t, accepting, 1, "t.c")
+	expect(t, accepting+" --update-baseline", 0, "2 accepted")
+	writeFile(t, "b.toml", strings.ReplaceAll(readFile(t, "b.toml"), `"silent"`, `"silnet"`))
+	expect(t, accepting, 2, "effect cannot be")
+}
+
+func TestReportNeverReplacesTheBaseline(t *testing.T) {
+	t.Chdir(t.TempDir())
+	drifted(t, "a varchar(9)")
+	writeFile(t, "b.toml", "# Ours.\n")
+	if expect(t, accepting+" --update-baseline -o ./b.toml", 2, "over the baseline"); readFile(t, "b.toml") != "# Ours.\n" {
+		t.Error("the baseline was changed")
+	}
+}

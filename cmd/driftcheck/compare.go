@@ -61,7 +61,7 @@ func (a *app) standingCommand(command *cobra.Command, sides ...string) *cobra.Co
 	command.RunE = func(_ *cobra.Command, args []string) error {
 		switch err := arguments(sides...)(command, args); {
 		case len(args) == 0:
-			if err := errors.Join(g.out.settle(a), a.loadConfig()); err != nil {
+			if err := errors.Join(g.out.settle(a), a.loadConfig(), g.spareBaselines()); err != nil {
 				return err
 			}
 			return g.runFleet(command.Context(), len(sides) > 1)
@@ -93,7 +93,7 @@ func (g *judging) command(hasTarget bool, command *cobra.Command) *cobra.Command
 }
 
 func (g *judging) run(ctx context.Context, locations ...string) error {
-	if err := errors.Join(g.out.settle(g.app), g.loadConfig()); err != nil {
+	if err := errors.Join(g.out.settle(g.app), g.loadConfig(), g.spareBaselines()); err != nil {
 		return err
 	}
 	r, j, err := g.report(ctx, g.config.settings, locations...)

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/secret"
 	"github.com/driftcheck/driftcheck/internal/suggest"
 	"github.com/driftcheck/driftcheck/internal/textfile"
 	"github.com/driftcheck/driftcheck/internal/tomlfile"
@@ -93,9 +94,13 @@ func (s *pipelineSettings) UnmarshalTOML(data any) error {
 
 // over returns these settings, with those of below where these say nothing.
 func (s settings) over(below settings) settings {
+	// The two ways to name tables are one setting.
+	if s.Tables != nil || s.TablesFrom != nil {
+		below.Tables, below.TablesFrom = nil, nil
+	}
 	top, bottom := reflect.ValueOf(&s).Elem(), reflect.ValueOf(below)
 	for i := range top.NumField() {
-		if top.Field(i).Len() == 0 {
+		if top.Field(i).IsZero() {
 			top.Field(i).Set(bottom.Field(i))
 		}
 	}
@@ -156,7 +161,7 @@ func decodeTOML[T any](path string, into *T) error {
 		return err
 	}
 	for _, key := range meta.Undecoded() {
-		if !slices.Contains(key[:len(key)-1], "set") {
+		if inSet := key[0] == "set" || len(key) > 2 && key[0] == "pair" && key[2] == "set"; !inSet {
 			return fmt.Errorf("%s: unknown key %s%s", path, key, suggest.Hint(key[len(key)-1], keysOf(reflect.TypeFor[T]())))
 		}
 	}
@@ -200,6 +205,8 @@ func (c *config) anchored(s settings) settings {
 
 var (
 	variable     = regexp.MustCompile(`\$\{(\w+)\}`)
+	isMoment     = regexp.MustCompile(`@(now|\d{4}-\d\d-\d\d.*)$`)
+	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 	enginePrefix = regexp.MustCompile(`^[a-z]{2,}:`)
 )
 
@@ -221,16 +228,35 @@ func (c *config) locate(key, location string) (_ string, err error) {
 	if expanded += location[done:]; strings.Contains(expanded, "://") {
 		return expanded, nil
 	}
+	if secret.MayHold(expanded) {
+		// With a folder in front, it would no longer be known for a connection string, and be shown.
+		if _, err := os.Stat(c.beside(expanded)); err != nil && !isMoment.MatchString(expanded) {
+			return expanded, nil
+		}
+	}
 	prefix := enginePrefix.FindString(expanded)
 	return prefix + c.beside(expanded[len(prefix):]), nil
 }
+
+// side resolves a pair's source or target, which is a database's name or a location.
+func (c *config) side(key, argument string) (string, error) {
+	if _, named := c.DB[argument]; named {
+		return argument, nil
+	}
+	if _, err := os.Stat(c.beside(argument)); err != nil && isName(argument) && !variable.MatchString(argument) {
+		return argument, nil // a mistyped name, for source to explain
+	}
+	return c.locate(key, argument)
+}
+
+func isName(argument string) bool { return !strings.ContainsAny(argument, `:/\.@=`) && argument != "-" }
 
 // source turns a database's name into what it stands for. Anything else is a location already.
 func (c *config) source(argument string) (source introspect.Source, err error) {
 	db, named := c.DB[argument]
 	if !named {
 		names := slices.Sorted(maps.Keys(c.DB))
-		if _, err := os.Stat(argument); err != nil && len(names) > 0 && !strings.ContainsAny(argument, `:/\.@=`) && argument != "-" {
+		if _, err := os.Stat(argument); err != nil && len(names) > 0 && isName(argument) {
 			return source, fmt.Errorf("%s is neither a file nor a database in %s (it has %s)%s", argument, c.path, strings.Join(names, ", "), suggest.Hint(argument, names))
 		}
 		return introspect.Source{Location: argument}, nil
@@ -245,7 +271,9 @@ func (c *config) source(argument string) (source introspect.Source, err error) {
 	}
 	if db.PasswordEnv != "" {
 		var set bool
-		if source.Password, set = os.LookupEnv(db.PasswordEnv); !set {
+		if source.Password, set = os.LookupEnv(db.PasswordEnv); !set && !variableName.MatchString(db.PasswordEnv) {
+			return source, fmt.Errorf("%s: %s.password_env must be just the name of an environment variable", c.path, key)
+		} else if !set {
 			return source, fmt.Errorf("%s: %s.password_env names %s, which is not set", c.path, key, db.PasswordEnv)
 		}
 	}

@@ -63,6 +63,7 @@ func (in *inputFlags) asSettings() (settings, error) {
 	for _, setting := range in.set {
 		key, value, found := strings.Cut(setting, "=")
 		if s.Set[strings.TrimSpace(key)] = value; !found {
+			key, _, _ = strings.Cut(strings.ReplaceAll(key, " ", ":"), ":") // the rest may be a password
 			return s, fmt.Errorf("--set %s has no value; write it as KEY=VALUE", key)
 		}
 	}

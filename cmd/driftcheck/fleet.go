@@ -43,6 +43,9 @@ func (g *judging) runFleet(ctx context.Context, withTargets bool) error {
 	if err != nil {
 		return err
 	}
+	if g.out.Format == "sql" && len(names) > 1 {
+		return errors.New("a script is for one database; choose its pair with --pair")
+	}
 	reports, jobs, failures := make([]*diff.Report, len(names)), make([]*job, len(names)), make([]error, len(names))
 	var workers errgroup.Group
 	workers.SetLimit(pairsAtOnce)
@@ -52,6 +55,11 @@ func (g *judging) runFleet(ctx context.Context, withTargets bool) error {
 			locations := []string{p.Source}
 			if withTargets && p.Target != "" {
 				locations = append(locations, p.Target)
+			}
+			for side := range locations {
+				if locations[side], failures[i] = g.config.side("pair."+name, locations[side]); failures[i] != nil {
+					return nil
+				}
 			}
 			reports[i], jobs[i], failures[i] = g.report(ctx, p.over(g.config.settings), locations...)
 			return nil

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -90,6 +91,9 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 			for _, shell := range append(command.Commands(), command) {
 				shell.Example = "  driftcheck completion " + map[bool]string{true: "bash", false: shell.Name()}[shell == command]
 			}
+			shells := slices.Clone(command.Commands())
+			command.RemoveCommand(shells...)
+			group(command, shells...).Args = nil
 		}
 	}
 	return root

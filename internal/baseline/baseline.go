@@ -31,6 +31,7 @@ type Facts struct {
 	Source      string `toml:"source,omitempty"`
 	Target      string `toml:"target,omitempty"`
 	Severity    string `toml:"severity,omitempty"`
+	Effect      string `toml:"effect,omitempty"`
 	RowsAtRisk  *int64 `toml:"rows_at_risk,omitempty"`
 	Fingerprint string `toml:"fingerprint,omitempty"`
 }
@@ -82,9 +83,9 @@ format_version = 1
 `
 
 var (
-	factKeys  = []string{"pair", "rule", "schema", "table", "column", "object", "source", "target", "severity", "rows_at_risk", "fingerprint"}
+	factKeys  = []string{"pair", "rule", "schema", "table", "column", "object", "source", "target", "severity", "effect", "rows_at_risk", "fingerprint"}
 	entryLine = regexp.MustCompile(`^\s*\[\[\s*accept\s*\]\]`)
-	factLine  = regexp.MustCompile(`^\s*(` + strings.Join(factKeys, "|") + `)\s*=\s*(?:"(?:[^"\\]|\\.)*"|'[^']*'|\d+)\s*(#.*)?$`)
+	factLine  = regexp.MustCompile(`(?is)^\s*["']?(` + strings.Join(factKeys, "|") + `)["']?\s*=\s*(?:""".*?"""|'''.*?'''|"(?:[^"\\]|\\.)*"|'[^']*'|[+\w]+)\s*(#.*)?$`)
 )
 
 // Parse reads a baseline. An empty text is an empty one.
@@ -101,7 +102,7 @@ func Parse(name, text string) (*File, error) {
 	}
 	for _, key := range meta.Undecoded() {
 		// People may add keys of their own, but a misspelt one would widen an entry or keep it from expiring.
-		if hint := suggest.Hint(key[len(key)-1], append([]string{"accept", "reason", "ticket", "expires"}, factKeys...)); hint != "" || key[0] != "accept" {
+		if hint := suggest.Hint(key[len(key)-1], append([]string{"accept", "reason", "ticket", "expires"}, factKeys...)); hint != "" && len(key) == 2 || key[0] != "accept" {
 			return nil, fmt.Errorf("%s: unknown key %s%s", name, key, hint)
 		}
 	}
@@ -111,7 +112,7 @@ func Parse(name, text string) (*File, error) {
 
 // split gives each entry its text.
 func (f *File) split(text string) error {
-	lines := slices.Collect(strings.Lines(text))
+	lines, number := statements(text), 1
 	var starts, headers []int
 	for i, line := range lines {
 		if entryLine.MatchString(line) {
@@ -119,8 +120,9 @@ func (f *File) split(text string) error {
 			for start > 0 && strings.HasPrefix(strings.TrimSpace(lines[start-1]), "#") {
 				start--
 			}
-			starts, headers = append(starts, start), append(headers, i)
+			starts, headers = append(starts, start), append(headers, number)
 		}
+		number += strings.Count(line, "\n")
 	}
 	if len(starts) != len(f.Entries) {
 		return fmt.Errorf("%s: start each entry with [[accept]] on a line of its own", f.Name)
@@ -128,7 +130,7 @@ func (f *File) split(text string) error {
 	starts = append(starts, len(lines))
 	f.head = strings.Join(lines[:starts[0]], "")
 	for i, e := range f.Entries {
-		if e.text, e.Line = strings.Join(lines[starts[i]:starts[i+1]], ""), headers[i]+1; e.Rule == "" {
+		if e.text, e.Line = strings.Join(lines[starts[i]:starts[i+1]], ""), headers[i]; e.Rule == "" {
 			return fmt.Errorf("%s:%d: the entry names no rule", f.Name, e.Line)
 		}
 	}
@@ -138,11 +140,14 @@ func (f *File) split(text string) error {
 // additions returns what people wrote above the entry, and inside it.
 func (e *Entry) additions() (above, inside string) {
 	place := &above
-	for line := range strings.Lines(strings.TrimSpace(e.text) + "\n") {
+	ownTable := false
+	for _, line := range statements(strings.TrimSpace(e.text) + "\n") {
 		switch fact := factLine.FindStringSubmatch(strings.TrimRight(line, "\n")); {
 		case entryLine.MatchString(line):
 			place = &inside
 			line = strings.TrimLeft(entryLine.ReplaceAllString(line, ""), " \t\n")
+		case ownTable || strings.HasPrefix(strings.TrimSpace(line), "["):
+			ownTable = true // its keys are not the entry's
 		case fact != nil && fact[2] != "":
 			line = fact[2] + "\n"
 		case fact != nil, strings.TrimSpace(line) == `reason = ""`:
