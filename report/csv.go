@@ -58,9 +58,13 @@ func writeCSV(w *bufio.Writer, reports []*diff.Report, _ Options) error {
 	return err
 }
 
+// In many countries a spreadsheet starts a new cell at each semicolon.
+var afterSemicolon = strings.NewReplacer(";=", ";'=", ";+", ";'+", ";-", ";'-", ";@", ";'@")
+
 // inert keeps a cell on one line, and keeps a spreadsheet from taking it for a formula.
 func inert(cell string) string {
 	cell = plain.Line(strings.ReplaceAll(strings.ReplaceAll(cell, "\n  ", " "), "\n", " "))
+	cell = afterSemicolon.Replace(cell)
 	if first, _ := utf8.DecodeRuneInString(strings.TrimSpace(cell)); strings.ContainsRune("=+-@＝＋－＠", first) {
 		return "'" + cell
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"encoding/xml"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,9 +12,10 @@ import (
 	"testing/fstest"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
-var hostileNames = []string{"=cmd|' /C calc'!A0", "@SUM(1)", " -2+3", "<script>alert(1)</script>", "]]><x a='", "{noformat}[a|b]!c!", "a\nb,\"c", `back\`, "列"}
+var hostileNames = []string{"=cmd|' /C calc'!A0", "@SUM(1)", " -2+3", "<script>alert(1)</script>", "]]><x a='", "{noformat}[a|b]!c!", "a\nb,\"c", `back\`, "列", "a;=1+1"}
 
 // hostile has a finding on a column of each name. As a plan, it also has them in its steps.
 func hostile(t *testing.T, plan bool) *diff.Report {
@@ -40,7 +42,7 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 			t.Fatalf("%v\n%s", err, text)
 		}
 		for _, cell := range slices.Concat(rows...) {
-			if regexp.MustCompile(`^\s*[=+\-@]|\n`).MatchString(cell) {
+			if regexp.MustCompile(`(^\s*|;)[=+\-@]|\n`).MatchString(cell) {
 				t.Errorf("a spreadsheet would run or split %q", cell)
 			}
 		}
@@ -101,7 +103,67 @@ func TestPrometheusIsWellFormed(t *testing.T) {
 			t.Errorf("malformed or repeated: %s", line)
 		}
 	}
-	if !strings.Contains(text, `severity="error"} 9`) {
+	if !strings.Contains(text, `severity="error"} 10`) {
 		t.Error(text)
+	}
+}
+
+func TestNamesAreNoEmphasisOrIcon(t *testing.T) {
+	for text, want := range map[string][2]string{
+		"order_id":   {"order_id", "order_id"},
+		"(_a_, -b-)": {`(\_a\_, -b-)`, `(\_a\_, \-b\-)`},
+		"f(g(*))":    {`f(g(\*))`, "f(g(&#42;&#41;&#41;"},
+		"www.a(on)":  {"www&#46;a(on)", "www.a&#40;on&#41;"},
+	} {
+		if got := [2]string{markdown.escape(text), jira.escape(text)}; got != want {
+			t.Errorf("%s is written as %q", text, got)
+		}
+	}
+}
+
+func TestCommentsHoldTheirSizeAndTheFailures(t *testing.T) {
+	r := compared(t, tables(900, "n bigint"), tables(900, "n int"))
+	for i := range r.Findings {
+		r.Findings[i].RowsAtRisk = new(int64(1)) // so that none is folded
+		r.NotChecked = append(r.NotChecked, schema.Caveat{What: "it", Why: fmt.Sprint(i, strings.Repeat("&", 300))})
+	}
+	r.Name = "broken"
+	fleet := append(slices.Repeat([]*diff.Report{compared(t, tables(1, "n int"), tables(1, "n int"))}, 2000), r)
+	for format, most := range map[string]int{"markdown": 65_536, "jira": 32_767} {
+		var all strings.Builder
+		if err := WriteFleet(&all, fleet, Options{Format: format}); err != nil {
+			t.Fatal(err)
+		}
+		for want, text := range map[string]string{"Not checked": written(t, r, Options{Format: format}), "broken": all.String()} {
+			if len(text) > most || !strings.Contains(text, want) || !strings.Contains(text, "Cut to fit") {
+				t.Errorf("%s has %d bytes, and should name %q", format, len(text), want)
+			}
+		}
+	}
+}
+
+func TestJUnitNamesEachCaseOnce(t *testing.T) {
+	r := compared(t, tables(1, "n bigint"), tables(1, "n int"))
+	r.Accepted = []diff.Accepted{{Finding: r.Findings[0]}}
+	if text := written(t, r, Options{Format: "junit"}); strings.Count(text, `"type-loss t0.n"`) != 1 || !strings.Contains(text, `"type-loss t0.n (2)"`) {
+		t.Error(text)
+	}
+}
+
+func TestSARIFHoldsTheWorstNewFindings(t *testing.T) {
+	r := compared(t, tables(1, "n bigint"), tables(1, "n int"))
+	r.Accepted = []diff.Accepted{{Finding: r.Findings[0]}}
+	r.Findings = append(slices.Repeat([]diff.Finding{{Severity: diff.Info}}, mostResults), r.Findings...)
+	text := written(t, r, Options{Format: "sarif"})
+	if strings.Count(text, `"ruleId"`) != mostResults || strings.Count(text, `"ruleId": "type-loss"`) != 1 || !strings.Contains(text, "the last 1 finding") {
+		t.Errorf("%d results", strings.Count(text, `"ruleId"`))
+	}
+}
+
+func TestEveryFormatTakesAChain(t *testing.T) {
+	for _, format := range Formats() {
+		if written(t, &diff.Report{Chain: &diff.Chain{}}, Options{Format: format}) == "" {
+			t.Errorf("%s is empty", format)
+		}
 	}
 }

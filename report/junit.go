@@ -62,6 +62,15 @@ func suiteOf(r *diff.Report, all bool) junitSuite {
 	if r.Error != "" {
 		suite.Errors, suite.Cases[0].Error = 1, &junitOutcome{Message: plain.Line(r.Error)}
 	}
+	// A test view shows one case of each name, so a case that passed could hide one that failed.
+	seen := map[[2]string]int{}
+	add := func(c junitCase) {
+		key := [2]string{c.Class, c.Name}
+		if seen[key]++; seen[key] > 1 {
+			c.Name += fmt.Sprintf(" (%d)", seen[key])
+		}
+		suite.Cases = append(suite.Cases, c)
+	}
 	for f := range listing(r) {
 		c := junitCase{Name: plain.Line(strings.TrimSpace(f.Rule + " " + f.Subject() + dialect.When(f.Table != "", " "+f.Object))),
 			Class: plain.Line(cmp.Or(f.Table, "driftcheck")), File: plain.Line(f.Location.File), Line: f.Location.Line}
@@ -76,10 +85,11 @@ func suiteOf(r *diff.Report, all bool) junitSuite {
 		default:
 			c.Output = details
 		}
-		suite.Cases = append(suite.Cases, c)
+		add(c)
 	}
 	for _, caveat := range r.NotChecked {
-		suite.Skipped, suite.Cases = suite.Skipped+1, append(suite.Cases, junitCase{Name: plain.Line(caveat.What), Class: "not checked", Skipped: &junitOutcome{Message: plain.Line(caveat.Why)}})
+		suite.Skipped++
+		add(junitCase{Name: plain.Line(caveat.What), Class: "not checked", Skipped: &junitOutcome{Message: plain.Line(caveat.Why)}})
 	}
 	suite.Tests = len(suite.Cases)
 	return suite

@@ -3,7 +3,9 @@ package report
 import (
 	"bufio"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -24,17 +26,31 @@ type markup struct {
 }
 
 var markdownSpecials = strings.NewReplacer(`\`, `\\`, "|", `\|`, "`", "\\`", "*", `\*`, "[", `\[`, "]", `\]`, "~", `\~`, "$", `\$`,
-	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "&#64;", "#", "&#35;", "__", `\_\_`, " _", ` \_`, "._", `.\_`, "://", "&#58;//")
+	"<", "&lt;", ">", "&gt;", "&", "&amp;", "@", "&#64;", "#", "&#35;", "://", "&#58;//", "www.", "www&#46;")
+
+// escapeAtEdges puts a backslash before each of the marks, except between two letters or digits, where it means nothing.
+func escapeAtEdges(text, marks string) string {
+	if !strings.ContainsAny(text, marks) {
+		return text
+	}
+	var escaped strings.Builder
+	runes := []rune(text)
+	inWord := func(i int) bool {
+		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
+	}
+	for i, r := range runes {
+		if strings.ContainsRune(marks, r) && (!inWord(i-1) || !inWord(i+1)) {
+			escaped.WriteByte('\\')
+		}
+		escaped.WriteRune(r)
+	}
+	return escaped.String()
+}
 
 func markdownRow(cells []string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
 var markdown = markup{
-	escape: func(text string) string {
-		if text = markdownSpecials.Replace(plain.Line(text)); strings.HasPrefix(text, "_") {
-			return `\` + text
-		}
-		return text
-	},
+	escape:    func(text string) string { return escapeAtEdges(markdownSpecials.Replace(plain.Line(text)), "_") },
 	lineBreak: "<br>", title: "### %s\n", bold: "**%s**", item: "- %s\n", subitem: "  - %s\n", task: "- [ ] %s\n", row: markdownRow,
 	header: func(cells []string) string { return markdownRow(cells) + strings.Repeat("|---", len(cells)) + "|\n" },
 	code: func(text string) string {
@@ -60,9 +76,11 @@ func (m markup) write(w *bufio.Writer, r *diff.Report, o Options) error {
 	return t.finish(w)
 }
 
-// writeFleet starts with every pair's verdict, so that a cut hides none.
+// writeFleet starts with every pair's verdict, and with the pairs that failed, so that a cut hides those last.
 func (m markup) writeFleet(w *bufio.Writer, pairs []*diff.Report, o Options) error {
 	t := &ticket{markup: m}
+	pairs = slices.Clone(pairs)
+	slices.SortStableFunc(pairs, func(a, b *diff.Report) int { return int(oneIf(b.Failed()) - oneIf(a.Failed())) })
 	t.add(fmt.Sprintf(m.title, m.escape("driftcheck "+fleetVerdict(pairs))))
 	t.table("pair", pairRows(pairs))
 	for i, r := range pairs {
@@ -76,7 +94,7 @@ func (m markup) writeFleet(w *bufio.Writer, pairs []*diff.Report, o Options) err
 }
 
 func (t *ticket) report(lead string, r *diff.Report, o Options) {
-	fmt.Fprintf(t, t.title+"\n", t.escape(lead+clipped(verdict(r, o.All), 300)))
+	fmt.Fprintf(t, t.title+"\n", t.escape(clipped(lead+verdict(r, o.All), 300)))
 	if t.list(heading(r)); answer(r) != "" {
 		t.list([]string{answer(r)})
 	}
@@ -97,15 +115,12 @@ func (t *ticket) report(lead string, r *diff.Report, o Options) {
 	}
 	if lines := caveats(r); len(lines) > 0 {
 		fmt.Fprintf(t, "\n"+t.bold+"\n\n", "Not checked")
-		if len(lines) > mostCaveats {
-			lines = append(lines[:mostCaveats-1], fmt.Sprintf("and %d more", len(lines)-mostCaveats+1))
-		}
 		t.list(lines)
 	}
 }
 
-// mostCaveats are listed even past the limit, which leaves room for them.
-const mostCaveats = 12
+// What was read and what was not checked are listed even past the limit, in this many bytes.
+const listReserve = 3500
 
 func (t *ticket) finish(w *bufio.Writer) error {
 	if len(t.cut) > 0 {
@@ -129,14 +144,19 @@ func (t *ticket) add(piece string) bool {
 }
 
 func (t *ticket) list(lines []string) {
-	for _, line := range lines {
-		fmt.Fprintf(t, t.item, t.escape(clipped(line, 250)))
+	for i, line := range lines {
+		item := fmt.Sprintf(t.item, t.escape(clipped(line, 250)))
+		if t.Len()+len(item) > t.limit+listReserve {
+			fmt.Fprintf(t, t.item, fmt.Sprintf("and %d more, cut to fit a comment", len(lines)-i))
+			return
+		}
+		t.WriteString(item)
 	}
 }
 
 func (t *ticket) cell(lines ...string) string {
 	for i := range lines {
-		lines[i] = t.escape(lines[i])
+		lines[i] = t.escape(clipped(lines[i], 2000))
 	}
 	return strings.Join(lines, t.lineBreak)
 }
@@ -166,7 +186,7 @@ func (t *ticket) table(noun string, rows [][]string) {
 	t.add("\n" + t.header(rows[0]))
 	for i, row := range rows[1:] {
 		for j := range row {
-			row[j] = t.escape(row[j])
+			row[j] = t.escape(clipped(row[j], 1000))
 		}
 		if !t.add(t.row(row)) {
 			t.cut = append(t.cut, "the last "+counted(len(rows)-1-i, noun))

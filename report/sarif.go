@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
@@ -50,11 +51,6 @@ type (
 		Fingerprints struct {
 			Own string `json:"driftcheck/v1"`
 		} `json:"partialFingerprints"`
-		Suppressions []sarifSuppression `json:"suppressions,omitempty"`
-	}
-	sarifSuppression struct {
-		Kind          string `json:"kind"`
-		Justification string `json:"justification,omitempty"`
 	}
 	sarifLocation struct {
 		Physical *sarifPhysical `json:"physicalLocation,omitempty"`
@@ -71,6 +67,9 @@ type (
 		} `json:"region"`
 	}
 )
+
+// mostResults is what code scanning takes in one run.
+const mostResults = 25_000
 
 // In a message, brackets make a link and braces a placeholder.
 var sarifSpecials = strings.NewReplacer("[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
@@ -93,15 +92,20 @@ func writeSARIF(w *bufio.Writer, reports []*diff.Report, _ Options) error {
 		for _, line := range caveats(r) {
 			invocation.Notifications = append(invocation.Notifications, sarifNotification{"note", sarifMessage(r, "Not checked: "+line)})
 		}
-		for f := range listing(r) {
+		// Only new findings: code scanning raises an alert even for a result that is marked as suppressed.
+		for i := range r.Findings {
+			f := &r.Findings[i]
 			result := sarifResult{RuleID: f.Rule, Level: strings.Replace(string(f.Severity), "info", "note", 1), Message: sarifMessage(r, f.Subject()+": "+f.Message)}
 			result.Fingerprints.Own = f.Fingerprint + dialect.When(r.Name != "", ":"+r.Name)
 			result.Locations[0].Logical[0].Name, result.Locations[0].Physical = f.Subject(), physical(f.Location, r)
-			if f.standing != isNew {
-				result.Suppressions = []sarifSuppression{{"external", f.reason}}
-			}
 			run.Results = append(run.Results, result)
 		}
+	}
+	if cut := len(run.Results) - mostResults; cut > 0 {
+		levels := []string{"error", "warning", "note"}
+		slices.SortStableFunc(run.Results, func(a, b sarifResult) int { return slices.Index(levels, a.Level) - slices.Index(levels, b.Level) })
+		run.Results = run.Results[:mostResults]
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText{"Cut to fit code scanning: the last " + counted(cut, "finding") + "."}})
 	}
 	return writeJSON(w, struct {
 		Schema  string     `json:"$schema"`

@@ -18,6 +18,12 @@ func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
 	if on == "source" || r.Target == nil && o.On == "" {
 		on, side = "source", r.Source
 	}
+	if r.Chain != nil {
+		s := script{w, on, false}
+		s.comment(verdict(r, true))
+		s.comment("No SQL mends a process. The other formats list the findings.")
+		return nil
+	}
 	if side == nil {
 		return errors.New("this report has no " + on + " to write a script for")
 	}
