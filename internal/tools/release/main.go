@@ -62,6 +62,10 @@ func build(number, system, processor string) (archive []byte, extension string, 
 	if err := errors.Join(compiler.Run(), os.CopyFS(filepath.Join(content, "docs"), os.DirFS("docs"))); err != nil {
 		return nil, "", err
 	}
+	notices, err := licences(compiler.Env)
+	if err = errors.Join(err, os.WriteFile(filepath.Join(content, "THIRD_PARTY_LICENSES"), notices, 0o644)); err != nil {
+		return nil, "", err
+	}
 	for _, name := range []string{"README.md", "LICENSE"} {
 		text, err := os.ReadFile(name)
 		if err = errors.Join(err, os.WriteFile(filepath.Join(content, name), text, 0o644)); err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"debug/elf"
 	"fmt"
@@ -28,6 +29,9 @@ func TestArchiveRuns(t *testing.T) {
 	}
 	if output, err := exec.Command("./driftcheck", "version").Output(); string(output) != "driftcheck 9.8.7\n" {
 		t.Errorf("the program said %q: %v", output, err)
+	}
+	if terms, err := os.ReadFile("THIRD_PARTY_LICENSES"); !bytes.Contains(terms, []byte("==== github.com/spf13/cobra@")) {
+		t.Errorf("a module's licence is missing: %v", err)
 	}
 	if program, err := elf.Open("driftcheck"); err == nil && program.Section(".interp") != nil {
 		t.Error("the program is not static")
