@@ -55,7 +55,7 @@ func TestConfigIsFoundAboveAndFlagsWin(t *testing.T) {
 	expect(t, "__complete compare ''", 0, "src tgt")
 	expect(t, "__complete rules type", 0, "type-loss")
 	expect(t, "__complete compare --format ''", 0, "sarif")
-	expect(t, "comapre src tgt", 2, "compare")
+	expect(t, "compre src tgt", 2, "compare")
 	expect(t, "compare src tgt --table ordres", 2, "did you mean ORDERS")
 }
 

@@ -37,6 +37,20 @@ func (g *judging) chosenPairs() ([]string, error) {
 	}), nil
 }
 
+func (g *judging) reportPair(ctx context.Context, name string, withTarget bool) (_ *diff.Report, _ *job, err error) {
+	p := g.config.Pair[name]
+	locations := []string{p.Source}
+	if withTarget && p.Target != "" {
+		locations = append(locations, p.Target)
+	}
+	for i := range locations {
+		if locations[i], err = g.config.side("pair."+name, locations[i]); err != nil {
+			return nil, nil, err
+		}
+	}
+	return g.report(ctx, p.over(g.config.settings), locations...)
+}
+
 // runFleet checks the named pairs. One that cannot be checked does not hide the others.
 func (g *judging) runFleet(ctx context.Context, withTargets bool) error {
 	names, err := g.chosenPairs()
@@ -51,17 +65,7 @@ func (g *judging) runFleet(ctx context.Context, withTargets bool) error {
 	workers.SetLimit(pairsAtOnce)
 	for i, name := range names {
 		workers.Go(func() error {
-			p := g.config.Pair[name]
-			locations := []string{p.Source}
-			if withTargets && p.Target != "" {
-				locations = append(locations, p.Target)
-			}
-			for side := range locations {
-				if locations[side], failures[i] = g.config.side("pair."+name, locations[side]); failures[i] != nil {
-					return nil
-				}
-			}
-			reports[i], jobs[i], failures[i] = g.report(ctx, p.over(g.config.settings), locations...)
+			reports[i], jobs[i], failures[i] = g.reportPair(ctx, name, withTargets)
 			return nil
 		})
 	}
