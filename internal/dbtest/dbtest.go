@@ -30,10 +30,18 @@ var (
 // Main runs a package's tests, then stops the servers that they started.
 func Main(m *testing.M) {
 	code := m.Run()
+	Stop()
+	os.Exit(code)
+}
+
+// Stop ends all the servers that were started, and removes their files.
+func Stop() {
+	mutex.Lock()
+	defer mutex.Unlock()
 	for _, cleanup := range slices.Backward(cleanups) {
 		cleanup()
 	}
-	os.Exit(code)
+	cleanups = nil
 }
 
 // AtExit registers something for Main to undo.
