@@ -66,6 +66,9 @@ type run struct {
 	fed  map[*schema.Table][]*capture
 	fits map[[2]*value.Domain][]value.Loss
 
+	// spareLinks is the last pair's, for the next one to use again.
+	spareLinks []link
+
 	fixes fixer
 	// referenced holds the target tables whose keys a foreign key depends on.
 	referenced map[string]bool
@@ -177,6 +180,9 @@ func (r *run) judgeArrival(c *capture, a *arrival) {
 			match.Columns = append(match.Columns, p.links[i].position)
 		}
 		r.report.Drifted = append(r.report.Drifted, match)
+	}
+	if a.table != nil {
+		r.spareLinks = p.links
 	}
 }
 

@@ -100,7 +100,10 @@ func (r *run) assume(s *side, t *schema.Table, op change.Op) {
 		if r.fixes.editors == nil {
 			r.fixes.editors = map[*schema.Table]*change.Editor{}
 		}
-		r.fixes.editors[t] = change.NewEditor(&schema.Catalog{Tables: []*schema.Table{t}}, s.Syntax.Habits)
+		// A fix names a partition through its root, which spares unfolding them all.
+		habits := s.Syntax.Habits
+		habits.PartitionsAreTables = false
+		r.fixes.editors[t] = change.NewEditor(&schema.Catalog{Tables: []*schema.Table{t}}, habits)
 		r.fixes.editors[t].Forgiving = true
 	}
 	// A change that the model cannot follow only leaves the later statements as they would have been.

@@ -78,7 +78,7 @@ func (x columnIndex) find(t *schema.Table, name string) []int {
 
 func (p *pair) linkColumns() {
 	source, target := p.table, p.target()
-	p.links = make([]link, len(source.Columns), len(source.Columns)+4)
+	p.links, p.spareLinks = slices.Grow(p.spareLinks[:0], len(source.Columns)+4)[:len(source.Columns)], nil
 	taken, filled := make([]bool, len(target.Columns)), make([]bool, len(target.Columns))
 	join := func(l *link, at int) { l.target, l.position, taken[at] = &target.Columns[at], at, true }
 	for i := range source.Columns {

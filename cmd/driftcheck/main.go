@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -40,9 +39,7 @@ func main() {
 		interrupt(errors.New("interrupted"))
 		signal.Stop(signals) // a second one ends the process at once
 	}()
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(50) // nearly all that is allocated stays, so a lower target costs little
-	}
+	tuneCollector()
 	os.Exit(run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

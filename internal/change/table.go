@@ -121,21 +121,40 @@ func borrowLayout(t, model *schema.Table) {
 	}
 }
 
+const wideTable = 50
+
 func (e *Editor) defineColumns(t *schema.Table, columns []schema.Column) error {
 	inherited := len(t.Columns)
 	t.Columns = append(make([]schema.Column, 0, inherited+len(columns)), t.Columns...)
-	for _, c := range columns {
-		e.settleColumn(t, &c)
-		at := slices.IndexFunc(t.Columns, func(other schema.Column) bool { return other.Name == c.Name })
+	// A search is quicker than a map, unless the table is wide.
+	var places map[string]int
+	if cap(t.Columns) > wideTable {
+		places = make(map[string]int, cap(t.Columns))
+		for i := range t.Columns {
+			places[t.Columns[i].Name] = i + 1
+		}
+	}
+	for i := range columns {
+		name := columns[i].Name
+		at := places[name] - 1
+		for j := 0; places == nil && j < len(t.Columns); j++ {
+			if t.Columns[j].Name == name {
+				at = j
+			}
+		}
 		switch {
 		case at < 0:
-			t.Columns = append(t.Columns, c)
+			if at, t.Columns = len(t.Columns), append(t.Columns, columns[i]); places != nil {
+				places[name] = at + 1
+			}
 		case at < inherited:
-			c.NotNull = c.NotNull || t.Columns[at].NotNull
-			t.Columns[at] = c
+			required := t.Columns[at].NotNull
+			t.Columns[at] = columns[i]
+			t.Columns[at].NotNull = t.Columns[at].NotNull || required
 		default:
-			return fmt.Errorf("column %s is defined twice", c.Name)
+			return fmt.Errorf("column %s is defined twice", name)
 		}
+		e.settleColumn(t, &t.Columns[at])
 	}
 	if e.habits.InvisibleLosesPlace && slices.ContainsFunc(t.Columns, func(c schema.Column) bool { return c.Invisible }) {
 		t.StoredOrder = storedOrder(t)

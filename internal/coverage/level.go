@@ -211,8 +211,10 @@ func (l *Level) scalar(literal string, d value.Domain) Scalar {
 	case d.Family == value.Text || d.Family == value.Enum:
 		return Scalar{Text: strings.TrimRight(text, " ")}
 	}
-	if moment, ok := ddl.ParseTime(text); ok && l.function == "" && (d.Family == value.Timestamp || d.Family == value.Opaque && len(text) != 8) {
-		return seconds(moment)
+	if l.function == "" && (d.Family == value.Timestamp || d.Family == value.Opaque && len(text) != 8) {
+		if moment, ok := ddl.ParseTime(text); ok {
+			return seconds(moment)
+		}
 	}
 	n, isNumber := ddl.ParseNumber(text)
 	switch {

@@ -25,15 +25,30 @@ var operatorWords = set("AND OR XOR IS IN LIKE ILIKE BETWEEN AT TIME ZONE DIV MO
 // column reads a column. Constraints that are written on it go to t.
 func (p *Parser) column(t *schema.Table, typeOptional bool) columnDefinition {
 	var c columnDefinition
+	p.columnInto(&c, t, typeOptional)
+	return c
+}
+
+// sharedColumn is column for a table's own list, where one allocation for each would be most of the garbage.
+func (p *Parser) sharedColumn(t *schema.Table) schema.Column {
+	if p.definition == nil {
+		p.definition = new(columnDefinition)
+	}
+	*p.definition = columnDefinition{}
+	p.columnInto(p.definition, t, false)
+	return p.definition.Column
+}
+
+func (p *Parser) columnInto(c *columnDefinition, t *schema.Table, typeOptional bool) {
 	c.Location = p.location()
 	c.Name = p.Name()
 	for p.Accept(".") {
 		c.Name += "." + p.Name()
 	}
 	if !p.AtItemEnd() && !optionWords[p.keyword()] {
-		p.Syntax.Type(p, p.TypeSpec(), &c.Column)
+		p.columnType(&c.Column)
 	}
-	for !p.AtItemEnd() && p.columnOption(t, &c) {
+	for !p.AtItemEnd() && p.columnOption(t, c) {
 	}
 	switch {
 	case c.Type == "" && c.Generated != "" && !typeOptional:
@@ -47,7 +62,6 @@ func (p *Parser) column(t *schema.Table, typeOptional bool) columnDefinition {
 	if p.Syntax.Finish != nil {
 		p.Syntax.Finish(t, &c.Column)
 	}
-	return c
 }
 
 func (p *Parser) columnOption(t *schema.Table, c *columnDefinition) bool {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/bits"
 	"regexp"
 	"strings"
 )
@@ -45,11 +46,14 @@ type lexer struct {
 	spaced, first bool
 	inVersioned   bool   // inside /*!40101 ... */, which MySQL runs
 	delimiter     string // set by DELIMITER
-	words         map[string]Token
+	// words holds recent words by their hash, so that one which repeats is not allocated again.
+	words []spelling
 }
 
+type spelling struct{ raw, text string }
+
 func newLexer(syntax *Syntax, in io.Reader, size int) *lexer {
-	return &lexer{syntax: syntax, in: in, buf: make([]byte, 0, size), line: 1, first: true, words: map[string]Token{}}
+	return &lexer{syntax: syntax, in: in, buf: make([]byte, 0, size), line: 1, first: true, words: make([]spelling, 1<<bits.Len(uint(size/32)))}
 }
 
 // at returns the byte i places ahead, or eof.
@@ -235,22 +239,35 @@ func (l *lexer) next() Token {
 	return t
 }
 
-func (l *lexer) intern(n int, kind Kind) Token {
-	raw := l.buf[l.pos : l.pos+n]
-	l.pos += n
-	t, ok := l.words[string(raw)]
-	if !ok {
-		t = Token{Raw: string(raw), Kind: kind}
-		t.Text = strings.ToUpper(t.Raw)
-		if len(l.words) > 1<<16 {
-			clear(l.words)
-		}
-		l.words[t.Raw] = t
+// recall finds a recent token. For a new one, the caller fills in the text.
+func (l *lexer) recall(raw []byte) (w *spelling, known bool) {
+	const longest = 128
+	if len(raw) > longest {
+		return &spelling{raw: string(raw)}, false
 	}
-	return t
+	hash := uint32(len(raw))
+	for _, b := range raw {
+		hash = hash*31 + uint32(b)
+	}
+	w = &l.words[hash*0x9E3779B1>>16&uint32(len(l.words)-1)]
+	if known = w.raw == string(raw); !known {
+		w.raw = string(raw)
+	}
+	return w, known
+}
+
+func (l *lexer) intern(n int, kind Kind) Token {
+	w, known := l.recall(l.buf[l.pos : l.pos+n])
+	if l.pos += n; !known {
+		w.text = strings.ToUpper(w.raw)
+	}
+	return Token{Raw: w.raw, Text: w.text, Kind: kind}
 }
 
 func (l *lexer) word(n int) Token {
+	for ahead := l.buf[l.pos:]; l.delimiter == "" && n < len(ahead) && (ahead[n]|0x20-'a' < 26 || ahead[n]-'0' < 10 || ahead[n] == '_'); {
+		n++
+	}
 	for c := l.at(n); l.isWordByte(c); c = l.at(n) {
 		if n > 0 && (c >= 0x80 && l.wideBlank(n) > 0 || l.delimiter != "" && l.has(n, l.delimiter)) {
 			break
@@ -278,6 +295,11 @@ func (l *lexer) number() Token {
 }
 
 func (l *lexer) symbol() Token {
+	const commonest = "(),"
+	if at := strings.IndexByte(commonest, byte(l.at(0))); at >= 0 {
+		l.pos++
+		return Token{Raw: commonest[at : at+1], Text: commonest[at : at+1], Kind: Symbol}
+	}
 	if next := l.at(1); next != eof && strings.IndexByte(":=>|~", byte(next)) >= 0 {
 		switch string(l.buf[l.pos : l.pos+2]) {
 		case "::", "<=", ">=", "<>", "!=", "||", "~~", "=>", ":=", "->":

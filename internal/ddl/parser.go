@@ -18,6 +18,8 @@ type Session struct {
 	CharSemantics bool
 	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
 	routines map[string][]Token
+	// spellings holds the types that have been read since a setting last changed.
+	spellings map[shortType]string
 }
 
 // Parser walks the tokens of one statement. A method that cannot go on calls
@@ -34,7 +36,9 @@ type Parser struct {
 	depth   int
 	changes []change.Change
 	dynamic bool
-	columns []schema.Column // scratch space, reused from table to table
+	// columns and definition are scratch space, reused from table to table.
+	columns    []schema.Column
+	definition *columnDefinition
 }
 
 type syntaxError struct {

@@ -77,19 +77,15 @@ func (l *lexer) quoted(q quote) Token {
 		size, closed = l.step(q, n)
 		n += size
 	}
-	t, known := l.words[string(l.buf[l.pos:l.pos+n])]
+	w, known := l.recall(l.buf[l.pos : l.pos+n])
 	if !known {
-		t = Token{Kind: q.kind, Raw: string(l.buf[l.pos : l.pos+n])}
-		t.Text = unquote(t.Raw[q.open:n-len(q.close)], q)
+		w.text = unquote(w.raw[q.open:n-len(q.close)], q)
 		if q.kind == QuotedName && q.open > 1 {
-			t.Text = unicodeEscape.ReplaceAllStringFunc(t.Text, unescapeUnicode)
-		}
-		if n < 64 {
-			l.words[t.Raw] = t
+			w.text = unicodeEscape.ReplaceAllStringFunc(w.text, unescapeUnicode)
 		}
 	}
 	l.advance(n)
-	return t
+	return Token{Raw: w.raw, Text: w.text, Kind: q.kind}
 }
 
 // skipQuoted moves over a literal of any length without keeping it.

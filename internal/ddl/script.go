@@ -21,7 +21,7 @@ type Script struct {
 	Session Session
 	// KeepText keeps the text of each statement, and the statements that change only rows.
 	KeepText bool
-	// Each receives the statements in order. An error ends the reading.
+	// Each receives the statements in order. An error ends the reading. Without KeepText, a statement lasts only for the call.
 	Each func(change.Statement) error
 	// Missing receives the included files that could not be opened.
 	Missing func(name string, where schema.Location)
@@ -56,7 +56,10 @@ func (s *Script) Read(name string, text io.Reader) error {
 		case c.include != "":
 			err = s.include(c.include, where)
 		case split.err == nil || errors.Is(split.err, io.EOF) || split.at(0) != eof:
-			*p = Parser{Syntax: s.Syntax, Session: &s.Session, file: name, tokens: c.tokens, columns: p.columns}
+			if s.KeepText {
+				p.columns = nil // the last statement still has them
+			}
+			*p = Parser{Syntax: s.Syntax, Session: &s.Session, file: name, tokens: c.tokens, columns: p.columns, definition: p.definition}
 			err = s.Each(s.parse(p, c, where))
 		}
 		if err != nil {

@@ -312,7 +312,7 @@ func (p *Parser) setVariable() {
 			p.Session.Schema = ""
 		}
 	case "NLS_LENGTH_SEMANTICS":
-		p.Session.CharSemantics = strings.EqualFold(p.Value(), "CHAR")
+		p.Session.CharSemantics, p.Session.spellings = strings.EqualFold(p.Value(), "CHAR"), nil
 	case "WAL_LEVEL":
 		p.emit(change.SetLogging{Logging: schema.Logging{WALLevel: strings.ToLower(p.Value())}}, false)
 	case "BINLOG_FORMAT":

@@ -30,7 +30,7 @@ func (p *Parser) createTable(op change.CreateTable, location schema.Location, un
 	case p.Is("(") && !p.ahead(1).Is("SELECT"):
 		t.Columns = p.columns[:0]
 		p.List(func() { p.tableItem(&op) })
-		p.columns, t.Columns = t.Columns, slices.Clone(t.Columns)
+		p.columns = t.Columns
 	}
 	for !p.Done() {
 		if p.Accept("ORGANIZATION", "EXTERNAL") {
@@ -90,7 +90,7 @@ func (p *Parser) tableItem(op *change.CreateTable) {
 	case p.Is("PERIOD", "FOR"), p.Is("SCOPE", "FOR"), p.Is("REF", "("):
 		p.SkipItem()
 	default:
-		t.Columns = append(t.Columns, p.column(t, false).Column)
+		t.Columns = append(t.Columns, p.sharedColumn(t))
 	}
 }
 

@@ -71,6 +71,45 @@ func (p *Parser) TypeSpec() TypeSpec {
 	}
 }
 
+// shortType is a type of one word and up to two more in brackets, with the token that follows it.
+type shortType struct{ name, first, second, next string }
+
+// shortTypeAhead returns the length of such a type in tokens, or 0.
+func (p *Parser) shortTypeAhead() (key shortType, length int) {
+	rest := p.tokens[p.pos:]
+	switch {
+	case len(rest) < 2:
+	case !rest[1].Is("("):
+		return shortType{name: rest[0].Raw, next: rest[1].Text}, 1
+	case len(rest) > 4 && rest[3].Is(")"):
+		return shortType{rest[0].Raw, rest[2].Raw, "", rest[4].Text}, 4
+	case len(rest) > 5 && rest[4].Is(")"):
+		return shortType{rest[0].Raw, rest[2].Raw, " " + rest[3].Raw, rest[5].Text}, 5
+	case len(rest) > 6 && rest[3].Is(",") && rest[5].Is(")"):
+		return shortType{rest[0].Raw, rest[2].Raw, rest[4].Raw, rest[6].Text}, 6
+	}
+	return key, 0
+}
+
+// columnType reads a column's type. A schema repeats a few types many times, so those that say nothing else are remembered.
+func (p *Parser) columnType(c *schema.Column) {
+	key, length := p.shortTypeAhead()
+	if known, found := p.Session.spellings[key]; found {
+		c.Type, p.pos = known, p.pos+length
+		return
+	}
+	before, end := *c, p.pos+length
+	p.Syntax.Type(p, p.TypeSpec(), c)
+	if before.Type = c.Type; p.pos == end && before == *c && endsType[key.next] {
+		if p.Session.spellings == nil || len(p.Session.spellings) > 1<<14 {
+			p.Session.spellings = map[shortType]string{}
+		}
+		p.Session.spellings[key] = c.Type
+	}
+}
+
+var endsType = set(", ) NOT NULL DEFAULT COLLATE COMMENT PRIMARY")
+
 // typeArguments consumes (a, b) or <a, b>.
 func (p *Parser) typeArguments() (args [][]Token) {
 	p.Next()
