@@ -36,6 +36,9 @@ func (p *pair) alterColumn(l *link, place change.Position) {
 
 // alter moves a column if it is given a place, and with redefine set serves its wants.
 func (p *pair) alter(l *link, at phase, place change.Position, redefine bool) {
+	if place == (change.Position{}) && !l.wants.any() {
+		return
+	}
 	old := p.current(p.target()).Column(l.target.Name)
 	if old == nil {
 		return

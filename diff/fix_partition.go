@@ -19,10 +19,12 @@ type namer struct {
 	side  *side
 	table *schema.Table
 	taken map[string]bool
+	// clashes counts the names that were tried for each base.
+	clashes map[string]int
 }
 
 func (r *run) namerFor(s *side, t *schema.Table) namer {
-	n := namer{r, s, t, map[string]bool{}}
+	n := namer{r, s, t, map[string]bool{}, map[string]int{}}
 	change.EachLevel(r.current(t).Partitioning, func(level *schema.Partitioning) {
 		for _, p := range level.Partitions {
 			n.taken[strings.ToLower(p.Name)] = true
@@ -46,8 +48,9 @@ func (n namer) name(wanted string, bound []string) string {
 		base = strings.ToUpper(base)
 	}
 	name := base
-	for i := 2; n.taken[strings.ToLower(name)] || n.side.Syntax.Habits.PartitionsAreTables && len(n.side.byName[strings.ToLower(name)]) > 0; i++ {
-		name = n.newName(base, fmt.Sprint(i))
+	for n.taken[strings.ToLower(name)] || n.side.Syntax.Habits.PartitionsAreTables && len(n.side.byName[strings.ToLower(name)]) > 0 {
+		n.clashes[base]++
+		name = n.newName(base, fmt.Sprint(n.clashes[base]+1))
 	}
 	n.taken[strings.ToLower(name)] = true
 	return name

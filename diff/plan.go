@@ -132,7 +132,7 @@ func (h *rehearsal) identity(f *Finding) string {
 	same.Schema, same.Table, same.Column, same.TargetTable = cmp.Or(table.Schema, h.src.Syntax.Habits.DefaultSchema), table.Name, column, ""
 	// These state a whole table's columns, which any new column alters without making them worse.
 	if f.Rule == columnOrder.ID || f.Rule == keylessTable.ID || f.Rule == loggingIncomplete.ID {
-		same.Source, same.Target = "", ""
+		same.Source, same.Target, same.basis = "", "", ""
 	}
 	return same.fingerprint() + string(f.Severity)
 }

@@ -147,6 +147,8 @@ type Finding struct {
 	Fingerprint string `json:"fingerprint"`
 
 	probe *schema.Probe
+	// basis holds what the facts leave out for brevity, so that the fingerprint changes with it.
+	basis string
 }
 
 // Step is a statement, command or instruction.
@@ -225,7 +227,7 @@ func (f *Finding) Subject() string {
 }
 
 func (f *Finding) fingerprint() string {
-	return digest.Strings(f.Rule, f.Schema, f.Table, f.Column, f.TargetTable, f.Object, f.Source, f.Target)
+	return digest.Strings(f.Rule, f.Schema, f.Table, f.Column, f.TargetTable, f.Object, f.Source, f.Target+f.basis)
 }
 
 // settle ranks and counts the findings.

@@ -17,7 +17,7 @@ var charsetLoss = &rule{
 		Errors:  []string{"OGG-03517", "MySQL 1366", "SQLSTATE 22P05"}},
 	column: func(l *link) {
 		if v, p := l.verdict(), l.pair; len(v.ofCharset) > 0 && (v.conversion.Refused == "" || len(v.ofType) == 0) {
-			l.reportLosses(v.ofCharset, v, p.src.charsetOf(v.source), p.tgt.charsetOf(v.target))
+			l.reportLosses(v.ofCharset, v, p.src.charsetOf(v.source), p.tgt.charsetOf(v.target), "")
 		}
 	},
 }
@@ -30,7 +30,7 @@ var charsetExpansion = &rule{
 		Errors:  []string{"OGG-01163", "ORA-12899", "MySQL 1406"}},
 	column: func(l *link) {
 		if v := l.verdict(); len(v.ofExpansion) > 0 && len(v.ofCharset) == 0 {
-			l.reportLosses(v.ofExpansion, v, l.source.Type, l.target.Type)
+			l.reportLosses(v.ofExpansion, v, l.source.Type, l.target.Type, l.pair.src.charsetOf(v.source)+" into "+l.pair.tgt.charsetOf(v.target))
 		}
 	},
 }

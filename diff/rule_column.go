@@ -75,7 +75,12 @@ func (s *side) userType(c *schema.Column) *schema.UserType {
 	if s.UserType == nil || len(s.catalog.Types) == 0 {
 		return nil
 	}
-	return s.UserType(s.catalog, c.Type)
+	user, known := s.userTypes[c.Type]
+	if !known {
+		user = s.UserType(s.catalog, c.Type)
+		s.userTypes[c.Type] = user
+	}
+	return user
 }
 
 func (s *side) refusesNull(c *schema.Column) bool {

@@ -211,6 +211,11 @@ func (p *pair) judgeLayoutKey(layout *schema.Layout) {
 }
 
 // usedColumns lists the columns that a key names, or mentions in its expressions.
-func usedColumns(t *schema.Table, parts []schema.IndexPart) []string {
-	return slices.DeleteFunc(change.ColumnNames(t), func(name string) bool { return !change.Uses(parts, name) })
+func usedColumns(t *schema.Table, parts []schema.IndexPart) (used []string) {
+	for i := range t.Columns {
+		if name := t.Columns[i].Name; change.Uses(parts, name) {
+			used = append(used, name)
+		}
+	}
+	return used
 }

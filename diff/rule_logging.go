@@ -135,7 +135,7 @@ var loggingIncomplete = &rule{
 		if c.wantsWholeRow() {
 			harm = "An update of any other column sets " + choose(len(missing) > 1, "them", "it") + " to NULL on the target."
 		}
-		c.relog(c.about(Finding{Severity: choose(c.logged.Doubtful, Warning, Error), Effect: Silent, Source: c.logged.State, Target: "needs " + someOf(missing),
+		c.relog(c.about(Finding{Severity: choose(c.logged.Doubtful, Warning, Error), Effect: Silent, Source: c.logged.State, Target: "needs " + someOf(missing), basis: inParens(missing),
 			Message: fmt.Sprintf("%s has %s, which leaves out %s. %s", c.table.Name, c.logged.State, someOf(missing), harm)}), missing)
 	},
 }
@@ -150,7 +150,7 @@ func (c *capture) reportOmittedLarge() {
 		return
 	}
 	c.unlogged = true
-	f := c.about(Finding{Severity: Warning, Effect: Silent, Source: c.logged.State, Target: "needs " + someOf(large),
+	f := c.about(Finding{Severity: Warning, Effect: Silent, Source: c.logged.State, Target: "needs " + someOf(large), basis: inParens(large),
 		Message: fmt.Sprintf("%s has %s, so an update leaves out unchanged values of %s from about 2 KB (TOAST). The connector sends a placeholder, which an upserting sink stores.",
 			c.table.Name, c.logged.State, someOf(large))})
 	c.fix(f, c.src, c.table, onLogging, c.src.Log.Ensure(c.table, nil)...)

@@ -20,6 +20,9 @@ var columnOrder = &rule{
 		Cure:    "Put the target's columns in the source's order, with its own columns last; or make the pipeline bind by name.",
 		Errors:  []string{"OGG-01161", "OGG-01163", "ORA-01722", "ORA-01840", "MySQL 1677", "MySQL 13146"}},
 	pair: func(p *pair) {
+		if p.inStep() {
+			return
+		}
 		sent, slots := p.positions()
 		landings, clash := p.landings(sent, slots)
 		if len(landings) == 0 {
@@ -91,6 +94,16 @@ func (p *pair) keysFirst(links []*link) []*link {
 	}
 	rank := func(l *link) int { return choose(l.target == nil, keys, min(l.position, keys)) }
 	return slices.SortedStableFunc(slices.Values(links), func(a, b *link) int { return rank(a) - rank(b) })
+}
+
+// inStep reports whether each column has its partner in the same place, as in most tables.
+func (p *pair) inStep() bool {
+	for i := range p.links {
+		if p.links[i].source == nil || p.links[i].position != i {
+			return false
+		}
+	}
+	return true
 }
 
 // positions returns the source columns that a row is sent with, and the target

@@ -20,7 +20,7 @@ var typeLoss = &rule{
 	column: func(l *link) {
 		switch v := l.verdict(); {
 		case len(v.ofType) > 0:
-			l.reportLosses(v.ofType, v, l.pair.src.typeFact(l.source), l.pair.tgt.typeFact(l.target))
+			l.reportLosses(v.ofType, v, l.pair.src.typeFact(l.source), l.pair.tgt.typeFact(l.target), "")
 		case v.conversion.Altered != "":
 			l.wants.retype = append(l.wants.retype, l.about(Finding{Severity: Error, Effect: Silent, Source: l.source.Type, Target: l.target.Type,
 				Example: v.conversion.Example, Message: l.source.Name + " " + v.conversion.Altered + ", with no error."}))
@@ -66,9 +66,11 @@ var typeDiffers = &rule{
 		Errors:  []string{"MySQL 13146", "MySQL 1677"}},
 	column: func(l *link) {
 		v, p := l.verdict(), l.pair
+		if v == unchanged || !v.losesNothing() || v.conversion.Altered != "" {
+			return
+		}
 		f := Finding{Severity: Info, Source: l.source.Type, Target: l.target.Type, Message: l.source.Name + " has another type on the target, and every value fits."}
 		switch {
-		case v == unchanged || !v.losesNothing() || v.conversion.Altered != "":
 		case v.conversion.Refused != "" && l.source.Type != l.target.Type:
 			f.Severity, f.Effect, f.Message = Error, Stops, l.refusal(v)
 			l.wants.retype = append(l.wants.retype, l.about(f))

@@ -21,9 +21,10 @@ type side struct {
 	// byName holds the tables under their names in lower case.
 	byName map[string][]*schema.Table
 	// unread holds, in lower case, the names of the tables that could not be read.
-	unread   map[string]bool
-	domains  map[[2]string]*value.Domain
-	essences map[string]string
+	unread    map[string]bool
+	domains   map[[2]string]*value.Domain
+	essences  map[string]string
+	userTypes map[string]*schema.UserType
 }
 
 func newSide(cat *schema.Catalog, place pipeline.Place) (*side, error) {
@@ -38,6 +39,7 @@ func newSide(cat *schema.Catalog, place pipeline.Place) (*side, error) {
 
 func (s *side) adopt(cat *schema.Catalog) {
 	s.catalog, s.byName, s.unread, s.domains = cat, make(map[string][]*schema.Table, len(cat.Tables)), map[string]bool{}, map[[2]string]*value.Domain{}
+	s.userTypes = map[string]*schema.UserType{}
 	for _, t := range cat.Tables {
 		key := strings.ToLower(t.Name)
 		s.byName[key] = append(s.byName[key], t)

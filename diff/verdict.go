@@ -128,8 +128,8 @@ func innermost(d *value.Domain) *value.Domain {
 }
 
 // reportLosses makes one finding of losses that are sorted by grade.
-func (l *link) reportLosses(losses []value.Loss, v *typeVerdict, source, target string) {
-	f := Finding{Severity: severities[losses[0].Grade], Source: source, Target: target}
+func (l *link) reportLosses(losses []value.Loss, v *typeVerdict, source, target, basis string) {
+	f := Finding{Severity: severities[losses[0].Grade], Source: source, Target: target, basis: basis}
 	var conditions, details []string
 	var lead value.Loss
 	var leadOutcome string

@@ -72,7 +72,8 @@ func (r *remote) read(ctx context.Context) (*schema.Catalog, error) {
 	return use(ctx, r, func(server live.Server) (catalog *schema.Catalog, err error) {
 		request := live.Request{Schemas: r.Schemas, OtherSchemas: r.OtherSchemas, Tables: r.Tables, Progress: r.step}
 		// DDL that lands between two catalog queries makes them disagree; a fresh start usually settles it.
-		for range 3 {
+		for try := range 3 {
+			request.LastTry = try == 2
 			started := time.Now().UTC().Truncate(time.Second)
 			if catalog, err = server.Read(ctx, request); err == nil {
 				catalog.ReadAt = started

@@ -41,8 +41,19 @@ func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
 		s.comment("This is one side of a runbook. Stop at each step that is a comment, until that step is done.")
 	}
 	steps := r.Script()
-	if len(steps) == 0 {
+	var unmended []*diff.Finding
+	for i := 0; i < len(r.Findings) && r.Changes == nil; i++ {
+		if f := &r.Findings[i]; f.Severity != diff.Info && len(f.Fix) == 0 {
+			unmended = append(unmended, f)
+		}
+	}
+	if len(unmended) > 0 {
+		s.comment("No statement mends these:")
+		s.reasons(unmended)
+	} else if len(steps) == 0 {
 		s.comment("There is nothing to do.")
+	}
+	if len(steps) == 0 {
 		return nil
 	}
 	fmt.Fprintln(w)

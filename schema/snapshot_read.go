@@ -5,10 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/driftcheck/driftcheck/internal/slab"
 )
 
 // ReadSnapshot reads what WriteSnapshot wrote, in this or any earlier release.
@@ -52,12 +53,13 @@ func (l *tableList) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	*l = tableList{}
 	seen := map[Name]bool{}
 	var scratch []Column
+	var columns slab.Of[Column]
 	for decoder.PeekKind() != ']' {
 		t := &Table{Columns: scratch[:0]}
 		if err := json.UnmarshalDecode(decoder, t); err != nil {
 			return err
 		}
-		scratch, t.Columns = t.Columns, slices.Clone(t.Columns)
+		scratch, t.Columns = t.Columns, append(columns.Make(len(t.Columns)), t.Columns...)
 		if t.Name == "" || seen[t.ID()] {
 			return fmt.Errorf("table %d has no name, or one that was used before", len(*l)+1)
 		}
@@ -75,6 +77,9 @@ func (t *Table) wellFormed() error {
 		if c := &t.Columns[i]; c.Name == "" || c.Type == "" {
 			return fmt.Errorf("column %d of %s lacks a name or a type", i+1, t.ID())
 		}
+	}
+	if level := t.Partitioning; level != nil && (level.Count < 0 || level.Count > 1<<20) {
+		return fmt.Errorf("%s has an impossible number of partitions", t.ID())
 	}
 	for _, k := range t.Constraints {
 		if k.Kind == ForeignKey && k.References == nil {

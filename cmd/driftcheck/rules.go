@@ -88,7 +88,9 @@ func (a *app) writeRules(rules []diff.Rule, format string, inFull bool) error {
 		for _, rule := range rules {
 			rows = append(rows, []string{rule.ID, strings.Trim(strings.Fields(rule.Default)[0], ";,"), rule.Summary})
 		}
-		return grid.Write(a.stdout, width, rows)
+		if err := grid.Write(out, width, rows); err != nil {
+			return err
+		}
 	}
 	return out.Flush()
 }

@@ -45,9 +45,12 @@ func (op DropSchema) apply(e *Editor, _ schema.Name) error {
 }
 
 func (e *Editor) typeAt(name schema.Name) int {
-	return slices.IndexFunc(e.catalog.Types, func(t schema.UserType) bool {
-		return t.Name == name.Name && cmp.Or(t.Schema, e.habits.DefaultSchema) == cmp.Or(name.Schema, e.habits.DefaultSchema)
-	})
+	for i := range e.catalog.Types {
+		if t := &e.catalog.Types[i]; t.Name == name.Name && cmp.Or(t.Schema, e.habits.DefaultSchema) == cmp.Or(name.Schema, e.habits.DefaultSchema) {
+			return i
+		}
+	}
+	return -1
 }
 
 func (op CreateType) apply(e *Editor, _ schema.Name) error {
@@ -140,7 +143,7 @@ func (op Publish) apply(e *Editor, _ schema.Name) error {
 	case DropPublication:
 		*all = slices.Delete(*all, at, at+1)
 	case AddToPublication:
-		p.Tables, p.Schemas = slices.Concat(p.Tables, given.Tables), slices.Concat(p.Schemas, given.Schemas)
+		p.Tables, p.Schemas = append(p.Tables, given.Tables...), slices.Concat(p.Schemas, given.Schemas)
 	case SetPublicationTables:
 		p.Tables, p.Schemas = given.Tables, given.Schemas
 	case SetPublicationOptions:

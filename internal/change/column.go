@@ -11,7 +11,12 @@ import (
 
 func (e *Editor) columnAt(t *schema.Table, name string) (int, error) {
 	for i := range t.Columns {
-		if t.Columns[i].Name == name || e.habits.CaseBlindColumns && strings.EqualFold(t.Columns[i].Name, name) {
+		if t.Columns[i].Name == name {
+			return i, nil
+		}
+	}
+	for i := 0; e.habits.CaseBlindColumns && i < len(t.Columns); i++ {
+		if strings.EqualFold(t.Columns[i].Name, name) {
 			return i, nil
 		}
 	}
@@ -19,9 +24,12 @@ func (e *Editor) columnAt(t *schema.Table, name string) (int, error) {
 }
 
 func (e *Editor) hasColumn(t *schema.Table, name string) bool {
-	return slices.ContainsFunc(t.Columns, func(c schema.Column) bool {
-		return c.Name == name || e.habits.CaseBlindColumns && strings.EqualFold(c.Name, name)
-	})
+	for i := range t.Columns {
+		if e.sameName(t.Columns[i].Name, name) {
+			return true
+		}
+	}
+	return false
 }
 
 // ColumnNames lists a table's columns in logical order.
@@ -61,13 +69,22 @@ func storedOrder(t *schema.Table) []string {
 
 // invisibleLast puts invisible columns after the others, in stored order.
 func invisibleLast(t *schema.Table) {
-	rank := func(c schema.Column) int {
-		if c.Invisible {
-			return slices.Index(t.StoredOrder, c.Name)
+	var hidden []schema.Column
+	visible := 0
+	for i := range t.Columns {
+		if t.Columns[i].Invisible {
+			hidden = append(hidden, t.Columns[i])
+			continue
 		}
-		return -1
+		if visible != i {
+			t.Columns[visible] = t.Columns[i]
+		}
+		visible++
 	}
-	slices.SortStableFunc(t.Columns, func(a, b schema.Column) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(hidden, func(a, b schema.Column) int {
+		return slices.Index(t.StoredOrder, a.Name) - slices.Index(t.StoredOrder, b.Name)
+	})
+	copy(t.Columns[visible:], hidden)
 }
 
 func (e *Editor) place(t *schema.Table, c schema.Column, where Position, otherwise int) error {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/slab"
 	"github.com/driftcheck/driftcheck/internal/suggest"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -25,6 +26,10 @@ type Editor struct {
 	owners  map[string][]*entry // by the name of an index or trigger
 	others  map[string]bool     // views, and tables that could not be read
 	schemas map[string]CreateSchema
+	columns slab.Of[schema.Column]
+
+	unindexed     []*entry // changed since owners was brought up to date
+	lastPartition int
 }
 
 type entry struct {
@@ -33,7 +38,7 @@ type entry struct {
 	// A partition that is a table stays an entry of its own until Catalog folds it in.
 	parent   *entry
 	children []*entry
-	bound    schema.Partition
+	bound    *schema.Partition
 	heirs    []*entry          // the tables that inherit its columns
 	notNulls map[string]string // a named NOT NULL constraint, to its column
 }
@@ -54,10 +59,13 @@ func present(kind, name string) error {
 
 // NewEditor starts from a catalog, which may be empty.
 func NewEditor(catalog *schema.Catalog, habits Habits) *Editor {
-	e := &Editor{catalog: *catalog, habits: habits, byName: map[string][]*entry{}, owners: map[string][]*entry{},
-		others: map[string]bool{}, schemas: map[string]CreateSchema{}}
+	e := &Editor{catalog: *catalog, habits: habits, byName: map[string][]*entry{}, others: map[string]bool{}, schemas: map[string]CreateSchema{}}
 	e.catalog.Types = slices.Clone(catalog.Types)
 	e.catalog.Publications = slices.Clone(catalog.Publications)
+	for i := range e.catalog.Publications {
+		p := &e.catalog.Publications[i]
+		p.Tables = slices.Clip(p.Tables)
+	}
 	for _, t := range catalog.Tables {
 		e.unfold(e.add(t))
 	}
@@ -67,6 +75,7 @@ func NewEditor(catalog *schema.Catalog, habits Habits) *Editor {
 func (e *Editor) add(t *schema.Table) *entry {
 	en := &entry{table: t}
 	e.entries = append(e.entries, en)
+	e.willChange(en)
 	key := strings.ToLower(t.Name)
 	e.byName[key] = append(e.byName[key], en)
 	return en
@@ -85,7 +94,7 @@ func (e *Editor) unfold(en *entry) {
 	for _, p := range en.table.Partitioning.Partitions {
 		child := e.add(&schema.Table{Schema: cmp.Or(p.Schema, en.table.Schema), Name: p.Name, Columns: en.table.Columns,
 			Partitioning: p.Sub, Unlogged: p.Unlogged, ReplicaIdentity: p.ReplicaIdentity})
-		child.parent, child.bound = en, p
+		child.parent, child.bound = en, &p
 		en.children = append(en.children, child)
 		e.unfold(child)
 	}
@@ -132,9 +141,6 @@ func (e *Editor) run(c Change) error {
 	if err := c.Op.(tableOp).applyTo(e, e.own(en)); err != nil {
 		return fmt.Errorf("%s: %w", en.table.ID(), err)
 	}
-	if name := ownedName(c.Op); name != "" && !slices.Contains(e.owners[name], en) {
-		e.owners[name] = append(e.owners[name], en)
-	}
 	if inherited(c.Op) {
 		for _, heir := range en.heirs {
 			_ = e.run(Change{Table: heir.table.ID(), Op: c.Op}) // an heir may have the column already
@@ -156,39 +162,12 @@ func inherited(op Op) bool {
 	return false
 }
 
-func ownedName(op Op) string {
-	switch op := op.(type) {
-	case AddIndex:
-		return op.Index.Name
-	case AddTrigger:
-		return op.Trigger.Name
-	case DropKey:
-		return op.Name
-	case AlterKey:
-		return op.Name
-	case AlterTrigger:
-		return op.Name
-	}
-	return ""
-}
-
 // subject finds the table that a change is about.
 func (e *Editor) subject(c Change) *entry {
 	if c.Table.Name != "" {
 		return e.find(c.Table)
 	}
-	name := ownedName(c.Op)
-	owns := func(en *entry) bool {
-		t := en.table
-		return !en.dropped && sameSchema(c.Table.Schema, t.Schema) && (e.indexAt(t, name) >= 0 || e.constraintAt(t, Key{Name: name}) >= 0 ||
-			slices.ContainsFunc(t.Triggers, func(g schema.Trigger) bool { return g.Name == name }))
-	}
-	for _, candidates := range [][]*entry{e.owners[name], e.entries} {
-		if at := slices.IndexFunc(candidates, owns); at >= 0 && name != "" {
-			return candidates[at]
-		}
-	}
-	return nil
+	return e.owner(c.Table.Schema, ownedName(c.Op))
 }
 
 // Subject returns the table that a change is about as it is now, or nil. For a
@@ -254,7 +233,7 @@ func (e *Editor) noTable(name schema.Name) error {
 }
 
 func (e *Editor) own(en *entry) *schema.Table {
-	if !en.owned {
+	if e.willChange(en); !en.owned {
 		en.table, en.owned = en.table.Clone(), true
 	}
 	return en.table
@@ -313,12 +292,12 @@ func (e *Editor) fold(en *entry) *schema.Table {
 		return en.table
 	}
 	folded, layout := *en.table, *en.table.Partitioning
-	layout.Partitions = nil
+	layout.Partitions = slices.Grow([]schema.Partition(nil), len(en.children))
 	for _, child := range en.children {
 		if child.dropped || child.parent != en {
 			continue
 		}
-		t, p := e.fold(child), child.bound
+		t, p := e.fold(child), *child.bound
 		p.Name, p.Schema, p.Sub, p.Unlogged, p.ReplicaIdentity = t.Name, "", t.Partitioning, t.Unlogged, t.ReplicaIdentity
 		if cmp.Or(t.Schema, e.habits.DefaultSchema) != cmp.Or(folded.Schema, e.habits.DefaultSchema) {
 			p.Schema = cmp.Or(t.Schema, e.habits.DefaultSchema)

@@ -31,9 +31,16 @@ func (e *Editor) resolvePartitionKey(t *schema.Table, top *schema.Partitioning) 
 	return err
 }
 
-func findPartition(t *schema.Table, name string) (found *schema.Partitioning, at int, err error) {
+func (e *Editor) findPartition(t *schema.Table, name string) (found *schema.Partitioning, at int, err error) {
 	if t.Partitioning == nil {
 		return nil, 0, errNotPartitioned
+	}
+	// Scripts go through partitions in order, so the search starts where the last one ended.
+	for i, top := 0, t.Partitioning.Partitions; i < len(top); i++ {
+		if at = (e.lastPartition + i) % len(top); top[at].Name == name && name != "" {
+			e.lastPartition = at
+			return t.Partitioning, at, nil
+		}
 	}
 	var known []string
 	EachLevel(t.Partitioning, func(level *schema.Partitioning) {
@@ -69,7 +76,7 @@ func (op AddPartition) applyTo(e *Editor, t *schema.Table) error {
 		return errNotPartitioned
 	}
 	if op.Parent != "" {
-		owner, at, err := findPartition(t, op.Parent)
+		owner, at, err := e.findPartition(t, op.Parent)
 		if owner == nil {
 			return err
 		}
@@ -107,8 +114,8 @@ func withTemplate(p schema.Partition, level *schema.Partitioning) schema.Partiti
 	return p
 }
 
-func (op DropPartition) applyTo(_ *Editor, t *schema.Table) error {
-	level, at, err := findPartition(t, op.Name)
+func (op DropPartition) applyTo(e *Editor, t *schema.Table) error {
+	level, at, err := e.findPartition(t, op.Name)
 	if level != nil {
 		level.Partitions = slices.Delete(level.Partitions, at, at+1)
 	}
@@ -119,16 +126,16 @@ func (op ExchangePartition) applyTo(e *Editor, t *schema.Table) error {
 	if e.find(op.With) == nil {
 		return e.noTable(op.With)
 	}
-	_, _, err := findPartition(t, op.Name)
+	_, _, err := e.findPartition(t, op.Name)
 	return err
 }
 
-func (op Repartition) applyTo(_ *Editor, t *schema.Table) error {
+func (op Repartition) applyTo(e *Editor, t *schema.Table) error {
 	var level *schema.Partitioning
 	var rest schema.Partition
 	first := 0
 	for i, name := range op.Old {
-		owner, at, err := findPartition(t, name)
+		owner, at, err := e.findPartition(t, name)
 		if owner == nil {
 			return err
 		}
@@ -167,8 +174,8 @@ func without(values, gone [][]string) [][]string {
 	})
 }
 
-func (op AlterValues) applyTo(_ *Editor, t *schema.Table) error {
-	level, at, err := findPartition(t, op.Name)
+func (op AlterValues) applyTo(e *Editor, t *schema.Table) error {
+	level, at, err := e.findPartition(t, op.Name)
 	if level == nil {
 		return err
 	}
@@ -212,7 +219,7 @@ func (op Attach) apply(e *Editor, name schema.Name) error {
 			return errors.New("a table cannot be a partition of itself")
 		}
 	}
-	child.parent, child.bound = parent, op.Partition
+	child.parent, child.bound = parent, &op.Partition
 	parent.children = append(parent.children, child)
 	return nil
 }

@@ -125,7 +125,7 @@ const wideTable = 50
 
 func (e *Editor) defineColumns(t *schema.Table, columns []schema.Column) error {
 	inherited := len(t.Columns)
-	t.Columns = append(make([]schema.Column, 0, inherited+len(columns)), t.Columns...)
+	t.Columns = append(e.columns.Make(inherited+len(columns)), t.Columns...)
 	// A search is quicker than a map, unless the table is wide.
 	var places map[string]int
 	if cap(t.Columns) > wideTable {
@@ -259,9 +259,9 @@ func (e *Editor) editReferences(parent schema.Name, edit func(*schema.Reference)
 	}
 }
 
-func (op Truncate) applyTo(_ *Editor, t *schema.Table) error {
+func (op Truncate) applyTo(e *Editor, t *schema.Table) error {
 	for _, name := range op.Partitions {
-		if _, _, err := findPartition(t, name); err != nil {
+		if _, _, err := e.findPartition(t, name); err != nil {
 			return err
 		}
 	}

@@ -54,8 +54,9 @@ func Read(layout *schema.Partitioning, t Table) *Level {
 	}
 	l := &Level{Layout: layout}
 	l.readKey(t)
-	reached, fallback := lowest, -1
-	var sets []Set
+	reached, top, fallback := lowest, lowest, -1
+	l.Parts = make([]Part, 0, len(layout.Partitions))
+	sets := make([]Set, 0, len(layout.Partitions))
 	for i := range layout.Partitions {
 		p := &layout.Partitions[i]
 		part := Part{Partition: p, Sub: Read(cmp.Or(p.Sub, layout.Template), t)}
@@ -68,7 +69,12 @@ func Read(layout *schema.Partitioning, t Table) *Level {
 			}
 			to := l.point(p.To)
 			if len(p.From) == 0 && t.Dialect.RangesHaveStart {
-				reached = l.endBelow(to)
+				if reached = top; to.compare(top) <= 0 {
+					reached = l.endBelow(to)
+				}
+			}
+			if to.compare(top) > 0 {
+				top = to
 			}
 			part.Set.Spans, reached = []Span{{reached, to}}, to
 			part.Set.Null = t.Dialect.NullKey == dialect.NullLowest && i == 0 || t.Dialect.NullKey == dialect.NullHighest && to.Open()

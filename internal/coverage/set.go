@@ -74,7 +74,7 @@ func everything() Set { return Set{Spans: []Span{{lowest, highest}}, Null: true}
 func (s Set) Empty() bool { return len(s.Spans) == 0 && !s.Null }
 
 func union(sets ...Set) (all Set) {
-	var spans []Span
+	spans := make([]Span, 0, len(sets))
 	for _, s := range sets {
 		spans, all.Null = append(spans, s.Spans...), all.Null || s.Null
 	}

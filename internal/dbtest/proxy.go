@@ -5,7 +5,6 @@ import (
 	"net"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -13,15 +12,10 @@ import (
 type Proxy struct {
 	// Latency is the time of a round trip.
 	Latency time.Duration
-	// Fault is called before each piece of the server's replies, with the bytes that have passed.
+	// Fault is called before each piece of the server's replies.
 	// It may block. If it returns true, the connection is cut.
-	Fault func(passed int64) (cut bool)
-
-	passed atomic.Int64
+	Fault func() (cut bool)
 }
-
-// Passed is the number of bytes that the server has sent.
-func (p *Proxy) Passed() int64 { return p.passed.Load() }
 
 // Before returns the database as it is reached through the proxy, which lasts until Stop.
 func (p *Proxy) Before(db Database) (Database, error) {
@@ -68,14 +62,11 @@ func (p *Proxy) relay(from, to net.Conn, isReply bool) {
 	}()
 	for next := range pieces {
 		time.Sleep(time.Until(next.due))
-		if isReply && p.Fault != nil && p.Fault(p.passed.Load()) {
+		if isReply && p.Fault != nil && p.Fault() {
 			break
 		}
 		if _, err := to.Write(next.data); err != nil {
 			break
-		}
-		if isReply {
-			p.passed.Add(int64(len(next.data)))
 		}
 	}
 	from.Close()

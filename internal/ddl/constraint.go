@@ -216,6 +216,9 @@ func (p *Parser) indexPart(tokens []Token) schema.IndexPart {
 	if len(tokens) == 0 {
 		p.Expected("a column")
 	}
+	if len(tokens) == 1 && tokens[0].isName() && !tokens[0].Is("CASE") {
+		return schema.IndexPart{Column: p.nameOf(tokens[0])}
+	}
 	// After a column come only a prefix length, a collation or an operator class.
 	part := p.Sub(tokens)
 	if tokens[0].isName() && !tokens[0].Is("CASE") {

@@ -44,6 +44,9 @@ func (p *Parser) literal(tokens []Token) string {
 
 // ParseNumber reads a decimal number. It refuses exponents that would take long to expand.
 func ParseNumber(text string) (*big.Rat, bool) {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return new(big.Rat).SetInt64(n), true
+	}
 	if !numberPattern.MatchString(text) {
 		return nil, false
 	}

@@ -176,14 +176,18 @@ func (t Token) isName() bool {
 
 // Name consumes a name and returns it as the engine stores it.
 func (p *Parser) Name() string {
-	t := p.Peek()
+	name := p.nameOf(p.Peek())
+	p.pos++
+	return name
+}
+
+func (p *Parser) nameOf(t Token) string {
 	if !t.isName() || t.Text == "" {
 		p.Expected("a name")
 	}
 	if !utf8.ValidString(t.Raw) || strings.ContainsRune(t.Raw, utf8.RuneError) {
 		p.Fail("a name has bytes that do not fit the rest of the file's encoding; save the file as UTF-8")
 	}
-	p.pos++
 	switch {
 	case t.Kind != Word || p.Syntax.Fold == UpperCase:
 		return t.Text

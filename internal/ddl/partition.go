@@ -18,18 +18,18 @@ func (p *Parser) Partitioning() *schema.Partitioning {
 		case p.Accept("AUTOMATIC"):
 			top.Automatic = true
 		case p.Accept("PARTITIONS"):
-			top.Count = p.Int()
+			top.Count = p.partitionCount()
 		case p.Accept("STORE", "IN"), p.Accept("OVERFLOW", "STORE", "IN"):
 			p.Group()
 		case p.Accept("SUBPARTITION", "BY"):
 			top.Template = p.partitionMethod()
 		case top.Template != nil && p.Accept("SUBPARTITIONS"):
-			top.Template.Count = p.Int()
+			top.Template.Count = p.partitionCount()
 		case top.Template != nil && p.Accept("SUBPARTITION", "TEMPLATE"):
 			if p.Is("(") {
 				top.Template.Partitions = p.partitionList()
 			} else {
-				top.Template.Count = p.Int()
+				top.Template.Count = p.partitionCount()
 			}
 		case p.Is("("):
 			top.Partitions = p.partitionList()
@@ -39,6 +39,14 @@ func (p *Parser) Partitioning() *schema.Partitioning {
 		}
 	}
 	return settlePartitions(top)
+}
+
+func (p *Parser) partitionCount() int {
+	count := p.Int()
+	if count < 0 || count > maxPartitions {
+		p.Fail("its number of partitions is outside the limit of %d", maxPartitions)
+	}
+	return count
 }
 
 // settlePartitions gives subpartitions their method, and keeps only the number of hash partitions.
@@ -264,7 +272,7 @@ func (p *Parser) addPartitions(optional bool) {
 	var parts []schema.Partition
 	switch {
 	case p.Accept("PARTITIONS"):
-		p.emit(change.ResizeHash{By: p.Int()}, false)
+		p.emit(change.ResizeHash{By: p.partitionCount()}, false)
 	case p.Is("(") || p.Is("IF", "NOT", "EXISTS", "("):
 		p.Accept("IF", "NOT", "EXISTS")
 		parts = p.partitionList()

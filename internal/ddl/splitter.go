@@ -161,7 +161,7 @@ type body struct {
 func (s *splitter) statement(c *chunk) {
 	s.tokens = s.tokens[:0]
 	var b body
-	size := 0
+	size, brackets := 0, 0
 	for ; s.at(0) != eof; s.skipBlanks() {
 		if len(s.tokens) > 0 && s.ends(&b) {
 			break
@@ -176,6 +176,14 @@ func (s *splitter) statement(c *chunk) {
 		}
 		if size += len(t.Raw); size > maxStatementBytes || len(s.tokens) == maxStatementTokens {
 			c.err = fmt.Errorf("the statement is longer than the limit of %d MiB or %d tokens", maxStatementBytes>>20, maxStatementTokens)
+		} else if t.Is(")") {
+			brackets--
+		} else if t.Is("(") {
+			if brackets++; brackets > maxBrackets {
+				c.err = fmt.Errorf("its brackets are nested deeper than the limit of %d", maxBrackets)
+			}
+		}
+		if c.err != nil {
 			s.skipData()
 			return
 		}
@@ -295,7 +303,10 @@ func (s *splitter) skipCopyRows() {
 			s.unclosed("block of COPY rows", start)
 			return
 		}
-		if s.advance(1); s.at(0) == '\\' && s.at(1) == '.' && s.aloneOnLine(2) {
+		for s.advance(1); s.at(0) == ' ' || s.at(0) == '\t'; {
+			s.pos++
+		}
+		if s.at(0) == '\\' && s.at(1) == '.' && s.aloneOnLine(2) {
 			s.pos += 2
 			return
 		}

@@ -35,8 +35,9 @@ func Catalog(cat *schema.Catalog) string {
 	// Plain data always encodes, and a hash takes every write.
 	_ = encoder.Encode(schema.Catalog{Engine: cat.Engine, Charset: cat.Charset, Logging: cat.Logging, Publications: cat.Publications, Types: cat.Types})
 	var buffer []byte
+	var rest schema.Table
 	for _, t := range cat.Tables {
-		rest := *t
+		rest = *t
 		rest.Schema, rest.Name, rest.Columns, rest.Constraints, rest.Indexes, rest.ChangedAt, rest.Location = "", "", nil, nil, nil, time.Time{}, schema.Location{}
 		if buffer = appendTable(buffer[:0], t); !reflect.ValueOf(&rest).Elem().IsZero() {
 			_ = encoder.Encode(&rest)

@@ -8,6 +8,9 @@ import (
 )
 
 func acts(r rune) bool {
+	if r < 0x7F {
+		return r < ' '
+	}
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == '\ufffe' || r == '\uffff'
 }
 

@@ -1,9 +1,12 @@
 package mysql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -19,6 +22,17 @@ const (
 
 // width is about how many bytes of a row or key a column takes.
 func width(cat *schema.Catalog, c *schema.Column) int64 {
+	// Each change to a wide table asks this of all its columns, so the common types take a short cut.
+	switch name, size, _ := strings.Cut(c.Type, "("); name {
+	case "varchar", "char":
+		if chars, err := strconv.ParseInt(strings.TrimSuffix(size, ")"), 10, 32); err == nil {
+			return chars * characterWidth(cat, c)
+		}
+	case "decimal":
+		return 30
+	case "tinyint", "smallint", "int", "bigint", "double", "date", "datetime", "timestamp":
+		return 8
+	}
 	switch d := domain(cat, c); {
 	case d.Large:
 		return 12
@@ -26,10 +40,19 @@ func width(cat *schema.Catalog, c *schema.Column) int64 {
 		return d.Chars * int64(d.Charset.MaxWidth)
 	case d.Family == value.Binary:
 		return d.Bytes
-	case strings.HasPrefix(c.Type, "decimal"):
-		return 30
 	}
 	return 8
+}
+
+var characterWidths sync.Map
+
+func characterWidth(cat *schema.Catalog, c *schema.Column) int64 {
+	name := cmp.Or(c.Charset, cat.Charset)
+	known, found := characterWidths.Load(name)
+	if !found {
+		known, _ = characterWidths.LoadOrStore(name, domain(cat, c).Charset.MaxWidth)
+	}
+	return int64(known.(int))
 }
 
 func rowWidth(cat *schema.Catalog, t *schema.Table) (total int64) {
@@ -57,12 +80,14 @@ func keyFault(cat *schema.Catalog, t *schema.Table, parts []schema.IndexPart) st
 }
 
 func refuses(w dialect.Writer, op change.Op) string {
-	after := w.Table.Clone()
+	after, growth := new(*w.Table), int64(0)
 	switch op := op.(type) {
 	case change.AlterColumn:
+		after.Columns = slices.Clone(after.Columns)
 		c := after.Column(op.Name)
 		old := *c
 		*c = op.Applied(old)
+		growth = width(w.Catalog, c) - width(w.Catalog, &old)
 		keys := dialect.UniqueKeys(after)
 		for _, x := range after.Indexes {
 			if x.Method == "" {
@@ -87,7 +112,7 @@ func refuses(w dialect.Writer, op change.Op) string {
 			return "a partition key cannot take that type (MySQL 1659)"
 		}
 	case change.AddColumn:
-		after.Columns = append(after.Columns, op.Column)
+		growth = width(w.Catalog, &op.Column) + 3
 	case change.AddConstraint:
 		if after.Constraints, after.Indexes = []schema.Constraint{op.Constraint}, nil; !dialect.KeysCoverPartitioning(after) {
 			return "a key must hold every partition column (MySQL 1503)"
@@ -96,8 +121,7 @@ func refuses(w dialect.Writer, op change.Op) string {
 	case change.AddPartition:
 		return dialect.When(op.Partition.Default && w.Engine != schema.MariaDB, "MySQL has no DEFAULT partition")
 	}
-	grown := rowWidth(w.Catalog, after)
-	return dialect.When(grown > rowLimit && grown > rowWidth(w.Catalog, w.Table), "a row would be longer than 65535 bytes (MySQL 1118)")
+	return dialect.When(growth > 0 && rowWidth(w.Catalog, w.Table)+growth > rowLimit, "a row would be longer than 65535 bytes (MySQL 1118)")
 }
 
 func partitionable(d value.Domain) bool {
@@ -116,16 +140,15 @@ func design(w dialect.Writer) (notes []string) {
 		}
 	}
 	// The longest columns leave the row until it fits.
-	for excess := rowWidth(w.Catalog, t) - rowLimit; excess > 0; {
-		var widest *schema.Column
-		for i := range t.Columns {
-			if c := &t.Columns[i]; strings.HasPrefix(c.Type, "var") && !inKey(c) && (widest == nil || width(w.Catalog, c) > width(w.Catalog, widest)) {
-				widest = c
-			}
+	var movable []*schema.Column
+	for i := range t.Columns {
+		if c := &t.Columns[i]; strings.HasPrefix(c.Type, "var") && !inKey(c) {
+			movable = append(movable, c)
 		}
-		if widest == nil {
-			break
-		}
+	}
+	slices.SortStableFunc(movable, func(a, b *schema.Column) int { return cmp.Compare(width(w.Catalog, b), width(w.Catalog, a)) })
+	for excess := rowWidth(w.Catalog, t) - rowLimit; excess > 0 && len(movable) > 0; movable = movable[1:] {
+		widest := movable[0]
 		excess -= width(w.Catalog, widest) - 12
 		widest.Type, widest.Default = map[bool]string{true: "text", false: "blob"}[isText(widest.Type)], ""
 	}

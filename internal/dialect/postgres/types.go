@@ -78,7 +78,12 @@ func charsetName(c *value.Charset) string { return c.Postgres }
 // userType finds the enum or domain that a column's type names, or nil.
 func userType(cat *schema.Catalog, declared string) (found *schema.UserType) {
 	declared = strings.TrimSuffix(declared, "[]")
-	for i, t := range cat.Types {
+	bare := strings.ReplaceAll(strings.TrimSuffix(declared, `"`), `""`, `"`)
+	for i := range cat.Types {
+		t := &cat.Types[i]
+		if !strings.HasSuffix(bare, t.Name) {
+			continue // far cheaper than quoting it
+		}
 		if typeName(schema.Name{Schema: t.Schema, Name: t.Name}) == declared {
 			return &cat.Types[i]
 		}

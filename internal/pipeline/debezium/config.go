@@ -19,7 +19,7 @@ var (
 	propertyLine   = regexp.MustCompile(`(?m)^\s*(debezium\.source\.)?connector\.class\s*[=:]`)
 	yamlSpec       = regexp.MustCompile(`(?m)^spec\s*:`)
 	yamlConfig     = regexp.MustCompile(`(?m)^\s*config\s*:`)
-	lineNumber     = regexp.MustCompile(`(?i)line (\d+)`)
+	selection      = regexp.MustCompile(`(?i)^[a-z.]+(list|columns)$`)
 )
 
 // document is a connector as Kafka Connect's API or Strimzi has it. YAML nodes take a value of any type.
@@ -47,7 +47,7 @@ func parse(f pipeline.File) (connectors []pipeline.Settings, err error) {
 		}
 		return []pipeline.Settings{settings}, nil
 	}
-	for decoder := yaml.NewDecoder(strings.NewReader(f.Text)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(f.YAML())); ; {
 		var d document
 		if err := decoder.Decode(&d); errors.Is(err, io.EOF) {
 			return connectors, nil
@@ -59,6 +59,9 @@ func parse(f pipeline.File) (connectors []pipeline.Settings, err error) {
 			for key, node := range config {
 				if node.Alias != nil {
 					node = *node.Alias
+				}
+				if node.Kind != yaml.ScalarNode && selection.MatchString(key) {
+					return nil, notText(f, key)
 				}
 				settings[strings.ToLower(key)] = node.Value
 			}
@@ -87,6 +90,9 @@ func parseJSON(f pipeline.File) (connectors []pipeline.Settings, err error) {
 		}
 		settings := pipeline.Settings{}
 		for key, raw := range object {
+			if (raw[0] == '[' || raw[0] == '{') && selection.MatchString(key) {
+				return nil, notText(f, key)
+			}
 			value := strings.TrimPrefix(string(raw), "null")
 			_ = json.Unmarshal(raw, &value) // a number or a boolean keeps its text
 			settings[strings.ToLower(key)] = value
@@ -96,10 +102,10 @@ func parseJSON(f pipeline.File) (connectors []pipeline.Settings, err error) {
 	return connectors, nil
 }
 
+func notText(f pipeline.File, key string) error {
+	return fmt.Errorf("%s: %s must be one text, with commas between its items", f.Name, key)
+}
+
 func syntaxError(f pipeline.File, format string, err error) error {
-	where := f.Name
-	if line := lineNumber.FindStringSubmatch(err.Error()); line != nil {
-		where += ":" + line[1]
-	}
-	return fmt.Errorf("%s: this is not a connector's configuration in valid %s; correct it there", where, format)
+	return f.Invalid("a connector's configuration", format, err)
 }

@@ -1,7 +1,6 @@
 package flinkcdc
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
@@ -47,24 +46,18 @@ type file struct {
 }
 
 var (
-	sourceKey  = regexp.MustCompile(`(?m)^ *source\s*:`)
-	sinkKey    = regexp.MustCompile(`(?m)^ *sink\s*:`)
-	lineNumber = regexp.MustCompile(`line (\d+)`)
+	sourceKey = regexp.MustCompile(`(?m)^ *source\s*:`)
+	sinkKey   = regexp.MustCompile(`(?m)^ *sink\s*:`)
 )
 
 func recognise(f pipeline.File) bool {
 	return sourceKey.MatchString(f.Text) && sinkKey.MatchString(f.Text)
 }
 
-// parse never repeats the text in an error, since the file holds passwords.
 func parse(f pipeline.File) (*file, error) {
 	parsed := &file{name: f.Name}
-	if err := yaml.Unmarshal([]byte(f.Text), parsed); err != nil {
-		where := f.Name
-		if line := lineNumber.FindStringSubmatch(err.Error()); line != nil {
-			where += ":" + line[1]
-		}
-		return nil, fmt.Errorf("%s: this is not a Flink CDC pipeline in valid YAML; check the indentation, and quote a value that starts with * or has a colon", where)
+	if err := yaml.Unmarshal([]byte(f.YAML()), parsed); err != nil {
+		return nil, f.Invalid("a Flink CDC pipeline", "YAML", err)
 	}
 	return parsed, nil
 }

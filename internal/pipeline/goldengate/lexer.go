@@ -78,10 +78,17 @@ type expander struct {
 	open   []string
 	out    []token
 	work   int
+	// included holds the files that were read, by who names them and how.
+	included map[[2]string]includedFile
+}
+
+type includedFile struct {
+	name   string
+	tokens []token
 }
 
 func expand(files fs.FS, name, text string) ([]token, error) {
-	x := &expander{files: files, mark: "#", macros: map[string]macro{}, open: []string{path.Clean(name)}}
+	x := &expander{files: files, mark: "#", macros: map[string]macro{}, included: map[[2]string]includedFile{}, open: []string{path.Clean(name)}}
 	err := x.run(lex(name, text), 0)
 	return x.out, err
 }
@@ -90,7 +97,7 @@ func (x *expander) run(tokens []token, depth int) (err error) {
 	for len(tokens) > 0 && err == nil {
 		t := tokens[0]
 		if x.work++; x.work > maxTokens || depth > maxMacroDepth {
-			return fmt.Errorf("%s: macros expand past the limit of %d levels or %d words; look for one that calls itself", t.at, maxMacroDepth, maxTokens)
+			return fmt.Errorf("%s: macros and includes expand past the limit of %d levels or %d words; look for one that calls itself", t.at, maxMacroDepth, maxTokens)
 		}
 		m, isCall := x.macros[strings.ToLower(t.text)]
 		// INCLUDE is also a clause of DDL, which people write on a line of its own.
@@ -174,17 +181,24 @@ func (m macro) with(arguments [][]token, call token) (body []token) {
 }
 
 func (x *expander) include(t token, depth int) error {
-	name, text, found := locate(x.files, t.at.File, t.text)
+	key := [2]string{t.at.File, t.text}
+	file, known := x.included[key]
+	if !known {
+		name, text, found := locate(x.files, t.at.File, t.text)
+		if !found {
+			return fmt.Errorf("%s: the included file %.100s was not found; put it beside %s", t.at, t.text, path.Base(t.at.File))
+		}
+		file = includedFile{name, lex(name, text)}
+		x.included[key] = file
+	}
 	switch {
-	case !found:
-		return fmt.Errorf("%s: the included file %.100s was not found; put it beside %s", t.at, t.text, path.Base(t.at.File))
-	case slices.Contains(x.open, name):
-		return fmt.Errorf("%s: %s includes itself", t.at, name)
+	case slices.Contains(x.open, file.name):
+		return fmt.Errorf("%s: %s includes itself", t.at, file.name)
 	case len(x.open) > maxIncludeDepth:
 		return fmt.Errorf("%s: includes are nested deeper than the limit of %d", t.at, maxIncludeDepth)
 	}
-	x.open = append(x.open, name)
-	err := x.run(lex(name, text), depth)
+	x.open = append(x.open, file.name)
+	err := x.run(file.tokens, depth)
 	x.open = x.open[:len(x.open)-1]
 	return err
 }

@@ -31,6 +31,8 @@ type Request struct {
 	Schemas, OtherSchemas []string
 	Tables                []string
 	Progress              func(step string)
+	// LastTry is set when ErrChanged would end the run, so that a gap is of more use.
+	LastTry bool
 }
 
 var (

@@ -9,6 +9,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
+	"github.com/driftcheck/driftcheck/internal/slab"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -22,6 +23,7 @@ type placedColumn struct {
 func (r *reader) columns() error {
 	var current *schema.Table
 	var gathered []placedColumn
+	var kept slab.Of[schema.Column]
 	positions := map[*schema.Table][]int32{}
 	flush := func() {
 		if current == nil {
@@ -31,7 +33,7 @@ func (r *reader) columns() error {
 			gathered = append(gathered, placedColumn{int(position), current.Columns[i]})
 		}
 		slices.SortFunc(gathered, func(a, b placedColumn) int { return cmp.Compare(a.position, b.position) })
-		columns, order := make([]schema.Column, len(gathered)), make([]int32, len(gathered))
+		columns, order := kept.Make(len(gathered))[:len(gathered)], make([]int32, len(gathered))
 		for i := range gathered {
 			columns[i], order[i] = gathered[i].Column, int32(gathered[i].position)
 		}

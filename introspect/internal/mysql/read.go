@@ -138,13 +138,16 @@ func (r *reader) atLeast(release ...int) bool {
 	return slices.Compare(version, release) >= 0
 }
 
-var filterMarker = regexp.MustCompile(`/\* (\w+) \*/`)
+var (
+	filterMarker = regexp.MustCompile(`/\* (\w+) \*/`)
+	commentLine  = regexp.MustCompile(`(?m)^--.*\n`)
+)
 
 // each runs a query for the current database, and passes on its rows.
 func (r *reader) each(name string, visit func(v row) error) error {
 	r.Progress(r.database + " " + name)
 	args := []any{r.database}
-	text := regexp.MustCompile(`(?m)^--.*\n`).ReplaceAllString(live.Text(queries, name), "")
+	text := commentLine.ReplaceAllString(live.Text(queries, name), "")
 	text = filterMarker.ReplaceAllStringFunc(text, func(marker string) string {
 		test, values := r.filter(strings.Trim(marker, "/* "))
 		for _, v := range values {
@@ -205,11 +208,11 @@ func (r *reader) gap(t *schema.Table, object string, err error) {
 }
 
 func (r *reader) readDatabase() error {
-	tables, partitioned := map[string]*schema.Table{}, 0
+	tables, created, partitioned := map[string]*schema.Table{}, map[*schema.Table]string{}, 0
 	r.tables = nil
 	err := r.each("tables", func(v row) error {
 		t := &schema.Table{Schema: r.database, Name: v.text(0), Storage: r.strings.Get(v[1]), Collation: r.strings.Get(v[2]), Comment: v.text(4)}
-		tables[t.Name], r.catalog.Tables = t, append(r.catalog.Tables, t)
+		tables[t.Name], created[t], r.catalog.Tables = t, r.strings.Get(v[5]), append(r.catalog.Tables, t)
 		if strings.Contains(v.text(3), "partitioned") {
 			partitioned++
 		}
@@ -231,26 +234,31 @@ func (r *reader) readDatabase() error {
 	for _, t := range tables {
 		dialect.SettleTable(t)
 	}
-	return r.consistent()
+	return r.consistent(created)
 }
 
-// consistent looks for signs of DDL between the queries, which share no snapshot.
-// A table that is dropped before its keys are read would otherwise look keyless.
-func (r *reader) consistent() error {
-	keyless := false
-	for _, t := range r.tables {
-		key := t.PrimaryKey()
-		if len(t.Columns) == 0 || key != nil && slices.ContainsFunc(key.Columns, func(name string) bool { return t.Column(name) == nil }) {
-			return live.ErrChanged
+// consistent looks for signs of DDL between the queries, which share no snapshot. A table that is dropped
+// before its keys are read would otherwise look keyless. An ALTER gives a table a new time of creation.
+func (r *reader) consistent(created map[*schema.Table]string) error {
+	err := r.eachOfTable("recheck", func(t *schema.Table, v row) {
+		if key := t.PrimaryKey(); created[t] == string(v[1]) && len(t.Columns) > 0 &&
+			(key == nil || !slices.ContainsFunc(key.Columns, func(name string) bool { return t.Column(name) == nil })) {
+			delete(created, t)
 		}
-		keyless = keyless || key == nil
-	}
-	if !keyless {
-		return nil
-	}
-	remaining := len(r.tables)
-	if err := r.eachOfTable("tables", func(*schema.Table, row) { remaining-- }); err != nil || remaining == 0 {
+	})
+	if err != nil || len(created) == 0 {
 		return err
 	}
-	return live.ErrChanged
+	if !r.LastTry {
+		return live.ErrChanged
+	}
+	// A table that is truncated or rebuilt all day must not keep the others from being checked.
+	r.catalog.Tables = slices.DeleteFunc(r.catalog.Tables, func(t *schema.Table) bool {
+		_, changed := created[t]
+		if changed {
+			r.gap(t, "its definition", errors.New("it changed during the read; try again, or leave it out with --exclude"))
+		}
+		return changed
+	})
+	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/postgres"
+	"github.com/driftcheck/driftcheck/internal/slab"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -115,10 +116,11 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 	var oid uint32
 	var identity string
 	var width int
+	var columns slab.Of[schema.Column]
 	var key *string
 	r.each(batch, "tables", []any{r.catalog.Schemas, r.Likes()}, []any{&oid, &t.Schema, &t.Name, &t.Unlogged, &identity, &width, &key}, func() error {
 		table := new(t)
-		table.ReplicaIdentity.Kind, table.Columns = identityKinds[identity], make([]schema.Column, 0, width)
+		table.ReplicaIdentity.Kind, table.Columns = identityKinds[identity], columns.Make(width)
 		r.tables[oid] = &relation{Table: table, numbers: make([]int16, 0, width), kinds: make([]int32, 0, width)}
 		r.catalog.Tables = append(r.catalog.Tables, table)
 		if key == nil {
