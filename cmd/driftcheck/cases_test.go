@@ -45,7 +45,7 @@ type caseFile struct {
 
 var fileHeader = regexp.MustCompile(`^-- (\S+)(?: \((.*)\))? --$`)
 
-func readCases(t *testing.T) (cases []*testCase) {
+func readCases(t testing.TB) (cases []*testCase) {
 	paths, _ := filepath.Glob("../../fixtures/cases/*.cases")
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
