@@ -15,7 +15,7 @@ import (
 // ReadSnapshot reads what WriteSnapshot wrote, in this or any earlier release.
 func ReadSnapshot(r io.Reader) (*Catalog, error) {
 	// Unlike encoding/json, this decoder streams and scans the text once, which takes a third of the time.
-	decoder := jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true))
+	decoder := jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true), json.MatchCaseInsensitiveNames(true))
 	file := struct {
 		FormatVersion int `json:"format_version"`
 		*Catalog

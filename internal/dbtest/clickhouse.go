@@ -59,7 +59,7 @@ func launchChdb() (db ClickHouse, err error) {
 	db.host = fmt.Sprint("127.0.0.1:", port)
 	serve := exec.Command("node", "-", folder, fmt.Sprint(port))
 	serve.Dir, serve.Stdin, serve.Env = folder, strings.NewReader(chdbWrapper), append(os.Environ(), "NODE_PATH="+chdbModules, "TZ=UTC")
-	return db, Launch(serve, filepath.Join(folder, "log"), func() error {
+	return db, launch(serve, filepath.Join(folder, "log"), func() error {
 		_, err := db.Run("SELECT 1")
 		return err
 	})

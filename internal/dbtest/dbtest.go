@@ -73,8 +73,8 @@ func freePort() (int, error) {
 	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
-// Launch starts a process that Main will stop, and waits until ready returns nil.
-func Launch(command *exec.Cmd, logPath string, ready func() error) error {
+// launch starts a process that Main will stop, and waits until ready returns nil.
+func launch(command *exec.Cmd, logPath string, ready func() error) error {
 	log, err := os.Create(logPath)
 	if err != nil {
 		return err

@@ -82,7 +82,7 @@ func New(engine schema.Engine, bin string, options ...string) (s *Server, err er
 	if output, err := initialize.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("%s: %w\n%s", initialize.Path, err, output)
 	}
-	return s, Launch(serve, filepath.Join(s.Folder, "log"), func() error {
+	return s, launch(serve, filepath.Join(s.Folder, "log"), func() error {
 		_, err := s.Admin().Run("SELECT 1")
 		return err
 	})

@@ -20,10 +20,10 @@ func Essence(syntax *Syntax, expression string) string {
 	if expression == "" {
 		return ""
 	}
-	p := NewParser(syntax, expression)
+	p := newParser(syntax, expression)
 	var words []string
 	between := ""
-	if Try(func() {
+	if try(func() {
 		for !p.Done() {
 			switch t := p.Peek(); {
 			case p.Accept("::"):

@@ -48,13 +48,13 @@ type syntaxError struct {
 
 func (e syntaxError) Error() string { return e.message }
 
-// NewParser parses a piece of SQL that is not a whole statement.
-func NewParser(syntax *Syntax, text string) *Parser {
+// newParser parses a piece of SQL that is not a whole statement.
+func newParser(syntax *Syntax, text string) *Parser {
 	return &Parser{Syntax: syntax, Session: &Session{}, tokens: Tokenize(syntax, text)}
 }
 
-// Try runs a parsing function and returns its failure as an error.
-func Try(parse func()) (err error) {
+// try runs a parsing function and returns its failure as an error.
+func try(parse func()) (err error) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:

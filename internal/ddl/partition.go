@@ -210,8 +210,8 @@ func (p *Parser) partitionOf(t *schema.Table, optional bool) {
 
 // ParseBound reads a partition's bound: FOR VALUES ..., VALUES ..., or DEFAULT.
 func ParseBound(syntax *Syntax, text string) (part schema.Partition, err error) {
-	p := NewParser(syntax, text)
-	err = Try(func() {
+	p := newParser(syntax, text)
+	err = try(func() {
 		if p.Is("VALUES") {
 			part = p.partitionBody()
 		} else {
@@ -223,8 +223,8 @@ func ParseBound(syntax *Syntax, text string) (part schema.Partition, err error) 
 
 // ParsePartitioning reads what follows PARTITION BY.
 func ParsePartitioning(syntax *Syntax, text string) (level *schema.Partitioning, err error) {
-	p := NewParser(syntax, text)
-	err = Try(func() { level = p.Partitioning() })
+	p := newParser(syntax, text)
+	err = try(func() { level = p.Partitioning() })
 	return level, err
 }
 

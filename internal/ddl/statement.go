@@ -95,7 +95,7 @@ func (p *Parser) createObject(modifiers []string, location schema.Location) {
 		p.keepRoutine()
 	case p.Accept("VIEW"), p.Accept("SEQUENCE"):
 		p.Accept("IF", "NOT", "EXISTS")
-		if Try(func() { p.Table = p.QualifiedName() }) == nil {
+		if try(func() { p.Table = p.QualifiedName() }) == nil {
 			p.emit(change.Declare{}, false)
 		}
 	case p.Syntax.Client == Psql && p.Accept("TYPE"):
@@ -205,47 +205,6 @@ func (p *Parser) ownedName() string {
 	return name.Name
 }
 
-func (p *Parser) dropObject() {
-	if p.Is("TEMPORARY") {
-		return // it never takes the lasting table of the same name
-	}
-	p.Accept("FOREIGN")
-	switch kind := p.OneOf("TABLE", "TABLES", "INDEX", "TRIGGER", "TYPE", "DOMAIN", "PUBLICATION", "SCHEMA", "DATABASE"); kind {
-	case "":
-		if !p.Is("DATA", "WRAPPER") {
-			p.irrelevantObject()
-		}
-	case "TABLE", "TABLES":
-		p.eachTable(change.DropTable{}, p.Accept("IF", "EXISTS"))
-	default:
-		p.Accept("CONCURRENTLY")
-		optional := p.Accept("IF", "EXISTS")
-		for more := true; more; more = p.Accept(",") {
-			p.dropNamed(kind, optional)
-		}
-	}
-}
-
-func (p *Parser) dropNamed(kind string, optional bool) {
-	name := p.ownedName()
-	inSchema := p.Table.Schema
-	if p.Accept("ON") && !p.Is("CLUSTER") {
-		p.Table = p.QualifiedName()
-	}
-	switch {
-	case kind == "INDEX":
-		p.emit(change.DropKey{Key: change.Key{Name: name}, Index: true}, optional)
-	case kind == "TRIGGER":
-		p.emit(change.AlterTrigger{Name: name, Drop: true}, optional)
-	case kind == "PUBLICATION":
-		p.emit(change.Publish{Action: change.DropPublication, Publication: schema.Publication{Name: name}}, optional)
-	case kind == "SCHEMA" || kind == "DATABASE" && p.Syntax.Backticks:
-		p.emit(change.DropSchema{Name: name}, optional)
-	case kind != "DATABASE":
-		p.emit(change.AlterType{Name: schema.Name{Schema: inSchema, Name: name}, Drop: true}, true)
-	}
-}
-
 func (p *Parser) eachTable(op change.Op, optional bool) {
 	for more := true; more; more = p.Accept(",") {
 		p.Accept("ONLY")
@@ -290,92 +249,10 @@ func (p *Parser) comment() {
 	}
 }
 
-// setVariable follows SET, and keeps the few settings that bear on the model.
-func (p *Parser) setVariable() {
-	global := p.OneOf("SESSION", "LOCAL", "GLOBAL", "PERSIST") != "SESSION" && p.pos > 1
-	name := p.Next().Text
-	if p.OneOf("=", "TO") == "" || p.Done() || p.Peek().Kind == Symbol {
-		return
-	}
-	switch name {
-	case "CURRENT_SCHEMA":
-		p.Session.Schema = p.Name()
-	case "SEARCH_PATH":
-		for (p.Peek().Text == "$user" || p.Is("PG_CATALOG")) && p.ahead(1).Is(",") && !p.ahead(2).Is("PUBLIC") {
-			p.pos += 2
-		}
-		first := strings.TrimSpace(strings.Split(p.Peek().Text, ",")[0])
-		if p.Peek().Kind == Word {
-			first = p.Name()
-		}
-		if p.Session.Schema = first; first == "$user" || first == "default" || first == "pg_catalog" {
-			p.Session.Schema = ""
-		}
-	case "NLS_LENGTH_SEMANTICS":
-		p.Session.CharSemantics, p.Session.spellings = strings.EqualFold(p.Value(), "CHAR"), nil
-	case "WAL_LEVEL":
-		p.emit(change.SetLogging{Logging: schema.Logging{WALLevel: strings.ToLower(p.Value())}}, false)
-	case "BINLOG_FORMAT":
-		if global {
-			p.emit(change.SetLogging{Logging: schema.Logging{BinlogFormat: strings.ToUpper(p.Value())}}, false)
-		}
-	case "BINLOG_ROW_IMAGE":
-		if global {
-			p.emit(change.SetLogging{Logging: schema.Logging{BinlogRowImage: strings.ToUpper(p.Value())}}, false)
-		}
-	}
-}
-
-func (p *Parser) alterDatabase() {
-	var logging schema.Logging
-	level := &logging.Database
-	if p.Is("PLUGGABLE") {
-		level = &logging.PDB
-	}
-	for !p.Done() {
-		switch {
-		case p.Accept("ARCHIVELOG"):
-			logging.Archive = schema.On
-		case p.Accept("NOARCHIVELOG"):
-			logging.Archive = schema.Off
-		case p.Accept("NO", "FORCE", "LOGGING"):
-			logging.Force = schema.Off
-		case p.Accept("FORCE", "LOGGING"):
-			logging.Force = schema.On
-		case p.Accept("ADD", "SUPPLEMENTAL", "LOG"):
-			level.Minimal = schema.On
-			setSupplemental(level, p.logGroups(), schema.On)
-		case p.Accept("DROP", "SUPPLEMENTAL", "LOG"):
-			groups := p.logGroups()
-			if setSupplemental(level, groups, schema.Off); len(groups) == 0 {
-				level.Minimal = schema.Off
-			}
-		default:
-			p.Next()
-		}
-	}
-	p.emit(change.SetLogging{Logging: logging}, false)
-}
-
-func setSupplemental(level *schema.Supplemental, groups []schema.LogGroup, state schema.State) {
-	for _, g := range groups {
-		switch g.Kind {
-		case schema.LogAll:
-			level.All = state
-		case schema.LogPrimaryKey:
-			level.PrimaryKey = state
-		case schema.LogUnique:
-			level.Unique = state
-		case schema.LogForeignKey:
-			level.ForeignKey = state
-		}
-	}
-}
-
 // ParseOp reads a statement that a catalog printed, which makes one change of a known kind.
 func ParseOp[Op change.Op](syntax *Syntax, statement string) (op Op, err error) {
-	p := NewParser(syntax, statement)
-	err = Try(func() {
+	p := newParser(syntax, statement)
+	err = try(func() {
 		found := false
 		if p.statement(); len(p.changes) > 0 {
 			op, found = p.changes[0].Op.(Op)

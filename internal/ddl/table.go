@@ -178,7 +178,7 @@ func (p *Parser) asSelect() *change.Copy {
 	query := p.Sub(unwrap(p.tokens[p.pos:]))
 	p.pos = len(p.tokens)
 	var like change.Copy
-	err := Try(func() {
+	err := try(func() {
 		if !query.Accept("TABLE") {
 			query.Expect("SELECT")
 			for more := !query.Accept("*"); more; more = query.Accept(",") {

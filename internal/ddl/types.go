@@ -164,8 +164,8 @@ func (s TypeSpec) Labels(p *Parser) []string {
 
 // ParseType gives a column the type in text, in the dialect's one spelling.
 func ParseType(syntax *Syntax, text string, c *schema.Column) error {
-	p := NewParser(syntax, text)
-	return Try(func() {
+	p := newParser(syntax, text)
+	return try(func() {
 		if syntax.Type(p, p.TypeSpec(), c); !p.Done() {
 			p.Expected("the end of the type")
 		}

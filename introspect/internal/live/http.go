@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// MaxReply bounds one reply, or one metadata file after it is unpacked.
-const MaxReply = 128 << 20
+// maxReply bounds one reply, or one metadata file after it is unpacked.
+const maxReply = 128 << 20
 
 // Web is a server that speaks HTTP.
 type Web struct {
@@ -53,11 +53,11 @@ func (w *Web) Do(ctx context.Context, address, body string) (status int, reply [
 	return response.StatusCode, reply, err
 }
 
-// ReadLimited reads to the end, or fails at MaxReply.
+// ReadLimited reads to the end, or fails at maxReply.
 func ReadLimited(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, MaxReply+1))
-	if len(data) > MaxReply {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", MaxReply>>20)
+	data, err := io.ReadAll(io.LimitReader(r, maxReply+1))
+	if len(data) > maxReply {
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxReply>>20)
 	}
 	return data, err
 }
