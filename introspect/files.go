@@ -27,7 +27,7 @@ import (
 const headSize = 64 << 10
 
 // dumpedServer finds the release in mysqldump's heading. The collations that a dump leaves out depend on it.
-var dumpedServer = regexp.MustCompile(`(?m)^\s*-- Server version\s+(\d+\.\d+\.\d+)`)
+var dumpedServer = regexp.MustCompile(`-- Server version\s+(\d+\.\d+\.\d+)`)
 
 // splitPrefix takes an engine's name off a path.
 func splitPrefix(location string) (schema.Engine, string) {

@@ -85,6 +85,9 @@ func (f *caseFile) write(t *testing.T) {
 	if slices.Contains(f.options, "crlf") {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
+	if slices.Contains(f.options, "cr") {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
 	for _, option := range f.options {
 		if e := encodings[option]; e != nil {
 			var err error

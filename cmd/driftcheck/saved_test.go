@@ -25,6 +25,7 @@ var (
 	keyword = regexp.MustCompile(`^(CREATE TABLE|ALTER TABLE|MAP|TABLE|REPLICAT|EXTRACT) |\b(NOT NULL|PRIMARY KEY|KEYCOLS|COLMAP|USEDEFAULTS)\b`)
 	savings = map[string]saving{
 		"crlf":      {options: []string{"crlf"}},
+		"cr":        {options: []string{"cr"}},
 		"bom":       {options: []string{"utf-8-sig"}},
 		"utf-16":    {options: []string{"crlf", "utf-16"}},
 		"utf-16-be": {options: []string{"utf-16-be"}},
@@ -67,7 +68,7 @@ func (c *testCase) verdicts(t *testing.T, s saving) (all []string) {
 	return all
 }
 
-// Each case is saved in two of the ways, or in all of them when DRIFTCHECK_TEST_LONG is set.
+// Each case is saved in a fifth of the ways, or in all of them when DRIFTCHECK_TEST_LONG is set.
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	names := slices.Sorted(maps.Keys(savings))
 	for i, c := range readCases(t) {

@@ -100,6 +100,12 @@ func Parse(name, text string) (*File, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	for _, key := range meta.Keys() {
+		// The decoder ignores case, and would merge or replace entries.
+		if key[0] != strings.ToLower(key[0]) {
+			return nil, fmt.Errorf("%s: write %s in lower case", name, key[0])
+		}
+	}
 	for _, key := range meta.Undecoded() {
 		// People may add keys of their own, but a misspelt one would widen an entry or keep it from expiring.
 		if hint := suggest.Hint(key[len(key)-1], append([]string{"accept", "reason", "ticket", "expires"}, factKeys...)); hint != "" && len(key) == 2 || key[0] != "accept" {

@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	commentOrText = regexp.MustCompile(`(?s)--[^\n]*|/\*[^!].*?\*/|'[^'\n]*'`)
+	commentOrText = regexp.MustCompile(`(?s)--[^\r\n]*|/\*[^!].*?\*/|'[^'\r\n]*'`)
 	spaces        = regexp.MustCompile(`[ \t\r\n]+`)
 	tight         = strings.NewReplacer(" (", "(", " = ", "=", " =", "=", "= ", "=")
 )

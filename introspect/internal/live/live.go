@@ -42,6 +42,22 @@ var (
 	ErrNeedsPassword = errors.New("no password was given")
 )
 
+// Changed deals with the tables that DDL touched during a read. On the last try each becomes a gap,
+// so that one which is truncated or rebuilt all day does not keep the others from being checked.
+func (r Request) Changed(cat *schema.Catalog, tables map[*schema.Table]string) error {
+	if len(tables) > 0 && !r.LastTry {
+		return ErrChanged
+	}
+	cat.Tables = slices.DeleteFunc(cat.Tables, func(t *schema.Table) bool {
+		_, changed := tables[t]
+		if changed {
+			cat.Gaps = append(cat.Gaps, Unreadable(t, "its definition", errors.New("it changed during the read; try again, or leave it out with --exclude")))
+		}
+		return changed
+	})
+	return nil
+}
+
 // Likes turns the request's globs into lower-case LIKE patterns that match at
 // least the same tables. It returns nil when every table has to be read.
 func (r Request) Likes() (likes []string) {

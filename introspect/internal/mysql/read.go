@@ -246,19 +246,5 @@ func (r *reader) consistent(created map[*schema.Table]string) error {
 			delete(created, t)
 		}
 	})
-	if err != nil || len(created) == 0 {
-		return err
-	}
-	if !r.LastTry {
-		return live.ErrChanged
-	}
-	// A table that is truncated or rebuilt all day must not keep the others from being checked.
-	r.catalog.Tables = slices.DeleteFunc(r.catalog.Tables, func(t *schema.Table) bool {
-		_, changed := created[t]
-		if changed {
-			r.gap(t, "its definition", errors.New("it changed during the read; try again, or leave it out with --exclude"))
-		}
-		return changed
-	})
-	return nil
+	return cmp.Or(err, r.Changed(r.catalog, created))
 }

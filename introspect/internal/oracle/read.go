@@ -25,6 +25,7 @@ type reader struct {
 	tables       map[string]*schema.Table
 	// keyIndexes are the indexes that constraints own.
 	keyIndexes map[string]bool
+	lastDDL    map[*schema.Table]string
 }
 
 func (s server) Read(ctx context.Context, request live.Request) (*schema.Catalog, error) {
@@ -34,8 +35,8 @@ func (s server) Read(ctx context.Context, request live.Request) (*schema.Catalog
 	}
 	for _, r.owner = range r.catalog.Schemas {
 		r.tables, r.keyIndexes = map[string]*schema.Table{}, map[string]bool{}
-		err := inTurn(r.listTables, r.columns, r.defaults, r.comments, r.keys, r.checks, r.indexes, r.partitions, r.triggers, r.ddlTimes,
-			r.logGroups, r.schemaLogging, r.quotas, r.supportModes)
+		err := inTurn(r.listTables, r.ddlTimes, r.columns, r.defaults, r.comments, r.keys, r.checks, r.indexes, r.partitions, r.triggers,
+			r.logGroups, r.consistent, r.schemaLogging, r.quotas, r.supportModes)
 		if err != nil {
 			return nil, err
 		}
@@ -128,15 +129,27 @@ func storedIn(t *schema.Table, tablespace live.Value) {
 	}
 }
 
+type ddlTimeRow struct {
+	OfTable
+	LastDdlTime live.Value
+}
+
 func (r *reader) ddlTimes() error {
-	type row struct {
-		OfTable
-		LastDdlTime live.Value
-	}
-	r.catalog.WallClock = true
-	return ofTables(r, "ddl_times", func(t *schema.Table, row row) {
+	r.catalog.WallClock, r.lastDDL = true, map[*schema.Table]string{}
+	return ofTables(r, "ddl_times", func(t *schema.Table, row ddlTimeRow) {
+		r.lastDDL[t] = string(row.LastDdlTime)
 		t.ChangedAt, _ = time.Parse(time.DateTime, string(row.LastDdlTime)) // NULL stays unknown
 	})
+}
+
+// consistent looks for DDL between the queries, which share no snapshot.
+func (r *reader) consistent() error {
+	err := ofTables(r, "ddl_times", func(t *schema.Table, row ddlTimeRow) {
+		if r.lastDDL[t] == string(row.LastDdlTime) {
+			delete(r.lastDDL, t)
+		}
+	})
+	return cmp.Or(err, r.Changed(r.catalog, r.lastDDL))
 }
 
 func (r *reader) triggers() error {

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"reflect"
@@ -123,5 +124,21 @@ func TestReadsWhenATableChanged(t *testing.T) {
 	at := slices.IndexFunc(catalog.Tables, func(table *schema.Table) bool { return table.Name == "CODES" })
 	if got := catalog.Tables[at].ChangedAt.Format(time.DateTime); got != "2026-03-01 09:30:00" || !catalog.WallClock {
 		t.Errorf("CODES changed at %s", got)
+	}
+}
+
+func TestDDLDuringTheReadIsNoticed(t *testing.T) {
+	s := newStandIn(t, 11, "SHOP")
+	alter := func(step string) {
+		if step == "SHOP triggers" {
+			s.Exec(t, "UPDATE dictionary.objects SET last_ddl_time = last_ddl_time + '1 second'")
+		}
+	}
+	if _, err := s.try(t, live.Request{Progress: alter}); !errors.Is(err, live.ErrChanged) {
+		t.Errorf("the first try gives %v", err)
+	}
+	catalog, err := s.try(t, live.Request{Progress: alter, LastTry: true})
+	if err != nil || len(catalog.Tables) != len(s.read(t).Tables)-1 || !slices.ContainsFunc(catalog.Gaps, func(g schema.Gap) bool { return g.Table.Name == "CODES" }) {
+		t.Errorf("the last try gives %v and %+v", err, catalog)
 	}
 }

@@ -73,12 +73,16 @@ func (s *standIn) refuse(t *testing.T) {
 
 func (s *standIn) read(t *testing.T) *schema.Catalog {
 	t.Helper()
-	db := sqlx.NewDb(sql.OpenDB(s), "oracle")
-	defer db.Close()
-	catalog, err := server{db: db, fetch: func(int) []any { return nil }, supportMode: true}.Read(t.Context(),
-		live.Request{Schemas: []string{"shop"}, Progress: func(string) {}})
+	catalog, err := s.try(t, live.Request{Progress: func(string) {}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return catalog
+}
+
+func (s *standIn) try(t *testing.T, request live.Request) (*schema.Catalog, error) {
+	db := sqlx.NewDb(sql.OpenDB(s), "oracle")
+	defer db.Close()
+	request.Schemas = []string{"shop"}
+	return server{db: db, fetch: func(int) []any { return nil }, supportMode: true}.Read(t.Context(), request)
 }
