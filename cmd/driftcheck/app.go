@@ -24,6 +24,9 @@ type app struct {
 	timeout                 time.Duration
 	noColor, quiet, verbose bool
 
+	// outputPath is the value of -o, for the commands that have it.
+	outputPath string
+
 	config   config
 	progress progress
 	// typed holds the passwords that were asked for, by source.
@@ -39,7 +42,12 @@ func (a *app) addGlobalFlags(root *cobra.Command) {
 	flags.BoolVar(&a.noColor, "no-color", false, "no colour; NO_COLOR does the same")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "no progress and no notes on stderr")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log each step on stderr")
-	root.PersistentPreRun = func(*cobra.Command, []string) { a.progress.start(a) }
+	root.PersistentPreRun = func(command *cobra.Command, _ []string) {
+		if output := command.Flags().Lookup("output"); output != nil {
+			a.outputPath = output.Value.String()
+		}
+		a.progress.start(a)
+	}
 }
 
 // reading bounds the time that catalogs may take.

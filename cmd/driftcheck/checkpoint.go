@@ -38,7 +38,7 @@ func (a *app) statusCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) (err error) {
 			transcripts := diff.Transcripts{Names: args, Files: textfile.Disk{}, Stdin: a.stdin}
 			transcripts.MaxLag, err = parseSpan("max-lag", maxLag)
-			if err := errors.Join(err, out.settle(a), a.loadConfig()); err != nil {
+			if err := errors.Join(err, out.settle(a), a.loadConfig(), a.spare(args...)); err != nil {
 				return err
 			}
 			if transcripts.Table, err = a.readCheckpointTable(command.Context(), target, table); err != nil {
@@ -83,6 +83,9 @@ func (a *app) rebuildCommand() *cobra.Command {
 		Example: "  driftcheck checkpoint rebuild showch.txt --group ESHOP --threads 3",
 		Args:    arguments("FILE..."),
 		RunE: func(_ *cobra.Command, args []string) error {
+			if err := a.spare(args...); err != nil {
+				return err
+			}
 			steps, err := diff.CheckpointRebuild(diff.Transcripts{Names: args, Files: textfile.Disk{}, Stdin: a.stdin}, name, threads)
 			if err != nil {
 				return err

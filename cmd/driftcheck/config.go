@@ -132,7 +132,7 @@ func (a *app) loadConfig() error {
 			return nil
 		}
 	}
-	if err := decodeTOML(c.path, c); err != nil {
+	if err := errors.Join(a.spare(c.path), decodeTOML(c.path, c)); err != nil {
 		return err
 	}
 	c.settings = c.anchored(c.settings)

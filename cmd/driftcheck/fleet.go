@@ -72,6 +72,9 @@ func (g *judging) runFleet(ctx context.Context, withTargets bool) error {
 	if err := errors.Join(workers.Wait(), context.Cause(ctx)); err != nil {
 		return err
 	}
+	if i := slices.IndexFunc(failures, func(err error) bool { return errors.Is(err, errOverwrite) }); i >= 0 {
+		return failures[i]
+	}
 	// Pairs can share a baseline, so they take it in turn.
 	for i, name := range names {
 		if failures[i] == nil {

@@ -44,11 +44,14 @@ func (a *app) newJob(in *inputFlags, below settings, locations ...string) (*job,
 	j.options.Horizon, failures[0] = parseSpan("horizon", s.Horizon)
 	j.maxAge, failures[1] = parseSpan("max-age", s.MaxAge)
 	j.options.AsOf, failures[2] = parseTime("as-of", in.asOf)
-	if err := errors.Join(append(failures[:], j.readTableLists(s.TablesFrom))...); err != nil {
+	if err := errors.Join(append(failures[:], j.readTableLists(s.TablesFrom), a.spare(s.TablesFrom...), a.spare(s.Pipeline...))...); err != nil {
 		return nil, err
 	}
 	for i, location := range locations {
 		source, err := a.config.source(location)
+		if err == nil {
+			err = a.spare(source.Location)
+		}
 		if err != nil {
 			return nil, err
 		}
