@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -38,16 +39,33 @@ var untab = strings.NewReplacer("\t", "  ")
 func (a *app) addGlobalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.configPath, "config", "c", "", "configuration `file` (default: driftcheck.toml here or in a folder above)")
-	flags.DurationVar(&a.timeout, "timeout", 5*time.Minute, "limit for reading the catalogs")
+	flags.DurationVar(&a.timeout, "timeout", 5*time.Minute, "limit for reading the catalogs; 0 for none")
 	flags.BoolVar(&a.noColor, "no-color", false, "no colour; NO_COLOR does the same")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "no progress and no notes on stderr")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log each step on stderr")
-	root.PersistentPreRun = func(command *cobra.Command, _ []string) {
+	root.PersistentPreRunE = func(command *cobra.Command, _ []string) error {
 		if output := command.Flags().Lookup("output"); output != nil {
 			a.outputPath = output.Value.String()
 		}
 		a.progress.start(a)
+		return checkValues(command.Flags())
 	}
+}
+
+// checkValues refuses a negative duration, and an empty value of a flag that has no default to fall back on.
+// An unset shell variable is the usual cause.
+func checkValues(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(f *pflag.Flag) {
+		list, isList := f.Value.(pflag.SliceValue)
+		_, required := f.Annotations[cobra.BashCompOneRequiredFlag]
+		switch {
+		case isList && slices.Contains(list.GetSlice(), ""), required && f.Value.String() == "":
+			err = fmt.Errorf("--%s has an empty value", f.Name)
+		case f.Value.Type() == "duration" && strings.HasPrefix(f.Value.String(), "-"):
+			err = fmt.Errorf("--%s cannot be negative", f.Name)
+		}
+	})
+	return err
 }
 
 // reading bounds the time that catalogs may take.
@@ -85,13 +103,21 @@ func arguments(names ...string) cobra.PositionalArgs {
 				most = len(args)
 			}
 		}
+		if i := slices.Index(args, ""); i >= 0 {
+			return fmt.Errorf("argument %d of %s is empty", i+1, commandName(command))
+		}
 		if len(args) >= least && len(args) <= most {
 			return nil
 		}
 		// The arguments are not repeated, since one may hold a password.
-		return fmt.Errorf("%s takes %s, and got %d; for example:\n%s", command.CommandPath(),
+		return fmt.Errorf("%s takes %s, and got %d; for example:\n%s", commandName(command),
 			map[bool]string{true: "no arguments", false: strings.Join(names, " ")}[len(names) == 0], len(args), command.Example)
 	}
+}
+
+// commandName leaves out the program's name, with which every error starts anyway.
+func commandName(command *cobra.Command) string {
+	return strings.TrimPrefix(command.CommandPath(), command.Root().Name()+" ")
 }
 
 func flagError(command *cobra.Command, err error) error {
@@ -116,7 +142,7 @@ func group(parent *cobra.Command, children ...*cobra.Command) *cobra.Command {
 	parent.AddCommand(children...)
 	parent.FParseErrWhitelist.UnknownFlags = true // they belong to the command that was meant
 	parent.RunE = func(_ *cobra.Command, args []string) error {
-		return fmt.Errorf("%s takes one of the commands %s%s", parent.CommandPath(), strings.Join(names, ", "), suggest.Hint(append(args, "")[0], names))
+		return fmt.Errorf("%s takes one of the commands %s%s", commandName(parent), strings.Join(names, ", "), suggest.Hint(append(args, "")[0], names))
 	}
 	return parent
 }

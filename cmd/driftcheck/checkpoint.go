@@ -22,7 +22,7 @@ func (a *app) checkpointCommand() *cobra.Command {
 	return group(&cobra.Command{
 		Use:     "checkpoint",
 		Short:   "Say whether a GoldenGate chain is drained, and how to rebuild a process",
-		Long:    "Read the output of GGSCI or Admin Client: INFO ALL, and INFO for a group with DETAIL or SHOWCH. A file can hold several commands, and - is standard input.",
+		Long:    "Read the output of GGSCI or Admin Client: INFO ALL, and INFO for a group with DETAIL or SHOWCH.\nA file can hold several commands, and - is standard input.",
 		Example: "  echo 'INFO *, SHOWCH' | ggsci | driftcheck checkpoint status -",
 	}, a.statusCommand(), a.rebuildCommand())
 }

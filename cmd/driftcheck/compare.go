@@ -33,8 +33,9 @@ func (a *app) compareCommand() *cobra.Command {
 		Use:   "compare [SRC TGT]",
 		Short: "Say what is lost, corrupted or stopped today",
 		Long: `Compare a source with its target. Each side is a name from driftcheck.toml, a URL, a DDL file or
-folder (oracle:schema.sql names its engine), a snapshot, or - for standard input. With no arguments,
-compare all the pairs in driftcheck.toml.`,
+folder (oracle:schema.sql names its engine), lake metadata (iceberg:PATH, paimon:PATH), a snapshot,
+a moment in a history (DIR@TIME), or - for standard input. With no arguments, compare all the pairs
+in driftcheck.toml.`,
 		Example: `  driftcheck compare oracle://dba@prod:1521/shop postgres://dba@dw/shop
   driftcheck compare prod.json mysql:migrations --format sql`,
 	}, "SRC", "TGT")
@@ -81,13 +82,13 @@ func (a *app) standingCommand(command *cobra.Command, sides ...string) *cobra.Co
 func (g *judging) command(hasTarget bool, command *cobra.Command) *cobra.Command {
 	g.in.addJudging(command, hasTarget)
 	g.out.add(command)
-	g.out.addScript(command)
+	g.out.addScript(command, hasTarget)
 	flags := command.Flags()
 	flags.StringVar(&g.in.Baseline, "baseline", "", "a `file` of accepted findings")
 	flags.BoolVar(&g.probe, "probe", false, "count the rows at risk on the live source")
 	flags.StringVar(&g.probeOn, "probe-on", "", "run the probes on this `database`, such as a standby, in place of the source")
 	flags.DurationVar(&g.probeOptions.Timeout, "probe-timeout", 0, "limit for one scan (default 1m)")
-	flags.Int64Var(&g.probeOptions.RowLimit, "probe-rows", 0, "read at most this many rows of a table (default: all)")
+	flags.Int64Var(&g.probeOptions.RowLimit, "probe-rows", 0, "let a probe read at most this many rows of a table (default: all)")
 	command.ValidArgsFunction = g.completeSources
 	return command
 }
@@ -133,6 +134,9 @@ func (g *judging) report(ctx context.Context, below settings, locations ...strin
 // probeSource returns where probes run, or nil if none were asked for.
 func (g *judging) probeSource(j *job) (*introspect.Source, error) {
 	if !g.probe && g.probeOn == "" {
+		if g.probeOptions.Timeout != 0 || g.probeOptions.RowLimit != 0 {
+			return nil, errors.New("--probe-rows and --probe-timeout limit a probe; give --probe too")
+		}
 		return nil, nil
 	}
 	source := j.sides[0]

@@ -77,6 +77,9 @@ func (c *config) source(argument string) (source introspect.Source, err error) {
 	if db.URL == "" {
 		return source, fmt.Errorf("%s: %s has no url", c.path, key)
 	}
+	if db.PasswordEnv != "" && db.PasswordFile != "" {
+		return source, fmt.Errorf("%s: %s has both password_env and password_file; keep one", c.path, key)
+	}
 	if source.Location, err = c.locate(key+".url", db.URL); err != nil {
 		return source, err
 	}

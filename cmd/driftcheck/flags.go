@@ -22,24 +22,33 @@ type inputFlags struct {
 	charsets [2]string
 }
 
-func (in *inputFlags) addScope(command *cobra.Command) {
+func (in *inputFlags) addScope(command *cobra.Command, hasTarget bool) {
 	flags := command.Flags()
-	flags.StringArrayVar(&in.Schemas, "schema", nil, "a schema to read, as `SRC[=TGT]`; repeatable")
+	usage := "a `schema` to read; repeatable"
+	if hasTarget {
+		usage = "a schema to read, as `SRC[=TGT]`; repeatable"
+	}
+	flags.StringArrayVar(&in.Schemas, "schema", nil, usage)
 	flags.StringArrayVar(&in.Tables, "table", nil, "only tables that match this `glob`, table or schema.table; repeatable")
 	flags.StringArrayVar(&in.Exclude, "exclude", nil, "leave out tables that match this `glob`; repeatable")
-	flags.StringArrayVar(&in.TablesFrom, "tables-from", nil, "a `file` with one --table on each line")
-	flags.StringVar(&in.charsets[0], "source-charset", "", "character `set` of source DDL that states none")
+	flags.StringArrayVar(&in.TablesFrom, "tables-from", nil, "a `file` with one --table on each line; repeatable")
+}
+
+// addSource is for the commands that read a source, which may be DDL.
+func (in *inputFlags) addSource(command *cobra.Command, hasTarget bool) {
+	in.addScope(command, hasTarget)
+	command.Flags().StringVar(&in.charsets[0], "source-charset", "", "character `set` of source DDL that states none")
 }
 
 func (in *inputFlags) addJudging(command *cobra.Command, hasTarget bool) {
-	in.addScope(command)
+	in.addSource(command, hasTarget)
 	flags := command.Flags()
 	if hasTarget {
 		flags.StringVar(&in.charsets[1], "target-charset", "", "character `set` of target DDL that states none")
 	}
-	flags.StringArrayVarP(&in.Pipeline, "pipeline", "p", nil, "a pipeline's `kind`, or its files or folder; repeatable")
+	flags.StringArrayVarP(&in.Pipeline, "pipeline", "p", nil, "a pipeline's files or folder, or its `kind`; repeatable. The kinds are\n"+strings.Join(diff.PipelineKinds(), ", "))
 	flags.StringArrayVar(&in.set, "set", nil, "a pipeline setting, as `KEY=VALUE`; repeatable")
-	flags.StringVar(&in.asOf, "as-of", "", "today's `time`, for date partitions (default: when the catalog was read)")
+	flags.StringVar(&in.asOf, "as-of", "", "today's `time`, for date partitions (default: when the catalog was read) and a baseline's dates")
 	flags.StringVar(&in.Horizon, "horizon", "", "how far ahead date partitions must reach (default 45d)")
 	flags.StringVar(&in.MaxAge, "max-age", "", "refuse a snapshot that is older, such as 24h")
 	addFailOn(command, &in.FailOn)
@@ -97,10 +106,14 @@ func (out *outputFlags) add(command *cobra.Command) {
 	offer(command, "format", report.Formats()...)
 }
 
-func (out *outputFlags) addScript(command *cobra.Command) {
-	command.Flags().StringVar(&out.On, "on", "", "whose script --format sql prints: target (default) or source")
+func (out *outputFlags) addScript(command *cobra.Command, hasTarget bool) {
+	sides, usage := []string{"source"}, "source, the only side here"
+	if hasTarget {
+		sides, usage = []string{"target", "source"}, "target (default) or source"
+	}
+	command.Flags().StringVar(&out.On, "on", "", "whose script --format sql prints: "+usage)
 	command.Flags().BoolVar(&out.AllowDestructive, "allow-destructive", false, "let the script run statements that can destroy data")
-	offer(command, "on", "target", "source")
+	offer(command, "on", sides...)
 }
 
 // settle picks the format, and refuses a wrong one before any work is done.

@@ -38,6 +38,7 @@ func (a *app) recordCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "record SRC --dir DIR",
 		Short:   "Store the schema if it has changed",
+		Long:    "Store the schema if it has changed. The exit code is 1 if a table could not be read, or may be hidden.",
 		Example: "  driftcheck history record postgres://dba@prod/shop --dir history\n  driftcheck history record january.sql --dir history --at 2026-01-01",
 		Args:    arguments("SRC"), ValidArgsFunction: a.completeSources,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -57,7 +58,7 @@ func (a *app) recordCommand() *cobra.Command {
 			return a.reportGaps(catalog.Gaps)
 		},
 	}
-	in.addScope(command)
+	in.addSource(command, false)
 	addFolder(command, &folder)
 	command.Flags().StringVar(&at, "at", "", "the `time` at which the schema was so (default: when it was read)")
 	return command
@@ -68,6 +69,7 @@ func (a *app) importCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "import FILE --dir DIR",
 		Short:   "Build a history from Debezium's schema history",
+		Long:    "Build a history from Debezium's schema history. The exit code is 1 if a statement was not understood.",
 		Example: "  driftcheck history import schema-history.jsonl --dir history",
 		Args:    arguments("FILE"),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -134,7 +136,7 @@ func (a *app) replayCommand() *cobra.Command {
 	var out outputFlags
 	var from string
 	command := &cobra.Command{
-		Use:     "replay DIR --from TIME",
+		Use:     "replay DIR --from POINT",
 		Short:   "Say whether the log from a given point decodes with today's definitions",
 		Example: "  driftcheck history replay history --from 2026-01-15T00:00:00Z\n  driftcheck history replay history --from binlog.000042:157",
 		Args:    arguments("DIR"),
@@ -157,10 +159,10 @@ func (a *app) replayCommand() *cobra.Command {
 			return a.deliver(&out, r)
 		},
 	}
-	in.addScope(command)
+	in.addScope(command, false)
 	addFailOn(command, &in.FailOn)
 	out.add(command)
-	command.Flags().StringVar(&from, "from", "", "the `time`, SCN, LSN or binlog position to start from")
+	command.Flags().StringVar(&from, "from", "", "the `point` to start from: a time, SCN, LSN or binlog position")
 	_ = command.MarkFlagRequired("from") // as in addFolder
 	return command
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -69,7 +70,12 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 		Example:       "  driftcheck compare oracle://dba@prod:1521/shop postgres://dba@dw/shop",
 		Version:       version.String(),
 		SilenceErrors: true, SilenceUsage: true,
+		// With no command nothing was checked, which a script must not take for a pass.
+		RunE: func(command *cobra.Command, _ []string) error {
+			return errors.New("give a command\n\n" + strings.TrimSpace(command.UsageString()))
+		},
 	}
+	root.SetVersionTemplate("driftcheck {{.Version}}\n")
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	a.addGlobalFlags(root)

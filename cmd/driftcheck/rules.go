@@ -26,10 +26,10 @@ func ruleIDs() (ids []string) {
 func (a *app) rulesCommand() *cobra.Command {
 	var format string
 	command := &cobra.Command{
-		Use:     "rules [ID | ERROR]",
+		Use:     "rules [ID | ERROR...]",
 		Short:   "Explain the rules, by id or by the error that they predict",
 		Example: "  driftcheck rules charset-expansion\n  driftcheck rules OGG-01163",
-		Args:    arguments("[ID]", "[NUMBER]"), ValidArgs: ruleIDs(),
+		Args:    arguments("[ID | ERROR...]"), ValidArgs: ruleIDs(),
 		RunE: func(_ *cobra.Command, args []string) error {
 			rules, err := findRules(strings.Join(args, " "))
 			if err != nil {
@@ -52,6 +52,10 @@ func sameError(typed, known string) bool {
 }
 
 func findRules(query string) ([]diff.Rule, error) {
+	// An error is often pasted with its text, which is not needed and may hold data.
+	if code, _, _ := strings.Cut(query, ": "); code != "" {
+		query = code
+	}
 	rules := slices.DeleteFunc(diff.Rules(), func(rule diff.Rule) bool {
 		return query != "" && !strings.EqualFold(rule.ID, query) && !slices.ContainsFunc(rule.Errors, func(code string) bool { return sameError(query, code) })
 	})

@@ -22,7 +22,7 @@ func (a *app) snapshotCommand() *cobra.Command {
 		Use:   "snapshot SRC",
 		Short: "Write the normalized schema as JSON",
 		Long: `Write a snapshot, which every command takes as a source. It holds definitions and no rows.
-The exit code is 1 if something could not be read; the snapshot then records that as a gap.`,
+The exit code is 1 if a table could not be read, or may be hidden; the snapshot records that as a gap.`,
 		Example: "  driftcheck snapshot oracle://dba@prod:1521/shop -o prod.json\n  driftcheck snapshot prod.json --logging-sql",
 		Args:    arguments("SRC"), ValidArgsFunction: a.completeSources,
 		RunE: func(command *cobra.Command, args []string) error {
@@ -40,7 +40,7 @@ The exit code is 1 if something could not be read; the snapshot then records tha
 			return a.reportGaps(catalog.Gaps)
 		},
 	}
-	in.addScope(command)
+	in.addSource(command, false)
 	command.Flags().StringVarP(&path, "output", "o", "", "write to this `file`, whole or not at all")
 	command.Flags().BoolVar(&loggingSQL, "logging-sql", false, "print the statements that restore the supplemental logging, in place of the snapshot")
 	return command
