@@ -167,7 +167,7 @@ func (e *Editor) subject(c Change) *entry {
 	if c.Table.Name != "" {
 		return e.find(c.Table)
 	}
-	return e.owner(c.Table.Schema, ownedName(c.Op))
+	return e.owner(c.Table.Schema, c.Op)
 }
 
 // Subject returns the table that a change is about as it is now, or nil. For a

@@ -1,6 +1,7 @@
 package change
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,8 +25,8 @@ func ownedName(op Op) string {
 	return ""
 }
 
-// owner finds the table that has an index, constraint or trigger.
-func (e *Editor) owner(schemaName, name string) *entry {
+// owner finds the table that has the index or trigger which a change names.
+func (e *Editor) owner(schemaName string, op Op) (found *entry) {
 	// The index is built at the first need, which most scripts never have.
 	if e.owners == nil {
 		e.owners, e.unindexed = map[string][]*entry{}, slices.Clone(e.entries)
@@ -38,12 +39,28 @@ func (e *Editor) owner(schemaName, name string) *entry {
 		}
 	}
 	e.unindexed = e.unindexed[:0]
-	for _, en := range e.owners[strings.ToLower(name)] {
-		if !en.dropped && sameSchema(schemaName, en.table.Schema) && slices.ContainsFunc(ownedNames(en.table), func(owned string) bool { return e.sameName(owned, name) }) {
+	for _, en := range e.owners[strings.ToLower(ownedName(op))] {
+		switch {
+		case en.dropped || !sameSchema(schemaName, en.table.Schema) || !e.holds(en.table, op):
+		case cmp.Or(en.table.Schema, e.habits.DefaultSchema) == cmp.Or(schemaName, e.habits.DefaultSchema):
 			return en
+		case found == nil:
+			found = en
 		}
 	}
-	return nil
+	return found
+}
+
+// holds tells the namespaces apart: a trigger, an index and a foreign key may all have one name.
+func (e *Editor) holds(t *schema.Table, op Op) bool {
+	name := ownedName(op)
+	switch op.(type) {
+	case AddTrigger, AlterTrigger:
+		return slices.ContainsFunc(t.Triggers, func(g schema.Trigger) bool { return e.sameName(g.Name, name) })
+	}
+	return e.indexAt(t, name) >= 0 || slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool {
+		return k.Kind != schema.ForeignKey && k.Kind != schema.Check && e.sameName(k.Name, name)
+	})
 }
 
 func (e *Editor) willChange(en *entry) {

@@ -53,8 +53,7 @@ func (e *Editor) dropWithPartitions(en *entry) {
 func (op RenameTable) apply(e *Editor, name schema.Name) error {
 	en := e.find(name)
 	if en == nil {
-		e.others[op.To.Name] = e.others[name.Name]
-		return e.noTable(name)
+		return op.renameOther(e, name)
 	}
 	from := en.table.ID()
 	to := schema.Name{Schema: cmp.Or(op.To.Schema, from.Schema), Name: cmp.Or(op.To.Name, from.Name)}
@@ -68,6 +67,21 @@ func (op RenameTable) apply(e *Editor, name schema.Name) error {
 	e.editReferences(from, func(ref *schema.Reference) { ref.Table = to })
 	e.editPublished(from, func(p *schema.PublishedTable) bool { p.Table = to; return true })
 	return nil
+}
+
+// renameOther follows PostgreSQL's ALTER TABLE, which also renames an index, or the sequence of a serial column.
+func (op RenameTable) renameOther(e *Editor, name schema.Name) error {
+	if e.habits.PartitionsAreTables && op.To.Name != "" {
+		rename := AlterKey{Key: Key{Name: name.Name}, To: op.To.Name}
+		if en := e.owner(name.Schema, rename); en != nil {
+			return rename.applyTo(e, e.own(en))
+		}
+		if strings.HasSuffix(name.Name, "_seq") {
+			e.others[name.Name] = true
+		}
+	}
+	e.others[op.To.Name] = e.others[name.Name]
+	return e.noTable(name)
 }
 
 func (e *Editor) editReferences(parent schema.Name, edit func(*schema.Reference)) {
