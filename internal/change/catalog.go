@@ -63,6 +63,9 @@ func (op CreateType) apply(e *Editor, _ schema.Name) error {
 }
 
 func (op AlterType) apply(e *Editor, _ schema.Name) error {
+	if op.Cascade {
+		e.dropColumnsOf(op.Name)
+	}
 	at := e.typeAt(op.Name)
 	if at < 0 {
 		return absent("enum or domain", op.Name.String(), nil)

@@ -109,6 +109,8 @@ type (
 	DropColumn struct {
 		Name   string
 		Unused bool
+		// Cascade also drops the foreign keys that refer to it.
+		Cascade bool
 	}
 	// DropUnused frees the places of unused columns.
 	DropUnused struct{}
@@ -143,6 +145,8 @@ type (
 	DropKey struct {
 		Key
 		Index bool
+		// Cascade also drops the foreign keys that refer to it.
+		Cascade bool
 	}
 	// AlterKey renames a constraint or index, or changes its state.
 	AlterKey struct {
@@ -221,7 +225,7 @@ type (
 	// AlterType drops or renames a type, or adds or renames a label.
 	AlterType struct {
 		Name            schema.Name
-		Drop            bool
+		Drop, Cascade   bool
 		To              string
 		Label, OldLabel string
 		Before, After   string

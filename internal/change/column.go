@@ -127,6 +127,9 @@ func (op DropColumn) applyTo(e *Editor, t *schema.Table) error {
 	}
 	name := t.Columns[at].Name
 	isIt := func(other string) bool { return other == name }
+	if op.Cascade {
+		e.dropKeysTo(t, func(columns []string) bool { return slices.Contains(columns, name) })
+	}
 	if op.Unused {
 		t.StoredOrder = storedOrder(t)
 		if slot := slices.Index(t.StoredOrder, name); slot >= 0 {

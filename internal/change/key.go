@@ -195,6 +195,9 @@ func (e *Editor) resolveParts(t *schema.Table, parts []schema.IndexPart) error {
 }
 
 func (op DropKey) applyTo(e *Editor, t *schema.Table) error {
+	if op.Cascade {
+		op.dropDependents(e, t)
+	}
 	constraint, index := e.constraintAt(t, op.Key), e.indexAt(t, op.Name)
 	switch c := e.namedNotNull(t, op.Name); {
 	case op.Name != "" && index >= 0 && (op.Index || constraint < 0):

@@ -21,24 +21,11 @@ func (DropTable) apply(e *Editor, name schema.Name) error {
 		return e.noTable(name)
 	}
 	if !e.habits.IndexesForeignKeys { // MySQL keeps them, for the table that takes its place
-		e.dropKeysTo(en)
+		e.dropKeysTo(en.table, func([]string) bool { return true })
 	}
 	e.dropWithPartitions(en)
 	e.editPublished(en.table.ID(), func(*schema.PublishedTable) bool { return false })
 	return nil
-}
-
-// dropKeysTo removes the foreign keys to a table, as CASCADE does.
-func (e *Editor) dropKeysTo(parent *entry) {
-	for _, en := range e.entries {
-		refers := func(k schema.Constraint) bool {
-			return k.References != nil && k.References.Table.Name == parent.table.Name && e.find(k.References.Table) == parent
-		}
-		if !en.dropped && slices.ContainsFunc(en.table.Constraints, refers) {
-			t := e.own(en)
-			t.Constraints = slices.DeleteFunc(t.Constraints, refers)
-		}
-	}
 }
 
 func (e *Editor) dropWithPartitions(en *entry) {

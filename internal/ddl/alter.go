@@ -178,7 +178,7 @@ func (p *Parser) key() (key change.Key, optional, found bool) {
 func (p *Parser) drop() {
 	index := p.Is("INDEX") || p.Is("KEY")
 	if key, optional, found := p.key(); found {
-		p.emit(change.DropKey{Key: key, Index: index}, optional)
+		p.emit(change.DropKey{Key: key, Index: index, Cascade: p.Is("CASCADE") && !p.Syntax.Backticks}, optional)
 		p.skipAction()
 		return
 	}

@@ -8,7 +8,11 @@ import (
 func (p *Parser) dropColumns(unused bool) {
 	p.OneOf("COLUMN", "COLUMNS")
 	optional := p.Accept("IF", "EXISTS")
-	p.eachItem(func() { p.emit(change.DropColumn{Name: p.Name(), Unused: unused}, optional) })
+	var names []string
+	p.eachItem(func() { names = append(names, p.Name()) })
+	for _, name := range names {
+		p.emit(change.DropColumn{Name: name, Unused: unused, Cascade: p.Is("CASCADE") && !p.Syntax.Backticks}, optional)
+	}
 	for p.OneOf("CASCADE", "RESTRICT", "CONSTRAINTS", "INVALIDATE", "CHECKPOINT", "ONLINE") != "" {
 		if p.Peek().Kind == Number {
 			p.Next()

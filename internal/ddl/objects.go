@@ -31,7 +31,12 @@ func (p *Parser) createTrigger() {
 		p.Table.Schema = name.Schema
 	}
 	for !p.Done() && !p.Is("BEGIN") && !p.Is("DECLARE") {
-		if p.Next().Is("DISABLE") {
+		if p.Syntax.Client == Psql && (p.Accept("EXECUTE", "FUNCTION") || p.Accept("EXECUTE", "PROCEDURE")) {
+			if p.Session.triggers == nil {
+				p.Session.triggers = map[triggerOn]schema.Name{}
+			}
+			p.Session.triggers[triggerOn{p.Table, g.Name}] = p.QualifiedName()
+		} else if p.Next().Is("DISABLE") {
 			g.Fires = schema.FiresNever
 		}
 	}

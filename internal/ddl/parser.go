@@ -18,6 +18,8 @@ type Session struct {
 	CharSemantics bool
 	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
 	routines map[string][]Token
+	// triggers holds the function that each PostgreSQL trigger runs.
+	triggers map[triggerOn]schema.Name
 	// spellings holds the types that have been read since a setting last changed.
 	spellings map[shortType]string
 }
