@@ -12,6 +12,8 @@ type Change struct {
 	Op    Op
 	// Optional is IF EXISTS or IF NOT EXISTS: a change that cannot apply is no error.
 	Optional bool
+	// Only keeps the change from the tables that inherit from this one.
+	Only bool
 }
 
 // Op is what a Change does: a tableOp or a catalogOp.
@@ -59,6 +61,8 @@ type Habits struct {
 	NameKey func(t *schema.Table, kind schema.ConstraintKind, columns []string) string
 	// SettleColumn fills in what a column inherits from its table.
 	SettleColumn func(t *schema.Table, c *schema.Column)
+	// ConvertColumn adjusts the type of a column whose character set has been converted.
+	ConvertColumn func(c *schema.Column, oldCharset string)
 	// SettleTable brings a finished table into the form that a live read gives.
 	SettleTable func(t *schema.Table)
 }
@@ -82,6 +86,8 @@ type (
 		From           schema.Name
 		Columns        []string
 		Keys, Defaults bool
+		// After is how many of the table's own columns stand before the copied ones.
+		After int
 	}
 	// Declare announces a view or another thing that DDL may treat as a table.
 	Declare struct{}
@@ -98,6 +104,8 @@ type (
 		ReplicaIdentity                      *schema.ReplicaIdentity
 		// Convert applies Charset and Collation to the columns too.
 		Convert bool
+		// Inherit and Disinherit name a parent whose later changes do, or no longer, reach the table.
+		Inherit, Disinherit *schema.Name
 	}
 
 	// AddColumn adds a column.

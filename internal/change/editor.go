@@ -141,9 +141,11 @@ func (e *Editor) run(c Change) error {
 	if err := c.Op.(tableOp).applyTo(e, e.own(en)); err != nil {
 		return fmt.Errorf("%s: %w", en.table.ID(), err)
 	}
-	if inherited(c.Op) {
+	if inherited(c.Op) && !c.Only {
 		for _, heir := range en.heirs {
-			_ = e.run(Change{Table: heir.table.ID(), Op: c.Op}) // an heir may have the column already
+			if !heir.dropped { // another table may have its name by now
+				_ = e.run(Change{Table: heir.table.ID(), Op: c.Op}) // an heir may have the column already
+			}
 		}
 	}
 	return nil

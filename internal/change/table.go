@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -102,11 +103,38 @@ func (op SetTable) applyTo(e *Editor, t *schema.Table) error {
 	set(&t.ReplicaIdentity, op.ReplicaIdentity)
 	for i := range t.Columns {
 		if c := &t.Columns[i]; op.Convert {
+			old := cmp.Or(c.Charset, e.catalog.Charset)
 			c.Charset, c.Collation = "", ""
-			e.settleColumn(t, c)
+			if e.settleColumn(t, c); e.habits.ConvertColumn != nil {
+				e.habits.ConvertColumn(c, old)
+			}
 		}
 	}
+	return op.setParents(e, t)
+}
+
+func (op SetTable) setParents(e *Editor, t *schema.Table) error {
+	name := cmp.Or(op.Inherit, op.Disinherit)
+	if name == nil {
+		return nil
+	}
+	parent, heir := e.find(*name), e.find(t.ID())
+	if parent == nil || heir == nil {
+		return e.noTable(*name)
+	}
+	if op.Inherit != nil && heir.reaches(parent, map[*entry]bool{}) {
+		return errors.New("a table cannot inherit from itself")
+	}
+	if parent.heirs = slices.DeleteFunc(parent.heirs, func(en *entry) bool { return en == heir }); op.Inherit != nil {
+		parent.heirs = append(parent.heirs, heir)
+	}
 	return nil
+}
+
+// reaches reports whether other is this table or inherits from it.
+func (en *entry) reaches(other *entry, seen map[*entry]bool) bool {
+	seen[en] = true
+	return en == other || slices.ContainsFunc(en.heirs, func(heir *entry) bool { return !seen[heir] && heir.reaches(other, seen) })
 }
 
 func set[T any](field, value *T) {

@@ -1,6 +1,7 @@
 package ddl
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
@@ -12,21 +13,51 @@ var irrelevantActions = set(`OWNER ALGORITHM LOCK FORCE AUTO_INCREMENT ROW_FORMA
 	MOVE SHRINK PARALLEL NOPARALLEL COMPRESS NOCOMPRESS CACHE NOCACHE MONITORING NOMONITORING PCTFREE PCTUSED INITRANS MAXTRANS
 	STORAGE ALLOCATE DEALLOCATE READ FLASHBACK NO INMEMORY ROW COLUMN RESULT_CACHE UPGRADE MINIMIZE NOMINIMIZE ILM TABLESPACE
 	STATS_PERSISTENT STATS_AUTO_RECALC STATS_SAMPLE_PAGES MAX_ROWS MIN_ROWS AVG_ROW_LENGTH PACK_KEYS CHECKSUM COMPRESSION ENCRYPTION
-	OPTIONS INHERIT ANNOTATIONS ONLINE UPDATE WITH WITHOUT SECONDARY_ENGINE SECONDARY_LOAD DEFAULT SETTINGS PROPERTIES MATERIALIZE`)
+	OPTIONS ANNOTATIONS ONLINE UPDATE WITH WITHOUT SECONDARY_ENGINE SECONDARY_LOAD DEFAULT SETTINGS PROPERTIES MATERIALIZE
+	DELAY_KEY_WRITE INSERT_METHOD AUTOEXTEND_SIZE TRANSACTIONAL PAGE_CHECKSUM PAGE_COMPRESSED PAGE_COMPRESSION_LEVEL ENCRYPTED
+	ENCRYPTION_KEY_ID MEMOPTIMIZE COALESCE OF NOT`)
 
 // alterTable follows ALTER TABLE.
 func (p *Parser) alterTable() {
 	optional := p.Accept("IF", "EXISTS")
-	p.Accept("ONLY")
+	if p.Is("ALL", "IN") { // it moves tables between tablespaces
+		return
+	}
+	only := p.Accept("ONLY")
 	p.Table = p.QualifiedName()
 	p.Accept("*")
-	p.onCluster()
+	if p.onCluster(); p.Syntax.Client == MySQLClient && p.OneOf("WAIT", "NOWAIT") == "WAIT" {
+		p.Int()
+	}
 	for p.alterAction(); !p.Done(); p.alterAction() {
 		p.Accept(",")
 	}
 	for i := range p.changes {
-		p.changes[i].Optional = p.changes[i].Optional || optional
+		p.changes[i].Optional, p.changes[i].Only = p.changes[i].Optional || optional, only
 	}
+	if (p.Syntax.Client == MySQLClient || p.Syntax.Client == Psql) && len(p.changes) > 1 && !slices.ContainsFunc(p.changes, renamesTable) {
+		slices.SortStableFunc(p.changes, func(a, b change.Change) int { return pass(a.Op) - pass(b.Op) })
+	}
+}
+
+func renamesTable(c change.Change) bool {
+	_, renames := c.Op.(change.RenameTable)
+	return renames
+}
+
+// pass is when MySQL and PostgreSQL carry out an action, wherever it stands in its statement.
+func pass(op change.Op) int {
+	switch op := op.(type) {
+	case change.DropKey:
+		return 0
+	case change.SetTable:
+		if !op.Convert && (op.Charset != nil || op.Collation != nil) {
+			return 0
+		}
+	case change.AddColumn, change.DropColumn, change.RenameColumn, change.AlterColumn:
+		return 1
+	}
+	return 2
 }
 
 func (p *Parser) alterAction() {
@@ -71,6 +102,10 @@ func (p *Parser) alterAction() {
 		p.replicaIdentity()
 	case p.Accept("COMMENT", "COLUMN"):
 		p.emit(change.AlterColumn{Name: p.Name(), Comment: new(p.Value())}, false)
+	case p.Accept("INHERIT"):
+		p.emit(change.SetTable{Inherit: new(p.QualifiedName())}, false)
+	case p.Accept("NO", "INHERIT"):
+		p.emit(change.SetTable{Disinherit: new(p.QualifiedName())}, false)
 	case p.Accept("CONVERT", "TO"):
 		settings.Convert = true
 		fallthrough

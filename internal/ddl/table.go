@@ -77,7 +77,10 @@ func (p *Parser) tableItem(op *change.CreateTable) {
 	case p.Accept("SUPPLEMENTAL", "LOG"):
 		t.LogGroups = append(t.LogGroups, p.logGroups()...)
 	case p.Accept("LIKE"):
-		op.Like = &change.Copy{From: p.QualifiedName(), Keys: p.Syntax.InlineIndexes, Defaults: p.Syntax.InlineIndexes}
+		if op.Like != nil {
+			p.Fail("it copies more than one table, which driftcheck does not follow; read it live or from a dump")
+		}
+		op.Like = &change.Copy{From: p.QualifiedName(), Keys: p.Syntax.InlineIndexes, Defaults: p.Syntax.InlineIndexes, After: len(t.Columns)}
 		for !p.AtItemEnd() {
 			on, what := p.Next().Is("INCLUDING"), p.Next().Text
 			if what == "ALL" || what == "INDEXES" {
@@ -116,6 +119,7 @@ func (p *Parser) tableOption(op *change.CreateTable) {
 		t.Storage = "index-organized"
 	case p.Is("SELECT"), p.Is("(", "SELECT"), p.Is("AS", "(") && !p.ahead(2).Is("TABLESPACE"), p.Is("AS", "SELECT"), p.Is("AS", "WITH"), p.Is("AS", "TABLE"):
 		op.Like = p.asSelect()
+		op.Like.After = len(t.Columns)
 	case p.Accept("STORE", "AS"): // LOB storage has a LOGGING and a TABLESPACE of its own
 		for !p.Done() && !p.Is("(") && !p.Is("PARTITION") && !p.Is("TABLESPACE") && !p.Is("NOLOGGING") {
 			p.Next()

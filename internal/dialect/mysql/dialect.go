@@ -17,7 +17,7 @@ import (
 var Syntax = &ddl.Syntax{Client: ddl.MySQLClient, Backticks: true, DoubleQuotedText: true, InlineIndexes: true, ModifyRestates: true,
 	Type: parseType, ColumnOption: columnOption,
 	Habits: change.Habits{CaseBlindColumns: true, UniqueIsIndex: true, IndexesForeignKeys: true, ShrinksIndexes: true,
-		NameKey: nameKey, SettleColumn: settleColumn, SettleTable: SettleTable}}
+		NameKey: nameKey, SettleColumn: settleColumn, ConvertColumn: convertColumn, SettleTable: SettleTable}}
 
 var markers = []string{"`", "!ENGINE=INNODB", "!ENGINE=MYISAM", "AUTO_INCREMENT", "UNSIGNED", "DATETIME", "TINYINT", "MEDIUMINT", "LONGTEXT",
 	"MEDIUMTEXT", "LONGBLOB", "!CHARSET=", "!UTF8MB4", "ENUM(", "!DELIMITER $", "!DELIMITER /", "!DELIMITER ;;",

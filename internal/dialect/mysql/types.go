@@ -135,6 +135,14 @@ func settleColumn(t *schema.Table, c *schema.Column) {
 	}
 }
 
+// convertColumn gives a TEXT the next size, so that it holds as many characters as before.
+func convertColumn(c *schema.Column, oldCharset string) {
+	size, isLOB := strings.CutSuffix(c.Type, "text")
+	if isLOB && size != "long" && dialect.Charset(c.Charset, charsetName).MaxWidth > dialect.Charset(oldCharset, charsetName).MaxWidth {
+		c.Type = lobSizes[slices.Index(lobSizes, size)+1] + "text"
+	}
+}
+
 func charsetName(c *value.Charset) string { return c.MySQL }
 
 func domain(cat *schema.Catalog, c *schema.Column) value.Domain {
