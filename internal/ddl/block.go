@@ -37,7 +37,9 @@ func (p *Parser) blockOf(tokens []Token) {
 			}
 			p.guarded(tokens[i : i+n])
 			i += n
-		case t.Kind != String || !anyDDL.MatchString(t.Text):
+		case t.Kind != String:
+			p.call(tokens, i)
+		case !anyDDL.MatchString(t.Text):
 		case i+1 == len(tokens) || !tokens[i+1].Is("||") && !tokens[i+1].Is(",") && (i == 0 || !tokens[i-1].Is("||")):
 			p.guarded(p.tokenizeAt(t))
 		case shapesTable.MatchString(t.Text) && !removesOnly.MatchString(Join(tokens[i:min(i+12, len(tokens))])):

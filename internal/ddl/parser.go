@@ -18,6 +18,10 @@ type Session struct {
 	CharSemantics bool
 	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
 	routines map[string][]Token
+	// uncommitted counts the changes of the open transaction; savepoints holds that count at each.
+	inTransaction bool
+	uncommitted   int
+	savepoints    map[string]int
 	// triggers holds the function that each PostgreSQL trigger runs.
 	triggers map[triggerOn]schema.Name
 	// spellings holds the types that have been read since a setting last changed.
@@ -38,6 +42,7 @@ type Parser struct {
 	depth   int
 	changes []change.Change
 	dynamic bool
+	called  map[*Token]bool // the routines that the statement has run, by their first token
 	// columns and definition are scratch space, reused from table to table.
 	columns    []schema.Column
 	definition *columnDefinition

@@ -10,18 +10,18 @@ import (
 // keepRoutine follows CREATE PROCEDURE or FUNCTION. Migrations wrap DDL in one
 // to make it conditional, then call it.
 func (p *Parser) keepRoutine() {
-	open := slices.IndexFunc(p.tokens, func(t Token) bool { return t.Is("(") })
+	open := slices.IndexFunc(p.tokens[p.pos:], func(t Token) bool { return t.Is("(") || t.Is("IS") || t.Is("AS") })
 	if open < 1 {
 		return
 	}
-	name, body := strings.ToUpper(p.tokens[open-1].Text), p.tokens[open:]
+	name, body := strings.ToUpper(p.tokens[p.pos+open-1].Text), p.tokens[p.pos+open:]
 	for i := 1; i < len(body) && p.Syntax.Client == Psql; i++ {
 		if body[i].Kind == String && body[i-1].Is("AS") {
 			body = p.tokenizeAt(body[i])
 			break
 		}
 	}
-	if delete(p.Session.routines, name); shapesTable.MatchString(Join(body)) {
+	if delete(p.Session.routines, name); p.shapesTables(body) {
 		if p.Session.routines == nil {
 			p.Session.routines = map[string][]Token{}
 		}
@@ -29,18 +29,49 @@ func (p *Parser) keepRoutine() {
 	}
 }
 
-// calls reads the DDL of the kept routines that a CALL or SELECT names.
-func (p *Parser) calls() {
-	for i, t := range p.tokens {
-		body := p.Session.routines[strings.ToUpper(t.Text)]
-		if body != nil && t.isName() && (i+1 == len(p.tokens) || p.tokens[i+1].Is("(")) {
-			body = slices.Clone(body)
-			for j := range body {
-				body[j].Line = t.Line // the routine may stand in another file
-			}
-			p.blockOf(body)
+// shapesTables reports whether a routine's body has DDL, or calls a routine that does.
+func (p *Parser) shapesTables(body []Token) bool {
+	for i, t := range body {
+		if t.Kind == String && shapesTable.MatchString(t.Text) || p.routineAt(body, i) != nil ||
+			(t.Is("CREATE") || t.Is("ALTER")) && shapesTable.MatchString(Join(body[i:min(i+4, len(body))])) {
+			return true
 		}
 	}
+	return false
+}
+
+var beforeOtherNames = set("END INTO TABLE EXISTS PROCEDURE FUNCTION")
+
+// routineAt returns the body of the kept routine that is called at a token, or nil.
+func (p *Parser) routineAt(tokens []Token, i int) []Token {
+	if len(p.Session.routines) == 0 || !tokens[i].isName() || i > 0 && beforeOtherNames[tokens[i-1].Text] ||
+		i+1 < len(tokens) && !tokens[i+1].Is("(") && !tokens[i+1].Is(";") {
+		return nil
+	}
+	return p.Session.routines[strings.ToUpper(tokens[i].Text)]
+}
+
+// calls reads the DDL of the kept routines that a CALL or SELECT names.
+func (p *Parser) calls() {
+	for i := range p.tokens {
+		p.call(p.tokens, i)
+	}
+}
+
+// call reads each routine once for a statement, so that routines which call each other come to an end.
+func (p *Parser) call(tokens []Token, i int) {
+	body := p.routineAt(tokens, i)
+	if body == nil || p.called[&body[0]] {
+		return
+	}
+	if p.called == nil {
+		p.called = map[*Token]bool{}
+	}
+	p.called[&body[0]], body = true, slices.Clone(body)
+	for j := range body {
+		body[j].Line = tokens[i].Line // the routine may stand in another file
+	}
+	p.blockOf(body)
 }
 
 // preparedText follows SET @name, in which MySQL scripts choose the DDL that they then PREPARE.

@@ -86,6 +86,11 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 	if statement.Table, statement.Dynamic = p.Table, p.dynamic; statement.Err == nil {
 		statement.Changes = p.changes
 	}
+	for i := 0; s.Session.inTransaction && i < len(statement.Changes); i++ {
+		if _, onlyDeclares := statement.Changes[i].Op.(change.Declare); !onlyDeclares {
+			s.Session.uncommitted++
+		}
+	}
 	if s.KeepText {
 		statement.Text = joinLines(c.tokens)
 	}

@@ -43,6 +43,42 @@ func (p *Parser) setVariable() {
 	}
 }
 
+// setConfig follows set_config('search_path', ...), the form that pg_dump writes.
+func (p *Parser) setConfig() {
+	p.Accept("PG_CATALOG", ".")
+	if p.Is("SET_CONFIG", "(") && p.ahead(2).Text == "search_path" && p.ahead(4).Kind == String {
+		p.Session.Schema = ""
+		p.Sub(Tokenize(p.Syntax, "search_path = "+p.ahead(4).Text)).setVariable()
+	}
+}
+
+// transaction refuses a rollback of DDL, which only PostgreSQL can do.
+func (p *Parser) transaction() {
+	s := p.Session
+	switch verb := p.Next().Text; {
+	case verb == "BEGIN" || verb == "START":
+		s.inTransaction = true
+	case verb == "SAVEPOINT":
+		if s.savepoints == nil {
+			s.savepoints = map[string]int{}
+		}
+		s.savepoints[p.Name()] = s.uncommitted
+	case hasWord(p.tokens, "TO"):
+		if p.pos = len(p.tokens) - 1; s.uncommitted > s.savepoints[p.Name()] {
+			p.Fail(rolledBack)
+		}
+	default:
+		undone := s.uncommitted > 0 && (verb == "ROLLBACK" || verb == "ABORT")
+		if s.inTransaction, s.uncommitted = false, 0; undone {
+			p.Fail(rolledBack)
+		}
+	}
+}
+
+const rolledBack = "it rolls back DDL, which driftcheck has taken to run; remove that DDL, or read the database live"
+
+var transactionVerbs = set("BEGIN START SAVEPOINT COMMIT END ROLLBACK ABORT")
+
 func (p *Parser) alterDatabase() {
 	var logging schema.Logging
 	level := &logging.Database

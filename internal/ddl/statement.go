@@ -48,8 +48,12 @@ func (p *Parser) statement() {
 	case p.Accept("SET"):
 		p.setVariable()
 	case p.Accept("CALL"), p.Accept("SELECT"):
+		p.setConfig()
 		p.selectInto()
 		p.calls()
+	case p.Syntax.Client == Psql && transactionVerbs[p.keyword()]:
+		p.transaction()
+	case p.Is("IMPORT", "FOREIGN"), p.Is("BUILD", "INDEX"):
 	case p.Syntax.Client == SQLPlus && (p.Is("BEGIN") || p.Is("DECLARE")), p.Is("DO") && p.Syntax.Client == Psql, p.Is("PREPARE"), p.Is("EXECUTE", "IMMEDIATE"):
 		p.block()
 	case !irrelevantVerbs[p.keyword()]:
@@ -91,7 +95,7 @@ func (p *Parser) createObject(modifiers []string, location schema.Location) {
 		p.createIndex(x)
 	case p.Accept("TRIGGER"):
 		p.createTrigger()
-	case p.Syntax.Client != SQLPlus && p.OneOf("PROCEDURE", "FUNCTION") != "":
+	case p.OneOf("PROCEDURE", "FUNCTION") != "":
 		p.keepRoutine()
 	case p.Accept("VIEW"), p.Accept("SEQUENCE"):
 		p.Accept("IF", "NOT", "EXISTS")
@@ -176,8 +180,12 @@ func (p *Parser) alterObject() {
 			p.emit(op, false)
 		}
 	case p.Accept("SESSION"):
-		p.Accept("SET")
-		p.setVariable()
+		// One statement may set several parameters.
+		for p.Accept("SET"); !p.Done(); p.Next() {
+			if p.ahead(1).Is("=") {
+				p.Sub(p.tokens[p.pos:]).setVariable()
+			}
+		}
 	case p.Accept("SYSTEM", "SET"):
 		p.setVariable()
 	case p.Syntax.Client == SQLPlus && (p.Is("DATABASE") || p.Is("PLUGGABLE", "DATABASE")):
