@@ -29,14 +29,18 @@ func (p *Parser) alterTable() {
 	if p.onCluster(); p.Syntax.Client == MySQLClient && p.OneOf("WAIT", "NOWAIT") == "WAIT" {
 		p.Int()
 	}
-	for p.alterAction(); !p.Done(); p.alterAction() {
-		p.Accept(",")
-	}
+	p.alterActions()
 	for i := range p.changes {
 		p.changes[i].Optional, p.changes[i].Only = p.changes[i].Optional || optional, only
 	}
 	if (p.Syntax.Client == MySQLClient || p.Syntax.Client == Psql) && len(p.changes) > 1 && !slices.ContainsFunc(p.changes, renamesTable) {
 		slices.SortStableFunc(p.changes, func(a, b change.Change) int { return pass(a.Op) - pass(b.Op) })
+	}
+}
+
+func (p *Parser) alterActions() {
+	for p.alterAction(); !p.Done(); p.alterAction() {
+		p.Accept(",")
 	}
 }
 
@@ -64,6 +68,7 @@ func (p *Parser) alterAction() {
 	var settings change.SetTable
 	second := p.ahead(1)
 	switch {
+	case p.Syntax.Client == NoClient && p.warehouseAction():
 	case p.Accept("PARTITION", "BY"), p.Accept("MODIFY", "PARTITION", "BY"):
 		p.emit(change.SetPartitioning{Partitioning: p.Partitioning()}, false)
 		p.SkipItem()
@@ -225,7 +230,7 @@ func (p *Parser) drop() {
 	case p.Accept("UNUSED", "COLUMNS"), p.Accept("COLUMNS", "CONTINUE"):
 		p.emit(change.DropUnused{}, false)
 		p.SkipItem()
-	case p.Is("PERIOD", "FOR"), p.Is("SYSTEM", "VERSIONING"), p.Is("PROJECTION") && p.Syntax.Client == NoClient:
+	case p.Is("PERIOD", "FOR"), p.Is("SYSTEM", "VERSIONING"):
 		p.SkipItem()
 	default:
 		p.dropColumns(false)
@@ -278,11 +283,7 @@ func (p *Parser) rename() {
 }
 
 func (p *Parser) renameTable() {
-	path := p.path()
-	to := p.qualify(path)
-	if len(path) == 1 {
-		to.Schema = p.Table.Schema
-	}
+	to := p.sibling()
 	p.emit(change.RenameTable{To: to}, false)
 	p.Table = to
 }

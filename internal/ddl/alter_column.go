@@ -24,8 +24,7 @@ func (p *Parser) modify() {
 	if !p.Syntax.ModifyRestates && p.alterKeyState() {
 		return
 	}
-	if p.Is("LOB", "(") || p.Is("DEFAULT", "ATTRIBUTES") || p.Is("NESTED", "TABLE") ||
-		p.Syntax.Client == NoClient && (p.Is("TTL") || p.Is("SETTING") || p.Is("COMMENT") && p.ahead(1).Kind == String) {
+	if p.Is("LOB", "(") || p.Is("DEFAULT", "ATTRIBUTES") || p.Is("NESTED", "TABLE") {
 		p.pos = len(p.tokens)
 		return
 	}

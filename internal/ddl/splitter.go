@@ -170,7 +170,7 @@ func (s *splitter) statement(c *chunk) {
 		if t.Kind == End {
 			break
 		}
-		if len(s.tokens) == 0 && t.Kind == Word && dataVerbs[t.Text] && !s.keepData {
+		if len(s.tokens) == 0 && t.Kind == Word && dataVerbs[t.Text] && !s.keepData && !s.replacesTable(t) {
 			s.skipData()
 			return
 		}
@@ -194,6 +194,15 @@ func (s *splitter) statement(c *chunk) {
 	if len(s.tokens) > 0 && s.tokens[0].Text == "COPY" && hasWord(s.tokens, "STDIN") {
 		s.skipCopyRows()
 	}
+}
+
+// replacesTable tells ClickHouse's REPLACE TABLE from a REPLACE of rows.
+func (s *splitter) replacesTable(verb Token) bool {
+	if s.syntax.Client != NoClient || verb.Text != "REPLACE" {
+		return false
+	}
+	s.skipBlanks()
+	return s.peekWord(0) == "TABLE"
 }
 
 func hasWord(tokens []Token, word string) bool {

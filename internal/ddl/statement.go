@@ -30,6 +30,10 @@ func (p *Parser) statement() {
 	switch {
 	case p.Accept("CREATE"):
 		p.create(location)
+	case p.Syntax.Client == NoClient && p.Accept("REPLACE", "TABLE"):
+		p.createTable(change.CreateTable{Table: &schema.Table{}, Replace: true}, location, false)
+	case p.Syntax.Client == NoClient && p.Accept("EXCHANGE", "TABLES"):
+		p.exchange()
 	case p.Accept("ALTER"):
 		p.alterObject()
 	case p.Accept("DROP"):

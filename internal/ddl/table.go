@@ -14,6 +14,9 @@ func (p *Parser) createTable(op change.CreateTable, location schema.Location, un
 	p.Table = p.QualifiedName()
 	t := op.Table
 	t.Name, t.Location = p.Table.Name, location
+	if p.Syntax.Client == NoClient && p.Accept("UUID") {
+		p.Next()
+	}
 	p.onCluster()
 	switch {
 	case p.Accept("PARTITION", "OF"):
