@@ -8,11 +8,8 @@ import (
 )
 
 var (
-	// Actions of ClickHouse, StarRocks and Doris that change only rows, storage or secondary structures.
-	upkeepVerbs   = set("DELETE UPDATE CLEAR FREEZE UNFREEZE APPLY COMPACT CUMULATIVE BASE DISTRIBUTED RESET")
-	upkeepObjects = set("ROLLUP PROJECTION STATISTICS")
-	// upkeepSettings follow MODIFY or REMOVE.
-	upkeepSettings = set("TTL SETTING SAMPLE DISTRIBUTION")
+	// upkeepVerbs start the actions of ClickHouse, StarRocks and Doris that change only rows, storage or secondary structures.
+	upkeepVerbs = set("DELETE UPDATE CLEAR FREEZE UNFREEZE APPLY COMPACT CUMULATIVE BASE DISTRIBUTED RESET REMOVE")
 	// columnVerbs start the actions that must not be lost in a list of settings.
 	columnVerbs = set("ADD DROP MODIFY RENAME ALTER")
 )
@@ -20,7 +17,7 @@ var (
 // warehouseAction reads an ALTER TABLE action that only the warehouses have, and reports whether it did.
 func (p *Parser) warehouseAction() bool {
 	second := p.ahead(1)
-	switch verb := p.keyword(); {
+	switch {
 	case p.Is("("): // ClickHouse prints each action in brackets
 		inner := p.Sub(p.Group())
 		inner.alterActions()
@@ -40,9 +37,7 @@ func (p *Parser) warehouseAction() bool {
 		// Indexes that only skip data are not kept, so the name may be unknown.
 		p.Accept("IF", "EXISTS")
 		p.emit(change.DropKey{Key: change.Key{Name: p.Name()}, Index: second.Is("INDEX")}, true)
-	case upkeepVerbs[verb], p.Is("MODIFY", "COMMENT") && p.ahead(2).Kind == String,
-		columnVerbs[verb] && second.Kind == Word && upkeepObjects[second.Text] && p.ahead(2).isName() && (verb != "ADD" || second.Is("ROLLUP")),
-		(verb == "MODIFY" || verb == "REMOVE") && second.Kind == Word && upkeepSettings[second.Text]:
+	case p.atUpkeep():
 		for p.SkipItem(); p.Is(",") && !columnVerbs[p.ahead(1).Text]; p.SkipItem() {
 			p.Next()
 		}
@@ -50,6 +45,21 @@ func (p *Parser) warehouseAction() bool {
 		return false
 	}
 	return true
+}
+
+// atUpkeep looks far enough to tell such an action from one on a column called rollup or sample.
+func (p *Parser) atUpkeep() bool {
+	third := p.ahead(2)
+	switch {
+	case p.Is("ADD", "ROLLUP"):
+		return p.ahead(3).Is("(") && p.ahead(4).isName()
+	case p.Is("DROP", "ROLLUP"), p.Is("DROP", "PROJECTION"), p.Is("DROP", "STATISTICS"), p.Is("RENAME", "ROLLUP"):
+		return third.isName() && !third.Is("TO")
+	case p.Is("MODIFY", "COMMENT"):
+		return third.Kind == String
+	}
+	return !p.Is("REMOVE", "PARTITIONING") && upkeepVerbs[p.keyword()] || p.Is("MODIFY", "TTL") || p.Is("MODIFY", "SETTING") || p.Is("MODIFY", "SAMPLE", "BY") ||
+		p.Is("MODIFY", "DISTRIBUTION", "DISTRIBUTED")
 }
 
 // sibling reads the name of a table in the same database as the statement's.
