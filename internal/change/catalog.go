@@ -41,6 +41,8 @@ func (op DropSchema) apply(e *Editor, _ schema.Name) error {
 			e.dropWithPartitions(en)
 		}
 	}
+	e.catalog.Types = slices.DeleteFunc(e.catalog.Types, func(t schema.UserType) bool { return t.Schema == op.Name })
+	delete(e.schemas, op.Name)
 	return nil
 }
 

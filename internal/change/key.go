@@ -86,6 +86,9 @@ func (op AddConstraint) applyTo(e *Editor, t *schema.Table) (err error) {
 		}
 		k.Name, k.Columns = cmp.Or(k.Name, op.UsingIndex), PlainColumns(t.Indexes[at].Parts)
 		t.Indexes = slices.Delete(t.Indexes, at, at+1)
+		if t.ReplicaIdentity.Index == op.UsingIndex { // the index takes the constraint's name
+			t.ReplicaIdentity.Index = k.Name
+		}
 	}
 	if k.Columns, err = e.resolveColumns(t, k.Columns); err != nil {
 		return err

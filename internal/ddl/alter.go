@@ -118,6 +118,10 @@ func (p *Parser) alterAction() {
 		for p.tableSetting(&settings) {
 		}
 		p.emit(settings, false)
+	case p.Syntax.Client == MySQLClient && p.Accept("ORDER", "BY"): // its commas part columns, not actions
+		for p.SkipItem(); p.Is(",") && (p.pos+2 == len(p.tokens) || p.ahead(2).Is(",") || p.ahead(2).Is("ASC") || p.ahead(2).Is("DESC")); p.SkipItem() {
+			p.Next()
+		}
 	case irrelevantActions[p.keyword()]:
 		p.Next()
 		p.skipAction()

@@ -195,6 +195,10 @@ func (p *Parser) nameOf(t Token) string {
 	if !utf8.ValidString(t.Raw) || strings.ContainsRune(t.Raw, utf8.RuneError) {
 		p.Fail("a name has bytes that do not fit the rest of the file's encoding; save the file as UTF-8")
 	}
+	if limit := p.Syntax.CutsNamesAt; limit > 0 && len(t.Raw) > limit {
+		cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), limit)], "") }
+		t.Raw, t.Text = cut(t.Raw), cut(t.Text)
+	}
 	switch {
 	case t.Kind != Word || p.Syntax.Fold == UpperCase:
 		return t.Text

@@ -77,7 +77,9 @@ func (s *Script) Read(name string, text io.Reader) error {
 
 func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Statement {
 	statement := change.Statement{Location: where, Err: c.err}
-	if c.err == nil {
+	if c.executes {
+		statement.Err = try(p.block)
+	} else if c.err == nil {
 		statement.Err = try(p.statement)
 	}
 	if failure, ok := errors.AsType[syntaxError](statement.Err); ok && failure.line > 0 {

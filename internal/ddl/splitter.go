@@ -11,6 +11,8 @@ type chunk struct {
 	line    int32
 	include string // a file that the script runs
 	err     error
+	// executes marks a query whose result is run as statements.
+	executes bool
 }
 
 // splitter cuts a script into statements as its client would, and forgives a
@@ -19,6 +21,8 @@ type splitter struct {
 	*lexer
 	keepData bool
 	tokens   []Token
+	// executes is set by psql's \gexec, which runs the text that a query returns.
+	executes bool
 }
 
 func set(words string) map[string]bool {
@@ -72,7 +76,7 @@ func (s *splitter) terminator() bool {
 	case c == ';', c == '/' && s.loneSlash():
 		s.pos++
 	case c == '\\' && s.syntax.Client != SQLPlus && s.at(1)|0x20 == 'g':
-		s.restOfLine()
+		s.executes = strings.HasPrefix(s.restOfLine(), `\gexec`)
 	default:
 		return false
 	}
@@ -159,7 +163,7 @@ type body struct {
 }
 
 func (s *splitter) statement(c *chunk) {
-	s.tokens = s.tokens[:0]
+	s.tokens, s.executes = s.tokens[:0], false
 	var b body
 	size, brackets := 0, 0
 	for ; s.at(0) != eof; s.skipBlanks() {
@@ -190,7 +194,7 @@ func (s *splitter) statement(c *chunk) {
 		s.tokens = append(s.tokens, t)
 		s.follow(&b, t)
 	}
-	c.tokens = s.tokens
+	c.tokens, c.executes = s.tokens, s.executes
 	if len(s.tokens) > 0 && s.tokens[0].Text == "COPY" && hasWord(s.tokens, "STDIN") {
 		s.skipCopyRows()
 	}
@@ -265,7 +269,7 @@ var createdAlone = set("TABLE INDEX UNIQUE BITMAP OR GLOBAL SEQUENCE TRIGGER")
 
 // tableStatementAhead reports whether the next words can only start a statement.
 func (s *splitter) tableStatementAhead() bool {
-	if c := s.at(0) | 0x20; c != 'c' && c != 'a' && c != 'd' {
+	if c := s.at(0) | 0x20; c != 'c' && c != 'a' && c != 'd' && c != 'g' {
 		return false
 	}
 	verb := s.peekWord(0)
@@ -280,6 +284,8 @@ func (s *splitter) tableStatementAhead() bool {
 		return object == "TABLE" || s.syntax.Client == SQLPlus && (object == "INDEX" || object == "TRIGGER")
 	case "DROP":
 		return object == "TABLE" && s.syntax.Client != Psql // there it is also a clause of ALTER PUBLICATION
+	case "GRANT":
+		return s.syntax.Client == SQLPlus
 	case "COMMENT":
 		return s.has(i, "ON TABLE ") || s.has(i, "ON COLUMN ")
 	}

@@ -53,6 +53,7 @@ func (p *Parser) statement() {
 		p.setVariable()
 	case p.Accept("CALL"), p.Accept("SELECT"):
 		p.setConfig()
+		p.addGeometryColumn()
 		p.selectInto()
 		p.calls()
 	case p.Syntax.Client == Psql && transactionVerbs[p.keyword()]:

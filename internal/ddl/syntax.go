@@ -43,6 +43,8 @@ const (
 type Syntax struct {
 	Client Client
 	Fold   Case
+	// CutsNamesAt is the length in bytes beyond which a name is cut in silence, or 0.
+	CutsNamesAt int
 	// Backticks also turns on backslash escapes and # comments, as in MySQL.
 	Backticks bool
 	// EscapesInNames extends the backslash escapes to quoted names.

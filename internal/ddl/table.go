@@ -17,7 +17,10 @@ func (p *Parser) createTable(op change.CreateTable, location schema.Location, un
 	if p.Syntax.Client == NoClient && p.Accept("UUID") {
 		p.Next()
 	}
-	p.onCluster()
+	if p.onCluster(); p.Accept("SHARING", "=") {
+		p.Accept("EXTENDED")
+		p.Next()
+	}
 	switch {
 	case p.Accept("PARTITION", "OF"):
 		p.partitionOf(t, optional)

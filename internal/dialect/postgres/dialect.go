@@ -18,7 +18,7 @@ const (
 )
 
 // Syntax is PostgreSQL's DDL, as psql reads it.
-var Syntax = &ddl.Syntax{Client: ddl.Psql, Fold: ddl.LowerCase, Type: parseType,
+var Syntax = &ddl.Syntax{Client: ddl.Psql, Fold: ddl.LowerCase, CutsNamesAt: nameLimit, Type: parseType,
 	Habits: change.Habits{DefaultSchema: defaultSchema, PartitionsAreTables: true, NameKey: nameKey}}
 
 // Dialect is PostgreSQL.
