@@ -246,7 +246,7 @@ func (s *splitter) ends(b *body) bool {
 	last := s.tokens[len(s.tokens)-1]
 	switch {
 	case !b.routine:
-		return s.terminator() || s.first && (s.tableStatementAhead() && !quotingVerbs[s.tokens[0].Text] && last.Text != "," ||
+		return s.terminator() || s.first && (s.tableStatementAhead() && !s.quoting() && last.Text != "," ||
 			len(s.tokens) == 2 && s.tokens[0].Text == "USE")
 	case s.syntax.Client != SQLPlus:
 		return (b.depth <= 0 || s.delimiter != "") && s.terminator()
@@ -263,6 +263,14 @@ func (s *splitter) ends(b *body) bool {
 		return s.has(7, " ON ")
 	}
 	return false
+}
+
+// quoting reports whether CREATE TABLE could be part of this statement, as it is among a grant's privileges.
+func (s *splitter) quoting() bool {
+	verb := s.tokens[0].Text
+	// The grantee comes last, so only the end need be searched.
+	end := s.tokens[max(0, len(s.tokens)-64):]
+	return quotingVerbs[verb] && (verb != "GRANT" || !hasWord(end, "TO")) && (verb != "REVOKE" || !hasWord(end, "FROM"))
 }
 
 var createdAlone = set("TABLE INDEX UNIQUE BITMAP OR GLOBAL SEQUENCE TRIGGER")
