@@ -27,7 +27,7 @@ func (op CreateTable) apply(e *Editor, name schema.Name) error {
 	}
 	if op.Like != nil && len(parents) == 0 {
 		// The table's own columns may stand before the copied ones, unless they restate them.
-		before := slices.DeleteFunc(slices.Clone(op.Table.Columns[:op.Like.After]), func(c schema.Column) bool { return t.Column(c.Name) != nil })
+		before := slices.DeleteFunc(slices.Clone(op.Table.Columns[:min(op.Like.After, len(op.Table.Columns))]), func(c schema.Column) bool { return t.Column(c.Name) != nil })
 		t.Columns = append(before, t.Columns...)
 	}
 	if err := e.defineColumns(t, op.Table.Columns); err != nil {
