@@ -74,10 +74,19 @@ func (l workload) table(w *bufio.Writer, name string, drift int) {
 		}
 		fmt.Fprintf(w, ", c%02d %s", i, declared)
 	}
-	fmt.Fprintf(w, ", PRIMARY KEY (id));\nCREATE INDEX %s_i1 ON %[1]s (c01);\n", name)
-	if drift != 3 {
-		fmt.Fprintf(w, "CREATE INDEX %s_i2 ON %[1]s (c02, c04);\n", name)
+	indexes := []string{"c01", "c02, c04"}
+	if drift == 3 {
+		indexes = indexes[:1]
 	}
+	var inside, after string
+	for i, columns := range indexes {
+		if l.engine == schema.MySQL { // which is slow to add them afterwards
+			inside += fmt.Sprintf(", KEY %s_i%d (%s)", name, i+1, columns)
+		} else {
+			after += fmt.Sprintf("CREATE INDEX %s_i%d ON %[1]s (%[3]s);\n", name, i+1, columns)
+		}
+	}
+	fmt.Fprintf(w, ", PRIMARY KEY (id)%s);\n%s", inside, after)
 }
 
 // partitioned is one table, whose target lacks one partition in a hundred.
