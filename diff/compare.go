@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -218,15 +217,8 @@ func (r *run) fillReport() {
 			settings.Scope = append(settings.Scope, all)
 		}
 	}
-	settings.Pipeline, settings.Scope, settings.Exclude = r.flow.Kind, append(settings.Scope, r.options.Tables...), r.options.Exclude
-	settings.AsOf, report.severities = r.options.AsOf, r.options.Rules
-	for _, id := range slices.Sorted(maps.Keys(r.options.Rules)) {
-		if severity := r.options.Rules[id]; severity == Off {
-			settings.RulesOff = append(settings.RulesOff, id)
-		} else {
-			settings.Severities = append(settings.Severities, id+"="+string(severity))
-		}
-	}
+	settings.Pipeline, report.severities = r.flow.Kind, r.options.Rules
+	settings.record(r.options)
 	report.settle()
 }
 

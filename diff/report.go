@@ -95,19 +95,6 @@ type Side struct {
 	Catalog *schema.Catalog `json:"-"`
 }
 
-// Settings says what was asked for, and what was switched off.
-type Settings struct {
-	Pipeline string   `json:"pipeline,omitempty"`
-	Scope    []string `json:"scope"`
-	Exclude  []string `json:"exclude,omitempty"`
-	RulesOff []string `json:"rules_off"`
-	// Severities lists the rules whose severity was changed, as rule=severity.
-	Severities []string  `json:"severities,omitempty"`
-	Baseline   string    `json:"baseline,omitempty"`
-	FailOn     Severity  `json:"fail_on"`
-	AsOf       time.Time `json:"as_of,omitzero"`
-}
-
 // Summary counts the source's tables and columns in scope, and the findings.
 type Summary struct {
 	Tables   int `json:"tables"`

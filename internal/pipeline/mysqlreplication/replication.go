@@ -15,7 +15,7 @@ import (
 
 const conversionsKey = "replica_type_conversions"
 
-// Product is native replication.
+// Product is native replication. It takes binlog_row_metadata, but a replica binds by position whatever that says.
 var Product = &pipeline.Product{Kind: "mysql-replication", Build: build,
 	Settings: []string{conversionsKey, "slave_type_conversions", "binlog_format", "binlog_row_image", "binlog_row_metadata"}}
 
