@@ -106,6 +106,7 @@ type (
 		Convert bool
 		// Inherit and Disinherit name a parent whose later changes do, or no longer, reach the table.
 		Inherit, Disinherit *schema.Name
+		SortBy              *[]schema.IndexPart
 	}
 
 	// AddColumn adds a column.
@@ -132,8 +133,10 @@ type (
 		Type                        *Type
 		NotNull, Invisible          *bool
 		Default, Generated, Comment *string
-		Identity                    *schema.Identity
-		Position                    Position
+		// OnNull makes the new Default stand in for a NULL too.
+		OnNull   bool
+		Identity *schema.Identity
+		Position Position
 	}
 	// Type is a column type with the character set and collation that go with it.
 	Type struct{ Type, Charset, Collation string }

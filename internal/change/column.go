@@ -264,7 +264,7 @@ func (op AlterColumn) Applied(c schema.Column) schema.Column {
 	set(&c.Comment, op.Comment)
 	set(&c.Identity, op.Identity)
 	c.Stored = c.Stored && c.Generated != ""
-	c.DefaultOnNull = c.DefaultOnNull && op.Default == nil
+	c.DefaultOnNull = c.DefaultOnNull && op.Default == nil || op.OnNull
 	return c
 }
 

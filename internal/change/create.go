@@ -188,5 +188,28 @@ func (e *Editor) furnish(t, definition *schema.Table) error {
 			return err
 		}
 	}
+	for i := range t.Columns {
+		if c := &t.Columns[i]; c.Type == "" {
+			if c.Type = e.referencedType(t, c.Name); c.Type == "" {
+				return fmt.Errorf("column %s has no type", c.Name)
+			}
+		}
+	}
 	return e.resolvePartitionKey(t, t.Partitioning)
+}
+
+// referencedType is the type that Oracle gives a foreign key's column which states none.
+func (e *Editor) referencedType(t *schema.Table, column string) string {
+	for _, k := range t.Constraints {
+		at := slices.Index(k.Columns, column)
+		if k.References == nil || at < 0 {
+			continue
+		}
+		ref := *k.References
+		e.resolveParent(t, &ref)
+		if parent := e.find(ref.Table); parent != nil && at < len(ref.Columns) && parent.table.Column(ref.Columns[at]) != nil {
+			return parent.table.Column(ref.Columns[at]).Type
+		}
+	}
+	return ""
 }

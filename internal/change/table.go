@@ -110,6 +110,12 @@ func (op SetTable) applyTo(e *Editor, t *schema.Table) error {
 			}
 		}
 	}
+	if l := t.Layout; l != nil && op.SortBy != nil {
+		if len(l.Key) > 0 && slices.Equal(l.Key, l.SortBy) {
+			l.Key = slices.Clone(*op.SortBy)
+		}
+		l.SortBy = slices.Clone(*op.SortBy)
+	}
 	return op.setParents(e, t)
 }
 

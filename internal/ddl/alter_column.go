@@ -78,7 +78,7 @@ func (p *Parser) statedProperties(c columnDefinition, op *change.AlterColumn) {
 		op.NotNull = &c.NotNull
 	}
 	if c.statesDefault {
-		op.Default = &c.Default
+		op.Default, op.OnNull = &c.Default, c.DefaultOnNull
 	}
 	if c.statesVisibility {
 		op.Invisible = &c.Invisible

@@ -20,7 +20,7 @@ type Builder struct {
 func NewBuilder(syntax *Syntax, files fs.FS, start *schema.Catalog) *Builder {
 	b := &Builder{editor: change.NewEditor(start, syntax.Habits), gaps: start.Gaps, caveats: start.Caveats}
 	b.editor.Forgiving = true
-	b.Script = Script{Syntax: syntax, Files: files, Each: b.Apply, Missing: func(name string, where schema.Location) {
+	b.Script = Script{Syntax: syntax, Files: files, Each: b.Apply, transient: true, Missing: func(name string, where schema.Location) {
 		b.caveats = append(b.caveats, schema.Caveat{What: "the script " + name, Why: where.String() + " runs it, and it was not found"})
 	}}
 	return b

@@ -53,6 +53,7 @@ func (p *Parser) columnInto(c *columnDefinition, t *schema.Table, typeOptional b
 	switch {
 	case c.Type == "" && c.Generated != "" && !typeOptional:
 		c.Type = "DERIVED" // the engine works the type out; only a live read can tell it
+	case c.Type == "" && c == p.definition && p.Syntax.Client == SQLPlus: // a foreign key may lend it one
 	case c.Type == "" && !typeOptional:
 		p.Fail("column %s has no type", c.Name)
 	case c.Type == "SERIAL": // MySQL's shorthand, which brings a key
@@ -70,6 +71,9 @@ func (p *Parser) columnOption(t *schema.Table, c *columnDefinition) bool {
 	case p.columnConstraint(t, c):
 	case p.Accept("DEFAULT"):
 		p.columnDefault(c)
+	case p.Accept("SERIAL", "DEFAULT", "VALUE"):
+		c.Identity, c.NotNull = schema.IdentityByDefault, true
+		t.Constraints = append(t.Constraints, schema.Constraint{Kind: schema.Unique, Columns: []string{c.Name}})
 	case p.Is("GENERATED") || p.Is("AS"):
 		p.generated(c)
 	case p.Accept("AUTO_INCREMENT"):

@@ -9,8 +9,9 @@ import (
 )
 
 func (p *Parser) dropObject() {
-	if p.Is("TEMPORARY") {
-		return // it never takes the lasting table of the same name
+	if p.Accept("TEMPORARY") {
+		p.dropTemporary()
+		return
 	}
 	p.Accept("FOREIGN")
 	if p.Syntax.Client == Psql && p.cascades() && p.OneOf("FUNCTION", "ROUTINE") != "" {

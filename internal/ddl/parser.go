@@ -24,6 +24,8 @@ type Session struct {
 	savepoints    map[string]int
 	// triggers holds the function that each PostgreSQL trigger runs.
 	triggers map[triggerOn]schema.Name
+	// temporary holds the temporary tables, each of which hides a lasting one of its name.
+	temporary map[schema.Name]bool
 	// spellings holds the types that have been read since a setting last changed.
 	spellings map[shortType]string
 }

@@ -21,11 +21,13 @@ type Script struct {
 	Session Session
 	// KeepText keeps the text of each statement, and the statements that change only rows.
 	KeepText bool
-	// Each receives the statements in order. An error ends the reading. Without KeepText, a statement lasts only for the call.
+	// Each receives the statements in order. An error ends the reading.
 	Each func(change.Statement) error
 	// Missing receives the included files that could not be opened.
 	Missing func(name string, where schema.Location)
 
+	// transient is set when Each keeps nothing of a statement, so that its memory can be used again.
+	transient  bool
 	open, seen []string
 }
 
@@ -45,7 +47,9 @@ func (s *Script) ReadFile(name string) error {
 
 // Read reads UTF-8 text.
 func (s *Script) Read(name string, text io.Reader) error {
-	s.open = append(s.open, name)
+	if s.open = append(s.open, name); len(s.open) == 1 {
+		clear(s.Session.temporary) // each file has a connection of its own
+	}
 	defer func() { s.open = s.open[:len(s.open)-1] }()
 	split := splitter{lexer: newLexer(s.Syntax, text, 64<<10), keepData: s.KeepText}
 	p := &Parser{}
@@ -56,7 +60,7 @@ func (s *Script) Read(name string, text io.Reader) error {
 		case c.include != "":
 			err = s.include(c.include, where)
 		case split.err == nil || errors.Is(split.err, io.EOF) || split.at(0) != eof:
-			if s.KeepText {
+			if !s.transient {
 				p.columns = nil // the last statement still has them
 			}
 			*p = Parser{Syntax: s.Syntax, Session: &s.Session, file: name, tokens: c.tokens, columns: p.columns, definition: p.definition}
@@ -86,7 +90,7 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 		statement.Location.Line = int(failure.line)
 	}
 	if statement.Table, statement.Dynamic = p.Table, p.dynamic; statement.Err == nil {
-		statement.Changes = p.changes
+		statement.Changes = s.Session.withoutTemporary(p.changes)
 	}
 	for i := 0; s.Session.inTransaction && i < len(statement.Changes); i++ {
 		if _, onlyDeclares := statement.Changes[i].Op.(change.Declare); !onlyDeclares {

@@ -92,6 +92,9 @@ func (p *Parser) createObject(modifiers []string, location schema.Location) {
 	case p.Accept("TABLE"):
 		op := change.CreateTable{Table: &schema.Table{Unlogged: has("UNLOGGED")}, Replace: has("REPLACE")}
 		p.createTable(op, location, has("TEMPORARY", "TEMP", "FOREIGN", "EXTERNAL"))
+		if has("TEMPORARY") && p.Syntax.Client == MySQLClient {
+			p.Session.addTemporary(p.Table)
+		}
 	case p.Accept("INDEX"):
 		x := schema.Index{Unique: has("UNIQUE")}
 		if has("BITMAP", "FULLTEXT", "SPATIAL", "VECTOR", "SEARCH") {

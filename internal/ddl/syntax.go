@@ -55,7 +55,9 @@ type Syntax struct {
 	InlineIndexes bool
 	// ModifyRestates is set where MODIFY replaces a column's whole definition.
 	ModifyRestates bool
-	Habits         change.Habits
+	// PartitionsAreData is set where partitions come and go with the rows, and are no part of a definition.
+	PartitionsAreData bool
+	Habits            change.Habits
 
 	// Type sets a column's type in its one spelling, and whatever the type implies.
 	Type func(p *Parser, spec TypeSpec, c *schema.Column)

@@ -10,6 +10,7 @@ import (
 var (
 	// upkeepVerbs start the actions of ClickHouse, StarRocks and Doris that change only rows, storage or secondary structures.
 	upkeepVerbs = set("DELETE UPDATE CLEAR FREEZE UNFREEZE APPLY COMPACT CUMULATIVE BASE DISTRIBUTED RESET REMOVE")
+	partVerbs   = set("DROP ATTACH DETACH FETCH MOVE REPLACE FORGET FREEZE UNFREEZE")
 	// columnVerbs start the actions that must not be lost in a list of settings.
 	columnVerbs = set("ADD DROP MODIFY RENAME ALTER")
 )
@@ -26,8 +27,12 @@ func (p *Parser) warehouseAction() bool {
 		p.swap(p.sibling())
 	case p.Accept("REPLACE", "WITH", "TABLE"):
 		p.replaceWith(p.sibling())
-	case p.Is("MODIFY", "ORDER", "BY"):
-		p.Fail("driftcheck does not follow a change of the sort key; give the table as SHOW CREATE TABLE prints it")
+	case p.Is("MODIFY", "ORDER", "BY") && p.Syntax.TableOption != nil:
+		var sorted schema.Table
+		if p.Next(); !p.Syntax.TableOption(p.Sub(p.SkipItem()), &sorted) || sorted.Layout == nil {
+			p.Fail("this engine has no MODIFY ORDER BY")
+		}
+		p.emit(change.SetTable{SortBy: &sorted.Layout.SortBy}, false)
 	case p.Is("MODIFY", "COLUMN") && p.Syntax.ModifyRestates && p.ahead(3).Is("COMMENT"):
 		p.pos += 2
 		name := p.Name()
@@ -55,6 +60,8 @@ func (p *Parser) atUpkeep() bool {
 		return p.ahead(3).Is("(") && p.ahead(4).isName()
 	case p.Is("DROP", "ROLLUP"), p.Is("DROP", "PROJECTION"), p.Is("DROP", "STATISTICS"), p.Is("RENAME", "ROLLUP"):
 		return third.isName() && !third.Is("TO")
+	case p.Syntax.PartitionsAreData && partVerbs[p.keyword()] && (p.ahead(1).Is("PARTITION") || p.ahead(1).Is("PART") || p.ahead(1).Is("DETACHED")):
+		return true
 	case p.Is("MODIFY", "COMMENT"):
 		return third.Kind == String
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Syntax is ClickHouse's and ByteHouse's DDL.
-var Syntax = &ddl.Syntax{Backticks: true, EscapesInNames: true, Type: parseType, ColumnOption: columnOption, TableItem: tableItem, TableOption: tableOption, Finish: finish,
+var Syntax = &ddl.Syntax{Backticks: true, EscapesInNames: true, PartitionsAreData: true, Type: parseType, ColumnOption: columnOption, TableItem: tableItem, TableOption: tableOption, Finish: finish,
 	Habits: change.Habits{SettleTable: settle}}
 
 // The two dialects.
