@@ -103,7 +103,11 @@ func (b *bench) live(engine schema.Engine, tables int) {
 	b.hold(pair[0].URL(), pair[1].URL())
 	compare := b.compare(pair[0].URL(), pair[1].URL())
 	b.group(row{name + ": the floor", pair.floor}, row{name, compare})
-	b.group(row{name + ", again", compare}, row{name + ", --table naming two", b.compare(pair[0].URL(), pair[1].URL(), "--table", "t000000", "--table", "t000100")})
+	rivals := []row{{name + ", again", compare}, {name + ", --table naming two", b.compare(pair[0].URL(), pair[1].URL(), "--table", "t000000", "--table", "t000100")}}
+	if engine == schema.Postgres && tables == b.tables {
+		rivals = append(rivals, row{"the same as two DDL files", b.compare(usual(engine, tables).sources()...)}, row{"the same as two snapshots", b.compare(b.snapshots(tables)...)})
+	}
+	b.group(rivals...)
 	if tables > b.tables {
 		return
 	}

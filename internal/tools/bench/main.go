@@ -47,7 +47,7 @@ func main() {
 	b.program = filepath.Join(folder, "driftcheck")
 	must(exec.Command("go", "build", "-o", b.program, "./cmd/driftcheck").Output())
 	check(os.Chdir(folder))
-	fmt.Println("| Run | Seconds | Against the row above | Peak MiB |\n|---|---|---|---|")
+	fmt.Println("| Run | Seconds | Against the last row without a ratio | Peak MiB |\n|---|---|---|---|")
 	for part := range strings.FieldsSeq(*chosen) {
 		if parts[part] == nil {
 			check(fmt.Errorf("there is no part %s", part))
@@ -114,19 +114,19 @@ func (b *bench) group(rows ...row) {
 			samples[i] = append(samples[i], r.run())
 		}
 	}
-	var above time.Duration
+	var first time.Duration
 	for i, r := range rows {
 		taken := slices.SortedFunc(slices.Values(samples[i][1:]), func(x, y sample) int { return cmp.Compare(x.Duration, y.Duration) })
 		median := sample{taken[len(taken)/2].Duration, slices.MaxFunc(taken, func(x, y sample) int { return cmp.Compare(x.peakMiB, y.peakMiB) }).peakMiB}
-		b.print(r.name, median, above)
-		above = median.Duration
+		b.print(r.name, median, first)
+		first = cmp.Or(first, median.Duration)
 	}
 }
 
-func (b *bench) print(name string, s sample, above time.Duration) {
+func (b *bench) print(name string, s sample, against time.Duration) {
 	ratio, peak := "", ""
-	if above > 0 {
-		ratio = fmt.Sprintf("%.2f", s.Seconds()/above.Seconds())
+	if against > 0 {
+		ratio = fmt.Sprintf("%.2f", s.Seconds()/against.Seconds())
 	}
 	if s.peakMiB > 0 {
 		peak = fmt.Sprint(s.peakMiB)
@@ -141,13 +141,15 @@ func (b *bench) scaled(name string, size int, args func(size int) []string) {
 
 func (b *bench) files() {
 	b.scaled("two DDL files, %d tables", b.tables, func(n int) []string { return usual(schema.Postgres, n).sources() })
-	b.scaled("two snapshots, %d tables", b.tables, func(n int) (snapshots []string) {
-		for i, source := range usual(schema.Postgres, n).sources() {
-			snapshots = append(snapshots, fmt.Sprintf("%d-%d.json", n, i))
-			must(exec.Command(b.program, "snapshot", source, "-o", snapshots[i]).Output())
-		}
-		return snapshots
-	})
+	b.scaled("two snapshots, %d tables", b.tables, b.snapshots)
+}
+
+func (b *bench) snapshots(tables int) (paths []string) {
+	for i, source := range usual(schema.Postgres, tables).sources() {
+		paths = append(paths, fmt.Sprintf("%d-%d.json", tables, i))
+		must(exec.Command(b.program, "snapshot", source, "-o", paths[i]).Output())
+	}
+	return paths
 }
 
 func (b *bench) shapes() {
