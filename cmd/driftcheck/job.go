@@ -50,7 +50,7 @@ func (a *app) newJob(in *inputFlags, below settings, locations ...string) (*job,
 	for i, location := range locations {
 		source, err := a.config.source(location)
 		if err == nil {
-			err = a.spare(source.Location)
+			err = a.spareScripts(source.Location)
 		}
 		if err != nil {
 			return nil, err

@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/textfile"
 )
 
 var errOverwrite = errors.New("give -o a file of its own")
@@ -22,4 +26,19 @@ func (a *app) spare(inputs ...string) error {
 		}
 	}
 	return nil
+}
+
+// spareScripts is spare for inputs that may be folders of DDL.
+func (a *app) spareScripts(inputs ...string) error {
+	var scripts []string
+	if ddl.IsScript(filepath.Base(a.outputPath)) {
+		for _, input := range inputs {
+			folder := enginePrefix.ReplaceAllString(input, "")
+			if info, err := os.Stat(folder); err == nil && info.IsDir() {
+				found, _ := ddl.Scripts(textfile.Disk{}, folder) // the reader reports a folder's faults
+				scripts = append(scripts, found...)
+			}
+		}
+	}
+	return a.spare(append(scripts, inputs...)...)
 }

@@ -30,7 +30,7 @@ or -), or a JSON request for a new table. Nothing is run.`,
 			if inputs := slices.Concat(args, change.Target); len(inputs)-len(slices.DeleteFunc(inputs, fromStdin)) > 1 {
 				return errors.New("only one input can be read from standard input")
 			}
-			if err := a.spare(slices.Concat(args[2:], change.Target)...); err != nil {
+			if err := a.spareScripts(slices.Concat(args[2:], change.Target)...); err != nil {
 				return err
 			}
 			g.judge = func(source, target *schema.Catalog, options diff.Options) (*diff.Report, error) {

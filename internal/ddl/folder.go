@@ -19,6 +19,11 @@ var (
 	nameRuns   = regexp.MustCompile(`\d+|\D+`)
 )
 
+// IsScript says whether a file of this name is read when its folder is.
+func IsScript(name string) bool {
+	return scriptName.MatchString(name) && name[0] != '.' && !undoScript.MatchString(name)
+}
+
 // Scripts lists the DDL files in a folder and below it in the order in which
 // they run: V2 before V10. Hidden files and undo scripts are left out.
 func Scripts(files fs.FS, folder string) (names []string, err error) {
@@ -28,7 +33,7 @@ func Scripts(files fs.FS, folder string) (names []string, err error) {
 			return err
 		case name != folder && strings.HasPrefix(entry.Name(), ".") && entry.IsDir():
 			return fs.SkipDir
-		case !entry.IsDir() && scriptName.MatchString(name) && entry.Name()[0] != '.' && !undoScript.MatchString(entry.Name()):
+		case !entry.IsDir() && IsScript(entry.Name()):
 			names = append(names, name)
 		}
 		return nil
