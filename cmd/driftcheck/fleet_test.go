@@ -98,7 +98,7 @@ func TestSlipsAreRefusedAndNotRepeated(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeFile(t, configName, "[db.a]\nurl = 'a.sql'\npassword_env = 'hunter2!'")
 	writeFile(t, "set.toml", "[pair.set]\nsource = 'a.sql'\nexclud = ['a']")
-	for line, want := range map[string]string{"check a": "just the name", "check a --set password:hunter2": "--set password has", "check -c set.toml": "did you mean exclude", "completion bsah": "did you mean bash"} {
+	for line, want := range map[string]string{"check a": "just the name", "check a --set password:hunter2": "--set password has", "check -c set.toml": "did you mean exclude", "completion bsah": "did you mean bash", "help compar": "compare"} {
 		if output := expect(t, line, 2, want); strings.Contains(output, "hunter2") {
 			t.Error(output)
 		}

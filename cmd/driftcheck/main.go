@@ -88,8 +88,16 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 				return err
 			},
 		})
+	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	for _, command := range root.Commands() {
+		if command.Name() == "help" {
+			command.Example = "  driftcheck help compare"
+			command.Args = func(_ *cobra.Command, topic []string) error {
+				_, _, err := root.Find(topic)
+				return err
+			}
+		}
 		if command.Name() == "completion" {
 			for _, shell := range append(command.Commands(), command) {
 				shell.Example = "  driftcheck completion " + map[bool]string{true: "bash", false: shell.Name()}[shell == command]
