@@ -32,6 +32,7 @@ var parts = map[string]func(*bench){
 	"postgres":     func(b *bench) { b.live(schema.Postgres, b.tables) },
 	"mysql":        func(b *bench) { b.live(schema.MySQL, b.tables) },
 	"postgres-10x": func(b *bench) { b.live(schema.Postgres, 10*b.tables) },
+	"mysql-10x":    func(b *bench) { b.live(schema.MySQL, 10*b.tables) },
 }
 
 func main() {
@@ -39,7 +40,7 @@ func main() {
 	flag.IntVar(&b.tables, "tables", 10_000, "tables a side")
 	flag.IntVar(&b.runs, "runs", 5, "runs that a median is taken of")
 	flag.BoolVar(&b.holds, "hold", false, "print each live pair's URLs and wait for a line of input, to profile against them")
-	chosen := flag.String("parts", "postgres mysql files shapes", "what to measure; postgres-10x is live with ten times the tables")
+	chosen := flag.String("parts", "postgres mysql files shapes", "what to measure; postgres-10x and mysql-10x are live with ten times the tables")
 	flag.Parse()
 	folder := must(os.MkdirTemp("", "driftcheck-bench"))
 	defer os.RemoveAll(folder)
