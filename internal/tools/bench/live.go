@@ -98,23 +98,37 @@ func (p livePair) dumpAndDiff() sample {
 	})
 }
 
-func (b *bench) live(engine schema.Engine, tables int) {
-	pair, name := startPair(usual(engine, tables)), fmt.Sprintf("live %s, %d tables", engine, tables)
+func liveName(engine schema.Engine, tables int) string {
+	return fmt.Sprintf("live %s, %d tables", engine, tables)
+}
+
+func (b *bench) live(engine schema.Engine) {
+	pair, name := startPair(usual(engine, b.tables)), liveName(engine, b.tables)
 	b.hold(pair[0].URL(), pair[1].URL())
 	compare := b.compare(pair[0].URL(), pair[1].URL())
 	b.group(row{name + ": the floor", pair.floor}, row{name, compare})
 	rivals := []row{{name + ", again", compare}, {name + ", --table naming two", b.compare(pair[0].URL(), pair[1].URL(), "--table", "t000000", "--table", "t000100")}}
-	if engine == schema.Postgres && tables == b.tables {
-		rivals = append(rivals, row{"the same as two DDL files", b.compare(usual(engine, tables).sources()...)}, row{"the same as two snapshots", b.compare(b.snapshots(tables)...)})
+	if engine == schema.Postgres {
+		rivals = append(rivals, row{"the same as two DDL files", b.compare(usual(engine, b.tables).sources()...)}, row{"the same as two snapshots", b.compare(b.snapshots(b.tables)...)})
 	}
 	b.group(rivals...)
-	if tables > b.tables {
-		return
-	}
 	var far livePair
 	for i, db := range pair {
 		far[i] = must((&dbtest.Proxy{Latency: 50 * time.Millisecond}).Before(db))
 	}
 	b.group(row{name + ", 50 ms away: the floor", far.floor}, row{name + ", 50 ms away", b.compare(far[0].URL(), far[1].URL())})
 	b.print(name+": dump both, then diff; one run, cut off at 120 s", pair.dumpAndDiff(), 0)
+}
+
+// liveScaled keeps a server of each size, so that the sizes take turns: a shared machine's speed drifts while the large one loads.
+func (b *bench) liveScaled(engine schema.Engine) {
+	var floorRuns, compareRuns []row
+	for _, tables := range []int{b.tables, 10 * b.tables} {
+		pair, name := startPair(usual(engine, tables)), liveName(engine, tables)
+		b.hold(pair[0].URL(), pair[1].URL())
+		floorRuns = append(floorRuns, row{name + ": the floor", pair.floor})
+		compareRuns = append(compareRuns, row{name, b.compare(pair[0].URL(), pair[1].URL())})
+	}
+	b.group(floorRuns...)
+	b.group(compareRuns...)
 }

@@ -29,10 +29,10 @@ type bench struct {
 var parts = map[string]func(*bench){
 	"files":        (*bench).files,
 	"shapes":       (*bench).shapes,
-	"postgres":     func(b *bench) { b.live(schema.Postgres, b.tables) },
-	"mysql":        func(b *bench) { b.live(schema.MySQL, b.tables) },
-	"postgres-10x": func(b *bench) { b.live(schema.Postgres, 10*b.tables) },
-	"mysql-10x":    func(b *bench) { b.live(schema.MySQL, 10*b.tables) },
+	"postgres":     func(b *bench) { b.live(schema.Postgres) },
+	"mysql":        func(b *bench) { b.live(schema.MySQL) },
+	"postgres-10x": func(b *bench) { b.liveScaled(schema.Postgres) },
+	"mysql-10x":    func(b *bench) { b.liveScaled(schema.MySQL) },
 }
 
 func main() {
