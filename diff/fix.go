@@ -213,12 +213,11 @@ func scriptOf(findings []*Finding) (script []ScriptStep) {
 
 // loading says how to fill a new table or column, and how to check the result.
 func (p *pair) loading(target schema.Name, column *link, added string) Step {
-	what, counted, from := "load "+target.Name, "*", "*"
+	what, counted, from := "load "+target.Name, "", ""
 	if column != nil {
-		what, counted, from = "backfill "+target.Name+"."+added, p.tgt.Quote(added), p.src.Quote(column.source.Name)
+		what, counted, from = "backfill "+target.Name+"."+added, added, column.source.Name
 	}
 	step := p.instruction(onLoading, what+": "+cmp.Or(p.src.Load, "copy the rows as of one position in the log, and apply changes from there on"))
-	step.Verify = fmt.Sprintf("SELECT COUNT(%s) FROM %s on the source equals SELECT COUNT(%s) FROM %s on the target",
-		from, p.src.Qualified(p.table.ID()), counted, p.tgt.Qualified(target))
+	step.Verify = fmt.Sprintf("%s on the source equals %s on the target", p.src.CountValues(p.table.ID(), from), p.tgt.CountValues(target, counted))
 	return step
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -214,10 +213,10 @@ func (c *capture) duplicates(columns []string, skipNulls bool) *schema.Probe {
 	for _, name := range columns {
 		probe.GroupBy = append(probe.GroupBy, c.src.Quote(name))
 		if column := c.table.Column(name); skipNulls && column != nil && !column.NotNull {
-			present = append(present, c.src.Quote(name)+" IS NOT NULL")
+			present = append(present, name)
 		}
 	}
-	probe.Where = strings.Join(present, " AND ")
+	probe.Where = c.src.HaveValues(present...)
 	return probe
 }
 

@@ -32,7 +32,7 @@ var columnMissing = &rule{
 				}
 				l.wants.add = l.about(Finding{Severity: Error, Effect: effect, Source: l.source.Type, Target: "absent",
 					Message: fmt.Sprintf("%s is not on the target. Its value %s.", l.source.Name, outcome),
-					probe:   p.rowsWhere(p.src.Quote(l.source.Name) + " IS NOT NULL")})
+					probe:   p.rowsWhere(p.src.HaveValues(l.source.Name))})
 			}
 		}
 	},
@@ -109,7 +109,7 @@ var columnNullability = &rule{
 		case target && !source && l.target.Generated == "":
 			domain := p.tgt.domain(l.target)
 			effect, outcome := p.consequence(dialect.NullRefused, domain)
-			f := Finding{Severity: Error, Source: "NULL", Target: "NOT NULL", Example: "NULL", probe: p.rowsWhere(p.src.Quote(l.source.Name) + " IS NULL")}
+			f := Finding{Severity: Error, Source: "NULL", Target: "NOT NULL", Example: "NULL", probe: p.rowsWhere(p.src.IsNull(l.source.Name))}
 			if l.target.DefaultOnNull {
 				effect, outcome = Silent, "is replaced by the default, with no error"
 			}

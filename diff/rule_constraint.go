@@ -38,7 +38,7 @@ var constraintExtra = &rule{
 			drop := change.DropKey{Key: change.Key{Name: k.Name, Kind: k.Kind}}
 			if k.Kind != schema.ForeignKey {
 				if f := p.reportExtra(k.Name, describe(k), dialect.CheckFailed, "A row that fails it", drop); p.src.Kin == p.tgt.Kin && k.Kind == schema.Check && p.sharesColumns(k) {
-					f.probe = p.rowsWhere("NOT (" + p.src.Expression(k.Expression) + ")")
+					f.probe = p.rowsWhere(p.src.Violates(k.Expression))
 				}
 			} else if f := p.reportExtra(k.Name, describe(k), dialect.NoParent, "A row without its parent", drop); p.flow.Cascades == schema.Off {
 				f.Severity, f.Effect, f.Fix, f.Message = Info, None, nil, describe(k)+" is only on the target, where applied rows are not checked against it."

@@ -91,10 +91,9 @@ func (c *capture) offerKeys(f *Finding) {
 			change.AddConstraint{Constraint: schema.Constraint{Kind: schema.PrimaryKey, Columns: candidate}})
 	}
 	if c.table.PrimaryKey() == nil {
-		column := c.src.Surrogate
+		add := c.src.On(c.src.catalog, c.table).AddSurrogate()
 		f.Fix = append(f.Fix, c.fixes.number(Step{On: string(pipeline.OnSource), Manual: true, phase: onKeys,
-			Run: "ALTER TABLE " + c.src.Qualified(c.table.ID()) + " " + column, Why: "choice: add a key that the database fills",
-			Hazard: "rewrites every row, which takes downtime on a large table; the target needs the column and a fresh load"}))
+			Run: add.SQL, Hazard: add.Hazard, Why: "choice: add a key that the database fills"}))
 	}
 	if c.src.Log.Ensure != nil && !c.logged.All {
 		c.suggest(f, c.src, c.table, "choice: log all columns, and accept the scans", c.src.Log.Ensure(c.table, nil)...)

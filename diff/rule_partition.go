@@ -153,28 +153,24 @@ func (p *pair) keysCondition(gap coverage.Gap) string {
 	if len(level.Columns) != 1 || p.table.Column(level.Columns[0]) == nil || p.src.Probes == nil || level.Layout.Method == schema.ByHash || len(gap.Keys.Spans) > 500 {
 		return ""
 	}
-	column := p.src.Quote(level.Columns[0])
-	literal := func(at coverage.Point) string {
-		if level.Dates {
-			return p.src.Probes.Moment(at.Time())
+	edge := func(at coverage.Point, included bool) dialect.Edge {
+		switch {
+		case at.Open():
+			return dialect.Edge{}
+		case level.Dates:
+			return dialect.Edge{Literal: p.src.Probes.Moment(at.Time()), Included: included}
 		}
-		return p.src.Bound(level.Literals(at)[0])
+		return dialect.Edge{Literal: p.src.Bound(level.Literals(at)[0]), Included: included}
 	}
 	var tests []string
 	for _, span := range gap.Keys.Spans {
-		var sides []string
-		if span = level.Widen(span); !span.From.Open() {
-			sides = append(sides, column+choose(span.From.After, " > ", " >= ")+literal(span.From))
-		}
-		if !span.To.Open() {
-			sides = append(sides, column+choose(span.To.After, " <= ", " < ")+literal(span.To))
-		}
-		tests = append(tests, cmp.Or(strings.Join(sides, " AND "), column+" IS NOT NULL"))
+		span = level.Widen(span)
+		tests = append(tests, p.src.Between(level.Columns[0], edge(span.From, !span.From.After), edge(span.To, span.To.After)))
 	}
 	if gap.Keys.Null {
-		tests = append(tests, column+" IS NULL")
+		tests = append(tests, p.src.IsNull(level.Columns[0]))
 	}
-	return strings.Join(tests, " OR ")
+	return dialect.AnyOf(tests)
 }
 
 var partitionExpiring = &rule{

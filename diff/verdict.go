@@ -146,7 +146,7 @@ func (l *link) reportLosses(losses []value.Loss, v *typeVerdict, source, target,
 			conditions = append(conditions, condition)
 		}
 	}
-	f.Example, f.probe = lead.Example, l.pair.rowsWhere(strings.Join(conditions, " OR "))
+	f.Example, f.probe = lead.Example, l.pair.rowsWhere(dialect.AnyOf(conditions))
 	f.Message = strings.TrimSpace(l.source.Name + " " + lead.Detail + ". " + leadOutcome)
 	if others := slices.DeleteFunc(details, func(detail string) bool { return detail == lead.Detail }); len(others) > 0 {
 		f.Message += " It also " + others[0] + "."

@@ -32,6 +32,17 @@ func TestDataFlowsOneWay(t *testing.T) {
 // Rules and formats ask about traits. Only the help that they give may name an engine or a product.
 func TestRulesNameNoProduct(t *testing.T) {
 	names := regexp.MustCompile(`(?i)oracle|mysql|mariadb|postgres|clickhouse|bytehouse|starrocks|doris|iceberg|paimon|goldengate|debezium|flink|datasail`)
+	forbidInRules(t, func(word string) bool { return !strings.Contains(word, " ") && names.MatchString(word) })
+}
+
+// Statements and conditions come from a dialect, which knows how its engine quotes and what it refuses.
+func TestRulesWriteNoSQL(t *testing.T) {
+	forbidInRules(t, regexp.MustCompile(`^"(ALTER TABLE |CREATE TABLE |DROP TABLE |SELECT |NOT \(| IS (NOT )?NULL")`).MatchString)
+}
+
+// forbidInRules fails for each barred Go token in diff and report.
+func forbidInRules(t *testing.T, barred func(word string) bool) {
+	t.Helper()
 	rules, _ := filepath.Glob("../../diff/*.go")
 	formats, _ := filepath.Glob("../../report/*.go")
 	for _, path := range append(rules, formats...) {
@@ -42,8 +53,8 @@ func TestRulesNameNoProduct(t *testing.T) {
 		var words scanner.Scanner
 		words.Init(token.NewFileSet().AddFile(path, -1, len(text)), []byte(text), nil, 0)
 		for _, kind, word := words.Scan(); kind != token.EOF; _, kind, word = words.Scan() {
-			if !strings.Contains(word, " ") && names.MatchString(word) {
-				t.Errorf("%s names %s", path, word)
+			if barred(word) {
+				t.Errorf("%s has %s", path, word)
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func (w Writer) AtRisk(c string, loss value.Loss, s, t value.Domain) string {
 		add(s.Family == value.Text && pattern != "", "%s", w.Probes.Lacks(text, pattern))
 		add(len(tests) == 0, "%s IS NOT NULL", c)
 	}
-	return strings.Join(tests, " OR ")
+	return AnyOf(tests)
 }
 
 // textForms are the shapes that a text must have to pass for a value of another family.
@@ -88,6 +88,15 @@ func (d *Dialect) CountQuery(p schema.Probe, limit int64) string {
 	}
 	return fmt.Sprintf("SELECT COALESCE(SUM(n - 1), 0) FROM (SELECT COUNT(*) AS n FROM %s GROUP BY %s HAVING COUNT(*) > 1) repeats",
 		from, strings.Join(p.GroupBy, ", "))
+}
+
+// CountValues counts a column's values or, with no column, a table's rows.
+func (d *Dialect) CountValues(table schema.Name, column string) string {
+	counted := "*"
+	if column != "" {
+		counted = d.Quote(column)
+	}
+	return "SELECT COUNT(" + counted + ") FROM " + d.Qualified(table)
 }
 
 // SharedQuery counts all rows, then those that meet each condition, in one scan.

@@ -185,6 +185,11 @@ func (w Writer) Alter(hazard, format string, args ...any) []Statement {
 	return One(hazard, "ALTER TABLE %s %s", w.Name(), fmt.Sprintf(format, args...))
 }
 
+// AddSurrogate adds a key which the engine fills.
+func (w Writer) AddSurrogate() Statement {
+	return w.Alter("rewrites every row, which takes downtime on a large table; the target needs the column and a fresh load", "%s", w.Surrogate)[0]
+}
+
 // Create writes CREATE TABLE with its columns and constraints, and any further items.
 func (w Writer) Create(more ...string) string {
 	var items []string
