@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/baseline"
-	"github.com/driftcheck/driftcheck/internal/glob"
+	"github.com/driftcheck/driftcheck/diff/internal/baseline"
+	"github.com/driftcheck/driftcheck/internal/text/glob"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

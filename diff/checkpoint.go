@@ -8,9 +8,9 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/checkpoint"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -46,8 +46,8 @@ type Process struct {
 	Writes []string `json:"writes,omitempty"`
 }
 
-func (t Transcripts) read() (*checkpoint.Chain, error) {
-	chain := &checkpoint.Chain{}
+func (t Transcripts) read() (*ggsci.Chain, error) {
+	chain := &ggsci.Chain{}
 	found := false
 	for _, name := range t.Names {
 		text, err := textfile.ReadInput(t.Files, t.Stdin, name)
@@ -96,7 +96,7 @@ func CheckpointStatus(transcripts Transcripts, options Options) (*Report, error)
 	return r.report, nil
 }
 
-func describeProcess(chain *checkpoint.Chain, p *checkpoint.Process) Process {
+func describeProcess(chain *ggsci.Chain, p *ggsci.Process) Process {
 	described := Process{Name: p.Name, Role: string(p.Role), Status: p.Status}
 	if p.Lag != nil {
 		described.LagSeconds = new(int64(p.Lag.Seconds()))

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/digest"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/text/digest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

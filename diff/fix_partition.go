@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/driftcheck/driftcheck/diff/internal/partition"
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/coverage"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -57,7 +57,7 @@ func (n namer) name(wanted string, bound []string) string {
 }
 
 // addPartitions closes gaps with partitions that mirror the source's where it has some.
-func (p *pair) addPartitions(f *Finding, source *coverage.Level, gaps []coverage.Gap) {
+func (p *pair) addPartitions(f *Finding, source *partition.Level, gaps []partition.Gap) {
 	names := p.namerFor(p.tgt, p.target())
 	for _, gap := range gaps {
 		level := gap.Level
@@ -79,7 +79,7 @@ func (p *pair) addPartitions(f *Finding, source *coverage.Level, gaps []coverage
 }
 
 // closing returns partitions that accept a gap's keys.
-func (p *pair) closing(gap coverage.Gap, source *coverage.Level) (parts []schema.Partition) {
+func (p *pair) closing(gap partition.Gap, source *partition.Level) (parts []schema.Partition) {
 	level, needsNull := gap.Level, gap.Keys.Null
 	for _, piece := range gap.Pieces(source) {
 		part := schema.Partition{Name: cmp.Or(piece.Partition, &schema.Partition{}).Name}
@@ -110,7 +110,7 @@ func (p *pair) closing(gap coverage.Gap, source *coverage.Level) (parts []schema
 	return append(parts, p.catchAll(level))
 }
 
-func (p *pair) catchAll(level *coverage.Level) schema.Partition {
+func (p *pair) catchAll(level *partition.Level) schema.Partition {
 	if level.Layout.Method == schema.ByList || p.tgt.RangesHaveStart {
 		return schema.Partition{Default: true}
 	}
@@ -139,8 +139,8 @@ func (c *capture) extendPartitions(f *Finding, e ending, end time.Time) {
 		if !to.After(from) || added == 400 {
 			to = c.horizon.AddDate(0, 0, 1).Truncate(24 * time.Hour)
 		}
-		bound := e.level.Bound(coverage.At(to))
-		part := schema.Partition{Name: names.name("", e.level.Literals(coverage.At(from))), To: bound, From: choose(e.side.RangesHaveStart, e.level.Bound(coverage.At(from)), nil)}
+		bound := e.level.Bound(partition.At(to))
+		part := schema.Partition{Name: names.name("", e.level.Literals(partition.At(from))), To: bound, From: choose(e.side.RangesHaveStart, e.level.Bound(partition.At(from)), nil)}
 		c.fix(f, e.side, e.table, onPartitions, change.AddPartition{Partition: part})
 		from = to
 	}
@@ -179,7 +179,7 @@ func (p *pair) copyPartitions() (note string) {
 	}
 	// Start from one that accepts nothing, and close its gap as for any target.
 	empty := p.targetLayout(t)
-	empty.Accepts = coverage.Set{}
+	empty.Accepts = partition.Set{}
 	names := p.namerFor(p.tgt, t)
 	for _, gap := range p.partitionGaps(source, empty) {
 		for _, part := range p.closing(gap, source) {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
 // Options says what to compare and how. The zero value compares everything, with no pipeline named.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/coverage"
+	"github.com/driftcheck/driftcheck/diff/internal/partition"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -25,7 +25,7 @@ type pair struct {
 	keyReported bool
 	// reorder is the finding whose fix puts the columns in order.
 	reorder *Finding
-	layouts *[2]*coverage.Level
+	layouts *[2]*partition.Level
 	// partitionsShort is set when a finding already says that partitions are missing.
 	partitionsShort bool
 	sourceIndex     columnIndex

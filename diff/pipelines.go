@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
-	"github.com/driftcheck/driftcheck/internal/pipelines"
+	pipelines "github.com/driftcheck/driftcheck/internal/pipeline/all"
 )
 
 // PipelineKinds lists the kinds that Pipeline.Inputs can name.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/diff/internal/proposal"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
-	"github.com/driftcheck/driftcheck/internal/proposal"
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/diff/internal/proposal"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/proposal"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/diff/internal/proposal"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
-	"github.com/driftcheck/driftcheck/internal/proposal"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/history"
+	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -42,7 +42,7 @@ func Replay(h *schema.History, from string, options Options) (*Report, error) {
 	if h == nil || h.Latest == nil || len(h.Revisions) == 0 {
 		return nil, errors.New("a replay needs a history")
 	}
-	point, err := history.Locate(h, from)
+	point, err := timeline.Locate(h, from)
 	if err != nil {
 		return nil, err
 	}
@@ -68,9 +68,9 @@ func Replay(h *schema.History, from string, options Options) (*Report, error) {
 		unreadable.server(r)
 	}
 	if next := point.Revision + 1; point.Unsure {
-		r.report.notChecked("the moment of the next change", "it was made %s, so it is taken to be after %s", history.When(h.Revisions[next]), from)
+		r.report.notChecked("the moment of the next change", "it was made %s, so it is taken to be after %s", timeline.When(h.Revisions[next]), from)
 	}
-	r.report.notChecked("changes after "+history.Stamp(h.Latest.ReadAt), "the history was last brought up to date then")
+	r.report.notChecked("changes after "+timeline.Stamp(h.Latest.ReadAt), "the history was last brought up to date then")
 	r.fillReport()
 	r.report.Source, r.report.Restart = describeSide(h.Latest), &Restart{From: from, SafeFrom: h.Revisions[safe].At, SafePosition: h.Revisions[safe].Position}
 	return r.report, nil
@@ -80,7 +80,7 @@ func (r *run) layoutEnds(h *schema.History) map[schema.Name][]layoutEnd {
 	ends := map[schema.Name][]layoutEnd{}
 	for i, revision := range h.Revisions {
 		for _, c := range revision.Changes {
-			if c.Before != nil && r.inScope(c.Before.ID()) && (c.After == nil || !history.SameLayout(c.Before, c.After)) {
+			if c.Before != nil && r.inScope(c.Before.ID()) && (c.After == nil || !timeline.SameLayout(c.Before, c.After)) {
 				ends[c.Before.ID()] = append(ends[c.Before.ID()], layoutEnd{c.Before, i})
 			}
 		}
@@ -89,7 +89,7 @@ func (r *run) layoutEnds(h *schema.History) map[schema.Name][]layoutEnd {
 }
 
 // replayTable reports the worst of a table's layouts since the point. It returns the revision from which all decode.
-func (r *run) replayTable(h *schema.History, point history.Point, ends []layoutEnd, today *schema.Table) (safe int) {
+func (r *run) replayTable(h *schema.History, point timeline.Point, ends []layoutEnd, today *schema.Table) (safe int) {
 	var worst Finding
 	var old layoutEnd
 	for _, end := range ends {
@@ -106,9 +106,9 @@ func (r *run) replayTable(h *schema.History, point history.Point, ends []layoutE
 		return safe
 	}
 	worst.Schema, worst.Table = old.table.Schema, old.table.Name
-	worst.Message = fmt.Sprintf("%s was changed %s. %s", old.table.Name, history.When(h.Revisions[old.revision]), worst.Message)
+	worst.Message = fmt.Sprintf("%s was changed %s. %s", old.table.Name, timeline.When(h.Revisions[old.revision]), worst.Message)
 	if f := r.add(worst); f.Severity != Info {
-		start := history.Stamp(h.Revisions[safe].At) + dialect.When(h.Revisions[safe].Position != "", " ("+h.Revisions[safe].Position+")")
+		start := timeline.Stamp(h.Revisions[safe].At) + dialect.When(h.Revisions[safe].Position != "", " ("+h.Revisions[safe].Position+")")
 		f.Message += " Its records are safe from " + start + "."
 		r.advise(f, "start from "+start+" and load "+old.table.Name+" afresh, or read with a schema history that covers the time")
 		r.report.Drifted = append(r.report.Drifted, Match{Source: old.table, Target: today})
@@ -118,7 +118,7 @@ func (r *run) replayTable(h *schema.History, point history.Point, ends []layoutE
 
 // logged lists the columns that a record has a place for.
 func (r *run) logged(t *schema.Table) (columns []schema.Column, names []string) {
-	for _, c := range history.StoredColumns(t) {
+	for _, c := range timeline.StoredColumns(t) {
 		if c.Generated == "" || c.Stored || r.src.LogsGenerated {
 			columns, names = append(columns, c), append(names, c.Name)
 		}
@@ -147,7 +147,7 @@ func (r *run) decode(old, today *schema.Table, since []schema.Revision) Finding 
 	var shifts, replaced, retyped, widened []string
 	for i := range min(len(was), len(is)) {
 		from, to := &was[i], &is[i]
-		renamed := slices.ContainsFunc(since, func(revision schema.Revision) bool { return history.Renames(revision, from.Name, to.Name) })
+		renamed := slices.ContainsFunc(since, func(revision schema.Revision) bool { return timeline.Renames(revision, from.Name, to.Name) })
 		switch {
 		case from.Type == "" || to.Type == "" && today.Column(from.Name) == nil: // an unused column keeps its place
 			shifts = append(shifts, choose(from.Type == "" && to.Type != "", []string{"an unused value in " + to.Name}, nil)...)

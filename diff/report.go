@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/digest"
-	"github.com/driftcheck/driftcheck/internal/version"
+	"github.com/driftcheck/driftcheck/internal/program/version"
+	"github.com/driftcheck/driftcheck/internal/text/digest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

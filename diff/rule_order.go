@@ -8,8 +8,8 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/digest"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/text/digest"
 	"github.com/driftcheck/driftcheck/internal/value"
 )
 

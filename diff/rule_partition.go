@@ -7,14 +7,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/coverage"
+	"github.com/driftcheck/driftcheck/diff/internal/partition"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func (c *capture) sourceLayout() *coverage.Level {
-	return coverage.Read(c.table.Partitioning, coverage.Table{Dialect: c.src.Dialect, Column: func(name string) (string, value.Domain) {
+func (c *capture) sourceLayout() *partition.Level {
+	return partition.Read(c.table.Partitioning, partition.Table{Dialect: c.src.Dialect, Column: func(name string) (string, value.Domain) {
 		if found := spelled(c.table, []string{name}); len(found) > 0 {
 			return found[0], *c.src.domain(c.table.Column(found[0]))
 		}
@@ -23,8 +23,8 @@ func (c *capture) sourceLayout() *coverage.Level {
 }
 
 // targetLayout reads a target's partitions in the source's names and types.
-func (p *pair) targetLayout(t *schema.Table) *coverage.Level {
-	return coverage.Read(t.Partitioning, coverage.Table{Dialect: p.tgt.Dialect, Column: func(name string) (string, value.Domain) {
+func (p *pair) targetLayout(t *schema.Table) *partition.Level {
+	return partition.Read(t.Partitioning, partition.Table{Dialect: p.tgt.Dialect, Column: func(name string) (string, value.Domain) {
 		l := p.into(name)
 		if l == nil { // an expression may spell it otherwise
 			l = p.into(strings.Join(spelled(t, []string{name}), ""))
@@ -40,18 +40,18 @@ func (p *pair) targetLayout(t *schema.Table) *coverage.Level {
 	}})
 }
 
-func (p *pair) levels() (source, target *coverage.Level) {
+func (p *pair) levels() (source, target *partition.Level) {
 	if p.layouts == nil {
-		p.layouts = &[2]*coverage.Level{p.sourceLayout(), p.targetLayout(p.target())}
+		p.layouts = &[2]*partition.Level{p.sourceLayout(), p.targetLayout(p.target())}
 	}
 	return p.layouts[0], p.layouts[1]
 }
 
-func (p *pair) partitionGaps(source, target *coverage.Level) []coverage.Gap {
-	if coverage.Same(source, target) {
+func (p *pair) partitionGaps(source, target *partition.Level) []partition.Gap {
+	if partition.Same(source, target) {
 		return nil
 	}
-	return coverage.Gaps(source, target, func(name string) bool {
+	return partition.Gaps(source, target, func(name string) bool {
 		l := p.from(name)
 		return l != nil && l.target != nil && !l.source.NotNull && !l.target.NotNull
 	})
@@ -68,7 +68,7 @@ var partitionMissing = &rule{
 			return
 		}
 		source, target := p.levels()
-		gaps := slices.DeleteFunc(p.partitionGaps(source, target), func(gap coverage.Gap) bool {
+		gaps := slices.DeleteFunc(p.partitionGaps(source, target), func(gap partition.Gap) bool {
 			if gap.Unknown {
 				p.report.notChecked("the partitions of "+p.table.Name, "a key or bound is an expression that driftcheck cannot evaluate")
 			}
@@ -78,7 +78,7 @@ var partitionMissing = &rule{
 			return
 		}
 		// The gap that matters now leads.
-		slices.SortStableFunc(gaps, func(a, b coverage.Gap) int { return choose(p.isLater(a), 1, 0) - choose(p.isLater(b), 1, 0) })
+		slices.SortStableFunc(gaps, func(a, b partition.Gap) int { return choose(p.isLater(a), 1, 0) - choose(p.isLater(b), 1, 0) })
 		gap := gaps[0]
 		effect, outcome := p.consequence(dialect.NoPartition, nil)
 		keys, example := describeKeys(gap)
@@ -95,12 +95,12 @@ var partitionMissing = &rule{
 }
 
 // isLater reports whether a gap holds only dates beyond the horizon.
-func (p *pair) isLater(gap coverage.Gap) bool {
+func (p *pair) isLater(gap partition.Gap) bool {
 	spans := gap.Keys.Spans
 	return gap.Level.Dates && !p.asOf.IsZero() && !gap.Keys.Null && !spans[0].From.Open() && spans[0].From.Time().After(p.horizon)
 }
 
-func gapPlace(gap coverage.Gap) string {
+func gapPlace(gap partition.Gap) string {
 	switch {
 	case gap.ParentLevel == nil:
 		return "partition"
@@ -110,10 +110,10 @@ func gapPlace(gap coverage.Gap) string {
 	return "subpartition in " + gap.Parent.Name
 }
 
-func describeKeys(gap coverage.Gap) (text, example string) {
+func describeKeys(gap partition.Gap) (text, example string) {
 	level := gap.Level
 	key := cmp.Or(strings.Join(level.Columns, ", "), "the key")
-	literal := func(p coverage.Point) string { return strings.Join(level.Literals(p), ", ") }
+	literal := func(p partition.Point) string { return strings.Join(level.Literals(p), ", ") }
 	if level.Layout.Method == schema.ByHash {
 		return "any hash of " + key, ""
 	}
@@ -148,12 +148,12 @@ func describeKeys(gap coverage.Gap) (text, example string) {
 }
 
 // keysCondition is true for the source's rows that fall into a gap.
-func (p *pair) keysCondition(gap coverage.Gap) string {
+func (p *pair) keysCondition(gap partition.Gap) string {
 	level := gap.Level
 	if len(level.Columns) != 1 || p.table.Column(level.Columns[0]) == nil || p.src.Probes == nil || level.Layout.Method == schema.ByHash || len(gap.Keys.Spans) > 500 {
 		return ""
 	}
-	edge := func(at coverage.Point, included bool) dialect.Edge {
+	edge := func(at partition.Point, included bool) dialect.Edge {
 		switch {
 		case at.Open():
 			return dialect.Edge{}
@@ -214,7 +214,7 @@ var partitionExpiring = &rule{
 type ending struct {
 	side  *side
 	table *schema.Table
-	level *coverage.Level
+	level *partition.Level
 }
 
 var partitionDiffers = &rule{
@@ -226,7 +226,7 @@ var partitionDiffers = &rule{
 		if p.table.Partitioning == nil && p.target().Partitioning == nil || p.target().Layout != nil {
 			return
 		}
-		if source, target := p.levels(); !coverage.Same(source, target) && len(p.partitionGaps(source, target)) == 0 {
+		if source, target := p.levels(); !partition.Same(source, target) && len(p.partitionGaps(source, target)) == 0 {
 			p.about(Finding{Severity: Info, Source: describeLayout(p.table.Partitioning), Target: describeLayout(p.target().Partitioning),
 				Message: p.table.Name + " is partitioned otherwise on the target, and every row has a place."})
 		}

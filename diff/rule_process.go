@@ -1,6 +1,6 @@
 package diff
 
-import "github.com/driftcheck/driftcheck/internal/checkpoint"
+import "github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
 
 var restartPending = &rule{
 	Rule: Rule{ID: "restart-pending", Default: "warning",
@@ -40,6 +40,6 @@ var checkpointBroken = &rule{
 }
 
 var (
-	faultRules   = map[checkpoint.Kind]*rule{checkpoint.Down: processDown, checkpoint.Lagging: processLagging, checkpoint.NotDrained: trailNotDrained, checkpoint.Broken: checkpointBroken}
-	faultEffects = map[checkpoint.Kind]Effect{checkpoint.Down: Stops, checkpoint.Lagging: Slow, checkpoint.NotDrained: Unknown, checkpoint.Broken: Stops}
+	faultRules   = map[ggsci.Kind]*rule{ggsci.Down: processDown, ggsci.Lagging: processLagging, ggsci.NotDrained: trailNotDrained, ggsci.Broken: checkpointBroken}
+	faultEffects = map[ggsci.Kind]Effect{ggsci.Down: Stops, ggsci.Lagging: Slow, ggsci.NotDrained: Unknown, ggsci.Broken: Stops}
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/engines"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
@@ -28,7 +28,7 @@ type side struct {
 }
 
 func newSide(cat *schema.Catalog, place pipeline.Place) (*side, error) {
-	d, err := engines.For(cat.Engine)
+	d, err := dialects.For(cat.Engine)
 	if err != nil {
 		return nil, err
 	}

@@ -16,10 +16,10 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/engines"
-	"github.com/driftcheck/driftcheck/internal/secret"
-	"github.com/driftcheck/driftcheck/internal/suggest"
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -32,7 +32,7 @@ var dumpedServer = regexp.MustCompile(`-- Server version\s+(\d+\.\d+\.\d+)`)
 // splitPrefix takes an engine's name off a path.
 func splitPrefix(location string) (schema.Engine, string) {
 	prefix, path, found := strings.Cut(location, ":")
-	if prefix = strings.Replace(strings.ToLower(prefix), "postgresql", "postgres", 1); found && slices.Contains(engines.Names(), prefix) {
+	if prefix = strings.Replace(strings.ToLower(prefix), "postgresql", "postgres", 1); found && slices.Contains(dialects.Names(), prefix) {
 		return schema.Engine(prefix), path
 	}
 	return "", location
@@ -67,7 +67,7 @@ func notFound(path string, err error) error {
 	case !errors.Is(err, fs.ErrNotExist):
 		return err
 	case hasPrefix && len(prefix) > 1:
-		return fmt.Errorf("%s: no such file, and %q is not an engine%s", path, prefix, suggest.Hint(prefix, engines.Names()))
+		return fmt.Errorf("%s: no such file, and %q is not an engine%s", path, prefix, suggest.Hint(prefix, dialects.Names()))
 	}
 	return fmt.Errorf("%s: no such file or folder", path)
 }
@@ -143,7 +143,7 @@ func (in *input) detect(head string) {
 	if in.engine != "" {
 		return
 	}
-	if in.hints = engines.Detect(head); len(in.hints) == 1 {
+	if in.hints = dialects.Detect(head); len(in.hints) == 1 {
 		in.engine = in.hints[0]
 	}
 }

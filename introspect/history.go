@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/history"
-	"github.com/driftcheck/driftcheck/internal/textfile"
-	"github.com/driftcheck/driftcheck/introspect/internal/historydir"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/timeline"
+	"github.com/driftcheck/driftcheck/introspect/internal/history"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -25,8 +25,8 @@ type RecordOptions struct {
 
 // Record adds a catalog to the history in a folder if it has changed, and reports whether it had.
 func Record(ctx context.Context, folder string, catalog *schema.Catalog, options RecordOptions) (changed bool, err error) {
-	err = historydir.Edit(ctx, folder, func(s *historydir.Store) error {
-		changed, err = s.Add(historydir.Observation{Catalog: catalog, At: cmp.Or(options.At, catalog.ReadAt, time.Now()), Covers: options.Covers})
+	err = history.Edit(ctx, folder, func(s *history.Store) error {
+		changed, err = s.Add(history.Observation{Catalog: catalog, At: cmp.Or(options.At, catalog.ReadAt, time.Now()), Covers: options.Covers})
 		return err
 	})
 	return changed, err
@@ -45,7 +45,7 @@ func ImportHistory(ctx context.Context, folder string, source Source) (added int
 		defer file.Close()
 		text = file
 	}
-	err = historydir.Edit(ctx, folder, func(s *historydir.Store) error {
+	err = history.Edit(ctx, folder, func(s *history.Store) error {
 		added, gaps, err = s.Import(ctx, path, textfile.NewReader(text), engine)
 		return err
 	})
@@ -54,7 +54,7 @@ func ImportHistory(ctx context.Context, folder string, source Source) (added int
 
 // LoadHistory reads the history in a folder.
 func LoadHistory(folder string) (*schema.History, error) {
-	s, err := historydir.Open(folder)
+	s, err := history.Open(folder)
 	if err != nil {
 		return nil, err
 	}
@@ -64,15 +64,15 @@ func LoadHistory(folder string) (*schema.History, error) {
 // openHistory returns nil unless the source is DIR@MOMENT, or a history's folder.
 func openHistory(source Source) *input {
 	folder, moment := source.Location, "latest"
-	if at := strings.LastIndex(folder, "@"); at > 0 && !historydir.Exists(folder) {
+	if at := strings.LastIndex(folder, "@"); at > 0 && !history.Exists(folder) {
 		folder, moment = folder[:at], folder[at+1:]
 	}
-	if !historydir.Exists(folder) {
+	if !history.Exists(folder) {
 		return nil
 	}
 	source.Name = cmp.Or(source.Name, source.Location)
 	return &input{Source: source, read: func(context.Context) (*schema.Catalog, error) {
-		s, err := historydir.Open(folder)
+		s, err := history.Open(folder)
 		if err != nil {
 			return nil, err
 		}
@@ -80,14 +80,14 @@ func openHistory(source Source) *input {
 		if err != nil {
 			return nil, err
 		}
-		point, err := history.Locate(h, moment)
+		point, err := timeline.Locate(h, moment)
 		if err != nil {
 			return nil, err
 		}
 		catalog := s.Catalog(h, point.Revision)
 		if point.Unsure {
 			catalog.Caveats = append(catalog.Caveats, schema.Caveat{What: "the next change in " + folder,
-				Why: fmt.Sprintf("it was made %s, so perhaps before %s", history.When(h.Revisions[point.Revision+1]), moment)})
+				Why: fmt.Sprintf("it was made %s, so perhaps before %s", timeline.When(h.Revisions[point.Revision+1]), moment)})
 		}
 		return catalog, nil
 	}}

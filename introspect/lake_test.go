@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/dbtest"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/engines"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -42,7 +42,7 @@ func Probe(ctx context.Context, source Source, probes []schema.Probe, options Pr
 	if err != nil {
 		return nil, err
 	}
-	d, err := engines.For(r.engine)
+	d, err := dialects.For(r.engine)
 	if err != nil || d.Probes == nil {
 		return nil, fmt.Errorf("probes cannot run on %s", r.engine)
 	}

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/dbtest"
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/engines"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -56,7 +56,7 @@ func TestReadingsAgree(t *testing.T) {
 			live.Logging.WALLevel != "logical" && live.Logging.BinlogFormat != "ROW" {
 			t.Fatalf("incomplete reading: %+v", live)
 		}
-		d, err := engines.For(live.Engine)
+		d, err := dialects.For(live.Engine)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/secret"
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/introspect/internal/clickhouse"
 	"github.com/driftcheck/driftcheck/introspect/internal/lake"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
-	"github.com/driftcheck/driftcheck/introspect/internal/olap"
 	"github.com/driftcheck/driftcheck/introspect/internal/oracle"
 	"github.com/driftcheck/driftcheck/introspect/internal/postgres"
+	"github.com/driftcheck/driftcheck/introspect/internal/starrocks"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -28,14 +28,14 @@ type scheme struct {
 
 var schemes = map[string]scheme{
 	"oracle":        {schema.Oracle, oracle.Connect},
-	"mysql":         {schema.MySQL, olap.Connect},
-	"mariadb":       {schema.MariaDB, olap.Connect},
+	"mysql":         {schema.MySQL, starrocks.Connect},
+	"mariadb":       {schema.MariaDB, starrocks.Connect},
 	"postgres":      {schema.Postgres, postgres.Connect},
 	"postgresql":    {schema.Postgres, postgres.Connect},
 	"clickhouse":    {schema.ClickHouse, clickhouse.Connect},
 	"bytehouse":     {schema.ByteHouse, clickhouse.Connect},
-	"starrocks":     {schema.StarRocks, olap.Connect},
-	"doris":         {schema.Doris, olap.Connect},
+	"starrocks":     {schema.StarRocks, starrocks.Connect},
+	"doris":         {schema.Doris, starrocks.Connect},
 	"iceberg+http":  {schema.Iceberg, lake.ConnectREST},
 	"iceberg+https": {schema.Iceberg, lake.ConnectREST},
 }

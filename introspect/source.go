@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/engines"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -121,7 +121,7 @@ func (in *input) load(ctx context.Context, otherSide schema.Engine) (catalog *sc
 	if err != nil {
 		return nil, err
 	}
-	d, err := engines.For(catalog.Engine)
+	d, err := dialects.For(catalog.Engine)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; it may be from a newer release", in.Name, err)
 	}
@@ -147,9 +147,9 @@ func (in *input) loadDDL(ctx context.Context, otherSide schema.Engine) (*schema.
 	}
 	if engine == "" {
 		return nil, fmt.Errorf("%s: its text does not tell which engine it is for; name it, as in postgres:%[1]s (one of %s)",
-			in.Location, strings.Join(engines.Names(), ", "))
+			in.Location, strings.Join(dialects.Names(), ", "))
 	}
-	d, err := engines.For(engine)
+	d, err := dialects.For(engine)
 	if err != nil {
 		return nil, err
 	}

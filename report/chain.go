@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/checkpoint"
-	"github.com/driftcheck/driftcheck/internal/history"
+	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
+	"github.com/driftcheck/driftcheck/internal/timeline"
 )
 
 // chainRows draws each process under the one that writes its trail.
@@ -22,7 +22,7 @@ func chainRows(chain *diff.Chain) [][]string {
 		}
 		p, lag := chain.Processes[i], "-"
 		if drawn = append(drawn, i); p.LagSeconds != nil {
-			lag = checkpoint.Span(time.Duration(*p.LagSeconds) * time.Second)
+			lag = ggsci.Span(time.Duration(*p.LagSeconds) * time.Second)
 		}
 		rows = append(rows, []string{lead + p.Role + " " + p.Name, cmp.Or(p.Status, "-"), lag, strings.Join(p.Reads, "; "), strings.Join(p.Writes, "; ")})
 		for j, next := range chain.Processes {
@@ -41,9 +41,9 @@ func chainRows(chain *diff.Chain) [][]string {
 func answer(r *diff.Report) string {
 	switch {
 	case r.Restart != nil && r.Restart.SafePosition != "":
-		return "The earliest safe starting point is " + history.Stamp(r.Restart.SafeFrom) + ", at " + r.Restart.SafePosition + "."
+		return "The earliest safe starting point is " + timeline.Stamp(r.Restart.SafeFrom) + ", at " + r.Restart.SafePosition + "."
 	case r.Restart != nil:
-		return "The earliest safe starting point is " + history.Stamp(r.Restart.SafeFrom) + "."
+		return "The earliest safe starting point is " + timeline.Stamp(r.Restart.SafeFrom) + "."
 	case r.Chain != nil:
 		return map[string]string{"yes": "The chain is drained: every trail has been read to its end.", "no": "The chain is not drained.",
 			"unknown": "These transcripts do not show whether the trails have been read to their ends."}[r.Chain.Drained]

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/plain"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 var csvHeader = strings.Fields("severity effect rule schema table column object source target message example rows_at_risk probe fix file line fingerprint status reason pair")

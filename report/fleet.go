@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/grid"
+	"github.com/driftcheck/driftcheck/internal/text/grid"
 )
 
 // fleetDocument is the JSON of several pairs.

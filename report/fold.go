@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/plain"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 // group is findings with one cause, which the human formats show as one row.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/history"
-	"github.com/driftcheck/driftcheck/internal/plain"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
+	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -56,12 +56,12 @@ func WriteHistory(w io.Writer, h *schema.History, o Options) error {
 
 func writeLog(w *bufio.Writer, h *schema.History, entries []logEntry, all bool) error {
 	for _, e := range entries {
-		when := history.Stamp(e.At)
+		when := timeline.Stamp(e.At)
 		if e.Position != "" {
 			when += "  " + plain.Line(e.Position)
 		}
 		if !e.Since.IsZero() && e.Since.Before(e.At) {
-			when += "  (changed at some time after " + history.Stamp(e.Since) + ")"
+			when += "  (changed at some time after " + timeline.Stamp(e.Since) + ")"
 		}
 		fmt.Fprintln(w, when)
 		if e.At.Equal(h.Revisions[0].At) && len(e.Tables) > namedFew && !all {
@@ -78,7 +78,7 @@ func writeLog(w *bufio.Writer, h *schema.History, entries []logEntry, all bool) 
 		}
 		fmt.Fprintln(w)
 	}
-	fmt.Fprintln(w, "Last seen:", history.Stamp(h.Latest.ReadAt))
+	fmt.Fprintln(w, "Last seen:", timeline.Stamp(h.Latest.ReadAt))
 	return w.Flush()
 }
 

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/plain"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 // A backslash does not escape a bar or itself in every release of Jira, and entities do.

@@ -7,14 +7,14 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/engines"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // WriteLoggingSQL writes the statements that restore a catalog's supplemental
 // logging and replica identities, as after a refresh from a copy that lacks them.
 func WriteLoggingSQL(w io.Writer, cat *schema.Catalog) error {
-	d, err := engines.For(cat.Engine)
+	d, err := dialects.For(cat.Engine)
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/plain"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 // sample gives one value, with further labels as names and values in turn.

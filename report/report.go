@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
 // Options says how to write a report. The zero value is a plain table.

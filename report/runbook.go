@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/plain"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/plain"
-	"github.com/driftcheck/driftcheck/internal/version"
+	"github.com/driftcheck/driftcheck/internal/program/version"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/engines"
-	"github.com/driftcheck/driftcheck/internal/grid"
-	"github.com/driftcheck/driftcheck/internal/plain"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/text/grid"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
@@ -27,7 +27,7 @@ func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
 	if side == nil {
 		return errors.New("this report has no " + on + " to write a script for")
 	}
-	d, err := engines.For(side.Engine)
+	d, err := dialects.For(side.Engine)
 	if err != nil {
 		return err
 	}

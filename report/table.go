@@ -10,8 +10,8 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/grid"
-	"github.com/driftcheck/driftcheck/internal/plain"
+	"github.com/driftcheck/driftcheck/internal/text/grid"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 var colours = map[string]string{"error": "1;31", "warning": "1;33", "info": "36", "FAIL:": "1;31", "PASS:": "1;32"}

@@ -9,7 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/driftcheck/driftcheck/internal/slab"
+	"github.com/driftcheck/driftcheck/internal/program/slab"
 )
 
 // ReadSnapshot reads what WriteSnapshot wrote, in this or any earlier release.

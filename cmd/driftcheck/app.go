@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/driftcheck/driftcheck/internal/atomicfile"
-	"github.com/driftcheck/driftcheck/internal/plain"
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/file/atomicfile"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
 // app is one run of the command.

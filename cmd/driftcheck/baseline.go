@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
 
 // applyBaseline takes the accepted findings out of a report, after updating the file if that was asked for.

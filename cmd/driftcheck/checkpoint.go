@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/grid"
-	"github.com/driftcheck/driftcheck/internal/plain"
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/text/grid"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )

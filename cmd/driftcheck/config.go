@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/suggest"
-	"github.com/driftcheck/driftcheck/internal/textfile"
-	"github.com/driftcheck/driftcheck/internal/tomlfile"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/file/tomlfile"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
 const configName = "driftcheck.toml"

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/secret"
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/introspect"
 )
 

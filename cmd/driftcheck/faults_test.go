@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/driftcheck/driftcheck/internal/dbtest"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/glob"
-	"github.com/driftcheck/driftcheck/internal/secret"
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/text/glob"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/report"
 )
 

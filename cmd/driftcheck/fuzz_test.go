@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/baseline"
+	"github.com/driftcheck/driftcheck/diff/internal/baseline"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/report"
 	"github.com/driftcheck/driftcheck/schema"

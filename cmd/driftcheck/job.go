@@ -11,7 +11,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )

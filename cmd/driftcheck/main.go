@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/driftcheck/driftcheck/internal/plain"
-	"github.com/driftcheck/driftcheck/internal/secret"
-	"github.com/driftcheck/driftcheck/internal/version"
+	"github.com/driftcheck/driftcheck/internal/program/version"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
 )
 
 // The exit codes.

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
 
 var errOverwrite = errors.New("give -o a file of its own")

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/dbtest"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 )
 
 // installed is the program as the README has users install it.

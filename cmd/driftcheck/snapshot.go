@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/driftcheck/driftcheck/internal/glob"
+	"github.com/driftcheck/driftcheck/internal/text/glob"
 	"github.com/driftcheck/driftcheck/report"
 	"github.com/driftcheck/driftcheck/schema"
 )

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/engines"
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -19,7 +19,7 @@ func FuzzPostgres(f *testing.F) { fuzzScripts(f, schema.Postgres) }
 
 // fuzzScripts checks that any bytes give gaps that say where they are, and tables that a snapshot can hold.
 func fuzzScripts(f *testing.F, engine schema.Engine) {
-	d, err := engines.For(engine)
+	d, err := dialects.For(engine)
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/history"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -60,9 +60,9 @@ func (g *chain) readLogdump(f pipeline.File) {
 		case unmapped && !isOwnTable(&schema.Table{Name: d.name.Name}) && (table == nil || !g.reportsUnmapped(table)):
 			problem.Kind, problem.Source, problem.Fix = pipeline.NeverApplied, "in the trail", pipeline.Tell("map %s and load it afresh, or exclude it by name", d.name)
 			problem.Message = fmt.Sprintf("The trail has records of %s, which nothing is known to map. Replicat passes over such records with no message.", d.name)
-		case table != nil && d.highest >= len(history.StoredColumns(table)):
+		case table != nil && d.highest >= len(timeline.StoredColumns(table)):
 			problem.Kind, problem.Stops, problem.Table = pipeline.StaleDefinition, true, table.ID()
-			problem.Source, problem.Target = fmt.Sprint("column number ", d.highest), fmt.Sprint(len(history.StoredColumns(table)), " columns")
+			problem.Source, problem.Target = fmt.Sprint("column number ", d.highest), fmt.Sprint(len(timeline.StoredColumns(table)), " columns")
 			problem.Message = fmt.Sprintf("A record of %s has %s, counting from 0, and its definition has %s. Replicat stops on it with OGG-01161.", table.Name, problem.Source, problem.Target)
 			problem.Fix = pipeline.Tell("give Replicat the definition that %s had when the record was written, until it is past the record", table.Name)
 		default:

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/glob"
+	"github.com/driftcheck/driftcheck/internal/text/glob"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

@@ -8,15 +8,15 @@ import (
 	"time"
 	_ "time/tzdata" // the same zones on every machine
 
-	"github.com/driftcheck/driftcheck/internal/checkpoint"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // state is what transcripts say of the running processes.
 type state struct {
-	checkpoint.Chain
-	status checkpoint.Status
+	ggsci.Chain
+	status ggsci.Status
 	zone   *time.Location
 }
 
@@ -30,7 +30,7 @@ func (g *chain) readState() (err error) {
 	}
 	g.state.status = g.state.Status(5 * time.Minute)
 	for _, fault := range g.state.status.Faults {
-		if fault.Kind == checkpoint.Down && !fault.Doubtful {
+		if fault.Kind == ggsci.Down && !fault.Doubtful {
 			g.flow.Problems = append(g.flow.Problems, pipeline.Problem{Kind: pipeline.IsDown, Stops: true, Object: fault.Process.Title(), Source: fault.Fact,
 				Message: fault.Message, Location: fault.Process.Location, Fix: pipeline.Tell("%s", fault.Advice)})
 		}
@@ -61,9 +61,9 @@ func (g *chain) routeAsRunning(t *schema.Table) pipeline.Route {
 
 // changeTime is when the table that a process keeps a definition of was changed, on that process's clock.
 // It is zero if that is unknown or does not matter.
-func (g *chain) changeTime(p *checkpoint.Process, t *schema.Table, route pipeline.Route) time.Time {
-	role, matters := map[checkpoint.Role]pipeline.Role{checkpoint.Extract: pipeline.Captures, checkpoint.Replicat: pipeline.Applies}[p.Role]
-	if !matters || p.Status != checkpoint.Running || p.Started.IsZero() || g.carriesDDL(pipeline.Event{Table: t, Statement: "ALTER TABLE"}) == "" {
+func (g *chain) changeTime(p *ggsci.Process, t *schema.Table, route pipeline.Route) time.Time {
+	role, matters := map[ggsci.Role]pipeline.Role{ggsci.Extract: pipeline.Captures, ggsci.Replicat: pipeline.Applies}[p.Role]
+	if !matters || p.Status != ggsci.Running || p.Started.IsZero() || g.carriesDDL(pipeline.Event{Table: t, Statement: "ALTER TABLE"}) == "" {
 		return time.Time{}
 	}
 	if hits, _ := g.taking(role, t.ID()); len(g.byRole[role]) > 0 && !slices.ContainsFunc(hits, func(h hit) bool { return strings.EqualFold(h.name, p.Name) }) {
@@ -92,8 +92,8 @@ func (g *chain) changeTime(p *checkpoint.Process, t *schema.Table, route pipelin
 // procedureAsRunning starts a runbook with the state of the chain, and takes group names from the transcripts.
 func (g *chain) procedureAsRunning(touched []pipeline.Touched) pipeline.Procedure {
 	p := g.procedure(touched)
-	for role, placeholder := range map[checkpoint.Role]string{checkpoint.Extract: "<extract>", checkpoint.Replicat: "<replicat>"} {
-		groups := slices.DeleteFunc(slices.Clone(g.state.Processes), func(process *checkpoint.Process) bool { return process.Role != role })
+	for role, placeholder := range map[ggsci.Role]string{ggsci.Extract: "<extract>", ggsci.Replicat: "<replicat>"} {
+		groups := slices.DeleteFunc(slices.Clone(g.state.Processes), func(process *ggsci.Process) bool { return process.Role != role })
 		for _, steps := range [][]pipeline.Step{p.Pause, p.Adjust, p.Resume, p.CatchUp} {
 			for i := 0; i < len(steps) && len(groups) == 1; i++ {
 				for _, text := range []*string{&steps[i].Run, &steps[i].Verify, &steps[i].Undo} {
@@ -104,7 +104,7 @@ func (g *chain) procedureAsRunning(touched []pipeline.Touched) pipeline.Procedur
 	}
 	var notices []pipeline.Step
 	for _, fault := range g.state.status.Faults {
-		if fault.Backlog || fault.Kind == checkpoint.Down && !fault.Doubtful {
+		if fault.Backlog || fault.Kind == ggsci.Down && !fault.Doubtful {
 			notices = append(notices, pipeline.Step{On: pipeline.ByOperator, Run: "the chain is not drained; see to " + fault.Process.Title(),
 				Why: strings.TrimSuffix(fault.Message, "."), Verify: "after the writes have stopped, driftcheck checkpoint status says that it is drained"})
 		}

@@ -16,7 +16,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/dbtest"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

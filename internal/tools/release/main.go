@@ -17,7 +17,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/version"
+	"github.com/driftcheck/driftcheck/internal/program/version"
 )
 
 func main() {
@@ -57,7 +57,7 @@ func build(number, system, processor string) (archive []byte, extension string, 
 		return nil, "", err
 	}
 	defer os.RemoveAll(content)
-	compiler := exec.Command("go", "build", "-trimpath", "-o", content, "-ldflags", "-s -w -X github.com/driftcheck/driftcheck/internal/version.release="+number, "./cmd/driftcheck")
+	compiler := exec.Command("go", "build", "-trimpath", "-o", content, "-ldflags", "-s -w -X github.com/driftcheck/driftcheck/internal/program/version.release="+number, "./cmd/driftcheck")
 	compiler.Env, compiler.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor), os.Stderr
 	if err := errors.Join(compiler.Run(), os.CopyFS(filepath.Join(content, "docs"), os.DirFS("docs"))); err != nil {
 		return nil, "", err

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/secret"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )

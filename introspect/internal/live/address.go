@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/suggest"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
 // Address is a database URL, taken apart. net/url will not do: its errors repeat

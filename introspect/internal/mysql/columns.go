@@ -9,7 +9,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
-	"github.com/driftcheck/driftcheck/internal/slab"
+	"github.com/driftcheck/driftcheck/internal/program/slab"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

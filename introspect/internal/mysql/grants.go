@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
-	"github.com/driftcheck/driftcheck/internal/glob"
+	"github.com/driftcheck/driftcheck/internal/text/glob"
 	"github.com/driftcheck/driftcheck/schema"
 )
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/dbtest"
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )

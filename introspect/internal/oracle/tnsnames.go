@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/textfile"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
 
 var (

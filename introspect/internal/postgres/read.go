@@ -13,7 +13,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/postgres"
-	"github.com/driftcheck/driftcheck/internal/slab"
+	"github.com/driftcheck/driftcheck/internal/program/slab"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
