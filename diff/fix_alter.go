@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -131,7 +132,7 @@ func (a *alteration) relax() {
 // retype gives the column a type that holds the source's values, and a collation that keeps keys distinct.
 func (a *alteration) retype() {
 	p := a.pair
-	isKey := a.wants.key != nil || slices.ContainsFunc(uniqueKeys(p.current(p.target())), func(k uniqueKey) bool { return change.Uses(k.parts, a.old.Name) })
+	isKey := a.wants.key != nil || slices.ContainsFunc(uniqueKeys(p.current(p.target())), func(k uniqueKey) bool { return catalog.Uses(k.parts, a.old.Name) })
 	t, findings := typeOf(a.old), []*Finding(nil)
 	if len(a.wants.retype) > 0 {
 		if wider, found := a.holdingType(isKey); found {
@@ -201,7 +202,7 @@ func (a *alteration) adviseOnType(isKey bool) {
 // replaceColumn gives the way round a change that the engine refuses.
 func (p *pair) replaceColumn(findings []*Finding, wanted schema.Column, why string) {
 	for _, f := range findings {
-		if p.target().Layout != nil || dialect.InPartitionKey(p.target(), wanted.Name) {
+		if p.target().Layout != nil || catalog.InPartitionKey(p.target(), wanted.Name) {
 			p.rebuild(f, wanted.Name+" cannot be changed in place: "+why)
 			continue
 		}

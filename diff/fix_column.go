@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -139,7 +140,7 @@ func (r *run) tooLong(name string) string {
 // reorderColumns sees to the order where a column cannot be given a place.
 func (p *pair) reorderColumns(order []*link, names []string) {
 	target := p.target()
-	have := change.ColumnNames(p.current(target))
+	have := catalog.ColumnNames(p.current(target))
 	if slices.Equal(slices.DeleteFunc(have, p.isControl), slices.DeleteFunc(slices.Clone(names), p.isControl)) {
 		return
 	}

@@ -44,7 +44,7 @@ func (p *pair) newColumn(f *Finding, source *schema.Column, isKey bool) (c schem
 	case from.Family == value.Text && to.Family == value.Text && literal.Kind == ddl.String && literal.Text != "":
 		c.Default = p.tgt.Literal(literal.Text)
 	case from.Family == value.Number && to.Family == value.Number:
-		if n, ok := ddl.ParseNumber(literal.Text); ok {
+		if n, ok := value.ParseNumber(literal.Text); ok {
 			c.Default = value.Numeral(n)
 		}
 	}

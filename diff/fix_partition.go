@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff/internal/partition"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -25,7 +26,7 @@ type namer struct {
 
 func (r *run) namerFor(s *side, t *schema.Table) namer {
 	n := namer{r, s, t, map[string]bool{}, map[string]int{}}
-	change.EachLevel(r.current(t).Partitioning, func(level *schema.Partitioning) {
+	catalog.EachLevel(r.current(t).Partitioning, func(level *schema.Partitioning) {
 		for _, p := range level.Partitions {
 			n.taken[strings.ToLower(p.Name)] = true
 		}
@@ -158,7 +159,7 @@ func (p *pair) copyPartitions() (note string) {
 		return unpartitioned
 	case p.src.Kin == p.tgt.Kin:
 		t.Partitioning = p.table.Clone().Partitioning
-		change.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+		catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
 			for i := range level.Partitions {
 				if part := &level.Partitions[i]; p.tgt.Syntax.Habits.PartitionsAreTables && t.Name != p.table.Name {
 					part.Name = p.newName(t.Name, strings.TrimPrefix(part.Name, p.table.Name+"_"))
@@ -169,7 +170,7 @@ func (p *pair) copyPartitions() (note string) {
 		return ""
 	}
 	columns := p.asTarget(source.Columns)
-	layout := &schema.Partitioning{Method: source.Layout.Method, Key: change.Parts(columns, nil)}
+	layout := &schema.Partitioning{Method: source.Layout.Method, Key: catalog.Parts(columns, nil)}
 	if len(columns) == 0 || source.Unknown != "" || layout.Method == schema.ByList && len(columns) > 1 {
 		return unpartitioned
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -45,7 +46,7 @@ func (p *pair) design(f *Finding, name schema.Name) (t *schema.Table, notes []st
 		for i := range parts {
 			parts[i] = schema.IndexPart{Column: key[i], Prefix: choose(p.src.Kin == p.tgt.Kin, parts[i].Prefix, 0)}
 		}
-		t.Constraints = []schema.Constraint{change.KeyOn("", schema.PrimaryKey, parts)}
+		t.Constraints = []schema.Constraint{catalog.KeyOn("", schema.PrimaryKey, parts)}
 	}
 	notes = append(notes, draft.copyPartitions())
 	return t, append(notes, p.tgt.Design(p.tgt.On(p.tgt.catalog, t))...)

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -38,7 +38,7 @@ func uniqueKeys(t *schema.Table) (keys []uniqueKey) {
 	}
 	for i, k := range t.Constraints {
 		if (k.Kind == schema.PrimaryKey || k.Kind == schema.Unique) && !k.Disabled {
-			keys = append(keys, uniqueKey{name: k.Name, parts: change.Parts(k.Columns, k.Prefixes), constraint: &t.Constraints[i]})
+			keys = append(keys, uniqueKey{name: k.Name, parts: catalog.Parts(k.Columns, k.Prefixes), constraint: &t.Constraints[i]})
 		}
 	}
 	for _, x := range t.Indexes {
@@ -62,7 +62,7 @@ type rowKey struct {
 
 // identifies returns a key's columns if the pipeline can tell rows apart by them.
 func (r *run) identifies(s *side, t *schema.Table, k uniqueKey) []string {
-	columns, policy := change.PlainColumns(k.parts), r.flow.Keys
+	columns, policy := catalog.PlainColumns(k.parts), r.flow.Keys
 	if k.where != "" || policy.PrimaryOnly && !k.isPrimary() && t.Layout == nil || policy.Validated && k.constraint != nil && k.constraint.NotValidated {
 		return nil
 	}
@@ -79,7 +79,7 @@ func (r *run) naturalKey(s *side, t *schema.Table) rowKey {
 	keys := uniqueKeys(t)
 	if r.flow.Keys.FromLog && s.Log != nil {
 		logged := s.Log.Table(s.catalog, t).Columns
-		if at := slices.IndexFunc(keys, func(k uniqueKey) bool { return slices.Equal(change.PlainColumns(k.parts), logged) }); at >= 0 && len(logged) > 0 {
+		if at := slices.IndexFunc(keys, func(k uniqueKey) bool { return slices.Equal(catalog.PlainColumns(k.parts), logged) }); at >= 0 && len(logged) > 0 {
 			return rowKey{uniqueKey: keys[at], columns: logged}
 		}
 		// Without an identity of its own, a target falls back on an immediate primary key and on nothing else.
@@ -108,7 +108,7 @@ func spelled(t *schema.Table, names []string) (found []string) {
 
 func configuredKey(t *schema.Table, names []string, setting string) rowKey {
 	columns := spelled(t, names)
-	return rowKey{uniqueKey: uniqueKey{parts: change.Parts(columns, nil)}, columns: columns, setting: setting}
+	return rowKey{uniqueKey: uniqueKey{parts: catalog.Parts(columns, nil)}, columns: columns, setting: setting}
 }
 
 func (c *capture) readKey() {
@@ -136,7 +136,7 @@ func (p *pair) readKey() {
 	case p.flow.Lookup != pipeline.ByIdentity:
 		// A pipeline that can choose takes the key that equals the source's.
 		for _, k := range uniqueKeys(target) {
-			columns := change.PlainColumns(k.parts)
+			columns := catalog.PlainColumns(k.parts)
 			if names, unsent := p.asSource(columns); len(unsent) == 0 && k.where == "" && len(names) > 0 && sameSet(names, p.key.columns) &&
 				(!p.flow.Keys.Strict || p.identifies(p.tgt, target, k) != nil) {
 				p.targetKey = rowKey{uniqueKey: k, columns: columns}

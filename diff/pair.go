@@ -118,7 +118,7 @@ func (p *pair) linkColumns() {
 		}
 	}
 	// Where only the position counts, a column that is merely named otherwise gets its values.
-	for i := 0; i < min(len(p.links), len(taken)) && p.arrival.Binding == pipeline.ByPosition && p.flow.ReplaysLog; i++ {
+	for i := 0; i < min(len(p.links), len(taken)) && p.arrival.Binding == pipeline.ByPosition && p.flow.IgnoresColumnNames; i++ {
 		if l := &p.links[i]; l.target == nil && !taken[i] {
 			join(l, i)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/proposal"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/schema"
@@ -147,7 +148,7 @@ func did[Op change.Op](d *draft, table schema.Name, matches func(Op) bool) bool 
 // wrote reports whether a statement with this verb names all of the names.
 func (d *draft) wrote(verb string, names ...string) bool {
 	return slices.ContainsFunc(d.rowChanges, func(s *proposal.Statement) bool {
-		return s.Verb == verb && !slices.ContainsFunc(names, func(name string) bool { return !change.Mentions(s.Text, name) })
+		return s.Verb == verb && !slices.ContainsFunc(names, func(name string) bool { return !catalog.Mentions(s.Text, name) })
 	})
 }
 
@@ -155,7 +156,7 @@ func (d *draft) wrote(verb string, names ...string) bool {
 func (d *draft) filled(table string) bool {
 	return slices.ContainsFunc([]string{"INSERT", "REPLACE", "MERGE", "COPY", "LOAD", "WITH"}, func(verb string) bool { return d.wrote(verb, table) }) ||
 		slices.ContainsFunc(d.history, func(e edit) bool {
-			return e.before == nil && change.Mentions(e.text, "SELECT") && change.Mentions(e.text, table)
+			return e.before == nil && catalog.Mentions(e.text, "SELECT") && catalog.Mentions(e.text, table)
 		})
 }
 

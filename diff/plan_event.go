@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/proposal"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
@@ -108,7 +109,7 @@ func tableKind(ed edit) pipeline.Kind {
 
 // splitColumn makes an event of each thing that a redefinition really changes.
 func (e *event) splitColumn() (events []*event) {
-	position := func(t *schema.Table) int { return slices.Index(change.ColumnNames(t), e.old.Name) }
+	position := func(t *schema.Table) int { return slices.Index(catalog.ColumnNames(t), e.old.Name) }
 	for _, part := range []struct {
 		kind    pipeline.Kind
 		changed bool

@@ -157,7 +157,7 @@ func filling(s *side, c *schema.Column) (text string, constant bool) {
 		return literal.Text, constant
 	}
 	text = cmp.Or(map[string]string{"true": "1", "t": "1", "false": "0", "f": "0"}[strings.ToLower(literal.Text)], literal.Text)
-	if n, ok := ddl.ParseNumber(text); ok {
+	if n, ok := value.ParseNumber(text); ok {
 		text = value.Numeral(n)
 	}
 	return text, constant

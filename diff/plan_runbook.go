@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/proposal"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
@@ -86,10 +87,10 @@ func (b *runbook) prepare(flow *pipeline.Pipeline, touched []pipeline.Touched, p
 	}
 	// The pipeline's own pause begins by stopping the writes, though perhaps to other tables.
 	stop := Step{On: string(pipeline.ByOperator), Why: "both sides have to change at the same point in the log", Verify: "no session holds a lock on it", Undo: "let the writes resume"}
-	others := slices.DeleteFunc(slices.Clone(paused), func(name string) bool { return len(pause) > 0 && change.Mentions(pause[0].Run, name) })
+	others := slices.DeleteFunc(slices.Clone(paused), func(name string) bool { return len(pause) > 0 && catalog.Mentions(pause[0].Run, name) })
 	stop.Run = "stop all writes to " + strings.Join(others, ", ")
 	for _, t := range touched {
-		if t.Before != nil && len(pause) > 0 && change.Mentions(pause[0].Run, t.Before.Name) {
+		if t.Before != nil && len(pause) > 0 && catalog.Mentions(pause[0].Run, t.Before.Name) {
 			paused = append(paused, t.Before.Name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/proposal"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -139,7 +140,7 @@ func (s *side) restoreColumns(now, was *schema.Table) (ops []change.Op) {
 		}
 	}
 	var positions []int
-	order := change.ColumnNames(now)
+	order := catalog.ColumnNames(now)
 	for _, c := range was.Columns {
 		if at := slices.Index(order, c.Name); at >= 0 {
 			positions = append(positions, at)

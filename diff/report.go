@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/program/version"
 	"github.com/driftcheck/driftcheck/internal/text/digest"
 	"github.com/driftcheck/driftcheck/schema"
@@ -186,7 +187,7 @@ func describeSide(cat *schema.Catalog) *Side {
 	if cat == nil {
 		return nil
 	}
-	return &Side{Name: cat.Name, Engine: cat.Engine, Version: cat.Version, ReadAt: cat.ReadAt, Position: cat.Position, Hash: digest.Catalog(cat), Catalog: cat}
+	return &Side{Name: cat.Name, Engine: cat.Engine, Version: cat.Version, ReadAt: cat.ReadAt, Position: cat.Position, Hash: catalog.Hash(cat), Catalog: cat}
 }
 
 // Unchecked is the report of a pair that could not be checked, for its place in a fleet.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
 )
@@ -100,7 +100,7 @@ func (p *pair) reportCollision(l *link, key uniqueKey) bool {
 		return false
 	}
 	effect, outcome := p.consequence(dialect.Duplicate, nil)
-	names, _ := p.asSource(change.PlainColumns(key.parts))
+	names, _ := p.asSource(catalog.PlainColumns(key.parts))
 	probe := p.duplicates(names, true)
 	for i := 0; probe != nil && i < len(names); i++ {
 		if other := p.from(names[i]); p.src.domain(other.source).Family == value.Text {

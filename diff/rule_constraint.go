@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -26,8 +28,8 @@ var constraintExtra = &rule{
 				continue
 			}
 			f := p.reportExtra(k.name, "UNIQUE "+k.String(), dialect.Duplicate, "A row that repeats it",
-				change.DropKey{Key: change.Key{Name: k.name, Kind: choose(k.isPrimary(), schema.PrimaryKey, schema.Unique), Columns: change.PlainColumns(k.parts)}, Index: k.constraint == nil})
-			if k.where == "" && change.PlainColumns(k.parts) != nil {
+				change.DropKey{Key: change.Key{Name: k.name, Kind: choose(k.isPrimary(), schema.PrimaryKey, schema.Unique), Columns: catalog.PlainColumns(k.parts)}, Index: k.constraint == nil})
+			if k.where == "" && catalog.PlainColumns(k.parts) != nil {
 				f.probe = p.duplicates(names, true)
 			}
 		}
@@ -82,7 +84,7 @@ func (p *pair) reportExtra(name, what string, fault dialect.Fault, subject strin
 // sharesColumns reports whether a target's check reads the same on the source.
 func (p *pair) sharesColumns(k schema.Constraint) bool {
 	return !slices.ContainsFunc(p.links, func(l link) bool {
-		return l.target != nil && change.Mentions(k.Expression, l.target.Name) && (l.source == nil || l.source.Name != l.target.Name)
+		return l.target != nil && catalog.Mentions(k.Expression, l.target.Name) && (l.source == nil || l.source.Name != l.target.Name)
 	})
 }
 
@@ -134,7 +136,7 @@ var constraintMissing = &rule{
 			case k.Disabled || k.Kind == schema.PrimaryKey || k.Kind == schema.Unique:
 			case actions(k) != "" && p.src.CascadesAreUnlogged && p.flow.Kind != "" && (at < 0 || actions(target.Constraints[at]) != actions(k)):
 				f := report(k.Name, describe(k)+" "+actions(k))
-				f.Severity, f.Effect = choose(p.flow.ReplaysLog, Error, Warning), Silent
+				f.Severity, f.Effect = choose(p.flow.UnloggedCascades == pipeline.CascadesOnTarget, Error, Warning), Silent
 				f.Message += " The source does not log the rows that it changes, so the target keeps them as they were."
 				p.advise(f, "give the target's "+target.Name+" "+f.Source+", or have the application change the child rows itself")
 			case at < 0 && target.Layout == nil:
@@ -199,7 +201,7 @@ func (p *pair) plainIndexes(s *side, t *schema.Table) (signatures []string) {
 	for _, x := range t.Indexes {
 		// An index that the engine made for a foreign key is spelling.
 		madeForKey := s.Syntax.Habits.IndexesForeignKeys && p.src.Kin != p.tgt.Kin && slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool {
-			return k.Kind == schema.ForeignKey && slices.Equal(k.Columns, change.PlainColumns(x.Parts))
+			return k.Kind == schema.ForeignKey && slices.Equal(k.Columns, catalog.PlainColumns(x.Parts))
 		})
 		if !x.Unique && !madeForKey {
 			signatures = append(signatures, p.signature(s, x.Parts, x.Where))

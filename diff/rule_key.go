@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -105,7 +106,7 @@ func (p *pair) judgeMissingKey() {
 	case byIdentity && len(odd) > 0:
 		p.addKey(p.keyFinding(Error, Stops, "The target has no key, and %s cannot be compared. The first update or delete %s.", someOf(odd), p.stops("")), false)
 	default:
-		p.addKey(p.keyFinding(Warning, Slow, "The target has no key, while the source's is %s. %s", p.key, choose(change.Indexed(p.target(), p.asTarget(p.key.columns)),
+		p.addKey(p.keyFinding(Warning, Slow, "The target has no key, while the source's is %s. %s", p.key, choose(catalog.Indexed(p.target(), p.asTarget(p.key.columns)),
 			"An index finds the rows, but nothing keeps a replayed insert from adding one twice.", "Each update and delete scans the table.")), false)
 	}
 }
@@ -143,7 +144,7 @@ func (p *pair) judgeConfiguredKey(names []string) {
 	if p.key.setting == "" && !p.implied(p.targetKey.uniqueKey) {
 		p.keyFinding(Error, Silent, "%s makes %s the target's key, which does not identify the source's rows. An update can change the wrong row.",
 			p.targetKey.setting, p.targetKey).probe = p.duplicates(names, false)
-	} else if !change.Indexed(p.target(), p.targetKey.columns[:1]) {
+	} else if !catalog.Indexed(p.target(), p.targetKey.columns[:1]) {
 		f := p.keyFinding(Warning, Slow, "%s makes %s the target's key, and no index starts with it. Each update and delete scans the table.", p.targetKey.setting, p.targetKey)
 		p.fix(f, p.tgt, p.target(), onKeys, change.AddIndex{Index: schema.Index{Name: p.newName(p.target().Name, "key"), Parts: p.targetKey.parts}})
 	}
@@ -160,7 +161,7 @@ func (p *pair) reportNarrowKey(names []string) {
 // judgeOtherKey looks at a target key that is unique, but is not the source's.
 func (p *pair) judgeOtherKey(names []string) {
 	further := without(names, p.key.columns)
-	alternate := slices.ContainsFunc(uniqueKeys(p.table), func(k uniqueKey) bool { return sameSet(change.PlainColumns(k.parts), names) })
+	alternate := slices.ContainsFunc(uniqueKeys(p.table), func(k uniqueKey) bool { return sameSet(catalog.PlainColumns(k.parts), names) })
 	covered := p.logged.Known && (p.logged.All || len(without(names, p.logged.Columns)) == 0)
 	switch {
 	case p.flow.Lookup == pipeline.ByIdentity && !covered && len(p.logged.Columns) > 0:
@@ -196,7 +197,7 @@ func (p *pair) judgeLayoutKey(layout *schema.Layout) {
 	case !p.implied(uniqueKey{parts: layout.Key}):
 		f = p.keyFinding(Error, Silent, "The target replaces rows by %s, which can repeat on the source. Such rows overwrite each other.", p.targetKey)
 		f.probe = p.duplicates(names, false)
-	case !slices.ContainsFunc(append(uniqueKeys(p.table), p.key.uniqueKey), func(k uniqueKey) bool { return sameSet(change.PlainColumns(k.parts), names) }):
+	case !slices.ContainsFunc(append(uniqueKeys(p.table), p.key.uniqueKey), func(k uniqueKey) bool { return sameSet(catalog.PlainColumns(k.parts), names) }):
 		f = p.keyFinding(Error, Silent, "The target replaces rows by %s, and the source's key is %s. An update of %s leaves the old row on the target.",
 			p.targetKey, p.key, someOf(without(names, p.key.columns)))
 	default:
@@ -213,7 +214,7 @@ func (p *pair) judgeLayoutKey(layout *schema.Layout) {
 // usedColumns lists the columns that a key names, or mentions in its expressions.
 func usedColumns(t *schema.Table, parts []schema.IndexPart) (used []string) {
 	for i := range t.Columns {
-		if name := t.Columns[i].Name; change.Uses(parts, name) {
+		if name := t.Columns[i].Name; catalog.Uses(parts, name) {
 			used = append(used, name)
 		}
 	}

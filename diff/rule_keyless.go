@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -75,8 +76,8 @@ func (c *capture) offerKeys(f *Finding) {
 	}
 	candidate := c.columnsThat(func(d *value.Domain) bool { return !d.NoEquality && (!d.Large || !c.src.LargeIsUnlogged) })
 	promoted := false
-	for _, k := range append(uniqueKeys(c.table), uniqueKey{parts: change.Parts(primaryColumns(c.table), nil)}) {
-		if columns := change.PlainColumns(k.parts); len(columns) > 0 && !promoted {
+	for _, k := range append(uniqueKeys(c.table), uniqueKey{parts: catalog.Parts(primaryColumns(c.table), nil)}) {
+		if columns := catalog.PlainColumns(k.parts); len(columns) > 0 && !promoted {
 			candidate, promoted = columns, true
 		}
 	}
@@ -114,7 +115,7 @@ var keyNotUnique = &rule{
 		Cure:    "Run the probe, then back the key with a unique constraint."},
 	table: func(c *capture) {
 		backed := func(k uniqueKey) bool {
-			columns := change.PlainColumns(k.parts)
+			columns := catalog.PlainColumns(k.parts)
 			return k.where == "" && len(columns) > 0 && len(without(columns, c.key.columns)) == 0
 		}
 		if c.key.setting == "" || slices.ContainsFunc(uniqueKeys(c.table), backed) {

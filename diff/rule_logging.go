@@ -20,12 +20,12 @@ var loggingMissing = &rule{
 		}
 		wrong, unknown := r.src.Log.Server(r.src.catalog)
 		for _, caveat := range unknown {
-			if r.flow.Logged == nil || !r.logEvidence(caveat.What) {
+			if r.flow.Logged == nil || !r.logEvidence(caveat.OfTables) {
 				r.report.notChecked(caveat.What, "%s", caveat.Why)
 			}
 		}
 		for _, s := range wrong {
-			if s.Shortfall == dialect.NoChanges || s.Shortfall == dialect.NoRows && !r.flow.ReplaysLog {
+			if s.Shortfall == dialect.NoChanges || s.Shortfall == dialect.NoRows && !r.flow.ReplaysStatements {
 				r.reportSetting(s, Error, Stops)
 			}
 		}
@@ -51,8 +51,8 @@ var loggingMissing = &rule{
 }
 
 // logEvidence reports whether the pipeline's own files answer what the catalog could not.
-func (r *run) logEvidence(what string) bool {
-	return what == "supplemental logging" && len(r.captures) > 0 && r.flow.Logged(r.captures[0].table, dialect.Logged{}).Known
+func (r *run) logEvidence(ofTables bool) bool {
+	return ofTables && len(r.captures) > 0 && r.flow.Logged(r.captures[0].table, dialect.Logged{}).Known
 }
 
 func (r *run) reportSetting(s dialect.Setting, severity Severity, effect Effect) {
@@ -112,7 +112,7 @@ var loggingIncomplete = &rule{
 		Cure:    "Log the missing columns, or all of them.",
 		Errors:  []string{"OGG-01968", "OGG-01396", "ORA-01403", "ORA-01400"}},
 	server: func(r *run) {
-		if r.src.Log == nil || r.flow.ReplaysLog {
+		if r.src.Log == nil || r.flow.TakesPartialRows {
 			return
 		}
 		wrong, _ := r.src.Log.Server(r.src.catalog)

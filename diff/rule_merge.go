@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -83,7 +83,7 @@ func (s shard) keyNamesShard() bool {
 	key := d.Key
 	if s.delivery < len(s.arrivals) && s.arrivals[s.delivery].table != nil {
 		if keys := uniqueKeys(s.arrivals[s.delivery].table); len(keys) > 0 {
-			key = change.PlainColumns(keys[0].parts)
+			key = catalog.PlainColumns(keys[0].parts)
 		}
 	}
 	return slices.ContainsFunc(d.Columns, func(m pipeline.ColumnMap) bool { return m.Source == "" && hasFold(key, m.Target) })

@@ -6,8 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/text/digest"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -33,7 +32,7 @@ var columnOrder = &rule{
 		shared := slices.DeleteFunc(slices.Clone(slots), func(at int) bool { return at < keys && p.into(p.target().Columns[at].Name).source == nil })
 		curable, _ := p.landings(best, shared)
 		forced := !slices.Equal(best, sent) || len(shared) < len(slots)
-		f := Finding{Severity: Warning, Effect: Silent, Source: orderOf(change.ColumnNames(p.table)), Target: orderOf(change.ColumnNames(p.target()))}
+		f := Finding{Severity: Warning, Effect: Silent, Source: orderOf(catalog.ColumnNames(p.table)), Target: orderOf(catalog.ColumnNames(p.target()))}
 		harm := "By position, values would land wrongly: " + someOf(landings) + "."
 		switch p.arrival.Binding {
 		case pipeline.ByName:
@@ -83,7 +82,7 @@ func (p *pair) leadingKeys() int {
 	if !p.tgt.KeysComeFirst {
 		return 0
 	}
-	return dialect.LeadingKeys(p.target())
+	return catalog.LeadingKeys(p.target())
 }
 
 // keysFirst puts the columns that cannot leave the front of the target where they are.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
@@ -92,7 +92,7 @@ func (c *capture) reportAbsent(s *side, t *schema.Table, names []string, where s
 			continue
 		}
 		f := c.about(Finding{Severity: Error, Effect: Stops, Column: name, Location: where,
-			Message: fmt.Sprintf("The configuration names %s, which the %s's %s does not have%s", name, s.place, t.Name, cmp.Or(suggest.Hint(name, change.ColumnNames(t)), "."))})
+			Message: fmt.Sprintf("The configuration names %s, which the %s's %s does not have%s", name, s.place, t.Name, cmp.Or(suggest.Hint(name, catalog.ColumnNames(t)), "."))})
 		*choose(s == c.src, &f.Source, &f.Target) = "absent"
 		c.advise(f, "correct or remove "+name+dialect.When(where.File != "", " at "+where.String()))
 	}

@@ -27,7 +27,7 @@ func hostile(t *testing.T, plan bool) *diff.Report {
 	if !plan {
 		return compared(t, table+script.String(), table)
 	}
-	r, err := diff.Plan(catalog(t, table), catalog(t, table), diff.Proposal{Source: []string{"db dir/v1.sql"}, Files: fstest.MapFS{"db dir/v1.sql": {Data: []byte(script.String())}}}, diff.Options{})
+	r, err := diff.Plan(loadCatalog(t, table), loadCatalog(t, table), diff.Proposal{Source: []string{"db dir/v1.sql"}, Files: fstest.MapFS{"db dir/v1.sql": {Data: []byte(script.String())}}}, diff.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

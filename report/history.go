@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/schema"
@@ -130,10 +130,10 @@ func columnChanges(before, after *schema.Table) (lines []string) {
 		}
 	}
 	shared := func(t, other *schema.Table) []string {
-		return slices.DeleteFunc(change.ColumnNames(t), func(name string) bool { return other.Column(name) == nil })
+		return slices.DeleteFunc(catalog.ColumnNames(t), func(name string) bool { return other.Column(name) == nil })
 	}
 	if !slices.Equal(shared(before, after), shared(after, before)) {
-		lines = append(lines, "reordered its columns: "+strings.Join(change.ColumnNames(after), ", "))
+		lines = append(lines, "reordered its columns: "+strings.Join(catalog.ColumnNames(after), ", "))
 	}
 	return lines
 }

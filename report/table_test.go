@@ -12,7 +12,7 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func catalog(t *testing.T, ddl string) *schema.Catalog {
+func loadCatalog(t *testing.T, ddl string) *schema.Catalog {
 	t.Helper()
 	cat, err := introspect.Load(t.Context(), introspect.Source{Location: "postgres:-", Stdin: strings.NewReader(ddl)})
 	if err != nil {
@@ -23,7 +23,7 @@ func catalog(t *testing.T, ddl string) *schema.Catalog {
 
 func compared(t *testing.T, source, target string) *diff.Report {
 	t.Helper()
-	r, err := diff.Compare(catalog(t, source), catalog(t, target), diff.Options{})
+	r, err := diff.Compare(loadCatalog(t, source), loadCatalog(t, target), diff.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

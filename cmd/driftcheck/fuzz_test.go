@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/diff/internal/baseline"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/report"
 	"github.com/driftcheck/driftcheck/schema"
@@ -93,27 +91,5 @@ func FuzzSnapshotPairs(f *testing.F) {
 		partner.Tables = partner.Tables[at : at+1]
 		compareInEveryFormat(t, edited, &partner, pipeline)
 		compareInEveryFormat(t, &partner, edited, pipeline)
-	})
-}
-
-// FuzzBaseline holds that a file which opens still opens, with as many entries, once its facts are written anew.
-func FuzzBaseline(f *testing.F) {
-	frozen, err := os.ReadFile(filepath.Join(fixturesFolder, "formats", "baseline-v1.toml"))
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Add(string(frozen))
-	f.Add("format_version = 1\n[[accept]] # why\nrule = 'type-loss'\nreason = '''\n[[accept]]\nrule = 1'''\nowners = [\n'a',\n]\nexpires = 2030-01-01\n")
-	f.Fuzz(func(t *testing.T, text string) {
-		file, err := baseline.Parse("b.toml", text)
-		if err != nil {
-			return
-		}
-		for _, e := range file.Entries {
-			e.Set(e.Facts)
-		}
-		if again, err := baseline.Parse("b.toml", file.String()); err != nil || len(again.Entries) != len(file.Entries) {
-			t.Errorf("%v in:\n%s", err, file)
-		}
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/text/glob"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/introspect"
@@ -121,7 +121,7 @@ func keepTables(h *schema.History, patterns []string) error {
 			return !wanted.Has(t.Schema, t.Name)
 		})
 		h.Revisions[i].Statements = slices.DeleteFunc(h.Revisions[i].Statements, func(text string) bool {
-			return !slices.ContainsFunc(h.Revisions[i].Changes, func(c schema.TableChange) bool { return change.Mentions(text, cmp.Or(c.After, c.Before).Name) })
+			return !slices.ContainsFunc(h.Revisions[i].Changes, func(c schema.TableChange) bool { return catalog.Mentions(text, cmp.Or(c.After, c.Before).Name) })
 		})
 		kept += len(h.Revisions[i].Changes)
 	}

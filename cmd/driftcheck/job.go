@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -143,7 +143,7 @@ func parseTime(name, text string) (time.Time, error) {
 	if text == "now" {
 		return time.Now().UTC().Truncate(time.Second), nil
 	}
-	moment, ok := ddl.ParseTime(text)
+	moment, ok := value.ParseTime(text)
 	if !ok {
 		return moment, fmt.Errorf("--%s %q is not a time; write it like 2026-03-01 or 2026-03-01T10:00:00Z", name, text)
 	}

@@ -1,4 +1,4 @@
-package digest
+package catalog
 
 import (
 	"reflect"
@@ -42,16 +42,16 @@ func eachLeaf(v reflect.Value, path string, changed func(path string)) {
 func TestEveryFieldOfATableCounts(t *testing.T) {
 	table := &schema.Table{}
 	catalog := &schema.Catalog{Tables: []*schema.Table{table}}
-	empty := Catalog(catalog)
+	empty := Hash(catalog)
 	seen := map[string]string{empty: "nothing"}
 	eachLeaf(reflect.ValueOf(table).Elem(), "", func(path string) {
-		if other, repeated := seen[Catalog(catalog)]; repeated {
+		if other, repeated := seen[Hash(catalog)]; repeated {
 			t.Errorf("%s has the digest of %s", path, other)
 		}
-		seen[Catalog(catalog)] = path
+		seen[Hash(catalog)] = path
 	})
 	table.Location.Line, table.ChangedAt, catalog.ReadAt = 3, time.Now(), time.Now()
-	if Catalog(catalog) != empty {
+	if Hash(catalog) != empty {
 		t.Error("where and when it was read counts")
 	}
 }

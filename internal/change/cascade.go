@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -39,7 +40,7 @@ func (op DropKey) dropDependents(e *Editor, t *schema.Table) {
 	if at := e.constraintAt(t, op.Key); at >= 0 && (t.Constraints[at].Kind == schema.PrimaryKey || t.Constraints[at].Kind == schema.Unique) {
 		key = t.Constraints[at].Columns
 	} else if at := e.indexAt(t, op.Name); at >= 0 && t.Indexes[at].Unique {
-		key = PlainColumns(t.Indexes[at].Parts)
+		key = catalog.PlainColumns(t.Indexes[at].Parts)
 	}
 	if key = slices.Sorted(slices.Values(key)); len(key) > 0 {
 		e.dropKeysTo(t, func(columns []string) bool { return slices.Equal(key, slices.Sorted(slices.Values(columns))) })

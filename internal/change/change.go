@@ -38,6 +38,10 @@ type Statement struct {
 	// Err is why the statement was not understood; Table is what it was about.
 	Err   error
 	Table schema.Name
+	// IfExists is set when an ALTER TABLE says that its table may be missing.
+	IfExists bool
+	// Actions is the text that follows the table's name in an ALTER TABLE. It is kept with Text.
+	Actions string
 }
 
 // Habits are what an engine does unasked when it runs DDL.
@@ -80,6 +84,8 @@ type (
 		Like     *Copy
 		Inherits []schema.Name
 		Replace  bool
+		// FilledFrom names the tables whose rows an AS SELECT copies into it.
+		FilledFrom []schema.Name
 	}
 	// Copy is LIKE, or AS SELECT of plain columns.
 	Copy struct {
@@ -136,7 +142,9 @@ type (
 		// OnNull makes the new Default stand in for a NULL too.
 		OnNull   bool
 		Identity *schema.Identity
-		Position Position
+		// Recomputes is set when the stored rows get their new values from an expression that is more than a cast.
+		Recomputes bool
+		Position   Position
 	}
 	// Type is a column type with the character set and collation that go with it.
 	Type struct{ Type, Charset, Collation string }

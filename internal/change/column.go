@@ -2,10 +2,10 @@ package change
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -20,7 +20,7 @@ func (e *Editor) columnAt(t *schema.Table, name string) (int, error) {
 			return i, nil
 		}
 	}
-	return -1, absent("column", name, ColumnNames(t))
+	return -1, absent("column", name, catalog.ColumnNames(t))
 }
 
 func (e *Editor) hasColumn(t *schema.Table, name string) bool {
@@ -30,15 +30,6 @@ func (e *Editor) hasColumn(t *schema.Table, name string) bool {
 		}
 	}
 	return false
-}
-
-// ColumnNames lists a table's columns in logical order.
-func ColumnNames(t *schema.Table) []string {
-	names := make([]string, len(t.Columns))
-	for i := range t.Columns {
-		names[i] = t.Columns[i].Name
-	}
-	return names
 }
 
 // resolveColumns returns the names as the table spells them.
@@ -64,7 +55,7 @@ func storedOrder(t *schema.Table) []string {
 	if len(t.StoredOrder) > 0 {
 		return t.StoredOrder
 	}
-	return ColumnNames(t)
+	return catalog.ColumnNames(t)
 }
 
 // invisibleLast puts invisible columns after the others, in stored order.
@@ -145,9 +136,9 @@ func (op DropColumn) applyTo(e *Editor, t *schema.Table) error {
 		shrinkKeys(t, name)
 	}
 	t.Constraints = slices.DeleteFunc(t.Constraints, func(k schema.Constraint) bool {
-		return slices.Contains(k.Columns, name) || Mentions(k.Expression, name)
+		return slices.Contains(k.Columns, name) || catalog.Mentions(k.Expression, name)
 	})
-	t.Indexes = slices.DeleteFunc(t.Indexes, func(x schema.Index) bool { return len(x.Parts) == 0 || Uses(x.Parts, name) })
+	t.Indexes = slices.DeleteFunc(t.Indexes, func(x schema.Index) bool { return len(x.Parts) == 0 || catalog.Uses(x.Parts, name) })
 	t.LogGroups = slices.DeleteFunc(t.LogGroups, func(g schema.LogGroup) bool { return slices.Contains(g.Columns, name) })
 	return nil
 }
@@ -172,20 +163,6 @@ func (DropUnused) applyTo(_ *Editor, t *schema.Table) error {
 	return nil
 }
 
-var wordOrLiteral = regexp.MustCompile("'(?:[^']|'')*'|\"[^\"]+\"|`[^`]+`|[\\pL_][\\pL\\pN_$#]*")
-
-func isName(word, name string) bool { return strings.EqualFold(strings.Trim(word, "\"`"), name) }
-
-// Mentions reports whether an SQL expression names a column.
-func Mentions(expression, column string) bool {
-	return expression != "" && slices.ContainsFunc(wordOrLiteral.FindAllString(expression, -1), func(word string) bool { return isName(word, column) })
-}
-
-// Uses reports whether an index or partition key depends on a column.
-func Uses(parts []schema.IndexPart, column string) bool {
-	return slices.ContainsFunc(parts, func(p schema.IndexPart) bool { return p.Column == column || Mentions(p.Expression, column) })
-}
-
 func (op RenameColumn) applyTo(e *Editor, t *schema.Table) error {
 	at, err := e.columnAt(t, op.From)
 	if err != nil {
@@ -202,8 +179,8 @@ func (op RenameColumn) applyTo(e *Editor, t *schema.Table) error {
 		}
 	}
 	expression := func(text *string) {
-		*text = wordOrLiteral.ReplaceAllStringFunc(*text, func(word string) string {
-			if !isName(word, from) {
+		*text = catalog.WordOrLiteral.ReplaceAllStringFunc(*text, func(word string) string {
+			if !catalog.IsName(word, from) {
 				return word
 			}
 			return strings.Replace(word, strings.Trim(word, "\"`"), op.To, 1)
@@ -231,7 +208,7 @@ func (op RenameColumn) applyTo(e *Editor, t *schema.Table) error {
 	for _, g := range t.LogGroups {
 		names(g.Columns)
 	}
-	EachLevel(t.Partitioning, func(level *schema.Partitioning) { parts(level.Key) })
+	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) { parts(level.Key) })
 	if l := t.Layout; l != nil {
 		for _, list := range [][]schema.IndexPart{l.Key, l.PartitionBy, l.SortBy, l.BucketBy} {
 			parts(list)

@@ -6,43 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
-
-// PlainColumns returns the columns of a key, or nil if it has an expression.
-func PlainColumns(parts []schema.IndexPart) []string {
-	columns := make([]string, len(parts))
-	for i, p := range parts {
-		if p.Column == "" {
-			return nil
-		}
-		columns[i] = p.Column
-	}
-	return columns
-}
-
-// Parts is the reverse of PlainColumns. Prefixes may be shorter than columns.
-func Parts(columns []string, prefixes []int) []schema.IndexPart {
-	parts := make([]schema.IndexPart, len(columns))
-	for i, name := range columns {
-		parts[i].Column = name
-		if i < len(prefixes) {
-			parts[i].Prefix = prefixes[i]
-		}
-	}
-	return parts
-}
-
-// KeyOn makes a constraint of parts that are all plain columns.
-func KeyOn(name string, kind schema.ConstraintKind, parts []schema.IndexPart) schema.Constraint {
-	k := schema.Constraint{Name: name, Kind: kind, Columns: PlainColumns(parts)}
-	if slices.ContainsFunc(parts, func(part schema.IndexPart) bool { return part.Prefix > 0 }) {
-		for _, part := range parts {
-			k.Prefixes = append(k.Prefixes, part.Prefix)
-		}
-	}
-	return k
-}
 
 var notNullCheck = regexp.MustCompile(`(?i)^[\s(]*("[^"]+"|[^\s"()]+)\s+IS\s+NOT\s+NULL[\s)]*$`)
 
@@ -84,7 +50,7 @@ func (op AddConstraint) applyTo(e *Editor, t *schema.Table) (err error) {
 		if at < 0 {
 			return absent("index", op.UsingIndex, nil)
 		}
-		k.Name, k.Columns = cmp.Or(k.Name, op.UsingIndex), PlainColumns(t.Indexes[at].Parts)
+		k.Name, k.Columns = cmp.Or(k.Name, op.UsingIndex), catalog.PlainColumns(t.Indexes[at].Parts)
 		t.Indexes = slices.Delete(t.Indexes, at, at+1)
 		if t.ReplicaIdentity.Index == op.UsingIndex { // the index takes the constraint's name
 			t.ReplicaIdentity.Index = k.Name
@@ -94,7 +60,7 @@ func (op AddConstraint) applyTo(e *Editor, t *schema.Table) (err error) {
 		return err
 	}
 	if k.Kind == schema.Unique && e.habits.UniqueIsIndex {
-		return AddIndex{schema.Index{Name: k.Name, Parts: Parts(k.Columns, k.Prefixes), Unique: true}}.applyTo(e, t)
+		return AddIndex{schema.Index{Name: k.Name, Parts: catalog.Parts(k.Columns, k.Prefixes), Unique: true}}.applyTo(e, t)
 	}
 	if k.Kind == schema.Check && e.habits.AdoptsIndexes && e.foldNotNull(t, k) {
 		return nil
@@ -105,8 +71,8 @@ func (op AddConstraint) applyTo(e *Editor, t *schema.Table) (err error) {
 	if k.Name != "" && e.constraintAt(t, Key{Name: k.Name}) >= 0 {
 		return present("constraint", k.Name)
 	}
-	if k.Kind == schema.ForeignKey && e.habits.IndexesForeignKeys && !Indexed(t, k.Columns) {
-		if err := (AddIndex{schema.Index{Name: k.Name, Parts: Parts(k.Columns, nil)}}).applyTo(e, t); err != nil {
+	if k.Kind == schema.ForeignKey && e.habits.IndexesForeignKeys && !catalog.Indexed(t, k.Columns) {
+		if err := (AddIndex{schema.Index{Name: k.Name, Parts: catalog.Parts(k.Columns, nil)}}).applyTo(e, t); err != nil {
 			return err
 		}
 	}
@@ -122,7 +88,7 @@ func namingColumns(t *schema.Table, k schema.Constraint) []string {
 	if k.Kind != schema.Check {
 		return k.Columns
 	}
-	return slices.DeleteFunc(ColumnNames(t), func(name string) bool { return !Mentions(k.Expression, name) })
+	return slices.DeleteFunc(catalog.ColumnNames(t), func(name string) bool { return !catalog.Mentions(k.Expression, name) })
 }
 
 func keyIsNotNull(t *schema.Table) {
@@ -159,15 +125,6 @@ func (e *Editor) namedNotNull(t *schema.Table, name string) *schema.Column {
 	return nil
 }
 
-// Indexed reports whether a key or index starts with these columns.
-func Indexed(t *schema.Table, columns []string) bool {
-	leads := func(key []string) bool { return len(key) >= len(columns) && slices.Equal(key[:len(columns)], columns) }
-	return slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return leads(PlainColumns(x.Parts)) }) ||
-		slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool {
-			return (k.Kind == schema.PrimaryKey || k.Kind == schema.Unique) && !k.Disabled && leads(k.Columns)
-		})
-}
-
 func (op AddIndex) applyTo(e *Editor, t *schema.Table) error {
 	x := op.Index
 	if x.Name != "" && e.indexAt(t, x.Name) >= 0 {
@@ -178,7 +135,7 @@ func (op AddIndex) applyTo(e *Editor, t *schema.Table) error {
 		return err
 	}
 	if x.Name == "" && e.habits.NameKey != nil {
-		x.Name = e.habits.NameKey(t, "", PlainColumns(x.Parts))
+		x.Name = e.habits.NameKey(t, "", catalog.PlainColumns(x.Parts))
 	}
 	t.Indexes = append(t.Indexes, x)
 	return nil

@@ -5,25 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 var errNotPartitioned = errors.New("the table is not partitioned")
 
-// EachLevel visits a partitioning and all that lie below it.
-func EachLevel(level *schema.Partitioning, visit func(*schema.Partitioning)) {
-	if level == nil {
-		return
-	}
-	visit(level)
-	EachLevel(level.Template, visit)
-	for i := range level.Partitions {
-		EachLevel(level.Partitions[i].Sub, visit)
-	}
-}
-
 func (e *Editor) resolvePartitionKey(t *schema.Table, top *schema.Partitioning) (err error) {
-	EachLevel(top, func(level *schema.Partitioning) {
+	catalog.EachLevel(top, func(level *schema.Partitioning) {
 		if err == nil {
 			err = e.resolveParts(t, level.Key)
 		}
@@ -43,7 +32,7 @@ func (e *Editor) findPartition(t *schema.Table, name string) (found *schema.Part
 		}
 	}
 	var known []string
-	EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
 		for i := 0; i < len(level.Partitions) && found == nil; i++ {
 			if known = append(known, level.Partitions[i].Name); strings.EqualFold(level.Partitions[i].Name, name) {
 				found, at = level, i

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -81,7 +82,7 @@ func (e *Editor) settle(t *schema.Table) {
 	if e.habits.AdoptsIndexes {
 		t.Indexes = slices.DeleteFunc(t.Indexes, func(x schema.Index) bool {
 			return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool {
-				return (k.Kind == schema.PrimaryKey || k.Kind == schema.Unique) && !k.Disabled && slices.Equal(k.Columns, PlainColumns(x.Parts))
+				return (k.Kind == schema.PrimaryKey || k.Kind == schema.Unique) && !k.Disabled && slices.Equal(k.Columns, catalog.PlainColumns(x.Parts))
 			})
 		})
 	}

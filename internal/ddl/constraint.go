@@ -3,6 +3,7 @@ package ddl
 import (
 	"cmp"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -96,7 +97,7 @@ func (p *Parser) constraint() (op change.Op, optional bool) {
 	}
 	index := p.constraintState(&k)
 	if len(parts) > 0 {
-		key := change.KeyOn(k.Name, k.Kind, parts)
+		key := catalog.KeyOn(k.Name, k.Kind, parts)
 		if k.Columns, k.Prefixes = key.Columns, key.Prefixes; k.Columns == nil {
 			return change.AddIndex{Index: schema.Index{Name: k.Name, Parts: parts, Unique: true}}, optional
 		}

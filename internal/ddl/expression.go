@@ -3,6 +3,8 @@ package ddl
 import (
 	"slices"
 	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/value"
 )
 
 // synonyms maps the spellings of one function or operator to one of them.
@@ -29,7 +31,7 @@ func Essence(syntax *Syntax, expression string) string {
 			case p.Accept("::"):
 				p.TypeSpec()
 			case t.Is("NEXTVAL"):
-				words, p.pos = []string{"nextval"}, len(p.tokens)
+				words, p.pos = []string{NextValue}, len(p.tokens)
 			case p.Accept("=", "ANY"):
 				words = append(words, "in")
 			case p.Accept("<>", "ALL"):
@@ -58,7 +60,7 @@ func Essence(syntax *Syntax, expression string) string {
 
 func essenceOf(t Token) string {
 	if t.Kind == String || t.Kind == Number {
-		if n, ok := ParseNumber(t.Text); ok {
+		if n, ok := value.ParseNumber(t.Text); ok {
 			digits, _ := n.FloatPrec()
 			return n.FloatString(digits)
 		}
@@ -102,3 +104,6 @@ func defaultText(tokens []Token) string {
 	}
 	return Join(tokens)
 }
+
+// NextValue is the Essence of every expression that draws from a sequence.
+const NextValue = "nextval"

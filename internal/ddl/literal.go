@@ -1,12 +1,13 @@
 package ddl
 
 import (
-	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/driftcheck/driftcheck/internal/value"
 )
 
 // literal writes a partition bound in the model's one spelling, so that a typed
@@ -24,12 +25,12 @@ func (p *Parser) literal(tokens []Token) string {
 	case len(tokens) == 1 && first.Kind == Word:
 		return first.Text
 	case last.Kind == Number && len(tokens) <= 2:
-		if n, ok := ParseNumber(strings.ReplaceAll(Join(tokens), " ", "")); ok {
+		if n, ok := value.ParseNumber(strings.ReplaceAll(Join(tokens), " ", "")); ok {
 			digits, _ := n.FloatPrec()
 			return n.FloatString(digits)
 		}
 	case last.Kind == String && len(tokens) == 2 && (first.Is("DATE") || first.Is("TIMESTAMP")):
-		if moment, ok := ParseTime(last.Text); ok {
+		if moment, ok := value.ParseTime(last.Text); ok {
 			return TimeLiteral(moment)
 		}
 	case last.Kind == String && len(tokens) <= 2:
@@ -42,25 +43,12 @@ func (p *Parser) literal(tokens []Token) string {
 	return Join(tokens)
 }
 
-// ParseNumber reads a decimal number. It refuses exponents that would take long to expand.
-func ParseNumber(text string) (*big.Rat, bool) {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return new(big.Rat).SetInt64(n), true
-	}
-	if !numberPattern.MatchString(text) {
-		return nil, false
-	}
-	return new(big.Rat).SetString(text)
-}
-
-var numberPattern = regexp.MustCompile(`^[-+]?(\d{1,200}\.?\d{0,200}|\.\d{1,200})([eE][-+]?\d{1,3})?$`)
-
 // DaysToEpoch is MySQL's TO_DAYS('1970-01-01').
 const DaysToEpoch = 719528
 
 func dateFunction(tokens []Token) (string, bool) {
 	text := tokens[2].Text
-	moment, ok := ParseTime(text)
+	moment, ok := value.ParseTime(text)
 	if len(tokens) >= 6 && tokens[4].Kind == String {
 		moment, ok = parseMasked(text, tokens[4].Text)
 	}
@@ -86,20 +74,6 @@ func dateFunction(tokens []Token) (string, bool) {
 // TimeLiteral writes a moment in UTC, without a clock if that is midnight.
 func TimeLiteral(moment time.Time) string {
 	return "'" + strings.TrimSuffix(moment.UTC().Format("2006-01-02 15:04:05.999999999"), " 00:00:00") + "'"
-}
-
-// ParseTime reads a date or timestamp as SQL writes it. Without a zone it is UTC.
-func ParseTime(text string) (time.Time, bool) {
-	if text = strings.TrimSpace(text); len(text) > 10 && text[10] == 'T' {
-		text = text[:10] + " " + text[11:]
-	}
-	for _, layout := range []string{"2006-1-2", "2006-1-2 15:04:05", "2006-1-2 15:04:05Z07", "2006-1-2 15:04:05Z07:00", "2006-1-2 15:04Z07:00",
-		"2006-1-2 15:04:05 Z07:00", "2006-1-2 15:04", "20060102", "2006/1/2", "2-Jan-2006", "2-Jan-06"} {
-		if moment, err := time.Parse(layout, text); err == nil {
-			return moment.UTC(), true
-		}
-	}
-	return time.Time{}, false
 }
 
 var (

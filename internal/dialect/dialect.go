@@ -42,8 +42,24 @@ type Traits struct {
 	LogsGenerated bool
 	// CascadesAreUnlogged is set where the log lacks the rows that a foreign key changes.
 	CascadesAreUnlogged bool
+	// HasSupplementalLogging is set where logging is added to a table in log groups.
+	HasSupplementalLogging bool
 	// KeysPinTypes is set where both ends of a foreign key must keep one type.
 	KeysPinTypes bool
+	// KeysRefuseLarge is set where a LOB cannot be part of a key.
+	KeysRefuseLarge bool
+	// IdentityNeedsKey is set where a column that numbers its rows has to be in a key.
+	IdentityNeedsKey bool
+	// ForeignKeysNeedIndex is set where the index under a foreign key's own columns cannot be dropped.
+	ForeignKeysNeedIndex bool
+	// KeysMergeRows is set where a second row with one key replaces the first, and is no error.
+	KeysMergeRows bool
+	// CopiesDefaults is set where a column that a fix adds takes the source's constant default.
+	CopiesDefaults bool
+	// PlacesColumns is set where ADD and MODIFY can give a column its position.
+	PlacesColumns bool
+	// GeneratedNamePrefix starts the names that the engine gives to partitions by itself.
+	GeneratedNamePrefix string
 	// RangesHaveStart is set where a range partition states where it begins.
 	RangesHaveStart bool
 	// KeysComeFirst is set where a table's key columns must lead it.
@@ -149,11 +165,21 @@ func DecimalSize(want value.Domain, mostDigits, mostScale int) (precision, scale
 // Log describes an engine's change log.
 type Log struct {
 	// Server lists the settings that keep changes out of the log, and those that are unknown.
-	Server func(cat *schema.Catalog) ([]Setting, []schema.Caveat)
+	Server func(cat *schema.Catalog) ([]Setting, []UnknownSetting)
 	// Table says what the log holds of one table's old rows.
 	Table func(cat *schema.Catalog, t *schema.Table) Logged
 	// Ensure returns the changes that get these columns logged; with none, all columns.
 	Ensure func(t *schema.Table, columns []string) []change.Op
+	// SchemaCommand is the console command that restores the logging of a whole schema, or "".
+	// It is nil where a schema has no logging of its own.
+	SchemaCommand func(level schema.SchemaLogging) string
+}
+
+// UnknownSetting is a part of the server's logging that was not read.
+type UnknownSetting struct {
+	schema.Caveat
+	// OfTables is set when it is the tables' own logging, which a pipeline's files may show.
+	OfTables bool
 }
 
 // Shortfall is what a server setting keeps out of the log.
@@ -194,6 +220,8 @@ type Logged struct {
 	RefusesWrites bool
 	// OmitsLarge is set when an UPDATE leaves large unchanged values out of the new row too.
 	OmitsLarge bool
+	// LargeFrom says from what size a value is left out.
+	LargeFrom string
 	// Bypass is a sentence on how writes escape the log altogether; BypassFix ends that.
 	Bypass         string
 	BypassDoubtful bool

@@ -3,6 +3,7 @@ package dialect
 import (
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
@@ -91,7 +92,7 @@ func KeyToLayout(t *schema.Table) {
 		t.Layout = &schema.Layout{Rows: schema.Appends}
 	}
 	if key := t.PrimaryKey(); key != nil {
-		t.Layout.Rows, t.Layout.Key = schema.Replaces, change.Parts(key.Columns, nil)
+		t.Layout.Rows, t.Layout.Key = schema.Replaces, catalog.Parts(key.Columns, nil)
 		for _, name := range key.Columns {
 			if c := t.Column(name); c != nil {
 				c.NotNull = true
@@ -105,31 +106,16 @@ func KeyToLayout(t *schema.Table) {
 func Pins(t *schema.Table, column string) string {
 	switch l := t.Layout; {
 	case l == nil:
-	case change.Uses(l.Key, column):
+	case catalog.Uses(l.Key, column):
 		return "key"
-	case change.Uses(l.PartitionBy, column) || InPartitionKey(t, column):
+	case catalog.Uses(l.PartitionBy, column) || catalog.InPartitionKey(t, column):
 		return "partition key"
-	case change.Uses(l.BucketBy, column):
+	case catalog.Uses(l.BucketBy, column):
 		return "bucket key"
-	case change.Uses(l.SortBy, column):
+	case catalog.Uses(l.SortBy, column):
 		return "sort key"
 	}
 	return ""
-}
-
-// LeadingKeys counts the first columns of a warehouse table that are in its key or, if it has none, its sort key.
-func LeadingKeys(t *schema.Table) (n int) {
-	if t.Layout == nil {
-		return 0
-	}
-	key := t.Layout.Key
-	if len(key) == 0 {
-		key = t.Layout.SortBy
-	}
-	for n < len(t.Columns) && change.Uses(key, t.Columns[n].Name) {
-		n++
-	}
-	return n
 }
 
 // Touches returns the column that a change drops, renames or redefines, as it is and as it would be.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/schema"
@@ -30,7 +31,7 @@ type SQL struct {
 	// Design fits a new table within the engine's limits, and says what that cost.
 	Design func(w Writer) (notes []string)
 	// Reorder returns the changes that put columns into this order, or nil if
-	// only a rebuild can. It is nil where a column can be given a position.
+	// only a rebuild can. It is asked only where PlacesColumns is not set.
 	Reorder func(w Writer, order []string) []change.Op
 	// Surrogate is the ALTER TABLE action that adds a key which the engine fills.
 	Surrogate string
@@ -47,7 +48,10 @@ type Statement struct {
 	Manual      bool
 	Destructive bool
 	// Head is the start of a statement that a script has to join with its neighbours that start alike.
-	Head string
+	// Action is the rest of it.
+	Head, Action string
+	// Changes is what the statement does to the model, so that nobody has to read its SQL back.
+	Changes []change.Change
 }
 
 // One is a list of one statement.
@@ -151,7 +155,7 @@ func Tuples(values [][]string, write func(tuple []string) string) string {
 
 // Constraint writes a constraint without its state.
 func (d *Dialect) Constraint(k schema.Constraint) string {
-	text := strings.ToUpper(string(k.Kind)) + " (" + d.Parts(change.Parts(k.Columns, k.Prefixes)) + ")"
+	text := strings.ToUpper(string(k.Kind)) + " (" + d.Parts(catalog.Parts(k.Columns, k.Prefixes)) + ")"
 	switch k.Kind {
 	case schema.Check:
 		text = "CHECK (" + d.Expression(k.Expression) + ")"
@@ -293,7 +297,7 @@ func (w Writer) common(op change.Op) []Statement {
 // Position writes FIRST or AFTER, where the engine has them.
 func (w Writer) Position(at change.Position) string {
 	switch {
-	case w.Reorder != nil:
+	case !w.PlacesColumns:
 		return ""
 	case at.First:
 		return " FIRST"

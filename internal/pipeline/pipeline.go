@@ -67,8 +67,20 @@ type Traits struct {
 	FullRows bool
 	// WritesPlaceholders is set when a large value that the log omits is sent as a marker.
 	WritesPlaceholders bool
-	// ReplaysLog is set when the target reads the log itself, in any format.
-	ReplaysLog bool
+	// IgnoresColumnNames is set when a column that is only named otherwise gets the values of its position.
+	IgnoresColumnNames bool
+	// ReplaysStatements is set when a log of statements will do in place of one of rows.
+	ReplaysStatements bool
+	// TakesPartialRows is set when a row image without the unchanged columns will do.
+	TakesPartialRows bool
+	// UnloggedCascades says what becomes of the rows that a foreign key changes without logging them.
+	UnloggedCascades UnloggedCascades
+	// MayDropUnknownColumns is set when a value that has no column may be dropped in place of a stop.
+	MayDropUnknownColumns bool
+	// MaySuppressTriggers is set when nothing tells whether applied rows fire triggers and cascades.
+	MaySuppressTriggers bool
+	// TakesAnyLoggedKey is set when any unique key that the log holds will do to identify a row.
+	TakesAnyLoggedKey bool
 	// AsText is set when the target parses the text that the source printed.
 	AsText bool
 	// FillsRequired is set when a NOT NULL column that gets no value takes its type's zero.
@@ -78,6 +90,16 @@ type Traits struct {
 	// SendsGenerated is set when it sends stored generated columns that the log would lack.
 	SendsGenerated bool
 }
+
+// UnloggedCascades is what a pipeline does about the rows that a cascade changes and the log lacks.
+type UnloggedCascades uint8
+
+// The fates of such rows.
+const (
+	CascadesLost     UnloggedCascades = iota // they are never sent
+	CascadesOnTarget                         // the pipeline relies on the target's own foreign keys
+	CascadesUnjudged                         // nothing is known of the pipeline
+)
 
 // Binding is how a value finds its column.
 type Binding uint8
@@ -251,7 +273,9 @@ type Problem struct {
 	Table          schema.Name
 	Column, Object string
 	Source, Target string
-	Message        string
+	// Variant tells the causes within one Kind apart. Reports fold the problems that share it.
+	Variant string
+	Message string
 	// Doubtful lowers an error to a warning; Stops is set when it is not silent.
 	Doubtful, Stops bool
 	Location        schema.Location
@@ -274,4 +298,33 @@ type Step struct {
 	On                     Place
 	Run, Why, Verify, Undo string
 	Op                     change.Op
+	// Kind is set for the steps that a runbook has to recognise, and Tables names the tables of such a step.
+	Kind   StepKind
+	Tables []string
+	// Incomplete is set when Run has a placeholder, which a person has to fill in.
+	Incomplete bool
+}
+
+// StepKind is what a step is for.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	Ordinary   StepKind = iota
+	StopWrites          // the applications stop writing to Tables
+)
+
+// Neutral is the pipeline that stands in when none is named.
+func Neutral() *Pipeline {
+	return &Pipeline{Traits: Traits{
+		UnloggedCascades:      CascadesUnjudged,
+		MayDropUnknownColumns: true,
+		MaySuppressTriggers:   true,
+		TakesAnyLoggedKey:     true,
+	}}
+}
+
+// Omitted reports whether a column is left out on purpose.
+func (r *Route) Omitted(column string) bool {
+	return r.Omits != nil && r.Omits(column)
 }

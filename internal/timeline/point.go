@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -71,7 +71,7 @@ func Locate(h *schema.History, text string) (Point, error) {
 	}
 	// Digits alone can be a date or an SCN, so the history's own positions decide.
 	wanted, isPosition := parsePosition(text)
-	moment, isTime := ddl.ParseTime(text)
+	moment, isTime := value.ParseTime(text)
 	if isPosition && slices.ContainsFunc(h.Revisions, func(r schema.Revision) bool { p, _ := parsePosition(r.Position); return p.kind == wanted.kind }) {
 		if isTime && moment.Year() >= first.At.Year() && moment.Year() <= h.Latest.ReadAt.Year()+1 {
 			return Point{}, fmt.Errorf("%s can be a date or an SCN; write %s or scn:%[1]s", text, moment.Format(time.DateOnly))
@@ -143,6 +143,6 @@ func SameLayout(a, b *schema.Table) bool {
 // Renames reports whether a revision is known to have renamed a column.
 func Renames(r schema.Revision, from, to string) bool {
 	return slices.ContainsFunc(r.Statements, func(text string) bool {
-		return (change.Mentions(text, "RENAME") || change.Mentions(text, "CHANGE")) && change.Mentions(text, from) && change.Mentions(text, to) && !strings.Contains(strings.ToUpper(text), "DROP")
+		return (catalog.Mentions(text, "RENAME") || catalog.Mentions(text, "CHANGE")) && catalog.Mentions(text, from) && catalog.Mentions(text, to) && !strings.Contains(strings.ToUpper(text), "DROP")
 	})
 }

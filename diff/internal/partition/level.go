@@ -218,11 +218,11 @@ func (l *Level) scalar(literal string, d value.Domain) Scalar {
 		return Scalar{Text: strings.TrimRight(text, " ")}
 	}
 	if l.function == "" && (d.Family == value.Timestamp || d.Family == value.Opaque && len(text) != 8) {
-		if moment, ok := ddl.ParseTime(text); ok {
+		if moment, ok := value.ParseTime(text); ok {
 			return seconds(moment)
 		}
 	}
-	n, isNumber := ddl.ParseNumber(text)
+	n, isNumber := value.ParseNumber(text)
 	switch {
 	case isNumber && l.function != "":
 		whole := n.Num().Int64()

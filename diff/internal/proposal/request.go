@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
@@ -159,7 +160,7 @@ func (r *Reader) tableFor(q request) (t *schema.Table, unbounded []string, err e
 		t.Constraints = []schema.Constraint{{Kind: schema.PrimaryKey, Columns: key}}
 	}
 	by, err := r.columnsOf(t, "partition_key", q.PartitionKey)
-	level := &schema.Partitioning{Method: schema.ByRange, Key: change.Parts(by, nil)}
+	level := &schema.Partitioning{Method: schema.ByRange, Key: catalog.Parts(by, nil)}
 	start := []string{"MINVALUE"}
 	for _, p := range q.Partitions {
 		if p.LessThan == nil || len(by) != 1 {
@@ -182,7 +183,7 @@ func (r *Reader) columnsOf(t *schema.Table, key string, asked []string) (columns
 	for _, name := range asked {
 		at := slices.IndexFunc(t.Columns, func(c schema.Column) bool { return strings.EqualFold(c.Name, r.stored(name)) })
 		if at < 0 {
-			return nil, fmt.Errorf("%s names %s, which is not among the columns%s", key, name, suggest.Hint(name, change.ColumnNames(t)))
+			return nil, fmt.Errorf("%s names %s, which is not among the columns%s", key, name, suggest.Hint(name, catalog.ColumnNames(t)))
 		}
 		columns = append(columns, cmp.Or(t.Column(r.stored(name)), &t.Columns[at]).Name)
 	}

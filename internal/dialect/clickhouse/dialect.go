@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -25,7 +26,7 @@ func newDialect(engine schema.Engine, title string, markers ...string) *dialect.
 	return &dialect.Dialect{
 		Engine: engine, Kin: schema.ClickHouse, Title: title, Syntax: Syntax, Settle: followDistributed,
 		Markers: append(markers, "!NULLABLE(", "!LOWCARDINALITY(", "!INDEX_GRANULARITY", "!CODEC(", "!UINT64", "!UINT32", "!UINT8", "!INT32", "!INT64", "!DATETIME64("),
-		Traits: dialect.Traits{TablesKeepCase: true, ColumnsKeepCase: true, ParsesStrictly: true, React: react,
+		Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, TablesKeepCase: true, ColumnsKeepCase: true, ParsesStrictly: true, React: react,
 			IsHelper: func(table string, _ func(string) bool) bool { return strings.HasPrefix(table, ".inner") }},
 		Types: dialect.Types{Domain: domain, Candidates: candidates},
 		SQL: dialect.SQL{Client: "clickhouse-client --multiquery", Tested: engine == schema.ClickHouse,
@@ -188,7 +189,7 @@ func finish(t *schema.Table, c *schema.Column) {
 	}
 	l := t.Layout
 	if key := t.PrimaryKey(); key != nil && l.SortBy == nil {
-		l.SortBy = change.Parts(key.Columns, nil)
+		l.SortBy = catalog.Parts(key.Columns, nil)
 	}
 	t.Constraints, t.Columns = nil, flattenNested(t.Columns)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -121,8 +122,8 @@ func refuses(w dialect.Writer, op change.Op) string {
 	}
 	retyped := c.Type != old.Type || c.NotNull != old.NotNull
 	switch {
-	case c.Name != old.Name && dialect.GeneratedFrom(w.Table, old.Name) != "" && c.Name == "":
-		return "the column " + dialect.GeneratedFrom(w.Table, old.Name) + " is computed from it"
+	case c.Name != old.Name && catalog.GeneratedFrom(w.Table, old.Name) != "" && c.Name == "":
+		return "the column " + catalog.GeneratedFrom(w.Table, old.Name) + " is computed from it"
 	case pinned != "" && (c.Name != old.Name || retyped && !onlyAddsLabels(*old, c)):
 		return "it is in the table's " + pinned + " (error 524)"
 	case w.Table.Layout != nil && slices.Contains(w.Table.Layout.ExpiresBy, old.Name) && (c.Name == "" || c.NotNull != old.NotNull || from.Family != to.Family):

@@ -20,7 +20,7 @@ var Iceberg = &dialect.Dialect{
 	Engine: schema.Iceberg, Kin: schema.Iceberg, Title: "Iceberg", Markers: []string{"!USING ICEBERG"},
 	Syntax: &ddl.Syntax{Backticks: true, DoubleQuotedText: true, TableOption: tableOption, Habits: change.Habits{CaseBlindColumns: true, SettleTable: dialect.KeyToLayout},
 		Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromSpark(p, spec) }},
-	Traits: dialect.Traits{React: dialect.Codes(nil)},
+	Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, React: dialect.Codes(nil)},
 	Types:  dialect.Types{Domain: icebergDomain, Candidates: icebergCandidates},
 	SQL: dialect.SQL{Client: "spark-sql, in the table's catalog and with Iceberg's SQL extensions", Quote: mysql.Quote, Design: design,
 		Literal: func(text string) string { return strings.ReplaceAll(mysql.Literal(text), "''", `\'`) },

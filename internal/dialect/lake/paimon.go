@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -19,7 +20,7 @@ var Paimon = &dialect.Dialect{
 	Engine: schema.Paimon, Kin: schema.Paimon, Title: "Paimon",
 	Syntax: &ddl.Syntax{Backticks: true, ModifyRestates: true, TableOption: tableOption, Habits: change.Habits{SettleTable: dialect.KeyToLayout},
 		Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromFlink(p, spec) }},
-	Traits: dialect.Traits{React: paimonReact},
+	Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, React: paimonReact},
 	Types:  dialect.Types{Domain: paimonDomain, Candidates: paimonCandidates},
 	SQL: dialect.SQL{Client: "Flink's SQL client, in the table's catalog", Quote: mysql.Quote, Design: design,
 		Literal: func(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" },
@@ -134,7 +135,7 @@ func paimonRefuses(w dialect.Writer, op change.Op) string {
 	}
 	switch pinned := dialect.Pins(w.Table, old.Name); {
 	case c.Name != "" && c.Name != old.Name:
-		return dialect.When(w.Table.Layout != nil && change.Uses(w.Table.Layout.PartitionBy, old.Name), "a partition column cannot be renamed")
+		return dialect.When(w.Table.Layout != nil && catalog.Uses(w.Table.Layout.PartitionBy, old.Name), "a partition column cannot be renamed")
 	case pinned != "" && (c.Type != old.Type || c.NotNull != old.NotNull):
 		return "it is in the table's " + pinned
 	case c.NotNull && !old.NotNull:

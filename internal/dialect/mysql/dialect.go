@@ -34,6 +34,7 @@ func newDialect(engine schema.Engine, title string, own ...string) *dialect.Dial
 		Engine: engine, Kin: schema.MySQL, Title: title, Syntax: Syntax, Markers: slices.Concat(markers, own),
 		Traits: dialect.Traits{
 			TablesKeepCase: true, LogsGenerated: true, CascadesAreUnlogged: true, KeysPinTypes: true,
+			IdentityNeedsKey: true, ForeignKeysNeedIndex: true, CopiesDefaults: true, PlacesColumns: true,
 			NullKey: dialect.NullLowest, IsHelper: isHelper,
 			React: dialect.Codes(map[dialect.Fault]string{
 				dialect.NoTable: "MySQL 1146", dialect.NoColumn: "MySQL 1054", dialect.NullRefused: "MySQL 1048", dialect.Duplicate: "MySQL 1062",
@@ -119,14 +120,14 @@ func SettleTable(t *schema.Table) {
 	t.Triggers = slices.DeleteFunc(t.Triggers, func(g schema.Trigger) bool { return strings.HasPrefix(g.Name, "pt_osc_") })
 }
 
-func serverLogging(cat *schema.Catalog) (wrong []dialect.Setting, unknown []schema.Caveat) {
+func serverLogging(cat *schema.Catalog) (wrong []dialect.Setting, unknown []dialect.UnknownSetting) {
 	l := cat.Logging
 	if l.Binlog == schema.Off {
 		return []dialect.Setting{{Name: "log_bin", Is: "OFF", Should: "ON", Consequence: "No change is logged.",
 			Advice: "set log_bin and server_id in the option file, and restart the server"}}, nil
 	}
 	if l.Binlog == "" {
-		unknown = []schema.Caveat{{What: "binlog settings", Why: "a DDL file does not carry them"}}
+		unknown = []dialect.UnknownSetting{{Caveat: schema.Caveat{What: "binlog settings", Why: "a DDL file does not carry them"}}}
 	}
 	if l.BinlogFormat != "" && l.BinlogFormat != "ROW" {
 		wrong = append(wrong, dialect.Setting{Name: "binlog_format", Is: l.BinlogFormat, Should: "ROW", Shortfall: dialect.NoRows,

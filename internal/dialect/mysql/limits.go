@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -88,14 +89,14 @@ func refuses(w dialect.Writer, op change.Op) string {
 		old := *c
 		*c = op.Applied(old)
 		growth = width(w.Catalog, c) - width(w.Catalog, &old)
-		keys := dialect.UniqueKeys(after)
+		keys := catalog.UniqueKeys(after)
 		for _, x := range after.Indexes {
 			if x.Method == "" {
 				keys = append(keys, x.Parts)
 			}
 		}
 		for _, key := range keys {
-			if fault := keyFault(w.Catalog, after, key); fault != "" && change.Uses(key, c.Name) && keyFault(w.Catalog, w.Table, key) == "" {
+			if fault := keyFault(w.Catalog, after, key); fault != "" && catalog.Uses(key, c.Name) && keyFault(w.Catalog, w.Table, key) == "" {
 				return fault
 			}
 		}
@@ -108,16 +109,16 @@ func refuses(w dialect.Writer, op change.Op) string {
 			return c.Type + " cannot keep the default (MySQL 1101)"
 		case c.Identity != "" && (!c.NotNull || !d.Integer):
 			return "an AUTO_INCREMENT column stays a NOT NULL integer"
-		case c.Type != old.Type && dialect.InPartitionKey(after, c.Name) && (!partitionable(d) || d.Family != domain(w.Catalog, &old).Family || d.Clock != domain(w.Catalog, &old).Clock):
+		case c.Type != old.Type && catalog.InPartitionKey(after, c.Name) && (!partitionable(d) || d.Family != domain(w.Catalog, &old).Family || d.Clock != domain(w.Catalog, &old).Clock):
 			return "a partition key cannot take that type (MySQL 1659)"
 		}
 	case change.AddColumn:
 		growth = width(w.Catalog, &op.Column) + 3
 	case change.AddConstraint:
-		if after.Constraints, after.Indexes = []schema.Constraint{op.Constraint}, nil; !dialect.KeysCoverPartitioning(after) {
+		if after.Constraints, after.Indexes = []schema.Constraint{op.Constraint}, nil; !catalog.KeysCoverPartitioning(after) {
 			return "a key must hold every partition column (MySQL 1503)"
 		}
-		return keyFault(w.Catalog, after, change.Parts(op.Constraint.Columns, op.Constraint.Prefixes))
+		return keyFault(w.Catalog, after, catalog.Parts(op.Constraint.Columns, op.Constraint.Prefixes))
 	case change.AddPartition:
 		return dialect.When(op.Partition.Default && w.Engine != schema.MariaDB, "MySQL has no DEFAULT partition")
 	}
@@ -130,9 +131,9 @@ func partitionable(d value.Domain) bool {
 
 func design(w dialect.Writer) (notes []string) {
 	t := w.Table
-	keys := dialect.UniqueKeys(t)
+	keys := catalog.UniqueKeys(t)
 	inKey := func(c *schema.Column) bool {
-		return slices.ContainsFunc(keys, func(key []schema.IndexPart) bool { return change.Uses(key, c.Name) })
+		return slices.ContainsFunc(keys, func(key []schema.IndexPart) bool { return catalog.Uses(key, c.Name) })
 	}
 	for _, key := range keys {
 		if keyFault(w.Catalog, t, key) != "" {
@@ -191,7 +192,7 @@ func canPartition(w dialect.Writer) bool {
 			return false
 		}
 	}
-	return dialect.KeysCoverPartitioning(w.Table) && !slices.ContainsFunc(top.Partitions, func(p schema.Partition) bool {
+	return catalog.KeysCoverPartitioning(w.Table) && !slices.ContainsFunc(top.Partitions, func(p schema.Partition) bool {
 		return p.Default && (w.Engine != schema.MariaDB || top.Method != schema.ByList)
 	})
 }

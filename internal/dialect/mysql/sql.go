@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -133,7 +134,7 @@ func partitioning(w dialect.Writer) string {
 		return ""
 	}
 	method := func(level *schema.Partitioning) string {
-		plain := change.PlainColumns(level.Key) != nil
+		plain := catalog.PlainColumns(level.Key) != nil
 		switch {
 		case level.Method == schema.ByHash && plain:
 			return "KEY (" + w.Parts(level.Key) + ")"

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -22,7 +23,8 @@ var Dialect = &dialect.Dialect{
 	Markers: []string{"!VARCHAR2", "!NVARCHAR2", "!NUMBER(", "NUMBER", "CLOB", "NCLOB", "RAW(", "SYSDATE", "SYSTIMESTAMP", "!PCTFREE",
 		"!SUPPLEMENTAL LOG", "BINARY_DOUBLE", "XMLTYPE", "NOLOGGING", "!SET DEFINE", "NOVALIDATE", "TO_DATE("},
 	Traits: dialect.Traits{
-		TablesKeepCase: true, ColumnsKeepCase: true, CharsetIsDatabaseWide: true, LargeIsUnlogged: true, NullKey: dialect.NullHighest,
+		TablesKeepCase: true, ColumnsKeepCase: true, CharsetIsDatabaseWide: true, LargeIsUnlogged: true,
+		HasSupplementalLogging: true, KeysRefuseLarge: true, CopiesDefaults: true, GeneratedNamePrefix: "SYS_", NullKey: dialect.NullHighest,
 		IsHelper: func(table string, _ func(string) bool) bool { return helperName.MatchString(table) },
 		React:    react,
 	},
@@ -40,7 +42,7 @@ var Dialect = &dialect.Dialect{
 		Surrogate: "ADD (ROW_KEY RAW(16) DEFAULT SYS_GUID() NOT NULL PRIMARY KEY)",
 		Load:      "note CURRENT_SCN from V$DATABASE, copy the rows AS OF that SCN (expdp FLASHBACK_SCN), and apply changes from that SCN on",
 	},
-	Log:    &dialect.Log{Server: serverLogging, Table: tableLogging, Ensure: ensureLogging},
+	Log:    &dialect.Log{Server: serverLogging, Table: tableLogging, Ensure: ensureLogging, SchemaCommand: schemaCommand},
 	Probes: probes,
 }
 
@@ -58,7 +60,7 @@ func finish(t *schema.Table, c *schema.Column) {
 	switch {
 	case c == nil:
 		// As in a live read, one NOLOGGING partition makes the table so.
-		change.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+		catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
 			for i := range level.Partitions {
 				t.Unlogged, level.Partitions[i].Unlogged = t.Unlogged || level.Partitions[i].Unlogged, false
 			}

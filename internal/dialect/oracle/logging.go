@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func serverLogging(cat *schema.Catalog) (wrong []dialect.Setting, unknown []schema.Caveat) {
+func serverLogging(cat *schema.Catalog) (wrong []dialect.Setting, unknown []dialect.UnknownSetting) {
 	l := cat.Logging
 	if l.Archive == schema.Off {
 		wrong = append(wrong, dialect.Setting{Name: "LOG_MODE", Is: "NOARCHIVELOG", Should: "ARCHIVELOG",
@@ -28,12 +29,12 @@ func serverLogging(cat *schema.Catalog) (wrong []dialect.Setting, unknown []sche
 	}
 	switch {
 	case !l.GroupsRead:
-		unknown = append(unknown, schema.Caveat{What: "supplemental logging", Why: why})
+		unknown = append(unknown, dialect.UnknownSetting{Caveat: schema.Caveat{What: "supplemental logging", Why: why}, OfTables: true})
 	case l.Database.PrimaryKey == "":
-		unknown = append(unknown, schema.Caveat{What: "supplemental logging above the table level", Why: why})
+		unknown = append(unknown, dialect.UnknownSetting{Caveat: schema.Caveat{What: "supplemental logging above the table level", Why: why}})
 	}
 	if l.Archive == "" {
-		unknown = append(unknown, schema.Caveat{What: "ARCHIVELOG mode and FORCE LOGGING", Why: why})
+		unknown = append(unknown, dialect.UnknownSetting{Caveat: schema.Caveat{What: "ARCHIVELOG mode and FORCE LOGGING", Why: why}})
 	}
 	return wrong, unknown
 }
@@ -91,8 +92,8 @@ func loggedKey(t *schema.Table) []string {
 	}
 	enabled := *t
 	enabled.Constraints = slices.DeleteFunc(slices.Clone(t.Constraints), func(k schema.Constraint) bool { return k.Disabled })
-	for _, parts := range dialect.UniqueKeys(&enabled) {
-		columns := change.PlainColumns(parts)
+	for _, parts := range catalog.UniqueKeys(&enabled) {
+		columns := catalog.PlainColumns(parts)
 		if slices.ContainsFunc(columns, func(name string) bool { return t.Column(name) != nil && t.Column(name).NotNull }) {
 			return columns
 		}
@@ -143,4 +144,16 @@ func setLogging(l schema.Logging) (statements []dialect.Statement) {
 		}
 	}
 	return statements
+}
+
+// schemaCommand is GoldenGate's, since no SQL sets the logging of a schema.
+func schemaCommand(level schema.SchemaLogging) string {
+	command := "ADD SCHEMATRANDATA " + quote(level.Schema)
+	switch {
+	case level.All == schema.On:
+		return command + " ALLCOLS"
+	case level.PrimaryKey == schema.On:
+		return command
+	}
+	return ""
 }

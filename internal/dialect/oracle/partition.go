@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -19,7 +19,7 @@ func partitioning(w dialect.Writer) string {
 		return ""
 	}
 	method := func(level *schema.Partitioning) string {
-		return fmt.Sprintf("PARTITION BY %s (%s)", strings.ToUpper(string(level.Method)), w.Names(change.PlainColumns(level.Key)))
+		return fmt.Sprintf("PARTITION BY %s (%s)", strings.ToUpper(string(level.Method)), w.Names(catalog.PlainColumns(level.Key)))
 	}
 	text := "\n" + method(top) + dialect.When(top.Interval != "", " INTERVAL ("+w.Expression(top.Interval)+")") + dialect.When(top.Automatic, " AUTOMATIC")
 	if sub := top.Template; sub != nil {
@@ -64,7 +64,7 @@ func partition(w dialect.Writer, level *schema.Partitioning, p schema.Partition)
 func bound(w dialect.Writer, key, literal string) string {
 	text, quoted := dialect.Unquote(literal)
 	if c := w.Table.Column(key); quoted && c != nil && domain(w.Catalog, c).Family == value.Timestamp {
-		if at, ok := ddl.ParseTime(text); ok {
+		if at, ok := value.ParseTime(text); ok {
 			return moment(at)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -180,7 +181,7 @@ func refuses(w dialect.Writer, op change.Op) string {
 			return "an identity or DEFAULT ON NULL column stays NOT NULL (ORA-30671, ORA-30666)"
 		case old.Generated != c.Generated:
 			return "a virtual column cannot become a stored one (ORA-54026)"
-		case old.Collation != c.Collation && change.Indexed(w.Table, []string{c.Name}):
+		case old.Collation != c.Collation && catalog.Indexed(w.Table, []string{c.Name}):
 			return "the collation of an indexed column cannot change"
 		case old.Type != c.Type:
 			return refusesType(w, old, &c)
@@ -205,12 +206,12 @@ func refusesType(w dialect.Writer, old, c *schema.Column) string {
 	from, to := domain(w.Catalog, old), domain(w.Catalog, c)
 	isLOB := func(c *schema.Column) bool { return strings.HasSuffix(c.Type, "LOB") }
 	switch {
-	case dialect.InPartitionKey(w.Table, c.Name):
+	case catalog.InPartitionKey(w.Table, c.Name):
 		return "the type of a partition key cannot change (ORA-14060)"
-	case dialect.GeneratedFrom(w.Table, c.Name) != "":
-		return "the virtual column " + dialect.GeneratedFrom(w.Table, c.Name) + " uses it (ORA-54033)"
+	case catalog.GeneratedFrom(w.Table, c.Name) != "":
+		return "the virtual column " + catalog.GeneratedFrom(w.Table, c.Name) + " uses it (ORA-54033)"
 	case slices.ContainsFunc(w.Table.Indexes, func(x schema.Index) bool {
-		return change.Uses(x.Parts, c.Name) && (x.Method == "domain" || change.PlainColumns(x.Parts) == nil)
+		return catalog.Uses(x.Parts, c.Name) && (x.Method == "domain" || catalog.PlainColumns(x.Parts) == nil)
 	}):
 		return "a function-based or domain index uses it (ORA-30556, ORA-29885)"
 	case old.Type == "LONG" && c.Type == "CLOB":
@@ -229,7 +230,7 @@ func design(w dialect.Writer) (notes []string) {
 	t := w.Table
 	for i := range t.Columns {
 		switch c := &t.Columns[i]; {
-		case !slices.ContainsFunc(dialect.UniqueKeys(t), func(key []schema.IndexPart) bool { return change.Uses(key, c.Name) }):
+		case !slices.ContainsFunc(catalog.UniqueKeys(t), func(key []schema.IndexPart) bool { return catalog.Uses(key, c.Name) }):
 		case strings.HasSuffix(c.Type, "LOB"): // the longest VARCHAR2 is the nearest thing that can be a key
 			c.Type = map[bool]string{true: "RAW(2000)", false: "VARCHAR2(4000 BYTE)"}[c.Type == "BLOB"]
 			notes = append(notes, c.Name+" is in a key, so it is "+c.Type+" and refuses longer values")

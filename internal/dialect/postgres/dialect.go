@@ -28,7 +28,7 @@ var Dialect = &dialect.Dialect{
 		"WITHOUT TIME ZONE", "CHARACTER VARYING", "!AS ENUM", "INT8", "INT4", "INT2", "!ALTER TABLE ONLY", "!CREATE EXTENSION", "!CREATE PUBLICATION",
 		"PG_CATALOG", "PUBLIC.", "UUID", "[]", "$$", "UNLOGGED", "INHERITS", `" TEXT`, "!FROM STDIN"},
 	Traits: dialect.Traits{LogNamesColumns: true,
-		TablesKeepCase: true, ColumnsKeepCase: true, CharsetIsDatabaseWide: true, RangesHaveStart: true,
+		TablesKeepCase: true, ColumnsKeepCase: true, CharsetIsDatabaseWide: true, RangesHaveStart: true, CopiesDefaults: true,
 		React: dialect.Codes(map[dialect.Fault]string{
 			dialect.NoTable: "SQLSTATE 42P01", dialect.NoColumn: "SQLSTATE 42703", dialect.NullRefused: "SQLSTATE 23502", dialect.Duplicate: "SQLSTATE 23505",
 			dialect.CheckFailed: "SQLSTATE 23514", dialect.NoParent: "SQLSTATE 23503", dialect.NoPartition: "SQLSTATE 23514",

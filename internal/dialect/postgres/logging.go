@@ -5,17 +5,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func serverLogging(cat *schema.Catalog) ([]dialect.Setting, []schema.Caveat) {
+func serverLogging(cat *schema.Catalog) ([]dialect.Setting, []dialect.UnknownSetting) {
 	switch level := cat.Logging.WALLevel; level {
 	case "logical":
 		return nil, nil
 	case "":
-		return nil, []schema.Caveat{{What: "wal_level", Why: "a DDL file does not carry it"}}
+		return nil, []dialect.UnknownSetting{{Caveat: schema.Caveat{What: "wal_level", Why: "a DDL file does not carry it"}}}
 	default:
 		return []dialect.Setting{{Name: "wal_level", Is: level, Should: "logical", Consequence: "No change can be decoded from the WAL.",
 			Fix: change.SetLogging{Logging: schema.Logging{WALLevel: "logical"}}}}, nil
@@ -32,7 +33,7 @@ func identityClause(identity schema.ReplicaIdentity) string {
 func tableLogging(_ *schema.Catalog, t *schema.Table) dialect.Logged {
 	identity, unlogged := weakestLeaf(t)
 	logged := dialect.Logged{Known: true, State: identityClause(identity), RefusesWrites: true,
-		All: identity.Kind == "full", OmitsLarge: identity.Kind != "full"}
+		All: identity.Kind == "full", OmitsLarge: identity.Kind != "full", LargeFrom: "about 2 KB (TOAST)"}
 	for _, key := range identityKeys(t) {
 		if identity.Kind == "" && key.Kind == schema.PrimaryKey || identity.Kind == "index" && key.Name == identity.Index {
 			logged.Columns = key.Columns
@@ -53,7 +54,7 @@ func weakestLeaf(t *schema.Table) (identity schema.ReplicaIdentity, unlogged boo
 	strength := map[string]int{"nothing": 0, "": 1, "index": 2, "full": 3}
 	identity, unlogged = t.ReplicaIdentity, t.Unlogged && t.Partitioning == nil
 	first := true
-	change.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
 		for _, p := range level.Partitions {
 			if p.Sub == nil && (first || strength[p.ReplicaIdentity.Kind] < strength[identity.Kind]) {
 				first, identity = false, p.ReplicaIdentity
@@ -73,7 +74,7 @@ func identityKeys(t *schema.Table) []schema.Constraint {
 	keys := slices.Clone(t.Constraints)
 	for _, x := range t.Indexes {
 		if x.Unique && x.Where == "" && !x.Unusable {
-			keys = append(keys, schema.Constraint{Name: x.Name, Kind: schema.Unique, Columns: change.PlainColumns(x.Parts)})
+			keys = append(keys, schema.Constraint{Name: x.Name, Kind: schema.Unique, Columns: catalog.PlainColumns(x.Parts)})
 		}
 	}
 	return slices.DeleteFunc(keys, func(k schema.Constraint) bool {

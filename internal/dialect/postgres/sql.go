@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -180,7 +181,7 @@ func conversion(w dialect.Writer, old, c *schema.Column) (hazard, using string) 
 func setTable(w dialect.Writer, op change.SetTable) (statements []dialect.Statement) {
 	// A partition inherits neither setting, and it is the partition that is logged.
 	targets := []schema.Name{w.Table.ID()}
-	change.EachLevel(w.Table.Partitioning, func(level *schema.Partitioning) {
+	catalog.EachLevel(w.Table.Partitioning, func(level *schema.Partitioning) {
 		for _, p := range level.Partitions {
 			targets = append(targets, schema.Name{Schema: cmp.Or(p.Schema, w.Table.Schema), Name: p.Name})
 		}
@@ -224,16 +225,16 @@ func refuses(w dialect.Writer, op change.Op) string {
 		case op.NotNull != nil && !c.NotNull && user != nil && user.NotNull && c.Type == old.Type:
 			return "its domain is NOT NULL"
 		case c.Type == old.Type:
-		case dialect.InPartitionKey(w.Table, c.Name):
+		case catalog.InPartitionKey(w.Table, c.Name):
 			return "the type of a partition key cannot change"
-		case dialect.GeneratedFrom(w.Table, c.Name) != "":
-			return "the generated column " + dialect.GeneratedFrom(w.Table, c.Name) + " uses it"
+		case catalog.GeneratedFrom(w.Table, c.Name) != "":
+			return "the generated column " + catalog.GeneratedFrom(w.Table, c.Name) + " uses it"
 		case domain(w.Catalog, old).Family != domain(w.Catalog, &c).Family && inExpression(w.Table, c.Name):
 			return "a check or an index has an expression that was written for its present type"
 		}
 	case change.AddConstraint:
 		probe := *w.Table
-		if probe.Constraints, probe.Indexes = []schema.Constraint{op.Constraint}, nil; !dialect.KeysCoverPartitioning(&probe) {
+		if probe.Constraints, probe.Indexes = []schema.Constraint{op.Constraint}, nil; !catalog.KeysCoverPartitioning(&probe) {
 			return "a key must hold every partition column"
 		}
 	}
@@ -241,14 +242,14 @@ func refuses(w dialect.Writer, op change.Op) string {
 }
 
 func inExpression(t *schema.Table, column string) bool {
-	return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return change.Mentions(k.Expression, column) }) ||
+	return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return catalog.Mentions(k.Expression, column) }) ||
 		slices.ContainsFunc(t.Indexes, func(x schema.Index) bool {
-			return change.Mentions(x.Where, column) || slices.ContainsFunc(x.Parts, func(p schema.IndexPart) bool { return change.Mentions(p.Expression, column) })
+			return catalog.Mentions(x.Where, column) || slices.ContainsFunc(x.Parts, func(p schema.IndexPart) bool { return catalog.Mentions(p.Expression, column) })
 		})
 }
 
 func design(w dialect.Writer) []string {
-	if t := w.Table; !dialect.KeysCoverPartitioning(t) {
+	if t := w.Table; !catalog.KeysCoverPartitioning(t) {
 		t.Partitioning = nil
 		return []string{"it is not partitioned, because a key would have to hold the partition columns"}
 	}

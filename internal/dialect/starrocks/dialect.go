@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -25,7 +26,7 @@ func newDialect(engine schema.Engine, title string, markers ...string) *dialect.
 		Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = spell(p, spec, engine) }}
 	return &dialect.Dialect{
 		Engine: engine, Kin: engine, Title: title, Syntax: syntax, Markers: append(markers, "!ENGINE=OLAP", "!DISTRIBUTED BY", "!PROPERTIES("),
-		Traits: dialect.Traits{TablesKeepCase: true, RangesHaveStart: true, KeysComeFirst: true, NullKey: dialect.NullLowest, React: react},
+		Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, TablesKeepCase: true, RangesHaveStart: true, KeysComeFirst: true, NullKey: dialect.NullLowest, React: react},
 		Types:  dialect.Types{Domain: domain, Candidates: candidates},
 		SQL:    dialect.SQL{Client: "mysql", Quote: mysql.Quote, Literal: mysql.Literal, Column: column, Own: render, Refuses: refuses, Design: design},
 	}
@@ -75,19 +76,19 @@ func tableOption(p *ddl.Parser, t *schema.Table) bool {
 	}
 	switch l := t.Layout; {
 	case p.Accept("DUPLICATE", "KEY"):
-		l.SortBy = change.Parts(p.Names(), nil)
+		l.SortBy = catalog.Parts(p.Names(), nil)
 	case p.Is("UNIQUE", "KEY") || p.Is("PRIMARY", "KEY") || p.Is("AGGREGATE", "KEY"):
 		t.Storage = strings.ToLower(p.Next().Text)
 		p.Next()
-		l.Rows, l.Key = schema.Replaces, change.Parts(p.Names(), nil)
+		l.Rows, l.Key = schema.Replaces, catalog.Parts(p.Names(), nil)
 	case p.Accept("ORDER", "BY"), p.Accept("CLUSTER", "BY"):
 		if names := p.Names(); len(l.SortBy) == 0 {
-			l.SortBy = change.Parts(names, nil)
+			l.SortBy = catalog.Parts(names, nil)
 		}
 	case p.Accept("ENGINE"):
 		p.Value()
 	case p.Accept("DISTRIBUTED", "BY", "HASH"):
-		l.BucketBy = change.Parts(p.Names(), nil)
+		l.BucketBy = catalog.Parts(p.Names(), nil)
 	case p.Accept("AUTO", "PARTITION", "BY"):
 		p.OneOf("RANGE", "LIST")
 		l.PartitionBy = partitionExpression(p)
@@ -198,7 +199,7 @@ func finish(t *schema.Table, c *schema.Column) {
 		if c.Clauses == keyWord {
 			c.Clauses = ""
 		}
-		c.NotNull = c.NotNull || t.Storage == "primary" && change.Uses(l.Key, c.Name)
+		c.NotNull = c.NotNull || t.Storage == "primary" && catalog.Uses(l.Key, c.Name)
 		if t.Storage == "aggregate" && isAggregated(*c) && c.Clauses != "REPLACE" {
 			l.Rows = "aggregate"
 		}

@@ -3,7 +3,7 @@ package starrocks
 import (
 	"slices"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -28,7 +28,7 @@ func canLead(c schema.Column) bool {
 
 // leads reports whether a column is a key column in the engines' sense, which takes in a DUPLICATE KEY.
 func leads(t *schema.Table, column string) bool {
-	return slices.Contains(change.ColumnNames(t)[:dialect.LeadingKeys(t)], column)
+	return slices.Contains(catalog.ColumnNames(t)[:catalog.LeadingKeys(t)], column)
 }
 
 // joinKey follows ADD COLUMN ... KEY, which widens the table's key.
@@ -40,16 +40,16 @@ func joinKey(t *schema.Table, c *schema.Column) {
 	if c.Clauses = ""; len(*key) == 0 {
 		key = &t.Layout.SortBy
 	}
-	if !change.Uses(*key, c.Name) {
+	if !catalog.Uses(*key, c.Name) {
 		*key = append(*key, schema.IndexPart{Column: c.Name})
 	}
 }
 
 // implyModel gives a table whose DDL names no model the one that the engines choose.
 func implyModel(t *schema.Table) {
-	names := change.ColumnNames(t)
+	names := catalog.ColumnNames(t)
 	if at := slices.IndexFunc(t.Columns, isAggregated); at >= 0 {
-		t.Storage, t.Layout.Rows, t.Layout.Key = "aggregate", schema.Replaces, change.Parts(names[:at], nil)
+		t.Storage, t.Layout.Rows, t.Layout.Key = "aggregate", schema.Replaces, catalog.Parts(names[:at], nil)
 		return
 	}
 	for _, c := range t.Columns[:min(len(names), impliedSortKey)] {
@@ -70,7 +70,7 @@ func design(w dialect.Writer) []string {
 	t.Partitioning = nil
 	key := t.Layout.Key
 	if at := slices.IndexFunc(t.Columns, canLead); len(key) == 0 && at >= 0 {
-		key = change.Parts([]string{t.Columns[at].Name}, nil)
+		key = catalog.Parts([]string{t.Columns[at].Name}, nil)
 		t.Layout.SortBy = key
 	}
 	rank := func(c schema.Column) int {

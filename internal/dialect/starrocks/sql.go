@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -27,7 +28,7 @@ const background = "runs in the background, and the table takes no other ALTER u
 // inBackground writes a change of columns, of which a script has one statement a table.
 func inBackground(w dialect.Writer, action string) []dialect.Statement {
 	head := "ALTER TABLE " + w.Name() + " "
-	return []dialect.Statement{{SQL: head + action, Hazard: background, Head: head}}
+	return []dialect.Statement{{SQL: head + action, Hazard: background, Head: head, Action: action}}
 }
 
 func render(w dialect.Writer, op change.Op) []dialect.Statement {
@@ -121,15 +122,15 @@ func refuses(w dialect.Writer, op change.Op) string {
 		return dialect.When(pinned != "" && pinned != "sort key", "it is in the table's "+pinned)
 	case old.Identity != "" || old.Generated != "":
 		return "the engine fills it, so the change is expected to fail"
-	case dialect.GeneratedFrom(w.Table, old.Name) != "":
-		return dialect.GeneratedFrom(w.Table, old.Name) + " is computed from it, so the change is expected to fail"
+	case catalog.GeneratedFrom(w.Table, old.Name) != "":
+		return catalog.GeneratedFrom(w.Table, old.Name) + " is computed from it, so the change is expected to fail"
 	case c.NotNull && !old.NotNull:
 		return "NULL cannot become NOT NULL"
 	case c.Default != old.Default:
 		return "a default cannot change"
 	case c.Type == old.Type && c.NotNull == old.NotNull:
 		return ""
-	case pinned != "" && (w.Table.Storage == "primary" || change.Uses(w.Table.Layout.BucketBy, c.Name) || dialect.InPartitionKey(w.Table, c.Name) || change.Uses(w.Table.Layout.PartitionBy, c.Name)):
+	case pinned != "" && (w.Table.Storage == "primary" || catalog.Uses(w.Table.Layout.BucketBy, c.Name) || catalog.InPartitionKey(w.Table, c.Name) || catalog.Uses(w.Table.Layout.PartitionBy, c.Name)):
 		return "it is in the table's " + pinned + ", so the change is expected to fail"
 	case leads(w.Table, c.Name) && !canLead(c):
 		return "a key column cannot be " + c.Type

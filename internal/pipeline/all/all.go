@@ -67,7 +67,9 @@ func Load(inputs []string, in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 	tool, err := chooseTool(in)
 	if err != nil || chosen == nil {
-		return &pipeline.Pipeline{Online: tool}, err
+		neutral := pipeline.Neutral()
+		neutral.Online = tool
+		return neutral, err
 	}
 	flow, err := chosen.Build(in)
 	if err != nil {

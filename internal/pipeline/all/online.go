@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -40,7 +40,7 @@ func database(table schema.Name) string {
 }
 
 func needsKey(t *schema.Table) string {
-	if len(dialect.UniqueKeys(t)) == 0 {
+	if len(catalog.UniqueKeys(t)) == 0 {
 		return "it needs a primary or unique key"
 	}
 	return ""

@@ -129,7 +129,7 @@ func DrainProcedure(needed bool, touched []pipeline.Touched) (p pipeline.Procedu
 	p.CatchUp = []pipeline.Step{{On: pipeline.ByOperator, Run: "wait until the connector and the sink have caught up", Why: "rows in the old shape may still be on their way",
 		Verify: "the connector's offset is past the source's present position, and the sink's lag is 0"}}
 	if needed && len(tables) > 0 {
-		p.Pause = append([]pipeline.Step{{On: pipeline.ByOperator, Run: "stop all writes to " + strings.Join(tables, ", "), Why: "the connector must drain its redo before the dictionary changes",
+		p.Pause = append([]pipeline.Step{{On: pipeline.ByOperator, Kind: pipeline.StopWrites, Tables: tables, Run: "stop all writes to " + strings.Join(tables, ", "), Why: "the connector must drain its redo before the dictionary changes",
 			Verify: "no session holds a lock on it", Undo: "let the writes resume"}}, p.CatchUp...)
 		p.Resume = []pipeline.Step{{On: pipeline.ByOperator, Run: "wait until the connector has captured the DDL, then let the writes resume",
 			Why: "new rows need the new definition", Verify: "the statement is in the schema history"}}

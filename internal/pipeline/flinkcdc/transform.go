@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -39,7 +39,7 @@ func (j *job) transform(route *pipeline.Route, t *schema.Table, r rule) (d pipel
 				d.Columns = append(d.Columns, pipeline.ColumnMap{Target: m.Target, Source: source})
 			}
 		default:
-			m.Uses = slices.DeleteFunc(change.ColumnNames(t), func(column string) bool { return !change.Mentions(expression, column) })
+			m.Uses = slices.DeleteFunc(catalog.ColumnNames(t), func(column string) bool { return !catalog.Mentions(expression, column) })
 			if d.Columns = append(d.Columns, m); !metadata.MatchString(expression) && !constant.MatchString(expression) {
 				route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotEvaluate, Doubtful: true, Column: m.Target, Object: "projection", Source: strings.Join(m.Uses, ", "), Location: route.Location,
 					Message: fmt.Sprintf("%s is computed by a transform. driftcheck cannot tell whether the result fits.", m.Target)})

@@ -62,7 +62,7 @@ func (g *chain) procedure(touched []pipeline.Touched) (p pipeline.Procedure) {
 	}
 	p.CatchUp = drainSteps(groups, false)
 	if len(paused) > 0 {
-		p.Pause = []pipeline.Step{{On: pipeline.ByOperator, Run: "stop all writes to " + strings.Join(paused, ", "), Verify: "no session holds a lock on it", Undo: "let the writes resume",
+		p.Pause = []pipeline.Step{{On: pipeline.ByOperator, Kind: pipeline.StopWrites, Tables: paused, Run: "stop all writes to " + strings.Join(paused, ", "), Verify: "no session holds a lock on it", Undo: "let the writes resume",
 			Why: cmp.Or(dialect.When(drain, "no record in the old layout may be left unread"), "no row may be written until the new key is logged")}}
 	}
 	if drain {
@@ -105,7 +105,7 @@ func (g *chain) formatOf(name schema.Name) float64 {
 
 // trandataAfter redoes TRANDATA only where the row key changed. Schema-level and ALL logging follow DDL by themselves.
 func (g *chain) trandataAfter(t pipeline.Touched) []pipeline.Step {
-	if t.After == nil || t.Before != nil && !t.Rekeyed || g.Source.Log == nil || !g.Source.LargeIsUnlogged {
+	if t.After == nil || t.Before != nil && !t.Rekeyed || !g.Source.HasSupplementalLogging {
 		return nil
 	}
 	logged := g.Source.Log.Table(g.Source.Catalog, t.After)

@@ -25,7 +25,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 	flow := &pipeline.Pipeline{Applier: "the replica", React: react, Handle: handle, Procedure: procedure,
 		Traits: pipeline.Traits{Binding: pipeline.ByPosition, Keyless: pipeline.MatchesWhole, Lookup: pipeline.ByAnyIndex, Triggers: schema.Off, Cascades: schema.On,
-			ExactNames: true, ReplaysLog: true, FillsRequired: true}}
+			ExactNames: true, IgnoresColumnNames: true, ReplaysStatements: true, TakesPartialRows: true, UnloggedCascades: pipeline.CascadesOnTarget, FillsRequired: true}}
 	r := replica{code: "MySQL 13146"}
 	if target := in.Target.Catalog; target != nil {
 		if r.mariaDB = target.Engine == schema.MariaDB; r.mariaDB || strings.HasPrefix(target.Version, "5.") {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -110,7 +111,7 @@ func sameBinaryForm(source, target pipeline.Column) bool {
 
 func (s *subscription) handle(e pipeline.Event) pipeline.Verdict {
 	listed := s.listing(e.Table)
-	if dropped, isDrop := e.Op.(change.DropColumn); isDrop && (slices.Contains(listed.columns, dropped.Name) || change.Mentions(listed.where, dropped.Name)) {
+	if dropped, isDrop := e.Op.(change.DropColumn); isDrop && (slices.Contains(listed.columns, dropped.Name) || catalog.Mentions(listed.where, dropped.Name)) {
 		return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the source refuses to drop a column that publication " + listed.by + " names",
 			Cure: "with ALTER PUBLICATION " + listed.by + " SET TABLE, take " + dropped.Name + " out of its column list and row filter"}
 	}
@@ -135,7 +136,7 @@ func (s *subscription) procedure(touched []pipeline.Touched) (p pipeline.Procedu
 	}
 	if p.Loads {
 		name := s.Settings["subscription"]
-		p.Adjust = append(p.Adjust, pipeline.Step{On: pipeline.OnTarget, Why: "a subscription learns of a new table or partition only then, and copies its rows",
+		p.Adjust = append(p.Adjust, pipeline.Step{On: pipeline.OnTarget, Incomplete: name == "", Why: "a subscription learns of a new table or partition only then, and copies its rows",
 			Run:    "ALTER SUBSCRIPTION " + cmp.Or(dialect.When(name != "", s.Source.Quote(name)), "<subscription>") + " REFRESH PUBLICATION",
 			Verify: "srsubstate in pg_subscription_rel is r for every table"})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -30,7 +31,7 @@ func indexed(p schema.Publication) publication {
 }
 
 func partitionsOf(t *schema.Table, leavesOnly bool) (names []schema.Name) {
-	change.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
 		for _, p := range level.Partitions {
 			if p.Sub == nil || !leavesOnly {
 				names = append(names, full(schema.Name{Schema: cmp.Or(p.Schema, t.Schema), Name: p.Name}))
@@ -109,11 +110,11 @@ func (s *subscription) route(t *schema.Table) pipeline.Route {
 // identityConflicts finds the column lists and row filters that make the source refuse updates.
 func (s *subscription) identityConflicts(t *schema.Table, l listing) []pipeline.Problem {
 	logged, why := s.Source.Log.Table(s.Source.Catalog, t), ""
-	for _, name := range change.ColumnNames(t) {
+	for _, name := range catalog.ColumnNames(t) {
 		inIdentity := logged.All || slices.Contains(logged.Columns, name)
 		if len(l.columns) > 0 && inIdentity && !slices.Contains(l.columns, name) {
 			why = "its column list leaves out " + name + ", which is in the replica identity"
-		} else if !inIdentity && change.Mentions(l.where, name) {
+		} else if !inIdentity && catalog.Mentions(l.where, name) {
 			why = "its row filter uses " + name + ", which is not in the replica identity"
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -88,7 +88,7 @@ func TestRandomScriptsCloseTheirFindingsOnStarRocksAndDoris(t *testing.T) {
 
 func checkModels(t *testing.T, before, after *schema.Catalog) {
 	for _, now := range after.Tables {
-		keys := dialect.LeadingKeys(now)
+		keys := catalog.LeadingKeys(now)
 		if keys < len(now.Layout.Key) || keys == 0 || slices.ContainsFunc(now.Columns[:keys], func(c schema.Column) bool { return cannotLead.MatchString(c.Type) }) {
 			t.Errorf("%s does not start with a key that the engine takes", now.Name)
 		}
@@ -101,7 +101,7 @@ func checkModels(t *testing.T, before, after *schema.Catalog) {
 		for i := 0; at >= 0 && i < len(before.Tables[at].Columns); i++ {
 			old := before.Tables[at].Columns[i]
 			c := now.Column(old.Name)
-			pinned := old.Name == "id" || now.Storage == "primary" && change.Uses(now.Layout.Key, old.Name)
+			pinned := old.Name == "id" || now.Storage == "primary" && catalog.Uses(now.Layout.Key, old.Name)
 			toDecimal := strings.HasSuffix(old.Type, "int") && strings.HasPrefix(c.Type, "decimal")
 			if pinned && c.Type != old.Type || toDecimal || c.NotNull && !old.NotNull {
 				t.Errorf("the engine refuses to make %+v of %+v", *c, old)

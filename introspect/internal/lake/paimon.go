@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/dialect/lake"
@@ -51,10 +51,10 @@ func (s *paimonSchema) table(name schema.Name) (*schema.Table, error) {
 	}
 	l := t.Layout
 	if len(s.PartitionKeys) > 0 {
-		l.PartitionBy = change.Parts(s.PartitionKeys, nil)
+		l.PartitionBy = catalog.Parts(s.PartitionKeys, nil)
 	}
 	if len(s.PrimaryKeys) > 0 {
-		l.Rows, l.Key = schema.RowModel(strings.Replace(cmp.Or(s.Options.MergeEngine, "deduplicate"), "deduplicate", string(schema.Replaces), 1)), change.Parts(s.PrimaryKeys, nil)
+		l.Rows, l.Key = schema.RowModel(strings.Replace(cmp.Or(s.Options.MergeEngine, "deduplicate"), "deduplicate", string(schema.Replaces), 1)), catalog.Parts(s.PrimaryKeys, nil)
 		if l.Rows == schema.Replaces && s.Options.IgnoreDelete == "true" {
 			l.Rows = "ignore-delete"
 		}

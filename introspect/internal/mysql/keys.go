@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
@@ -35,7 +35,7 @@ func (r *reader) indexes() error {
 	})
 	for _, t := range r.tables {
 		if at := slices.IndexFunc(t.Indexes, func(x schema.Index) bool { return x.Name == "PRIMARY" }); at >= 0 {
-			t.Constraints = append(t.Constraints, change.KeyOn("PRIMARY", schema.PrimaryKey, t.Indexes[at].Parts))
+			t.Constraints = append(t.Constraints, catalog.KeyOn("PRIMARY", schema.PrimaryKey, t.Indexes[at].Parts))
 			t.Indexes = slices.Delete(t.Indexes, at, at+1)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
@@ -107,7 +107,7 @@ func (r *reader) setColumns(t *schema.Table, rows []columnRow) {
 		r.gap(t, "column "+c.Name, err)
 		t.Columns = append(t.Columns, c)
 	}
-	if slices.Equal(t.StoredOrder, change.ColumnNames(t)) {
+	if slices.Equal(t.StoredOrder, catalog.ColumnNames(t)) {
 		t.StoredOrder = nil
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
@@ -87,7 +88,7 @@ func (r *reader) indexes() error {
 		// A key's index may be wider than the key; then it is an index in its own right.
 		t.Indexes = slices.DeleteFunc(t.Indexes, func(x schema.Index) bool {
 			return r.keyIndexes[x.Name] && slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool {
-				return k.References == nil && slices.Equal(k.Columns, change.PlainColumns(x.Parts))
+				return k.References == nil && slices.Equal(k.Columns, catalog.PlainColumns(x.Parts))
 			})
 		})
 	}

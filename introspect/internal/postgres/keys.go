@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/postgres"
@@ -62,7 +63,7 @@ func (r *reader) queueIndexes(batch *pgx.Batch, tables []uint32) {
 			t.ReplicaIdentity.Index = name
 		}
 		columns := t.names(attnums)
-		x := schema.Index{Parts: change.Parts(columns[:min(keys, len(columns))], nil)}
+		x := schema.Index{Parts: catalog.Parts(columns[:min(keys, len(columns))], nil)}
 		switch {
 		case definition == nil:
 			return live.ErrChanged

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -172,7 +172,7 @@ func (p *Process) readSpans(text string) {
 }
 
 func parseStamp(text string) time.Time {
-	moment, _ := ddl.ParseTime(firstStamp.FindString(text)) // "Not Available" is the zero time
+	moment, _ := value.ParseTime(firstStamp.FindString(text)) // "Not Available" is the zero time
 	return moment
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -65,7 +65,7 @@ func TestAllReadingsAgree(t *testing.T) {
 	t.Run("system.columns", func(t *testing.T) {
 		for _, table := range live.Tables {
 			want := db.Exec(t, "SELECT name FROM system.columns WHERE database = '{db}' AND table = '"+table.Name+"' ORDER BY position")
-			if got := strings.Join(change.ColumnNames(table), "\n"); got != want {
+			if got := strings.Join(catalog.ColumnNames(table), "\n"); got != want {
 				t.Errorf("%s has %q, not %q", table.Name, want, got)
 			}
 		}

@@ -1,0 +1,36 @@
+package value
+
+import (
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ParseNumber reads a decimal number. It refuses exponents that would take long to expand.
+func ParseNumber(text string) (*big.Rat, bool) {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return new(big.Rat).SetInt64(n), true
+	}
+	if !numberPattern.MatchString(text) {
+		return nil, false
+	}
+	return new(big.Rat).SetString(text)
+}
+
+var numberPattern = regexp.MustCompile(`^[-+]?(\d{1,200}\.?\d{0,200}|\.\d{1,200})([eE][-+]?\d{1,3})?$`)
+
+// ParseTime reads a date or timestamp as SQL writes it. Without a zone it is UTC.
+func ParseTime(text string) (time.Time, bool) {
+	if text = strings.TrimSpace(text); len(text) > 10 && text[10] == 'T' {
+		text = text[:10] + " " + text[11:]
+	}
+	for _, layout := range []string{"2006-1-2", "2006-1-2 15:04:05", "2006-1-2 15:04:05Z07", "2006-1-2 15:04:05Z07:00", "2006-1-2 15:04Z07:00",
+		"2006-1-2 15:04:05 Z07:00", "2006-1-2 15:04", "20060102", "2006/1/2", "2-Jan-2006", "2-Jan-06"} {
+		if moment, err := time.Parse(layout, text); err == nil {
+			return moment.UTC(), true
+		}
+	}
+	return time.Time{}, false
+}
