@@ -2,12 +2,12 @@ package schema
 
 // Probe counts the rows of a source table that a finding puts at risk.
 type Probe struct {
-	Table Name
+	Table Name `json:"table,omitzero"`
 	// Where is a condition in the source's SQL. Without GroupBy, the rows that
 	// meet it are counted.
-	Where string
+	Where string `json:"where,omitempty"`
 	// GroupBy lists expressions. The rows that repeat an earlier row's values are counted.
-	GroupBy []string
+	GroupBy []string `json:"group_by,omitempty"`
 }
 
 // Count is the result of a Probe.
