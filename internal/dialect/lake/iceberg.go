@@ -18,8 +18,7 @@ import (
 // Iceberg keeps types under Iceberg's own names, and reads and writes Spark's.
 var Iceberg = &dialect.Dialect{
 	Engine: schema.Iceberg, Kin: schema.Iceberg, Title: "Iceberg", Markers: []string{"!USING ICEBERG"},
-	Syntax: &ddl.Syntax{Backticks: true, DoubleQuotedText: true, TableOption: tableOption, Habits: change.Habits{CaseBlindColumns: true, SettleTable: dialect.KeyToLayout},
-		Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromSpark(p, spec) }},
+	Syntax: sparkSyntax,
 	Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, React: dialect.Codes(nil)},
 	Types:  dialect.Types{Domain: icebergDomain, Candidates: icebergCandidates},
 	SQL: dialect.SQL{Client: "spark-sql, in the table's catalog and with Iceberg's SQL extensions", Quote: mysql.Quote, Design: design,
@@ -184,19 +183,6 @@ func icebergRefuses(w dialect.Writer, op change.Op) string {
 		return ""
 	}
 	return "Iceberg does not promote " + old.Type + " to " + c.Type
-}
-
-func tableOption(p *ddl.Parser, t *schema.Table) bool {
-	if t.Layout == nil {
-		t.Layout = &schema.Layout{Rows: schema.Appends}
-	}
-	if !p.Accept("PARTITIONED", "BY") {
-		return false
-	}
-	p.List(func() {
-		t.Layout.PartitionBy = append(t.Layout.PartitionBy, schema.IndexPart{Expression: ddl.Join(p.SkipItem())})
-	})
-	return true
 }
 
 func design(w dialect.Writer) []string {

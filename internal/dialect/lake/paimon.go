@@ -18,8 +18,7 @@ import (
 // Paimon has Flink's types.
 var Paimon = &dialect.Dialect{
 	Engine: schema.Paimon, Kin: schema.Paimon, Title: "Paimon",
-	Syntax: &ddl.Syntax{Backticks: true, ModifyRestates: true, TableOption: tableOption, Habits: change.Habits{SettleTable: dialect.KeyToLayout},
-		Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromFlink(p, spec) }},
+	Syntax: flinkSyntax,
 	Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, React: paimonReact},
 	Types:  dialect.Types{Domain: paimonDomain, Candidates: paimonCandidates},
 	SQL: dialect.SQL{Client: "Flink's SQL client, in the table's catalog", Quote: mysql.Quote, Design: design,

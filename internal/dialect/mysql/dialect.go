@@ -2,22 +2,14 @@
 package mysql
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
-
-// Syntax is MySQL's and MariaDB's DDL, as the mysql client reads it.
-var Syntax = &ddl.Syntax{Client: ddl.MySQLClient, Backticks: true, DoubleQuotedText: true, InlineIndexes: true, ModifyRestates: true,
-	Type: parseType, ColumnOption: columnOption,
-	Habits: change.Habits{CaseBlindColumns: true, UniqueIsIndex: true, IndexesForeignKeys: true, ShrinksIndexes: true,
-		NameKey: nameKey, SettleColumn: settleColumn, ConvertColumn: convertColumn, SettleTable: SettleTable}}
 
 var markers = []string{"`", "!ENGINE=INNODB", "!ENGINE=MYISAM", "AUTO_INCREMENT", "UNSIGNED", "DATETIME", "TINYINT", "MEDIUMINT", "LONGTEXT",
 	"MEDIUMTEXT", "LONGBLOB", "!CHARSET=", "!UTF8MB4", "ENUM(", "!DELIMITER $", "!DELIMITER /", "!DELIMITER ;;",
@@ -70,54 +62,6 @@ func isHelper(table string, exists func(string) bool) bool {
 	}
 	match := shadowTable.FindStringSubmatch(table)
 	return ghostTable.MatchString(table) || match != nil && (exists(match[1]) || len(table) == 64)
-}
-
-func nameKey(t *schema.Table, kind schema.ConstraintKind, columns []string) string {
-	base, format, n := "functional_index", "%s_%d", 1
-	switch {
-	case kind == schema.PrimaryKey:
-		return "PRIMARY"
-	case kind == schema.ForeignKey:
-		base = t.Name + "_ibfk"
-	case kind == schema.Check:
-		base = t.Name + "_chk"
-	case len(columns) > 0:
-		base = columns[0]
-	}
-	for ; ; n++ {
-		name := fmt.Sprintf(format, base, n)
-		if kind == "" && n == 1 {
-			name = base
-		}
-		if !slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Name == name }) &&
-			!slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return strings.EqualFold(x.Name, name) }) {
-			return name
-		}
-	}
-}
-
-var jsonCheck = regexp.MustCompile("(?i)^json_valid\\(`?(.+?)`?\\)$")
-
-// SettleTable gives DDL and a live read one form.
-func SettleTable(t *schema.Table) {
-	t.Charset, t.Collation = settleCharset(t.Charset, t.Collation)
-	if strings.EqualFold(t.Storage, "InnoDB") {
-		t.Storage = ""
-	}
-	// MariaDB's JSON is LONGTEXT with this check.
-	t.Constraints = slices.DeleteFunc(t.Constraints, func(k schema.Constraint) bool {
-		if k.Kind != schema.Check {
-			return false
-		}
-		match := jsonCheck.FindStringSubmatch(k.Expression)
-		if match == nil || t.Column(match[1]) == nil || t.Column(match[1]).Type != "longtext" {
-			return false
-		}
-		c := t.Column(match[1])
-		c.Type, c.Charset, c.Collation = "json", "", ""
-		return true
-	})
-	t.Triggers = slices.DeleteFunc(t.Triggers, func(g schema.Trigger) bool { return strings.HasPrefix(g.Name, "pt_osc_") })
 }
 
 func serverLogging(cat *schema.Catalog) (wrong []dialect.Setting, unknown []dialect.UnknownSetting) {

@@ -83,20 +83,6 @@ func labelled(kind string, labels []string) string {
 	return kind + "(" + dialect.JoinEach(labels, ",", func(label string) string { return Literal(strings.TrimRight(label, " ")) }) + ")"
 }
 
-func columnOption(p *ddl.Parser, c *schema.Column) bool {
-	switch p.OneOf("BINARY", "ASCII", "UNICODE") {
-	case "BINARY":
-		c.Collation = "_bin"
-	case "ASCII":
-		c.Charset = "latin1"
-	case "UNICODE":
-		c.Charset = "ucs2"
-	default:
-		return false
-	}
-	return true
-}
-
 func settleCharset(charset, collation string) (string, string) {
 	if rest, old := strings.CutPrefix(collation, "utf8_"); old {
 		collation = "utf8mb3_" + rest
@@ -116,31 +102,6 @@ var usualCollations = map[string]string{"latin1": "latin1_swedish_ci", "ascii": 
 func isText(declared string) bool {
 	name, _, _ := strings.Cut(declared, "(")
 	return strings.HasSuffix(name, "char") || strings.HasSuffix(name, "text") || name == "enum" || name == "set"
-}
-
-func settleColumn(t *schema.Table, c *schema.Column) {
-	if !isText(c.Type) {
-		c.Charset, c.Collation = "", ""
-		return
-	}
-	if c.Charset, c.Collation = settleCharset(c.Charset, c.Collation); c.Charset == "" {
-		charset, collation := settleCharset(t.Charset, t.Collation)
-		c.Charset, c.Collation = charset, cmp.Or(c.Collation, collation)
-	}
-	if c.Collation == "_bin" {
-		c.Collation = cmp.Or(c.Charset, "utf8mb4") + "_bin"
-	}
-	if c.Charset == "binary" && c.Type[0] != 'e' && c.Type[0] != 's' {
-		c.Type, c.Charset, c.Collation = strings.NewReplacer("char", "binary", "text", "blob").Replace(c.Type), "", ""
-	}
-}
-
-// convertColumn gives a TEXT the next size, so that it holds as many characters as before.
-func convertColumn(c *schema.Column, oldCharset string) {
-	size, isLOB := strings.CutSuffix(c.Type, "text")
-	if isLOB && size != "long" && dialect.Charset(c.Charset, charsetName).MaxWidth > dialect.Charset(oldCharset, charsetName).MaxWidth {
-		c.Type = lobSizes[slices.Index(lobSizes, size)+1] + "text"
-	}
 }
 
 func charsetName(c *value.Charset) string { return c.MySQL }

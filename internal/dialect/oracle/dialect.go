@@ -6,16 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
-	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
-
-// Syntax is Oracle's DDL, as SQL*Plus reads it.
-var Syntax = &ddl.Syntax{Client: ddl.SQLPlus, Fold: ddl.UpperCase, Type: parseType, Finish: finish,
-	Habits: change.Habits{AdoptsIndexes: true, InvisibleLosesPlace: true}}
 
 // Dialect is Oracle.
 var Dialect = &dialect.Dialect{
@@ -54,20 +47,4 @@ func before(cat *schema.Catalog, release float64) bool {
 	parts := strings.SplitN(cat.Version+".0", ".", 3)
 	version, err := strconv.ParseFloat(parts[0]+"."+parts[1], 64)
 	return err == nil && version > 0 && version < release
-}
-
-func finish(t *schema.Table, c *schema.Column) {
-	switch {
-	case c == nil:
-		// As in a live read, one NOLOGGING partition makes the table so.
-		catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
-			for i := range level.Partitions {
-				t.Unlogged, level.Partitions[i].Unlogged = t.Unlogged || level.Partitions[i].Unlogged, false
-			}
-		})
-	case strings.Contains(c.Default, "ISEQ$$_"): // how Navicat exports an identity column
-		c.Default, c.Identity, c.NotNull = "", schema.IdentityByDefault, true
-	case c.Default == "''":
-		c.Default = ""
-	}
 }

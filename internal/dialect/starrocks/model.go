@@ -31,38 +31,6 @@ func leads(t *schema.Table, column string) bool {
 	return slices.Contains(catalog.ColumnNames(t)[:catalog.LeadingKeys(t)], column)
 }
 
-// joinKey follows ADD COLUMN ... KEY, which widens the table's key.
-func joinKey(t *schema.Table, c *schema.Column) {
-	if c.Clauses != keyWord || t.Layout == nil {
-		return
-	}
-	key := &t.Layout.Key
-	if c.Clauses = ""; len(*key) == 0 {
-		key = &t.Layout.SortBy
-	}
-	if !catalog.Uses(*key, c.Name) {
-		*key = append(*key, schema.IndexPart{Column: c.Name})
-	}
-}
-
-// implyModel gives a table whose DDL names no model the one that the engines choose.
-func implyModel(t *schema.Table) {
-	names := catalog.ColumnNames(t)
-	if at := slices.IndexFunc(t.Columns, isAggregated); at >= 0 {
-		t.Storage, t.Layout.Rows, t.Layout.Key = "aggregate", schema.Replaces, catalog.Parts(names[:at], nil)
-		return
-	}
-	for _, c := range t.Columns[:min(len(names), impliedSortKey)] {
-		if !canLead(c) {
-			return
-		}
-		t.Layout.SortBy = append(t.Layout.SortBy, schema.IndexPart{Column: c.Name})
-		if name, _ := dialect.SplitType(c.Type); name == "varchar" {
-			return
-		}
-	}
-}
-
 // design puts the key's columns first, as both engines demand. A table with no key still needs a column to sort by.
 func design(w dialect.Writer) []string {
 	t := w.Table
