@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftcheck/driftcheck/internal/program/version"
+	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
 )
@@ -55,7 +56,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errFindings):
 		return exitFindings
 	}
-	fmt.Fprintln(stderr, "driftcheck:", plain.Lines(secret.Hide(untab.Replace(err.Error()))))
+	fmt.Fprintln(stderr, "driftcheck:", plain.Lines(secret.Hide(untab.Replace(option.WithFlags(err)))))
 	return exitUnchecked
 }
 
