@@ -13,6 +13,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/text/glob"
+	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/report"
@@ -82,7 +83,7 @@ func (g *judging) runFleet(ctx context.Context, withTargets bool) error {
 			failures[i] = g.applyBaseline(jobs[i], reports[i])
 		}
 		if failures[i] != nil {
-			reports[i], failures[i] = diff.Unchecked(name, secret.Hide(failures[i].Error())), fmt.Errorf("pair %s: %w", name, failures[i])
+			reports[i], failures[i] = diff.Unchecked(name, secret.Hide(option.WithFlags(failures[i]))), fmt.Errorf("pair %s: %w", name, failures[i])
 		}
 	}
 	err = errors.Join(append(failures, g.emit(g.out.path, func(w io.Writer) error { return report.WriteFleet(w, reports, g.out.Options) }))...)
