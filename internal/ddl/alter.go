@@ -25,6 +25,8 @@ func (p *Parser) alterTable() {
 	}
 	only := p.Accept("ONLY")
 	p.Table = p.QualifiedName()
+	p.ifExists = optional
+	p.actions = p.tokens[p.pos:]
 	p.Accept("*")
 	if p.onCluster(); p.Syntax.Client == MySQLClient && p.OneOf("WAIT", "NOWAIT") == "WAIT" {
 		p.Int()

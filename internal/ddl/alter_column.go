@@ -107,6 +107,9 @@ func (p *Parser) alter() {
 			c.Collation = p.collation()
 		}
 		op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
+		if p.Accept("USING") {
+			op.Recomputes = !isPlainCast(p.SkipItem())
+		}
 	case p.Accept("SET", "DEFAULT"):
 		op.Default = new(p.defaultValue())
 	case p.Accept("DROP", "DEFAULT"):

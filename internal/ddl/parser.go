@@ -44,7 +44,10 @@ type Parser struct {
 	depth   int
 	changes []change.Change
 	dynamic bool
-	called  map[*Token]bool // the routines that the statement has run, by their first token
+	// ifExists and actions describe an ALTER TABLE.
+	ifExists bool
+	actions  []Token
+	called   map[*Token]bool // the routines that the statement has run, by their first token
 	// columns and definition are scratch space, reused from table to table.
 	columns    []schema.Column
 	definition *columnDefinition

@@ -97,8 +97,10 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 			s.Session.uncommitted++
 		}
 	}
+	statement.IfExists = p.ifExists
 	if s.KeepText {
 		statement.Text = joinLines(c.tokens)
+		statement.Actions = joinLines(p.actions)
 	}
 	return statement
 }

@@ -124,7 +124,9 @@ func (p *Parser) tableOption(op *change.CreateTable) {
 	case p.Accept("ORGANIZATION", "INDEX"):
 		t.Storage = "index-organized"
 	case p.Is("SELECT"), p.Is("(", "SELECT"), p.Is("AS", "(") && !p.ahead(2).Is("TABLESPACE"), p.Is("AS", "SELECT"), p.Is("AS", "WITH"), p.Is("AS", "TABLE"):
+		query := p.tokens[p.pos:]
 		op.Like = p.asSelect()
+		op.FilledFrom = p.tablesRead(query)
 		op.Like.After = len(t.Columns)
 	case p.Accept("STORE", "AS"): // LOB storage has a LOGGING and a TABLESPACE of its own
 		for !p.Done() && !p.Is("(") && !p.Is("PARTITION") && !p.Is("TABLESPACE") && !p.Is("NOLOGGING") {
@@ -204,4 +206,18 @@ func (p *Parser) asSelect() *change.Copy {
 		p.Fail(fromQuery)
 	}
 	return &like
+}
+
+// tablesRead lists the tables that a SELECT and its subqueries name after FROM or JOIN.
+func (p *Parser) tablesRead(query []Token) []schema.Name {
+	var tables []schema.Name
+	for scan := p.Sub(query); !scan.Done(); {
+		word := scan.Next()
+		if !word.Is("FROM") && !word.Is("JOIN") {
+			continue
+		}
+		// What is not a name is a subquery, whose own FROM comes later.
+		_ = try(func() { tables = append(tables, scan.QualifiedName()) })
+	}
+	return tables
 }

@@ -1,0 +1,46 @@
+package ddl
+
+import "slices"
+
+// isPlainCast reports whether an expression is a column, converted at most:
+// c, (c)::numeric(10, 2), c::text::int[] or CAST(c AS bigint).
+func isPlainCast(expression []Token) bool {
+	p := Parser{tokens: expression}
+	if p.Accept("CAST", "(") {
+		return p.acceptColumn() && p.Accept("AS") && p.acceptSimpleType() && p.Accept(")") && p.Done()
+	}
+
+	p.Accept("(")
+	if !p.acceptColumn() {
+		return false
+	}
+	p.Accept(")")
+	for p.Accept("::") {
+		if !p.acceptSimpleType() {
+			return false
+		}
+		p.Accept("[", "]")
+	}
+	return p.Done()
+}
+
+func (p *Parser) acceptColumn() bool {
+	return slices.Contains([]Kind{Word, QuotedName, Number}, p.Next().Kind)
+}
+
+// acceptSimpleType consumes words, and the sizes that may follow them.
+func (p *Parser) acceptSimpleType() bool {
+	if p.Peek().Kind != Word {
+		return false
+	}
+	for p.Peek().Kind == Word {
+		p.Next()
+	}
+	if !p.Accept("(") {
+		return true
+	}
+	for p.Peek().Kind == Number || p.Is(",") {
+		p.Next()
+	}
+	return p.Accept(")")
+}
