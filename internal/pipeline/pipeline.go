@@ -314,16 +314,6 @@ const (
 	StopWrites          // the applications stop writing to Tables
 )
 
-// Neutral is the pipeline that stands in when none is named.
-func Neutral() *Pipeline {
-	return &Pipeline{Traits: Traits{
-		UnloggedCascades:      CascadesUnjudged,
-		MayDropUnknownColumns: true,
-		MaySuppressTriggers:   true,
-		TakesAnyLoggedKey:     true,
-	}}
-}
-
 // Omitted reports whether a column is left out on purpose.
 func (r *Route) Omitted(column string) bool {
 	return r.Omits != nil && r.Omits(column)

@@ -16,6 +16,8 @@ type Product struct {
 	Kind string
 	// Recognise reports whether a file is this product's. It is nil for a product without files.
 	Recognise func(f File) bool
+	// Files names its files in the error for a file that no product recognises, after "give".
+	Files string
 	// Settings are the keys that can be set, in lower case.
 	Settings []string
 	Build    func(in Input) (*Pipeline, error)

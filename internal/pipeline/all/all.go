@@ -76,6 +76,7 @@ func Load(inputs []string, in pipeline.Input) (*pipeline.Pipeline, error) {
 		return nil, err
 	}
 	flow.Kind, flow.Online = chosen.Kind, tool
+	flow.FillDefaults()
 	return flow, nil
 }
 
