@@ -237,7 +237,7 @@ func (r *run) noteAssumptions() {
 		assumed := false
 		for key, d := range s.domains {
 			name := cmp.Or(key[1], s.catalog.Charset)
-			assumed = assumed || d.Family == value.Text && (name == "" || value.FindCharset(name, s.CharsetName) == nil)
+			assumed = assumed || d.Family == value.Text && (name == "" || s.FindCharset(name) == nil)
 		}
 		if what := "the " + string(s.place) + "'s character set"; assumed && s.catalog.Charset == "" {
 			r.report.notChecked(what, "its DDL states none, so Unicode is assumed; give --%s-charset", s.place)

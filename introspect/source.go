@@ -16,7 +16,6 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
-	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -126,7 +125,7 @@ func (in *input) load(ctx context.Context, otherSide schema.Engine) (catalog *sc
 		return nil, fmt.Errorf("%s: %w; it may be from a newer release", in.Name, err)
 	}
 	if in.Charset != "" && d.CharsetName != nil {
-		if value.FindCharset(in.Charset, d.CharsetName) == nil {
+		if d.FindCharset(in.Charset) == nil {
 			return nil, fmt.Errorf("unknown character set %q; use the database's own name for it, such as AL32UTF8, ZHS16GBK, utf8mb4 or LATIN1", in.Charset)
 		}
 		catalog.Charset = cmp.Or(catalog.Charset, in.Charset)

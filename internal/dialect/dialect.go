@@ -130,17 +130,11 @@ type Types struct {
 	Candidates func(cat *schema.Catalog, want value.Domain, isKey bool) []change.Type
 	// UserType finds the definition that a type names; it is nil where users define none.
 	UserType func(cat *schema.Catalog, declared string) *schema.UserType
+	// Charsets are the engine's names for character sets; nil where all text is Unicode.
+	Charsets *Charsets
 	// CharsetName gives the engine's own name for a character set, or "". It is
 	// nil where all text is Unicode.
 	CharsetName func(*value.Charset) string
-}
-
-// Charset resolves the name of a character set. No name, or an unknown one, is Unicode.
-func Charset(name string, own func(*value.Charset) string) *value.Charset {
-	if known := value.FindCharset(name, own); known != nil {
-		return known
-	}
-	return value.UTF8
 }
 
 // Plain makes candidates of types that need no character set.

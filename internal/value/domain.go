@@ -1,11 +1,8 @@
-// Package value treats a column type as a set of values. Each dialect maps its
-// types to a Domain, and Fit says what one domain loses in another.
 package value
 
 import (
 	"math"
 	"math/big"
-	"strings"
 	"time"
 )
 
@@ -34,10 +31,33 @@ const (
 	Struct
 )
 
-var familyNames = [...]string{"values of its own kind", "numbers", "numbers", "booleans", "text", "bytes", "bits", "dates",
-	"times of day", "intervals", "UUIDs", "JSON", "XML", "labels", "sets of labels", "arrays", "maps", "structures"}
+var familyNames = [...]string{
+	Opaque:    "values of its own kind",
+	Number:    "numbers",
+	Float:     "numbers",
+	Bool:      "booleans",
+	Text:      "text",
+	Binary:    "bytes",
+	Bits:      "bits",
+	Timestamp: "dates",
+	Time:      "times of day",
+	Interval:  "intervals",
+	UUID:      "UUIDs",
+	JSON:      "JSON",
+	XML:       "XML",
+	Enum:      "labels",
+	Set:       "sets of labels",
+	Array:     "arrays",
+	Map:       "maps",
+	Struct:    "structures",
+}
 
+// String names the family's values, as in "the column holds numbers".
 func (f Family) String() string { return familyNames[f] }
+
+func (f Family) isNumeric() bool { return f == Number || f == Float }
+
+func (f Family) isCollection() bool { return f == Set || f == Array || f == Map || f == Struct }
 
 // Zone is how much a temporal type knows of time zones.
 type Zone uint8
@@ -51,6 +71,15 @@ const (
 
 // AnyScale is the Scale of a number whose point floats.
 const AnyScale = math.MaxInt32
+
+// The Mantissa of the IEEE 754 types.
+const (
+	SingleMantissa = 24
+	DoubleMantissa = 53
+)
+
+// Geometry is the Name of the Opaque domain of spatial values, which can be stored as bytes.
+const Geometry = "geometry"
 
 // Domain is the set of values that a type holds. A zero limit means no limit.
 type Domain struct {
@@ -80,20 +109,26 @@ type Domain struct {
 	Padded bool
 	// NoEmpty is set when the empty string becomes NULL.
 	NoEmpty bool
-	NoNUL   bool
+	// NoNUL is set when text cannot hold U+0000.
+	NoNUL bool
 	// AnyBytes marks text that also stores bytes which are not characters.
 	AnyBytes bool
 
-	Clock       bool
-	Fraction    int
-	Zone        Zone
+	// Clock is set when a value has a time of day.
+	Clock bool
+	// Fraction is the number of decimals of a second.
+	Fraction int
+	Zone     Zone
+	// First and Last bound a Timestamp.
 	First, Last time.Time
-	ZeroDate    bool
+	// ZeroDate is set when 0000-00-00 is a value.
+	ZeroDate bool
 	// Hours is the largest Time where it can be a duration, and of an Interval.
 	Hours int64
 	// Months is the largest number of months in an Interval.
 	Months int64
 
+	// Labels are the members of an Enum or a Set, in order.
 	Labels []string
 	// Elements are an Array's element, a Map's key and value, or a Struct's fields.
 	Elements []Element
@@ -120,13 +155,19 @@ func Int(bits uint, signed bool) Domain {
 	}
 	high := new(big.Int).Lsh(big.NewInt(1), bits)
 	high.Sub(high, big.NewInt(1))
-	return Domain{Family: Number, Min: new(big.Rat).SetInt(low), Max: new(big.Rat).SetInt(high), Integer: true}
+
+	return Domain{
+		Family:  Number,
+		Min:     new(big.Rat).SetInt(low),
+		Max:     new(big.Rat).SetInt(high),
+		Integer: true,
+	}
 }
 
 // Decimal is a number with a fixed precision and scale.
 func Decimal(precision, scale int) Domain {
 	high := new(big.Rat).Sub(Pow10(precision-scale), Pow10(-scale))
-	return Domain{Family: Number, Min: new(big.Rat).Neg(high), Max: high, Scale: scale}
+	return Domain{Family: Number, Min: negated(high), Max: high, Scale: scale}
 }
 
 // Floating is a decimal whose point floats, below 10^exponent. Zero is no limit.
@@ -134,60 +175,42 @@ func Floating(digits, exponent int) Domain {
 	d := Domain{Family: Number, Scale: AnyScale, Digits: digits}
 	if exponent > 0 {
 		d.Max = new(big.Rat).Sub(Pow10(exponent), Pow10(exponent-digits))
-		d.Min = new(big.Rat).Neg(d.Max)
+		d.Min = negated(d.Max)
 	}
 	return d
 }
 
 // Float32 is an IEEE 754 single.
-func Float32(nan bool) Domain { return float(24, math.MaxFloat32, nan) }
+func Float32(nan bool) Domain { return float(SingleMantissa, math.MaxFloat32, nan) }
 
 // Float64 is an IEEE 754 double.
-func Float64(nan bool) Domain { return float(53, math.MaxFloat64, nan) }
+func Float64(nan bool) Domain { return float(DoubleMantissa, math.MaxFloat64, nan) }
 
 func float(mantissa int, largest float64, nan bool) Domain {
 	high := new(big.Rat).SetFloat64(largest)
-	return Domain{Family: Float, Mantissa: mantissa, Scale: AnyScale, Min: new(big.Rat).Neg(high), Max: high, NaN: nan}
+	return Domain{
+		Family:   Float,
+		Mantissa: mantissa,
+		Scale:    AnyScale,
+		Min:      negated(high),
+		Max:      high,
+		NaN:      nan,
+	}
 }
 
 // Dates is the days from the first year to the last.
 func Dates(firstYear, lastYear int) Domain {
-	return Domain{Family: Timestamp, First: time.Date(firstYear, 1, 1, 0, 0, 0, 0, time.UTC),
-		Last: time.Date(lastYear, 12, 31, 23, 59, 59, 0, time.UTC)}
+	return Domain{
+		Family: Timestamp,
+		First:  time.Date(firstYear, time.January, 1, 0, 0, 0, 0, time.UTC),
+		Last:   time.Date(lastYear, time.December, 31, 23, 59, 59, 0, time.UTC),
+	}
 }
 
 // WithClock adds a time of day to a domain of dates.
 func (d Domain) WithClock(fraction int, zone Zone) Domain {
-	d.Clock, d.Fraction, d.Zone = true, fraction, zone
+	d.Clock = true
+	d.Fraction = fraction
+	d.Zone = zone
 	return d
-}
-
-// Pow10 returns 10^n.
-func Pow10(n int) *big.Rat {
-	power := new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(max(n, -n))), nil))
-	if n < 0 {
-		return power.Inv(power)
-	}
-	return power
-}
-
-// WholeDigits is the most digits that a number has before its point; -1 is no limit.
-func (d Domain) WholeDigits() int {
-	if d.Max == nil || d.Min == nil {
-		return -1
-	}
-	largest := new(big.Rat).Abs(d.Min)
-	if largest.Cmp(d.Max) < 0 {
-		largest = d.Max
-	}
-	return len(strings.TrimLeft(new(big.Int).Quo(largest.Num(), largest.Denom()).String(), "0"))
-}
-
-// Numeral writes a number in full, or as a power of ten when it is very long.
-func Numeral(n *big.Rat) string {
-	digits, _ := n.FloatPrec()
-	if text := n.FloatString(digits); len(text) <= 80 {
-		return text
-	}
-	return new(big.Float).SetRat(n).Text('e', 1)
 }

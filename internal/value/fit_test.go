@@ -9,10 +9,6 @@ func text(chars, bytes int64, in *Charset) Domain {
 	return Domain{Family: Text, Chars: chars, Bytes: bytes, Charset: in}
 }
 
-func named(name string) *Charset {
-	return FindCharset(name, func(c *Charset) string { return c.Oracle })
-}
-
 func TestFitNamesTheLikeliestLoss(t *testing.T) {
 	days := Dates(1000, 9999)
 	for name, c := range map[string]struct {
@@ -28,7 +24,7 @@ func TestFitNamesTheLikeliestLoss(t *testing.T) {
 		"NaN":             {Float64(true), Float64(false), NotANumber, Edge, "NaN"},
 		"too long":        {text(5, 0, UTF8), text(3, 0, UTF8), Length, Ordinary, "xxxx"},
 		"long example":    {text(0, 0, UTF8), text(200, 0, UTF8), Length, Ordinary, "x repeated 201 times"},
-		"GBK grows":       {text(0, 6, named("ZHS16GBK")), text(0, 6, UTF8), Expansion, Ordinary, "汉汉汉"},
+		"GBK grows":       {text(0, 6, GBK), text(0, 6, UTF8), Expansion, Ordinary, "汉汉汉"},
 		"only emoji grow": {text(2, 0, UTF8), text(0, 6, UTF8), Expansion, Rare, "😀😀"},
 		"repertoire":      {text(2, 0, UTF8), text(2, 0, BMP), Repertoire, Ordinary, "😀"},
 		"time of day":     {days.WithClock(0, Naive), days, TimeOfDay, Ordinary, "2026-03-01 14:30:05"},
@@ -57,7 +53,7 @@ func TestAUnionHoldsBothSides(t *testing.T) {
 	days := Dates(1000, 9999)
 	for _, alike := range [][]Domain{
 		{Int(8, false), Int(32, true), Int(64, false), Decimal(5, 2), Decimal(3, -2), Decimal(30, 10), Floating(0, 0), Float32(false), Float64(true)},
-		{text(5, 0, UTF8), text(0, 9, named("ZHS16GBK")), text(20, 0, named("WE8MSWIN1252")), text(0, 0, BMP)},
+		{text(5, 0, UTF8), text(0, 9, GBK), text(20, 0, Windows1252), text(0, 0, BMP)},
 		{days, days.WithClock(3, Naive), Dates(1970, 2037).WithClock(0, Instant)},
 		{{Family: Enum, Labels: []string{"a", "b"}}, {Family: Enum, Labels: []string{"c", "a"}}},
 	} {
@@ -71,11 +67,5 @@ func TestAUnionHoldsBothSides(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestACharsetsNameDependsOnTheEngine(t *testing.T) {
-	if FindCharset("UTF8", func(c *Charset) string { return c.Postgres }) != UTF8 || named("UTF8").Width("😀") != 6 || named("no such") != nil {
-		t.Error("UTF8 is Unicode in PostgreSQL, and CESU-8 in Oracle")
 	}
 }

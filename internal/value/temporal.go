@@ -2,114 +2,173 @@ package value
 
 import (
 	"fmt"
+	"strconv"
 	"time"
 )
 
-const sampleDate = "2026-03-01"
+const hoursPerDay = 24
 
-// Years outside these are edge values.
-var (
-	firstUsualDay = time.Date(1000, 1, 1, 0, 0, 0, 0, time.UTC)
-	lastUsualDay  = time.Date(9999, 12, 31, 0, 0, 0, 0, time.UTC)
+// Dates outside these years, and intervals longer than all of them, are edge values.
+const (
+	firstUsualYear = 1000
+	lastUsualYear  = 9999
+	usualMonths    = 12 * lastUsualYear
+	usualHours     = hoursPerDay * 366 * lastUsualYear
 )
 
-func (d Domain) sampleClock() string {
-	clock := "14:30:05" + fractionText(d.Fraction)
-	// A type that has zero dates converts to the session's zone, and never prints an offset.
-	if d.Zone != Naive && !d.ZeroDate {
-		clock += "+08:00"
-	}
-	return clock
-}
+var (
+	firstUsualDay = time.Date(firstUsualYear, time.January, 1, 0, 0, 0, 0, time.UTC)
+	lastUsualDay  = time.Date(lastUsualYear, time.December, 31, 0, 0, 0, 0, time.UTC)
+)
 
-func fractionText(digits int) string {
-	if digits <= 0 {
-		return ""
-	}
-	return "." + "123456789"[:min(digits, 9)]
-}
-
-func fitTemporal(s, t Domain) (losses []Loss) {
-	if loss, found := dateRangeLoss(s, t); found {
+func (to *destination) fitTemporal(source, target Domain) []Loss {
+	var losses []Loss
+	if loss, found := to.dateRangeLoss(source, target); found {
 		losses = append(losses, loss)
 	}
-	if s.Hours > max(t.Hours, 24) {
-		losses = append(losses, Loss{Aspect: Duration, Grade: Ordinary, Example: "25:00:00",
-			Detail: fmt.Sprintf("holds durations of up to %d hours on the source and a time of day on the target", s.Hours)})
+	if source.Hours > max(target.Hours, hoursPerDay) {
+		losses = append(losses, Loss{
+			Aspect:  Duration,
+			Grade:   Ordinary,
+			Example: "25:00:00",
+			Detail:  fmt.Sprintf("holds durations of up to %d hours on the source and a time of day %s", source.Hours, to.place),
+		})
 	}
-	switch {
-	case s.Clock && !t.Clock:
-		losses = append(losses, Loss{Aspect: TimeOfDay, Grade: Ordinary, Example: sampleDate + " 14:30:05",
-			Detail: "has a time of day that the target drops"})
-	case s.Fraction > t.Fraction:
-		finer := s
-		finer.Fraction, finer.Zone, finer.Hours = t.Fraction+1, Naive, 0
-		losses = append(losses, fractionLoss(s, t, finer.sample()))
+	if loss, found := to.clockLoss(source, target); found {
+		losses = append(losses, loss)
 	}
-	if s.Zone != Naive && t.Zone == Naive && t.Clock {
-		losses = append(losses, Loss{Aspect: TimeZone, Grade: Rare, Example: s.sample(), Detail: "has a time zone that the target drops"})
-	} else if s.Zone == Offset && t.Zone == Instant {
-		losses = append(losses, Loss{Aspect: TimeZone, Example: s.sample(),
-			Detail: "keeps its instant on the target, but not the offset that it was written in"})
+	if loss, found := to.zoneLoss(source, target); found {
+		losses = append(losses, loss)
 	}
-	if s.ZeroDate && !t.ZeroDate {
-		losses = append(losses, Loss{Aspect: ZeroDate, Example: "0000-00-00", Detail: "can be a zero date only on the source"})
+	if source.ZeroDate && !target.ZeroDate {
+		losses = append(losses, Loss{
+			Aspect:  ZeroDate,
+			Grade:   Edge,
+			Example: "0000-00-00",
+			Detail:  "can be a zero date only on the source",
+		})
 	}
 	return losses
 }
 
-func dateRangeLoss(s, t Domain) (Loss, bool) {
-	early, late := s.First.Before(t.First), s.Last.After(t.Last)
-	if s.Family != Timestamp || !early && !late {
+func (to *destination) dateRangeLoss(source, target Domain) (Loss, bool) {
+	losesEarly := source.First.Before(target.First)
+	losesLate := source.Last.After(target.Last)
+	if source.Family != Timestamp || !losesEarly && !losesLate {
 		return Loss{}, false
 	}
-	loss := Loss{Aspect: DateRange,
-		Detail: fmt.Sprintf("is limited to %s through %s on the target", t.First.Format(time.DateOnly), t.Last.Format(time.DateOnly))}
-	early, late = early && (t.First.After(firstUsualDay) || !late), late && (t.Last.Before(lastUsualDay) || !early)
-	example := t.First.AddDate(-1, 0, 0)
-	if example.Before(s.First) {
-		example = s.First
+
+	losesUsualEarly := losesEarly && target.First.After(firstUsualDay)
+	losesUsualLate := losesLate && target.Last.Before(lastUsualDay)
+	grade := Edge
+	if losesUsualEarly || losesUsualLate {
+		grade = Ordinary
 	}
-	if late {
-		example = t.Last.AddDate(1, 0, 0)
-		if example.After(s.Last) {
-			example = s.Last
-		}
+
+	// The example is a year beyond the target's end, or as far as the source goes.
+	example := later(target.First.AddDate(-1, 0, 0), source.First)
+	if losesUsualLate || !losesEarly {
+		example = earlier(target.Last.AddDate(1, 0, 0), source.Last)
 	}
-	if early && t.First.After(firstUsualDay) || late && t.Last.Before(lastUsualDay) {
-		loss.Grade = Ordinary
-	}
-	loss.Example = example.Format(time.DateOnly)
-	return loss, true
+
+	first := target.First.Format(time.DateOnly)
+	last := target.Last.Format(time.DateOnly)
+	return Loss{
+		Aspect:  DateRange,
+		Grade:   grade,
+		Example: example.Format(time.DateOnly),
+		Detail:  fmt.Sprintf("is limited to %s through %s %s", first, last, to.place),
+	}, true
 }
 
-func fractionLoss(s, t Domain, example string) Loss {
-	kept := fmt.Sprint(t.Fraction)
-	if t.Fraction == 0 {
-		kept = "none"
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
 	}
-	return Loss{Aspect: Fraction, Grade: Ordinary, Example: example,
-		Detail: fmt.Sprintf("has %s of a second on the source and %s on the target", count(int64(s.Fraction), "decimal"), kept)}
+	return a
 }
 
-func fitInterval(s, t Domain) (losses []Loss) {
-	// More than ten thousand years is as much an edge as a date that far off.
-	const usualMonths, usualHours = 12 * 9999, 24 * 366 * 9999
-	add := func(usual bool, example, detail string) {
-		loss := Loss{Aspect: Duration, Example: example, Detail: detail}
-		if usual {
-			loss.Grade = Ordinary
-		}
-		losses = append(losses, loss)
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
 	}
-	if s.Months > t.Months {
-		add(t.Months < usualMonths, fmt.Sprintf("%d months", t.Months+1), fmt.Sprintf("holds at most %d months on the target", t.Months))
+	return a
+}
+
+func (to *destination) clockLoss(source, target Domain) (Loss, bool) {
+	if source.Clock && !target.Clock {
+		return Loss{
+			Aspect:  TimeOfDay,
+			Grade:   Ordinary,
+			Example: sampleDate + " " + sampleHour + sampleMinuteAndSecond,
+			Detail:  "has a time of day that " + to.name + " drops",
+		}, true
 	}
-	if s.Hours > t.Hours {
-		add(t.Hours < usualHours, fmt.Sprintf("%d days", t.Hours/24+1), fmt.Sprintf("holds at most %d days on the target", t.Hours/24))
+	if source.Fraction <= target.Fraction {
+		return Loss{}, false
 	}
-	if t.Hours > 0 && s.Fraction > t.Fraction {
-		losses = append(losses, fractionLoss(s, t, "00:00:01"+fractionText(t.Fraction+1)))
+
+	// The example shows one decimal too many, and nothing else that could be lost.
+	finer := source
+	finer.Fraction = target.Fraction + 1
+	finer.Zone = Naive
+	finer.Hours = 0
+	return to.fractionLoss(source, target, finer.sample()), true
+}
+
+func (to *destination) zoneLoss(source, target Domain) (Loss, bool) {
+	switch {
+	case source.Zone != Naive && target.Zone == Naive && target.Clock:
+		return Loss{
+			Aspect:  TimeZone,
+			Grade:   Rare,
+			Example: source.sample(),
+			Detail:  "has a time zone that " + to.name + " drops",
+		}, true
+	case source.Zone == Offset && target.Zone == Instant:
+		return Loss{
+			Aspect:  TimeZone,
+			Grade:   Edge,
+			Example: source.sample(),
+			Detail:  "keeps its instant " + to.place + ", but not the offset that it was written in",
+		}, true
+	}
+	return Loss{}, false
+}
+
+func (to *destination) fractionLoss(source, target Domain, example string) Loss {
+	decimals := count(int64(source.Fraction), "decimal")
+	kept := "none"
+	if target.Fraction != 0 {
+		kept = strconv.Itoa(target.Fraction)
+	}
+	return Loss{
+		Aspect:  Fraction,
+		Grade:   Ordinary,
+		Example: example,
+		Detail:  fmt.Sprintf("has %s of a second on the source and %s %s", decimals, kept, to.place),
+	}
+}
+
+func (to *destination) fitInterval(source, target Domain) []Loss {
+	var losses []Loss
+	if source.Months > target.Months {
+		losses = append(losses, to.intervalLoss(target.Months, "months", gradeOfLimit(target.Months, usualMonths)))
+	}
+	if source.Hours > target.Hours {
+		losses = append(losses, to.intervalLoss(target.Hours/hoursPerDay, "days", gradeOfLimit(target.Hours, usualHours)))
+	}
+	if target.Hours > 0 && source.Fraction > target.Fraction {
+		losses = append(losses, to.fractionLoss(source, target, "00:00:01"+sampleFraction(target.Fraction+1)))
 	}
 	return losses
+}
+
+func (to *destination) intervalLoss(limit int64, units string, grade Grade) Loss {
+	return Loss{
+		Aspect:  Duration,
+		Grade:   grade,
+		Example: fmt.Sprintf("%d %s", limit+1, units),
+		Detail:  fmt.Sprintf("holds at most %d %s %s", limit, units, to.place),
+	}
 }

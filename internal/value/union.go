@@ -15,68 +15,116 @@ func Union(source, target Domain) (Domain, bool) {
 	case source.Family == Text && target.Family != Binary:
 		target = target.AsText()
 	case source.Family != target.Family:
-		source, target = source.AsNumber(), target.AsNumber()
+		source = source.AsNumber()
+		target = target.AsNumber()
 	}
-	if source.Family == Float && target.Family == Number || source.Family == Number && target.Family == Float {
-		if Holds(source, Float64(true)) && Holds(target, Float64(true)) {
-			return Float64(source.NaN || target.NaN), true
-		}
-		return Floating(0, 0), true
-	}
+
 	if source.Family != target.Family {
+		if source.Family.isNumeric() && target.Family.isNumeric() {
+			return unionOfFloatAndDecimal(source, target), true
+		}
 		return Domain{}, false
 	}
-	u := target
-	u.Min, u.Max = outer(source.Min, target.Min, -1), outer(source.Max, target.Max, 1)
-	u.Scale, u.Mantissa = max(source.Scale, target.Scale), max(source.Mantissa, target.Mantissa)
-	u.Integer, u.Flag = target.Integer && u.Scale == 0, false
-	if u.Family == Number && u.Scale == AnyScale {
-		u.Digits = int(wider(int64(source.significant()), int64(target.significant())))
-	}
-	u.Padded = source.Padded && target.Padded
-	u.Chars, u.Bytes = wider(source.Chars, target.Chars), wider(source.Bytes, target.Bytes)
-	if u.Family == Text {
-		if convert(source.Charset, target.Charset).lost != 0 {
-			u.Charset = UTF8
-		}
-		u.Chars = wider(source.MaxChars(), target.MaxChars())
-		u.Bytes = wider(source.BytesIn(u.Charset), target.BytesIn(u.Charset))
-	}
-	u.Clock, u.Fraction, u.Zone = source.Clock || target.Clock, max(source.Fraction, target.Fraction), max(source.Zone, target.Zone)
-	if source.First.Before(u.First) {
-		u.First = source.First
-	}
-	if source.Last.After(u.Last) {
-		u.Last = source.Last
-	}
-	u.Hours, u.Months = max(source.Hours, target.Hours), max(source.Months, target.Months)
-	u.Labels = slices.Concat(target.Labels, MissingLabels(source, target))
-	if len(source.Elements) != len(target.Elements) {
+
+	elements, ok := unionOfElements(source.Elements, target.Elements)
+	if !ok {
 		return Domain{}, false
 	}
-	u.Elements = slices.Clone(target.Elements)
-	for i, from := range source.Elements {
-		var ok bool
-		if u.Elements[i].Domain, ok = Union(from.Domain, target.Elements[i].Domain); !ok {
-			return Domain{}, false
-		}
-		u.Elements[i].NotNull = u.Elements[i].NotNull && from.NotNull
-	}
-	return u, true
+	union := target
+	union.Elements = elements
+	union.Labels = slices.Concat(target.Labels, MissingLabels(source, target))
+	union.widenNumbers(source, target)
+	union.widenStrings(source, target)
+	union.widenTimes(source, target)
+	return union, true
 }
 
-func wider(a, b int64) int64 {
+func unionOfFloatAndDecimal(source, target Domain) Domain {
+	double := Float64(true)
+	if Holds(source, double) && Holds(target, double) {
+		return Float64(source.NaN || target.NaN)
+	}
+	return Floating(0, 0)
+}
+
+func unionOfElements(source, target []Element) ([]Element, bool) {
+	if len(source) != len(target) {
+		return nil, false
+	}
+	elements := slices.Clone(target)
+	for i := range elements {
+		union, ok := Union(source[i].Domain, target[i].Domain)
+		if !ok {
+			return nil, false
+		}
+		elements[i].Domain = union
+		elements[i].NotNull = source[i].NotNull && target[i].NotNull
+	}
+	return elements, true
+}
+
+func (d *Domain) widenNumbers(source, target Domain) {
+	d.Min = lowerBound(source.Min, target.Min)
+	d.Max = upperBound(source.Max, target.Max)
+	d.Scale = max(source.Scale, target.Scale)
+	d.Mantissa = max(source.Mantissa, target.Mantissa)
+	d.Integer = target.Integer && d.Scale == 0
+	d.Flag = false
+	if d.Family == Number && d.Scale == AnyScale {
+		d.Digits = widerLimit(source.significantDigits(), target.significantDigits())
+	}
+}
+
+func (d *Domain) widenStrings(source, target Domain) {
+	d.Padded = source.Padded && target.Padded
+	if d.Family != Text {
+		d.Chars = widerLimit(source.Chars, target.Chars)
+		d.Bytes = widerLimit(source.Bytes, target.Bytes)
+		return
+	}
+
+	if conversionOf(source.Charset, target.Charset).lost != 0 {
+		d.Charset = UTF8
+	}
+	d.Chars = widerLimit(source.MaxChars(), target.MaxChars())
+	d.Bytes = widerLimit(source.BytesIn(d.Charset), target.BytesIn(d.Charset))
+}
+
+func (d *Domain) widenTimes(source, target Domain) {
+	d.Clock = source.Clock || target.Clock
+	d.Fraction = max(source.Fraction, target.Fraction)
+	d.Zone = max(source.Zone, target.Zone)
+	d.First = earlier(target.First, source.First)
+	d.Last = later(target.Last, source.Last)
+	d.Hours = max(source.Hours, target.Hours)
+	d.Months = max(source.Months, target.Months)
+}
+
+// widerLimit takes zero for no limit.
+func widerLimit[N int | int64](a, b N) N {
 	if a == 0 || b == 0 {
 		return 0
 	}
 	return max(a, b)
 }
 
-func outer(a, b *big.Rat, direction int) *big.Rat {
-	if a == nil || b == nil {
+// lowerBound takes nil for no limit.
+func lowerBound(a, b *big.Rat) *big.Rat {
+	switch {
+	case a == nil || b == nil:
 		return nil
+	case a.Cmp(b) < 0:
+		return a
 	}
-	if a.Cmp(b) == direction {
+	return b
+}
+
+// upperBound takes nil for no limit.
+func upperBound(a, b *big.Rat) *big.Rat {
+	switch {
+	case a == nil || b == nil:
+		return nil
+	case a.Cmp(b) > 0:
 		return a
 	}
 	return b

@@ -35,7 +35,7 @@ func newDialect(engine schema.Engine, title string, own ...string) *dialect.Dial
 				dialect.BadLabel: "MySQL 1265", dialect.BadCharacter: "MySQL 1366",
 			}),
 		},
-		Types: dialect.Types{Domain: domain, Collation: collation, Candidates: candidates, CharsetName: charsetName},
+		Types: dialect.Types{Domain: domain, Collation: collation, Candidates: candidates, Charsets: charsets, CharsetName: charsets.Name},
 		SQL: dialect.SQL{
 			Client: "mysql", Tested: true, NameLimit: func(*schema.Catalog) int { return 64 },
 			// Strict mode makes an ALTER fail where it would otherwise cut values.

@@ -32,7 +32,7 @@ var probes = &dialect.Probes{
 
 func convert(text string, to *value.Charset) string {
 	nearest := map[bool]string{true: "latin1", false: "utf8mb4"}[to.MaxWidth == 1]
-	return "CONVERT(" + text + " USING " + cmp.Or(to.MySQL, nearest) + ")"
+	return "CONVERT(" + text + " USING " + cmp.Or(charsets.Name(to), nearest) + ")"
 }
 
 func atRisk(_ dialect.Writer, c string, loss value.Loss, s, t value.Domain) string {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -101,7 +100,7 @@ func settleColumn(t *schema.Table, c *schema.Column) {
 // convertColumn gives a TEXT the next size, so that it holds as many characters as before.
 func convertColumn(c *schema.Column, oldCharset string) {
 	size, isLOB := strings.CutSuffix(c.Type, "text")
-	if isLOB && size != "long" && dialect.Charset(c.Charset, charsetName).MaxWidth > dialect.Charset(oldCharset, charsetName).MaxWidth {
+	if isLOB && size != "long" && charsets.Resolve(c.Charset).MaxWidth > charsets.Resolve(oldCharset).MaxWidth {
 		c.Type = lobSizes[slices.Index(lobSizes, size)+1] + "text"
 	}
 }

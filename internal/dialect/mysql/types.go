@@ -104,8 +104,6 @@ func isText(declared string) bool {
 	return strings.HasSuffix(name, "char") || strings.HasSuffix(name, "text") || name == "enum" || name == "set"
 }
 
-func charsetName(c *value.Charset) string { return c.MySQL }
-
 func domain(cat *schema.Catalog, c *schema.Column) value.Domain {
 	declared, _, unsigned := strings.Cut(c.Type, " unsigned")
 	if isText(c.Type) {
@@ -162,7 +160,7 @@ func domain(cat *schema.Catalog, c *schema.Column) value.Domain {
 
 func textDomain(cat *schema.Catalog, c *schema.Column) value.Domain {
 	name, sizes := dialect.SplitType(c.Type)
-	d := value.Domain{Family: value.Text, Charset: dialect.Charset(cmp.Or(c.Charset, cat.Charset), charsetName)}
+	d := value.Domain{Family: value.Text, Charset: charsets.Resolve(cmp.Or(c.Charset, cat.Charset))}
 	switch name {
 	case "char", "varchar":
 		d.Chars, d.Padded = int64(max(sizes[0], 1)), name == "char"

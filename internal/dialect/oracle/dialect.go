@@ -21,7 +21,7 @@ var Dialect = &dialect.Dialect{
 		IsHelper: func(table string, _ func(string) bool) bool { return helperName.MatchString(table) },
 		React:    react,
 	},
-	Types: dialect.Types{Domain: domain, Collation: collation, Candidates: candidates, CharsetName: charsetName},
+	Types: dialect.Types{Domain: domain, Collation: collation, Candidates: candidates, Charsets: charsets, CharsetName: charsets.Name},
 	SQL: dialect.SQL{
 		Client:   "SQL*Plus, with NLS_LANG=.AL32UTF8",
 		Preamble: []string{"SET DEFINE OFF", "SET SQLBLANKLINES ON", "WHENEVER SQLERROR EXIT FAILURE", "ALTER SESSION SET DDL_LOCK_TIMEOUT = 30;"},

@@ -48,7 +48,7 @@ func bytesIn(text string, d value.Domain, in *value.Charset) string {
 	case in == nil || in == d.Charset:
 		return "LENGTHB(" + text + ")"
 	}
-	return fmt.Sprintf("LENGTHB(CONVERT(%s, '%s'))", text, cmp.Or(in.Oracle, "AL32UTF8"))
+	return fmt.Sprintf("LENGTHB(CONVERT(%s, '%s'))", text, cmp.Or(charsets.Name(in), "AL32UTF8"))
 }
 
 func atRisk(_ dialect.Writer, c string, loss value.Loss, s, t value.Domain) string {
@@ -74,10 +74,10 @@ func atRisk(_ dialect.Writer, c string, loss value.Loss, s, t value.Domain) stri
 		if s.Large {
 			c = "DBMS_LOB.SUBSTR(" + c + ", 1000, 1)"
 		}
-		if t.Charset.Oracle == "" {
+		if charsets.Name(t.Charset) == "" {
 			return fmt.Sprintf("LENGTH2(%s) <> LENGTH4(%[1]s)", c)
 		}
-		return fmt.Sprintf("%s <> CONVERT(CONVERT(%[1]s, '%s', '%s'), '%[3]s', '%[2]s')", c, t.Charset.Oracle, cmp.Or(s.AsText().Charset.Oracle, "AL32UTF8"))
+		return fmt.Sprintf("%s <> CONVERT(CONVERT(%[1]s, '%s', '%s'), '%[3]s', '%[2]s')", c, charsets.Name(t.Charset), cmp.Or(charsets.Name(s.AsText().Charset), "AL32UTF8"))
 	}
 	return ""
 }

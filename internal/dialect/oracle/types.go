@@ -99,12 +99,10 @@ func length(p *ddl.Parser, spec ddl.TypeSpec, optional bool) string {
 	return strconv.Itoa(spec.Size(p, 0, 1, 1, 32767))
 }
 
-func charsetName(c *value.Charset) string { return c.Oracle }
-
 func domain(cat *schema.Catalog, c *schema.Column) value.Domain {
 	name, sizes := dialect.SplitType(c.Type)
-	text := value.Domain{Family: value.Text, NoEmpty: true, Charset: dialect.Charset(cat.Charset, charsetName)}
-	national := dialect.Charset(cmp.Or(cat.NationalCharset, "AL16UTF16"), charsetName)
+	text := value.Domain{Family: value.Text, NoEmpty: true, Charset: charsets.Resolve(cat.Charset)}
+	national := charsets.Resolve(cmp.Or(cat.NationalCharset, "AL16UTF16"))
 	dates := value.Dates(-4712, 9999)
 	switch name {
 	case "NUMBER":
@@ -198,7 +196,7 @@ func candidates(cat *schema.Catalog, want value.Domain, _ bool) []change.Type {
 	case value.Float:
 		types = []string{"BINARY_FLOAT", "BINARY_DOUBLE"}
 	case value.Text:
-		chars, bytes := want.MaxChars(), want.BytesIn(dialect.Charset(cat.Charset, charsetName))
+		chars, bytes := want.MaxChars(), want.BytesIn(charsets.Resolve(cat.Charset))
 		add(chars > 0 && chars == bytes && bytes <= longest, "VARCHAR2(%d BYTE)", bytes)
 		add(chars > 0 && chars <= longest, "VARCHAR2(%d CHAR)", chars)
 		units := want.BytesIn(value.UTF16) / 2

@@ -27,7 +27,7 @@ var Dialect = &dialect.Dialect{
 			dialect.BadDate: "SQLSTATE 22008", dialect.BadValue: "SQLSTATE 22P02", dialect.BadLabel: "SQLSTATE 22P02", dialect.BadCharacter: "SQLSTATE 22P05",
 		}),
 	},
-	Types: dialect.Types{Domain: domain, Collation: collation, Candidates: candidates, CharsetName: charsetName, UserType: userType},
+	Types: dialect.Types{Domain: domain, Collation: collation, Candidates: candidates, Charsets: charsets, CharsetName: charsets.Name, UserType: userType},
 	SQL: dialect.SQL{
 		Client: "psql", Tested: true, NameLimit: func(*schema.Catalog) int { return nameLimit },
 		Preamble: []string{`\set ON_ERROR_STOP on`, "SET client_encoding = 'UTF8';", "SET lock_timeout = '30s';", "SET TimeZone = 'UTC';"},

@@ -73,8 +73,6 @@ func withFraction(name string, digits int) string {
 	return name + dialect.When(digits < 6, "("+strconv.Itoa(digits)+")")
 }
 
-func charsetName(c *value.Charset) string { return c.Postgres }
-
 // userType finds the enum or domain that a column's type names, or nil.
 func userType(cat *schema.Catalog, declared string) (found *schema.UserType) {
 	declared = strings.TrimSuffix(declared, "[]")
@@ -137,7 +135,7 @@ func domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
 		return value.Domain{Family: value.Bool}
 	case "text", "varchar", "char", "bpchar", "citext", "name", `"char"`:
 		// A value is moved out of its row, and so out of most log records, from about 2 KB.
-		d := value.Domain{Family: value.Text, Charset: dialect.Charset(cat.Charset, charsetName), NoNUL: true, Padded: name == "char"}
+		d := value.Domain{Family: value.Text, Charset: charsets.Resolve(cat.Charset), NoNUL: true, Padded: name == "char"}
 		if d.Chars, d.Large = size, size == 0 || size > 500; size == 0 {
 			d.Bytes = cmp.Or(map[string]int64{"name": nameLimit, `"char"`: 1}[name], valueLimit)
 		}
@@ -159,9 +157,9 @@ func domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
 	case "uuid":
 		return value.Domain{Family: value.UUID}
 	case "json", "jsonb":
-		return value.Domain{Family: value.JSON, Large: true, NoEquality: name == "json", Charset: dialect.Charset(cat.Charset, charsetName)}
+		return value.Domain{Family: value.JSON, Large: true, NoEquality: name == "json", Charset: charsets.Resolve(cat.Charset)}
 	case "xml":
-		return value.Domain{Family: value.XML, Large: true, NoEquality: true, Charset: dialect.Charset(cat.Charset, charsetName)}
+		return value.Domain{Family: value.XML, Large: true, NoEquality: true, Charset: charsets.Resolve(cat.Charset)}
 	case "inet", "cidr", "macaddr", "macaddr8":
 		return value.Domain{Name: name, Charset: value.ASCII, Chars: map[bool]int64{true: 23, false: 43}[name[0] == 'm']}
 	case "geometry", "geography":
