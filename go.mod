@@ -53,3 +53,5 @@ require (
 	golang.org/x/sys v0.51.0 // indirect
 	google.golang.org/protobuf v1.36.6 // indirect
 )
+
+tool github.com/driftcheck/driftcheck/cmd/driftcheck

@@ -1,34 +1,14 @@
 package main
 
 import (
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
-)
 
-var (
-	fixturesFolder, _ = filepath.Abs("../../fixtures")
-	shopSource        = filepath.Join(fixturesFolder, "shop", "source.sql")
-	shopTarget        = filepath.Join(fixturesFolder, "shop", "target.sql")
+	"github.com/driftcheck/driftcheck/internal/test/cases"
 )
-
-// expect runs the command, and checks its exit code and that its output has each text.
-func expect(t *testing.T, line string, code int, texts ...string) string {
-	t.Helper()
-	got, stdout, stderr := driftcheck(shellWords(line)...)
-	if got != code {
-		t.Fatalf("%s: exit %d, not %d\n%s%s", line, got, code, stdout, stderr)
-	}
-	for _, text := range texts {
-		if !strings.Contains(strings.Join(strings.Fields(stdout+stderr), " "), text) {
-			t.Errorf("%s: no %q in\n%s%s", line, text, stdout, stderr)
-		}
-	}
-	return stdout + stderr
-}
 
 func TestInitWritesWhatLoads(t *testing.T) {
 	t.Chdir(t.TempDir())
@@ -85,7 +65,7 @@ func TestEveryHelpHasAnExample(t *testing.T) {
 
 // The frozen configuration has every key, and the frozen baseline every kind of entry.
 func TestFrozenConfigurationAndBaseline(t *testing.T) {
-	t.Chdir(filepath.Join(fixturesFolder, "formats"))
+	t.Chdir(cases.Path("fixtures", "formats"))
 	t.Setenv("SHOP_FOLDER", "../shop")
 	t.Setenv("SHOP_PASSWORD", "unused")
 	expect(t, "compare -c config-v1.toml -f json --as-of 2026-03-01", 0, `"name": "shop"`, `"pipeline": "debezium"`, `"exclude": [ "tmp_*" ]`, `"rules_off": [ "logging-incomplete" ]`,

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/driftcheck/driftcheck/internal/test/cases"
 	"github.com/driftcheck/driftcheck/report"
 )
 
@@ -22,7 +23,7 @@ target = '%[2]s'
 [pair.drifted]
 source = '%[1]s'
 target = '%[2]s'
-`, shopSource, shopTarget, rudePort(t)))
+`, shopSource, shopTarget, cases.HangUpPort(t)))
 	writeFile(t, "b.toml", "")
 }
 
@@ -38,8 +39,8 @@ func TestOnePairHidesNoOther(t *testing.T) {
 		if code != 2 || !strings.Contains(stdout, "down") || !strings.Contains(stdout, "drifted") || strings.Contains(stdout+stderr, "hunter2") {
 			t.Errorf("%s: exit %d\n%s%s", format, code, stdout, stderr)
 		}
-		if faults := schemaFaults("report", stdout); format == "json" && faults != nil {
-			t.Error(faults)
+		if err := cases.MeetsSchema("report", stdout); format == "json" && err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -1,89 +1,105 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/driftcheck/driftcheck/internal/test/cases"
 )
 
 // saving is a way in which people and editors change a file without changing what it says.
 type saving struct {
-	// kinds are the extensions that it applies to; empty is all.
-	kinds   string
-	options []string
-	line    func(string) string
-	above   string
+	name string
+	// extensions are those of the files that it applies to; empty is all.
+	extensions string
+	options    []string
+	editLine   func(string) string
+	// above is put before the first line.
+	above string
 }
 
 var (
-	keyword = regexp.MustCompile(`^(CREATE TABLE|ALTER TABLE|MAP|TABLE|REPLICAT|EXTRACT) |\b(NOT NULL|PRIMARY KEY|KEYCOLS|COLMAP|USEDEFAULTS)\b`)
-	savings = map[string]saving{
-		"crlf":      {options: []string{"crlf"}},
-		"cr":        {options: []string{"cr"}},
-		"bom":       {options: []string{"utf-8-sig"}},
-		"utf-16":    {options: []string{"crlf", "utf-16"}},
-		"utf-16-be": {options: []string{"utf-16-be"}},
-		"blank lines": {line: func(line string) string {
-			return line + map[bool]string{false: "\n"}[strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "&")]
-		}},
-		"blanks after": {kinds: ".sql .prm .txt .def .toml .json .jsonl .yaml", line: func(line string) string { return line + " \t" }},
-		"tabs":         {kinds: ".sql .prm .txt .def .toml .json", line: func(line string) string { return regexp.MustCompile(`^ +| {2,}`).ReplaceAllString(line, "\t") }},
-		"indented":     {kinds: ".sql .prm .txt .toml .json .properties", line: func(line string) string { return "  " + line }},
-		"lower case":   {kinds: ".sql .prm", line: func(line string) string { return keyword.ReplaceAllStringFunc(line, strings.ToLower) }},
-		"prompt":       {kinds: ".txt", above: "Output for ticket 1207\n[oracle@db1 ogg]$ ./ggsci\n"},
-	}
+	keyword    = regexp.MustCompile(`^(CREATE TABLE|ALTER TABLE|MAP|TABLE|REPLICAT|EXTRACT) |\b(NOT NULL|PRIMARY KEY|KEYCOLS|COLMAP|USEDEFAULTS)\b`)
+	wideBlanks = regexp.MustCompile(`^ +| {2,}`)
 )
 
-func (s saving) of(f *caseFile) *caseFile {
-	if len(f.options) > 0 || s.kinds != "" && !slices.Contains(strings.Fields(s.kinds), filepath.Ext(f.name)) {
-		return f
+var savings = []saving{
+	{name: "crlf", options: []string{"crlf"}},
+	{name: "cr", options: []string{"cr"}},
+	{name: "bom", options: []string{"utf-8-sig"}},
+	{name: "utf-16", options: []string{"crlf", "utf-16"}},
+	{name: "utf-16-be", options: []string{"utf-16-be"}},
+	{name: "blank lines", editLine: addBlankLine},
+	{
+		name:       "blanks after",
+		extensions: ".sql .prm .txt .def .toml .json .jsonl .yaml",
+		editLine:   func(line string) string { return line + " \t" },
+	},
+	{
+		name:       "tabs",
+		extensions: ".sql .prm .txt .def .toml .json",
+		editLine:   func(line string) string { return wideBlanks.ReplaceAllString(line, "\t") },
+	},
+	{
+		name:       "indented",
+		extensions: ".sql .prm .txt .toml .json .properties",
+		editLine:   func(line string) string { return "  " + line },
+	},
+	{
+		name:       "lower case",
+		extensions: ".sql .prm",
+		editLine:   func(line string) string { return keyword.ReplaceAllStringFunc(line, strings.ToLower) },
+	},
+	{name: "prompt", extensions: ".txt", above: "Output for ticket 1207\n[oracle@db1 ogg]$ ./ggsci\n"},
+}
+
+func addBlankLine(line string) string {
+	continues := strings.HasSuffix(line, `\`) || strings.HasSuffix(line, "&")
+	if continues {
+		return line
 	}
-	saved := &caseFile{name: f.name, options: s.options, lines: []string{s.above}}
-	for _, line := range f.lines {
-		if s.line != nil {
-			line = s.line(line)
+	return line + "\n"
+}
+
+// apply returns the file as it would be saved. One that has options of its own stays as it is.
+func (s saving) apply(file *cases.File) *cases.File {
+	applies := s.extensions == "" || slices.Contains(strings.Fields(s.extensions), filepath.Ext(file.Name))
+	if !applies || len(file.Options) > 0 {
+		return file
+	}
+
+	saved := &cases.File{Name: file.Name, Options: s.options, Lines: []string{s.above}}
+	for _, line := range file.Lines {
+		if s.editLine != nil {
+			line = s.editLine(line)
 		}
-		saved.lines = append(saved.lines, line)
+		saved.Lines = append(saved.Lines, line)
 	}
 	return saved
 }
 
-// verdicts runs a case in a folder whose name has spaces, and returns each run's exit code and findings.
-func (c *testCase) verdicts(t *testing.T, s saving) (all []string) {
-	folder := filepath.Join(t.TempDir(), "My Documents (2)")
-	writeFile(t, filepath.Join(folder, ".keep"), "")
-	t.Chdir(folder)
-	for _, f := range c.files {
-		s.of(f).write(t)
-	}
-	for _, r := range c.runs {
-		all = append(all, r.verdict())
-	}
-	return all
-}
-
 // Each case is saved in a fifth of the ways, or in all of them when DRIFTCHECK_TEST_LONG is set.
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	names := slices.Sorted(maps.Keys(savings))
-	for i, c := range readCases(t) {
-		if slices.ContainsFunc(c.runs, func(r caseRun) bool { return strings.Contains(r.args, "{port}") }) {
+	stride := 5
+	if os.Getenv("DRIFTCHECK_TEST_LONG") != "" {
+		stride = 1
+	}
+
+	for i, c := range cases.All(t) {
+		if c.NeedsPort() {
 			continue
 		}
-		t.Run(c.name, func(t *testing.T) {
-			clean := c.verdicts(t, saving{})
-			for j, name := range names {
-				if (i+j)%5 != 0 && os.Getenv("DRIFTCHECK_TEST_LONG") == "" {
-					continue
-				}
-				for k, got := range c.verdicts(t, savings[name]) {
-					if got != clean[k] {
-						t.Errorf("%s: driftcheck %s\ngives %.400s\nnot   %.400s", name, c.runs[k].args, got, clean[k])
+		t.Run(c.Subject+"/"+c.Name, func(t *testing.T) {
+			want := verdicts(t, c, saving{})
+			for j := i % stride; j < len(savings); j += stride {
+				for k, got := range verdicts(t, c, savings[j]) {
+					if got != want[k] {
+						t.Errorf("%s: driftcheck %s\ngives %.400s\nnot   %.400s", savings[j].name, c.Runs[k].Line, got, want[k])
 					}
 				}
 			}
@@ -91,13 +107,31 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
-func (r caseRun) verdict() string {
-	args := shellWords(r.args)
+// verdicts runs a case in a folder whose name has spaces, and returns each run's exit code and findings.
+func verdicts(t *testing.T, c *cases.Case, s saving) []string {
+	folder := filepath.Join(t.TempDir(), "My Documents (2)")
+	if err := os.Mkdir(folder, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(folder)
+	for _, file := range c.Files {
+		s.apply(file).Write(t, folder)
+	}
+
+	var all []string
+	for _, run := range c.Runs {
+		all = append(all, verdict(run.Args("")))
+	}
+	return all
+}
+
+func verdict(args []string) string {
 	code, stdout, stderr := driftcheck(append(args, "--format", "json")...)
-	if code == exitUnchecked && strings.Contains(stderr, "format") {
+	hasNoJSON := code == exitUnchecked && strings.Contains(stderr, "format")
+	if hasNoJSON {
 		code, stdout, _ = driftcheck(args...)
 	}
-	var report caseReport
-	_ = json.Unmarshal([]byte(stdout), &report) // other output has only its exit code
+
+	report, _ := cases.ParseReport(stdout) // other output has only its exit code
 	return strings.Join(strings.Fields(fmt.Sprint("exit ", code, report.Findings, report.Changes)), " ")
 }

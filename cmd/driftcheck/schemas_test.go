@@ -1,22 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/test/cases"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -35,39 +29,53 @@ type node struct {
 	Defs       map[string]*node `json:"$defs,omitempty"`
 }
 
-var enums = map[reflect.Type]string{reflect.TypeFor[diff.Severity](): "error warning info never", reflect.TypeFor[diff.Effect](): "silent stops slow none unknown"}
+var enums = map[reflect.Type][]string{
+	reflect.TypeFor[diff.Severity](): {"error", "warning", "info", "never"},
+	reflect.TypeFor[diff.Effect]():   {"silent", "stops", "slow", "none", "unknown"},
+}
 
+// describe returns the schema of a type, and adds each struct that it meets to the root's definitions.
 func (root *node) describe(t reflect.Type) *node {
+	if t == reflect.TypeFor[time.Time]() {
+		return &node{Type: "string", Format: "date-time"}
+	}
+
 	switch t.Kind() {
 	case reflect.Pointer:
 		return root.describe(t.Elem())
 	case reflect.Slice:
 		return &node{Type: "array", Items: root.describe(t.Elem())}
 	case reflect.String:
-		return &node{Type: "string", Enum: strings.Fields(enums[t])}
+		return &node{Type: "string", Enum: enums[t]}
 	case reflect.Bool:
 		return &node{Type: "boolean"}
 	case reflect.Struct:
+		if root.Defs[t.Name()] == nil {
+			root.define(t)
+		}
+		return &node{Ref: "#/$defs/" + t.Name()}
 	default:
 		return &node{Type: "integer"}
 	}
-	if t == reflect.TypeFor[time.Time]() {
-		return &node{Type: "string", Format: "date-time"}
-	}
-	if root.Defs[t.Name()] == nil {
-		object := &node{Type: "object", Properties: map[string]*node{}}
-		root.Defs[t.Name()] = object
-		for _, field := range reflect.VisibleFields(t) {
-			if name, options, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
-				if object.Properties[name] = root.describe(field.Type); options == "" {
-					object.Required = append(object.Required, name)
-				}
-			}
-		}
-	}
-	return &node{Ref: "#/$defs/" + t.Name()}
 }
 
+func (root *node) define(t reflect.Type) {
+	object := &node{Type: "object", Properties: map[string]*node{}}
+	root.Defs[t.Name()] = object // before its fields, since a type may hold itself
+
+	for _, field := range reflect.VisibleFields(t) {
+		name, _, optional := strings.Cut(field.Tag.Get("json"), ",")
+		if name == "" || name == "-" {
+			continue
+		}
+		object.Properties[name] = root.describe(field.Type)
+		if !optional {
+			object.Required = append(object.Required, name)
+		}
+	}
+}
+
+// These are the documents that have no exported type. Their names appear in the schemas.
 type (
 	Snapshot struct {
 		FormatVersion int `json:"format_version"`
@@ -86,70 +94,62 @@ type (
 	}
 )
 
-var schemaFolder, _ = filepath.Abs("../../docs/schemas")
-
-func schemaPath(name string) string { return filepath.Join(schemaFolder, name+".schema.json") }
-
 func TestDocsSchemas(t *testing.T) {
-	for name, types := range map[string][]reflect.Type{"report": {reflect.TypeFor[diff.Report](), reflect.TypeFor[Fleet]()}, "snapshot": {reflect.TypeFor[Snapshot]()}} {
-		root := &node{Dialect: "https://json-schema.org/draft/2020-12/schema", Title: "A driftcheck " + name, Defs: map[string]*node{}}
-		for _, document := range types {
+	for name, documents := range map[string][]reflect.Type{
+		"report":   {reflect.TypeFor[diff.Report](), reflect.TypeFor[Fleet]()},
+		"snapshot": {reflect.TypeFor[Snapshot]()},
+	} {
+		root := &node{
+			Dialect: "https://json-schema.org/draft/2020-12/schema",
+			Title:   "A driftcheck " + name,
+			Defs:    map[string]*node{},
+		}
+		for _, document := range documents {
 			root.AnyOf = append(root.AnyOf, root.describe(document))
 		}
+
 		text, err := json.MarshalIndent(root, "", " ")
 		if err != nil {
 			t.Fatal(err)
 		}
-		agrees(t, schemaPath(name), string(text)+"\n")
+		agrees(t, cases.SchemaPath(name), string(text)+"\n")
 	}
-}
-
-var compiled sync.Map
-
-// validate can also close the schema, so that a field which is written but not described fails.
-func validate(name, text string, closed bool) error {
-	key := fmt.Sprint(name, closed)
-	if _, done := compiled.Load(key); !done {
-		published, _ := os.ReadFile(schemaPath(name))
-		if closed {
-			published = bytes.ReplaceAll(published, []byte(`"type": "object"`), []byte(`"type": "object", "additionalProperties": false`))
-		}
-		document, err := jsonschema.UnmarshalJSON(bytes.NewReader(published))
-		compiler := jsonschema.NewCompiler()
-		if compiler.AssertFormat(); errors.Join(err, compiler.AddResource(key, document)) != nil {
-			return errors.New("cannot read the schema")
-		}
-		compiled.Store(key, compiler.MustCompile(key))
-	}
-	rules, _ := compiled.Load(key)
-	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
-	return cmp.Or(err, rules.(*jsonschema.Schema).Validate(document))
-}
-
-func schemaFaults(name, text string) []string {
-	if err := validate(name, text, true); err != nil {
-		return []string{err.Error()}
-	}
-	return nil
 }
 
 func TestSnapshotsMeetTheirSchema(t *testing.T) {
-	for _, source := range []string{"oracle:engines/oracle.sql", "mysql:engines/mysql.sql", "postgres:engines/postgres.sql", "iceberg:lake/iceberg", "formats/snapshot-v1.json"} {
-		t.Chdir(filepath.Join(schemaFolder, "../../fixtures"))
-		_, text, _ := driftcheck("snapshot", source)
-		if faults := schemaFaults("snapshot", text); faults != nil {
-			t.Errorf("%s: %s", source, faults)
+	t.Chdir(cases.Path("fixtures"))
+	for _, source := range []string{
+		"oracle:engines/oracle.sql",
+		"mysql:engines/mysql.sql",
+		"postgres:engines/postgres.sql",
+		"iceberg:lake/iceberg",
+		"formats/snapshot-v1.json",
+	} {
+		_, snapshot, _ := driftcheck("snapshot", source)
+		if err := cases.MeetsSchema("snapshot", snapshot); err != nil {
+			t.Errorf("%s: %v", source, err)
 		}
 	}
 }
 
 func TestLaterReportsStillValidate(t *testing.T) {
-	_, text, _ := driftcheck("compare", shopSource, shopTarget, "-f", "json")
-	later := strings.ReplaceAll(text, "{\n", "{\"from_a_later_release\": 1,\n")
-	if err := validate("report", later, false); err != nil {
+	published, err := jsonschema.NewCompiler().Compile(cases.SchemaPath("report"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	validate := func(text string) error {
+		document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return published.Validate(document)
+	}
+
+	_, report, _ := driftcheck("compare", shopSource, shopTarget, "-f", "json")
+	if err := validate(strings.ReplaceAll(report, "{\n", "{\"from_a_later_release\": 1,\n")); err != nil {
 		t.Error(err)
 	}
-	if validate("report", later, true) == nil || validate("report", strings.Replace(text, `"rule"`, `"other"`, 1), false) == nil {
-		t.Error("the schema takes anything")
+	if validate(strings.Replace(report, `"rule"`, `"other"`, 1)) == nil {
+		t.Error("the schema takes a finding that has no rule")
 	}
 }
