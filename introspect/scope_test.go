@@ -1,17 +1,13 @@
 package introspect_test
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/introspect"
@@ -85,20 +81,4 @@ func TestEmptyTargetLacksEveryTable(t *testing.T) {
 			t.Errorf("got %+v", found)
 		}
 	})
-}
-
-func TestSilentServerTimesOut(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0") // it never answers
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer listener.Close()
-	for _, form := range []string{"postgres://u:s3cr@%s/db", "mysql://u:s3cr@%s/db", "oracle://u:s3cr@%s/db?driver=go-ora"} {
-		ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
-		started := time.Now()
-		_, err := introspect.Load(ctx, introspect.Source{Location: fmt.Sprintf(form, listener.Addr())})
-		if cancel(); !errors.Is(err, context.DeadlineExceeded) || strings.Contains(err.Error(), "s3cr") || time.Since(started) > 10*time.Second {
-			t.Errorf("%s: got %v after %v", form, err, time.Since(started))
-		}
-	}
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/text/secret"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/introspect/internal/clickhouse"
 	"github.com/driftcheck/driftcheck/introspect/internal/lake"
@@ -101,7 +100,7 @@ func use[T any](ctx context.Context, r *remote, work func(live.Server) (T, error
 				out.err = fmt.Errorf("the driver failed on what the server sent: %v", failure)
 			}
 			if out.err != nil {
-				out.err = errors.New(r.Name + ": " + secret.Hide(out.err.Error(), r.address.Password, r.address.Options.Get("token")))
+				out.err = fmt.Errorf("%s: %w", r.Name, live.HideSecrets(out.err, r.address.Password, r.address.Options.Get("token")))
 			}
 			done <- out
 		}()
@@ -123,6 +122,9 @@ func use[T any](ctx context.Context, r *remote, work func(live.Server) (T, error
 	}
 	if out.err != nil && ctx.Err() != nil {
 		out.err = fmt.Errorf("%s: %w", r.Name, context.Cause(ctx))
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			out.err = live.Mark(out.err, ErrTimeout)
+		}
 	}
 	return out.result, out.err
 }
@@ -135,7 +137,7 @@ func (r *remote) login(ctx context.Context) (live.Server, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot connect: %w", err)
+		return nil, fmt.Errorf("cannot connect: %w", live.MarkNetwork(err))
 	}
 	return server, nil
 }

@@ -92,7 +92,7 @@ type row struct {
 }
 
 var (
-	errLogin   = errors.New("the server refused the login")
+	errLogin   = live.ErrLoginRefused
 	errGarbled = errors.New("the server's answer is garbled")
 	exception  = regexp.MustCompile(`Code: \d+[^\pC]{0,300}`)
 	loginCode  = regexp.MustCompile(`Code: (19[2-4]|516)\b`)

@@ -82,6 +82,9 @@ func get[T any](ctx context.Context, c *restCatalog, path string, query url.Valu
 	case err != nil:
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		err = fmt.Errorf("the catalog refused the request (HTTP %d); give a token that may read it, in ICEBERG_TOKEN", status)
+		if status == http.StatusUnauthorized || path == "config" {
+			err = live.Mark(err, live.ErrLoginRefused)
+		}
 	case status == http.StatusNotFound:
 		err = errGone
 	case status != http.StatusOK:

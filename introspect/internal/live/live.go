@@ -35,13 +35,6 @@ type Request struct {
 	LastTry bool
 }
 
-var (
-	// ErrChanged means that the catalog queries contradict each other.
-	ErrChanged = errors.New("tables were dropped or altered during the read; try again when the DDL has finished")
-	// ErrNeedsPassword means that a login without a password was refused.
-	ErrNeedsPassword = errors.New("no password was given")
-)
-
 // Changed deals with the tables that DDL touched during a read. On the last try each becomes a gap,
 // so that one which is truncated or rebuilt all day does not keep the others from being checked.
 func (r Request) Changed(cat *schema.Catalog, tables map[*schema.Table]string) error {

@@ -61,9 +61,11 @@ func Connect(ctx context.Context, a live.Address) (live.Server, error) {
 	db.Close()
 	switch refusal, refused := errors.AsType[*driver.MySQLError](err); {
 	case refused && refusal.Number == accessDenied && config.Passwd == "":
-		err = fmt.Errorf("%w; put it in the URL, MYSQL_PWD or ~/.my.cnf", live.ErrNeedsPassword)
+		err = live.Mark(fmt.Errorf("%w; put it in the URL, MYSQL_PWD or ~/.my.cnf", live.ErrNeedsPassword), err)
+	case refused && refusal.Number == accessDenied:
+		err = live.Mark(err, live.ErrLoginRefused)
 	case errors.Is(err, driver.ErrInvalidConn) || strings.Contains(err.Error(), "bad connection"):
-		err = errors.New("the server closed the connection; check the host, the port and ssl-mode")
+		err = live.Mark(errors.New("the server closed the connection; check the host, the port and ssl-mode"), err, live.ErrUnreachable)
 	}
 	return nil, err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -39,6 +40,9 @@ func Connect(ctx context.Context, a live.Address) (live.Server, error) {
 	conn, err := pgx.ConnectConfig(ctx, config)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == "28P01" && config.Password == "" {
 		return nil, fmt.Errorf("%w; put it in the URL, PGPASSWORD or ~/.pgpass", live.ErrNeedsPassword)
+	}
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(refusal.Code, "28") {
+		return nil, live.Mark(err, live.ErrLoginRefused)
 	}
 	if err != nil {
 		return nil, err
