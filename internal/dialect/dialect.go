@@ -14,10 +14,9 @@ type Dialect struct {
 	Engine schema.Engine
 	Title  string
 	// Kin is shared by the engines that understand each other's types and expressions.
-	Kin    schema.Engine
-	Syntax *ddl.Syntax
-	// Markers are words, in upper case, that give a script away as this engine's.
-	Markers []string
+	Kin     schema.Engine
+	Syntax  *ddl.Syntax
+	Markers Markers
 	// Settle completes a catalog that has been read, where its tables depend on each other. It may be nil.
 	Settle func(cat *schema.Catalog)
 	Traits

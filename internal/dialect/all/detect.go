@@ -9,60 +9,126 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var (
-	commentOrText = regexp.MustCompile(`(?s)--[^\r\n]*|/\*[^!].*?\*/|'[^'\r\n]*'`)
-	spaces        = regexp.MustCompile(`[ \t\r\n]+`)
-	tight         = strings.NewReplacer(" (", "(", " = ", "=", " =", "=", "= ", "=")
+// What each kind of marker adds to an engine's score. A marker counts once, however often it occurs.
+const (
+	headingPoints = 20
+	strongPoints  = 10
+	weakPoints    = 1
 )
 
-// Detect names the engine that a script was written for. It returns the
-// engines that fit equally well: one if the text can tell, none if it gives no hint.
+// headingBytes is how far into a script a dump tool's heading is looked for.
+const headingBytes = 1024
+
+var (
+	// commentOrString spares /*! ... */, which is code.
+	commentOrString  = regexp.MustCompile(`(?s)--[^\r\n]*|/\*[^!].*?\*/|'[^'\r\n]*'`)
+	whiteSpace       = regexp.MustCompile(`[ \t\r\n]+`)
+	closePunctuation = strings.NewReplacer(" (", "(", " = ", "=", " =", "=", "= ", "=")
+)
+
+// Detect names the engine that a script was written for, from the start of its text.
+// It returns the engines that fit equally well: one if the text can tell, none if it gives no hint.
 func Detect(head string) []schema.Engine {
-	upper := strings.ToUpper(head)
-	code := tight.Replace(spaces.ReplaceAllString(commentOrText.ReplaceAllString(upper, " "), " "))
-	var best []*dialect.Dialect
-	bestScore := 0
-	for _, d := range All {
-		score := 0
-		for _, marker := range d.Markers {
-			// A marker that starts like a comment is a dump's own heading.
-			if heading, ok := strings.CutPrefix(marker, "-- "); ok && strings.Contains(upper[:min(len(upper), 1024)], heading) {
-				score += 20
-			} else if strong, ok := strings.CutPrefix(marker, "!"); ok && hasMarker(code, strong) {
-				score += 10
-			} else if hasMarker(code, marker) {
-				score++
-			}
-		}
-		if score > bestScore {
-			best, bestScore = nil, score
-		}
-		// Of two kin that fit equally, the first is the usual one.
-		if score == bestScore && score > 0 && !slices.ContainsFunc(best, func(b *dialect.Dialect) bool { return b.Kin == d.Kin }) {
-			best = append(best, d)
+	script := newSample(head)
+	scores := make([]int, len(All))
+	for i, d := range All {
+		scores[i] = script.score(d.Markers)
+	}
+
+	best := slices.Max(scores)
+	if best == 0 {
+		return nil
+	}
+
+	// Where several engines of one family fit, the first in the list is the usual one.
+	var engines []schema.Engine
+	familyTaken := map[schema.Engine]bool{}
+	for i, d := range All {
+		if scores[i] == best && !familyTaken[d.Kin] {
+			familyTaken[d.Kin] = true
+			engines = append(engines, d.Engine)
 		}
 	}
-	var found []schema.Engine
-	for _, d := range best {
-		found = append(found, d.Engine)
-	}
-	return found
+	return engines
 }
 
-// hasMarker finds a marker that is not a column's name, nor a part of a longer word.
-func hasMarker(code, marker string) bool {
-	inWord := func(c byte) bool { return c == '_' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9' }
-	for from := 0; ; {
-		at := strings.Index(code[from:], marker)
-		if at < 0 {
+// sample is the start of a script, in the spelling that markers have.
+type sample struct {
+	// top keeps its comments.
+	top string
+	// code has neither comments nor strings.
+	code string
+}
+
+func newSample(text string) sample {
+	upper := strings.ToUpper(text)
+	code := commentOrString.ReplaceAllString(upper, " ")
+	code = whiteSpace.ReplaceAllString(code, " ")
+	return sample{
+		top:  upper[:min(len(upper), headingBytes)],
+		code: closePunctuation.Replace(code),
+	}
+}
+
+func (s sample) score(markers dialect.Markers) int {
+	score := 0
+	for _, heading := range markers.Headings {
+		if strings.Contains(s.top, heading) {
+			score += headingPoints
+		}
+	}
+	for _, marker := range markers.Strong {
+		if s.has(marker) {
+			score += strongPoints
+		}
+	}
+	for _, marker := range markers.Weak {
+		if s.has(marker) {
+			score += weakPoints
+		}
+	}
+	return score
+}
+
+// has finds a marker that is neither a column's name nor a part of a longer word.
+func (s sample) has(marker string) bool {
+	searched := 0
+	for {
+		offset := strings.Index(s.code[searched:], marker)
+		if offset < 0 {
 			return false
 		}
-		start, end := from+at, from+at+len(marker)
-		before := strings.TrimRight(code[:start], " \"`")
-		isName := inWord(marker[len(marker)-1]) && !strings.ContainsAny(marker, " =") && (strings.HasSuffix(before, "(") || strings.HasSuffix(before, ","))
-		if !isName && (start == 0 || !inWord(code[start-1]) || !inWord(marker[0])) && (end == len(code) || !inWord(code[end]) || !inWord(marker[len(marker)-1])) {
+
+		start := searched + offset
+		end := start + len(marker)
+		before := s.code[:start]
+		after := s.code[end:]
+		insideWord := runTogether(before, marker) || runTogether(marker, after)
+		if !insideWord && !namesColumn(before, marker) {
 			return true
 		}
-		from = end
+		searched = end
 	}
+}
+
+// runTogether reports whether a word carries on from the end of left into right.
+func runTogether(left, right string) bool {
+	if left == "" || right == "" {
+		return false
+	}
+	return isWordByte(left[len(left)-1]) && isWordByte(right[0])
+}
+
+// namesColumn reports whether a marker is a single word at the start of a list's item.
+func namesColumn(before, marker string) bool {
+	isOneWord := isWordByte(marker[len(marker)-1]) && !strings.ContainsAny(marker, " =")
+	before = strings.TrimRight(before, " \"`")
+	startsItem := strings.HasSuffix(before, "(") || strings.HasSuffix(before, ",")
+	return isOneWord && startsItem
+}
+
+func isWordByte(c byte) bool {
+	isLetter := c >= 'A' && c <= 'Z'
+	isDigit := c >= '0' && c <= '9'
+	return isLetter || isDigit || c == '_'
 }

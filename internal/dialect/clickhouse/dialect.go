@@ -10,14 +10,14 @@ import (
 
 // The two dialects.
 var (
-	Dialect   = newDialect(schema.ClickHouse, "ClickHouse", "!ENGINE=MERGETREE", "!REPLACINGMERGETREE", "!ENGINE=REPLACINGMERGETREE", "!ENGINE=REPLICATEDREPLACINGMERGETREE")
-	ByteHouse = newDialect(schema.ByteHouse, "ByteHouse", "!ENGINE=CNCHMERGETREE", "!ENGINE=HAUNIQUEMERGETREE", "!ENGINE=HAMERGETREE")
+	Dialect   = newDialect(schema.ClickHouse, "ClickHouse", "ENGINE=MERGETREE", "REPLACINGMERGETREE", "ENGINE=REPLACINGMERGETREE", "ENGINE=REPLICATEDREPLACINGMERGETREE")
+	ByteHouse = newDialect(schema.ByteHouse, "ByteHouse", "ENGINE=CNCHMERGETREE", "ENGINE=HAUNIQUEMERGETREE", "ENGINE=HAMERGETREE")
 )
 
 func newDialect(engine schema.Engine, title string, markers ...string) *dialect.Dialect {
 	return &dialect.Dialect{
 		Engine: engine, Kin: schema.ClickHouse, Title: title, Syntax: Syntax, Settle: followDistributed,
-		Markers: append(markers, "!NULLABLE(", "!LOWCARDINALITY(", "!INDEX_GRANULARITY", "!CODEC(", "!UINT64", "!UINT32", "!UINT8", "!INT32", "!INT64", "!DATETIME64("),
+		Markers: dialect.Markers{Strong: append(markers, "NULLABLE(", "LOWCARDINALITY(", "INDEX_GRANULARITY", "CODEC(", "UINT64", "UINT32", "UINT8", "INT32", "INT64", "DATETIME64(")},
 		Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, TablesKeepCase: true, ColumnsKeepCase: true, ParsesStrictly: true, React: react,
 			IsHelper: func(table string, _ func(string) bool) bool { return strings.HasPrefix(table, ".inner") }},
 		Types: dialect.Types{Domain: domain, Candidates: candidates},

@@ -17,7 +17,7 @@ import (
 
 // Iceberg keeps types under Iceberg's own names, and reads and writes Spark's.
 var Iceberg = &dialect.Dialect{
-	Engine: schema.Iceberg, Kin: schema.Iceberg, Title: "Iceberg", Markers: []string{"!USING ICEBERG"},
+	Engine: schema.Iceberg, Kin: schema.Iceberg, Title: "Iceberg", Markers: dialect.Markers{Strong: []string{"USING ICEBERG"}},
 	Syntax: sparkSyntax,
 	Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, React: dialect.Codes(nil)},
 	Types:  dialect.Types{Domain: icebergDomain, Candidates: icebergCandidates},

@@ -3,7 +3,6 @@ package mysql
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
@@ -11,19 +10,30 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var markers = []string{"`", "!ENGINE=INNODB", "!ENGINE=MYISAM", "AUTO_INCREMENT", "UNSIGNED", "DATETIME", "TINYINT", "MEDIUMINT", "LONGTEXT",
-	"MEDIUMTEXT", "LONGBLOB", "!CHARSET=", "!UTF8MB4", "ENUM(", "!DELIMITER $", "!DELIMITER /", "!DELIMITER ;;",
-	"!ON UPDATE CURRENT_TIMESTAMP", "CHARACTER SET"}
+var markers = dialect.Markers{
+	Strong: []string{
+		"ENGINE=INNODB", "ENGINE=MYISAM", "CHARSET=", "UTF8MB4",
+		"DELIMITER $", "DELIMITER /", "DELIMITER ;;", "ON UPDATE CURRENT_TIMESTAMP",
+	},
+	Weak: []string{
+		"`", "AUTO_INCREMENT", "UNSIGNED", "DATETIME", "TINYINT", "MEDIUMINT",
+		"LONGTEXT", "MEDIUMTEXT", "LONGBLOB", "ENUM(", "CHARACTER SET",
+	},
+}
 
 // The two dialects.
 var (
-	Dialect = newDialect(schema.MySQL, "MySQL", "-- MYSQL DUMP")
-	MariaDB = newDialect(schema.MariaDB, "MariaDB", "-- MARIADB", "INET6", "!SYSTEM VERSIONING", "!ENGINE=ARIA")
+	Dialect = newDialect(schema.MySQL, "MySQL", dialect.Markers{Headings: []string{"MYSQL DUMP"}})
+	MariaDB = newDialect(schema.MariaDB, "MariaDB", dialect.Markers{
+		Headings: []string{"MARIADB"},
+		Strong:   []string{"SYSTEM VERSIONING", "ENGINE=ARIA"},
+		Weak:     []string{"INET6"},
+	})
 )
 
-func newDialect(engine schema.Engine, title string, own ...string) *dialect.Dialect {
+func newDialect(engine schema.Engine, title string, own dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
-		Engine: engine, Kin: schema.MySQL, Title: title, Syntax: Syntax, Markers: slices.Concat(markers, own),
+		Engine: engine, Kin: schema.MySQL, Title: title, Syntax: Syntax, Markers: markers.With(own),
 		Traits: dialect.Traits{
 			TablesKeepCase: true, LogsGenerated: true, CascadesAreUnlogged: true, KeysPinTypes: true,
 			IdentityNeedsKey: true, ForeignKeysNeedIndex: true, CopiesDefaults: true, PlacesColumns: true,

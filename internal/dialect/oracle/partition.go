@@ -4,79 +4,140 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/driftcheck/driftcheck/internal/catalog"
-	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func partitioning(w dialect.Writer) string {
-	top := w.Table.Partitioning
-	if top == nil || len(top.Key) == 0 {
-		return ""
+// valuesPerLine keeps a long list partition under the line limit of SQL*Plus.
+const valuesPerLine = 10
+
+// levelWriter writes the clauses of one level of partitioning.
+type levelWriter struct {
+	writer dialect.Writer
+	level  *schema.Partitioning
+	// keyword is PARTITION or SUBPARTITION.
+	keyword string
+}
+
+func partitionsOf(w dialect.Writer, level *schema.Partitioning) levelWriter {
+	return levelWriter{writer: w, level: level, keyword: "PARTITION"}
+}
+
+func subpartitionsOf(w dialect.Writer, level *schema.Partitioning) levelWriter {
+	return levelWriter{writer: w, level: level, keyword: "SUBPARTITION"}
+}
+
+// partitionBy writes what follows the columns of a partitioned table.
+func partitionBy(w dialect.Writer, top *schema.Partitioning) string {
+	partitions := partitionsOf(w, top)
+	text := "\n" + partitions.method()
+	if top.Interval != "" {
+		text += " INTERVAL (" + w.Expression(top.Interval) + ")"
 	}
-	method := func(level *schema.Partitioning) string {
-		return fmt.Sprintf("PARTITION BY %s (%s)", strings.ToUpper(string(level.Method)), w.Names(catalog.PlainColumns(level.Key)))
+	if top.Automatic {
+		text += " AUTOMATIC"
 	}
-	text := "\n" + method(top) + dialect.When(top.Interval != "", " INTERVAL ("+w.Expression(top.Interval)+")") + dialect.When(top.Automatic, " AUTOMATIC")
-	if sub := top.Template; sub != nil {
-		text += "\nSUB" + method(sub) + dialect.When(sub.Count > 0, fmt.Sprint(" SUBPARTITIONS ", sub.Count))
-		text += dialect.When(len(sub.Partitions) > 0, " SUBPARTITION TEMPLATE"+partitionList(w, sub, "SUB"))
+	if top.Template != nil {
+		text += "\n" + subpartitionBy(w, top.Template)
 	}
+
 	if len(top.Partitions) == 0 {
-		return text + fmt.Sprint(" PARTITIONS ", max(top.Count, 1))
+		return fmt.Sprintf("%s PARTITIONS %d", text, max(top.Count, 1))
 	}
-	return text + partitionList(w, top, "")
+	return text + partitions.list()
 }
 
-func partitionList(w dialect.Writer, level *schema.Partitioning, prefix string) string {
-	return " (\n  " + dialect.JoinEach(level.Partitions, ",\n  ", func(p schema.Partition) string { return prefix + partition(w, level, p) }) + "\n)"
-}
-
-func partition(w dialect.Writer, level *schema.Partitioning, p schema.Partition) string {
-	tuple := func(values []string) string {
-		texts := make([]string, len(values))
-		for i, v := range values {
-			texts[i] = bound(w, level.Key[min(i, len(level.Key)-1)].Column, v)
-		}
-		return strings.Join(texts, ", ")
+func subpartitionBy(w dialect.Writer, template *schema.Partitioning) string {
+	subpartitions := subpartitionsOf(w, template)
+	text := subpartitions.method()
+	if template.Count > 0 {
+		text += fmt.Sprintf(" SUBPARTITIONS %d", template.Count)
 	}
-	text := "PARTITION" + dialect.When(p.Name != "", " "+quote(p.Name))
-	switch {
-	case p.Default:
-		text += " VALUES (DEFAULT)"
-	case len(p.To) > 0:
-		text += " VALUES LESS THAN (" + tuple(p.To) + ")"
-	case len(p.Values) > 0:
-		// Ten to a line, because SQL*Plus refuses long ones.
-		text += " VALUES (" + dialect.JoinEach(slices.Collect(slices.Chunk(p.Values, 10)), ",\n    ", func(some [][]string) string { return dialect.Tuples(some, tuple) }) + ")"
-	}
-	if p.Sub != nil && len(p.Sub.Partitions) > 0 {
-		text += partitionList(w, p.Sub, "SUB")
+	if len(template.Partitions) > 0 {
+		text += " SUBPARTITION TEMPLATE" + subpartitions.list()
 	}
 	return text
 }
 
-// bound writes dates so that they do not depend on the session's date format.
-func bound(w dialect.Writer, key, literal string) string {
-	text, quoted := dialect.Unquote(literal)
-	if c := w.Table.Column(key); quoted && c != nil && domain(w.Catalog, c).Family == value.Timestamp {
-		if at, ok := value.ParseTime(text); ok {
-			return moment(at)
-		}
+func addPartition(w dialect.Writer, op change.AddPartition) []dialect.Statement {
+	top := w.Table.Partitioning
+	if op.Parent == "" {
+		return w.Alter(dialect.BriefLock, "ADD %s", partitionsOf(w, top).partition(op.Partition))
 	}
-	return w.Bound(literal)
+
+	subpartition := subpartitionsOf(w, top.Template).partition(op.Partition)
+	return w.Alter(dialect.BriefLock, "MODIFY PARTITION %s ADD %s", quote(op.Parent), subpartition)
 }
 
-func moment(at time.Time) string {
-	if at.Year() > 9999 {
-		return "TIMESTAMP '9999-12-31 23:59:59.999999999'"
+func setInterval(w dialect.Writer, interval string) []dialect.Statement {
+	action := "SET INTERVAL (" + w.Expression(interval) + ")"
+	return []dialect.Statement{w.AlterTable(dialect.BriefLock, action, change.SetInterval{Interval: interval})}
+}
+
+func (l levelWriter) method() string {
+	key := l.writer.Names(catalog.PlainColumns(l.level.Key))
+	return fmt.Sprintf("%s BY %s (%s)", l.keyword, strings.ToUpper(string(l.level.Method)), key)
+}
+
+func (l levelWriter) list() string {
+	return " (\n  " + dialect.JoinEach(l.level.Partitions, ",\n  ", l.partition) + "\n)"
+}
+
+func (l levelWriter) partition(p schema.Partition) string {
+	text := l.keyword
+	if p.Name != "" {
+		text += " " + quote(p.Name)
 	}
-	if at.Equal(at.Truncate(24 * time.Hour)) {
-		return "DATE " + ddl.TimeLiteral(at)
+
+	switch {
+	case p.Default:
+		text += " VALUES (DEFAULT)"
+	case len(p.To) > 0:
+		text += " VALUES LESS THAN (" + l.tuple(p.To) + ")"
+	case len(p.Values) > 0:
+		text += " VALUES (" + l.listValues(p.Values) + ")"
 	}
-	return "TIMESTAMP " + ddl.TimeLiteral(at)
+
+	if p.Sub != nil && len(p.Sub.Partitions) > 0 {
+		text += subpartitionsOf(l.writer, p.Sub).list()
+	}
+	return text
+}
+
+func (l levelWriter) listValues(values [][]string) string {
+	var lines []string
+	for line := range slices.Chunk(values, valuesPerLine) {
+		lines = append(lines, dialect.Tuples(line, l.tuple))
+	}
+	return strings.Join(lines, ",\n    ")
+}
+
+// tuple writes one value for each column of the key.
+func (l levelWriter) tuple(values []string) string {
+	texts := make([]string, len(values))
+	for i, bound := range values {
+		part := l.level.Key[min(i, len(l.level.Key)-1)]
+		texts[i] = l.bound(part.Column, bound)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// bound writes a value of a key column. The model keeps a date as a string, which Oracle would read by the session's format.
+func (l levelWriter) bound(columnName, bound string) string {
+	w := l.writer
+	text, quoted := dialect.Unquote(bound)
+	c := w.Table.Column(columnName)
+	if !quoted || c == nil || domain(w.Catalog, c).Family != value.Timestamp {
+		return w.Bound(bound)
+	}
+
+	at, isTime := value.ParseTime(text)
+	if !isTime {
+		return w.Bound(bound)
+	}
+	return timeLiteral(at)
 }

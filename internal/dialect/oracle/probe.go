@@ -32,7 +32,7 @@ var probes = &dialect.Probes{
 	Limit: func(table string, n int64) string {
 		return fmt.Sprintf("SELECT * FROM %s WHERE ROWNUM <= %d", table, n)
 	},
-	Moment: moment, Own: atRisk,
+	Moment: timeLiteral, Own: atRisk,
 }
 
 func bytesIn(text string, d value.Domain, in *value.Charset) string {

@@ -219,18 +219,8 @@ func candidates(cat *schema.Catalog, want value.Domain, _ bool) []change.Type {
 	return dialect.Plain(types...)
 }
 
-var refusals = dialect.Codes(map[dialect.Fault]string{
-	dialect.NoTable: "ORA-00942", dialect.NoColumn: "ORA-00904", dialect.NullRefused: "ORA-01400", dialect.Duplicate: "ORA-00001",
-	dialect.CheckFailed: "ORA-02290", dialect.NoParent: "ORA-02291", dialect.NoPartition: "ORA-14400", dialect.WritesGenerated: "ORA-54013",
-	dialect.NoSpace: "ORA-01653", dialect.TooLong: "ORA-12899", dialect.OutOfRange: "ORA-01438",
-})
-
-func react(f dialect.Fault, column value.Domain) dialect.Reaction {
-	switch {
-	case f == dialect.BadCharacter:
-		return dialect.Reaction{Silently: "is stored as a replacement character"}
-	case f == dialect.BadValue && column.Family == value.Number:
-		return dialect.Reaction{Code: "ORA-01722"}
-	}
-	return refusals(f, column)
-}
+const (
+	lastYear         = 9999
+	hoursInDay       = 24
+	defaultCollation = "BINARY"
+)

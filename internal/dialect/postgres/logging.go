@@ -23,7 +23,7 @@ func serverLogging(cat *schema.Catalog) ([]dialect.Setting, []dialect.UnknownSet
 	}
 }
 
-func identityClause(identity schema.ReplicaIdentity) string {
+func replicaIdentityClause(identity schema.ReplicaIdentity) string {
 	if identity.Kind == "index" {
 		return "REPLICA IDENTITY USING INDEX " + quote(identity.Index)
 	}
@@ -32,7 +32,7 @@ func identityClause(identity schema.ReplicaIdentity) string {
 
 func tableLogging(_ *schema.Catalog, t *schema.Table) dialect.Logged {
 	identity, unlogged := weakestLeaf(t)
-	logged := dialect.Logged{Known: true, State: identityClause(identity), RefusesWrites: true,
+	logged := dialect.Logged{Known: true, State: replicaIdentityClause(identity), RefusesWrites: true,
 		All: identity.Kind == "full", OmitsLarge: identity.Kind != "full", LargeFrom: "about 2 KB (TOAST)"}
 	for _, key := range identityKeys(t) {
 		if identity.Kind == "" && key.Kind == schema.PrimaryKey || identity.Kind == "index" && key.Name == identity.Index {
@@ -96,3 +96,5 @@ func ensureLogging(t *schema.Table, columns []string) []change.Op {
 	}
 	return []change.Op{change.SetTable{ReplicaIdentity: &identity}}
 }
+
+const identityFull = "full"

@@ -238,3 +238,5 @@ func candidates(_ *schema.Catalog, want value.Domain, _ bool) []change.Type {
 	}
 	return nil
 }
+
+const realMantissa = 24

@@ -13,14 +13,22 @@ import (
 
 // The two dialects.
 var (
-	StarRocks = newDialect(schema.StarRocks, "StarRocks", "REPLICATION_NUM", "!ENABLE_PERSISTENT_INDEX", "!REPLICATED_STORAGE", "!FAST_SCHEMA_EVOLUTION", "DECIMAL64(", "DECIMAL128(")
-	Doris     = newDialect(schema.Doris, "Doris", "!REPLICATION_ALLOCATION", "!LIGHT_SCHEMA_CHANGE", "!ENABLE_UNIQUE_KEY_MERGE_ON_WRITE", "!BUCKETS AUTO", "!DATEV2", "!DECIMALV3(")
+	StarRocks = newDialect(schema.StarRocks, "StarRocks", dialect.Markers{
+		Strong: []string{"ENABLE_PERSISTENT_INDEX", "REPLICATED_STORAGE", "FAST_SCHEMA_EVOLUTION"},
+		Weak:   []string{"REPLICATION_NUM", "DECIMAL64(", "DECIMAL128("},
+	})
+	Doris = newDialect(schema.Doris, "Doris", dialect.Markers{
+		Strong: []string{
+			"REPLICATION_ALLOCATION", "LIGHT_SCHEMA_CHANGE", "ENABLE_UNIQUE_KEY_MERGE_ON_WRITE",
+			"BUCKETS AUTO", "DATEV2", "DECIMALV3(",
+		},
+	})
 )
 
-func newDialect(engine schema.Engine, title string, markers ...string) *dialect.Dialect {
+func newDialect(engine schema.Engine, title string, markers dialect.Markers) *dialect.Dialect {
 	syntax := newSyntax(engine)
 	return &dialect.Dialect{
-		Engine: engine, Kin: engine, Title: title, Syntax: syntax, Markers: append(markers, "!ENGINE=OLAP", "!DISTRIBUTED BY", "!PROPERTIES("),
+		Engine: engine, Kin: engine, Title: title, Syntax: syntax, Markers: markers.With(dialect.Markers{Strong: []string{"ENGINE=OLAP", "DISTRIBUTED BY", "PROPERTIES("}}),
 		Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, TablesKeepCase: true, RangesHaveStart: true, KeysComeFirst: true, NullKey: dialect.NullLowest, React: react},
 		Types:  dialect.Types{Domain: domain, Candidates: candidates},
 		SQL:    dialect.SQL{Client: "mysql", Quote: mysql.Quote, Literal: mysql.Literal, Column: column, Own: render, Refuses: refuses, Design: design},
