@@ -1,4 +1,10 @@
 // Package clickhouse describes ClickHouse, and ByteHouse, which is ClickHouse with a UNIQUE KEY.
+//
+// A table has no constraints. Its engine and its sort key decide whether a second
+// row with one key replaces the first, and are kept in its [schema.Layout].
+// A column takes NULL only if its type is wrapped in Nullable; the model keeps the
+// outermost wrapper as NotNull. A Distributed table stands in front of a local
+// table on each node: it is judged by what both of them allow, and altered in both.
 package clickhouse
 
 import (
@@ -8,20 +14,53 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// The two dialects.
-var (
-	Dialect   = newDialect(schema.ClickHouse, "ClickHouse", "ENGINE=MERGETREE", "REPLACINGMERGETREE", "ENGINE=REPLACINGMERGETREE", "ENGINE=REPLICATEDREPLACINGMERGETREE")
-	ByteHouse = newDialect(schema.ByteHouse, "ByteHouse", "ENGINE=CNCHMERGETREE", "ENGINE=HAUNIQUEMERGETREE", "ENGINE=HAMERGETREE")
-)
+// Dialect is ClickHouse.
+var Dialect = newDialect(schema.ClickHouse, "ClickHouse", dialect.Markers{
+	Strong: []string{"ENGINE=MERGETREE", "REPLACINGMERGETREE", "ENGINE=REPLACINGMERGETREE", "ENGINE=REPLICATEDREPLACINGMERGETREE"},
+})
 
-func newDialect(engine schema.Engine, title string, markers ...string) *dialect.Dialect {
+// ByteHouse differs from ClickHouse only where a function asks for the engine.
+var ByteHouse = newDialect(schema.ByteHouse, "ByteHouse", dialect.Markers{
+	Strong: []string{"ENGINE=CNCHMERGETREE", "ENGINE=HAUNIQUEMERGETREE", "ENGINE=HAMERGETREE"},
+})
+
+var sharedMarkers = dialect.Markers{
+	Strong: []string{
+		"NULLABLE(", "LOWCARDINALITY(", "INDEX_GRANULARITY", "CODEC(",
+		"UINT64", "UINT32", "UINT8", "INT32", "INT64", "DATETIME64(",
+	},
+}
+
+func newDialect(engine schema.Engine, title string, markers dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
-		Engine: engine, Kin: schema.ClickHouse, Title: title, Syntax: Syntax, Settle: followDistributed,
-		Markers: dialect.Markers{Strong: append(markers, "NULLABLE(", "LOWCARDINALITY(", "INDEX_GRANULARITY", "CODEC(", "UINT64", "UINT32", "UINT8", "INT32", "INT64", "DATETIME64(")},
-		Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, TablesKeepCase: true, ColumnsKeepCase: true, ParsesStrictly: true, React: react,
-			IsHelper: func(table string, _ func(string) bool) bool { return strings.HasPrefix(table, ".inner") }},
+		Engine:  engine,
+		Kin:     schema.ClickHouse,
+		Title:   title,
+		Syntax:  Syntax,
+		Markers: markers.With(sharedMarkers),
+		Settle:  followDistributed,
+		Traits: dialect.Traits{
+			TablesKeepCase:  true,
+			ColumnsKeepCase: true,
+			KeysMergeRows:   true,
+			PlacesColumns:   true,
+			ParsesStrictly:  true,
+			IsHelper:        isViewStorage,
+			React:           react,
+		},
 		Types: dialect.Types{Domain: domain, Candidates: candidates},
-		SQL: dialect.SQL{Client: "clickhouse-client --multiquery", Tested: engine == schema.ClickHouse,
-			Quote: quote, Literal: literal, Column: column, Own: render, Refuses: refuses, Design: design},
+		SQL: dialect.SQL{
+			Client:  "clickhouse-client --multiquery",
+			Tested:  engine == schema.ClickHouse,
+			Quote:   quote,
+			Literal: literal,
+			Column:  columnDefinition,
+			Own:     render,
+			Refuses: refuses,
+			Design:  design,
+		},
 	}
 }
+
+// isViewStorage knows the tables that the server makes to hold a materialized view's rows.
+func isViewStorage(table string, _ func(string) bool) bool { return strings.HasPrefix(table, ".inner") }

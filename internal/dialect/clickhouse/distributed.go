@@ -1,6 +1,7 @@
 package clickhouse
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -10,53 +11,77 @@ import (
 // distributed is the Storage of a Distributed table until it has been followed.
 const distributed = "Distributed"
 
-// followDistributed gives each Distributed table the engine and layout of the table that holds its rows.
+// followDistributed gives each Distributed table the engine and layout of the
+// local table that holds its rows, and records a gap where that was not read.
 func followDistributed(cat *schema.Catalog) {
-	for _, t := range Follow(cat, cat.Tables) {
-		gap := schema.Gap{Kind: schema.Unreadable, Table: t.ID(), Location: t.Location, Reason: "its rows are in " + t.Layout.Local.String() + ", which was not read; include that table"}
-		if !slices.ContainsFunc(cat.Gaps, func(g schema.Gap) bool { return g.Table == gap.Table && g.Reason == gap.Reason }) {
+	for _, table := range Follow(cat, cat.Tables) {
+		gap := schema.Gap{
+			Kind:     schema.Unreadable,
+			Table:    table.ID(),
+			Location: table.Location,
+			Reason:   "its rows are in " + table.Layout.Local.String() + ", which was not read; include that table",
+		}
+		// A snapshot has the gap from when it was taken.
+		isSame := func(other schema.Gap) bool { return other.Table == gap.Table && other.Reason == gap.Reason }
+		if !slices.ContainsFunc(cat.Gaps, isSame) {
 			cat.Gaps = append(cat.Gaps, gap)
 		}
 	}
 }
 
-// Follow looks among locals for the tables behind the catalog's Distributed ones, and returns those that it could not follow.
-func Follow(cat *schema.Catalog, locals []*schema.Table) (left []*schema.Table) {
-	byName := map[string][]*schema.Table{}
-	for _, t := range locals {
-		if t.Layout != nil && t.Layout.Local.Name == "" {
-			byName[t.Name] = append(byName[t.Name], t)
+// Follow looks among locals for the tables behind the catalog's Distributed
+// ones, and returns the Distributed tables for which it found none.
+func Follow(cat *schema.Catalog, locals []*schema.Table) (unresolved []*schema.Table) {
+	localsByName := map[string][]*schema.Table{}
+	for _, table := range locals {
+		if table.Layout != nil && table.Layout.Local.Name == "" {
+			localsByName[table.Name] = append(localsByName[table.Name], table)
 		}
 	}
-	for _, t := range cat.Tables {
-		if t.Storage != distributed || t.Layout == nil || t.Layout.Local.Name == "" {
+
+	for _, table := range cat.Tables {
+		if table.Storage != distributed || table.Layout == nil || table.Layout.Local.Name == "" {
 			continue
 		}
-		wanted := t.Layout.Local
-		at := slices.IndexFunc(byName[wanted.Name], func(local *schema.Table) bool {
-			return local.Schema == wanted.Schema || local.Schema == "" || wanted.Schema == "" && local.Schema == t.Schema
-		})
-		if at < 0 {
-			left = append(left, t)
+		local := findLocal(table, localsByName[table.Layout.Local.Name])
+		if local == nil {
+			unresolved = append(unresolved, table)
 			continue
 		}
-		merge(cat, t, byName[wanted.Name][at].Clone())
+		mergeLocal(cat, table, local.Clone())
 	}
-	return left
+	return unresolved
 }
 
-// merge keeps the columns that both tables have, each by the narrower of its two definitions.
-func merge(cat *schema.Catalog, t, local *schema.Table) {
-	l := local.Layout
-	l.Local, l.Cluster, l.BucketBy = local.ID(), t.Layout.Cluster, append(l.BucketBy, t.Layout.BucketBy...)
-	t.Storage, t.Layout = local.Storage, l
-	t.Columns = slices.DeleteFunc(t.Columns, func(c schema.Column) bool { return local.Column(c.Name) == nil })
-	for i := range t.Columns {
-		c := &t.Columns[i]
-		stored := local.Column(c.Name)
-		if !value.Holds(domain(cat, c), domain(cat, stored)) {
-			c.Type = stored.Type
+// findLocal picks, among the tables of the right name, the one in the right database.
+func findLocal(front *schema.Table, namesakes []*schema.Table) *schema.Table {
+	database := cmp.Or(front.Layout.Local.Schema, front.Schema)
+	for _, local := range namesakes {
+		if local.Schema == database || local.Schema == "" {
+			return local
 		}
-		c.NotNull, c.Clauses = c.NotNull || stored.NotNull, stored.Clauses
+	}
+	return nil
+}
+
+// mergeLocal makes a Distributed table describe what a write through it meets:
+// the columns that both tables have, each by the narrower of its two definitions.
+func mergeLocal(cat *schema.Catalog, front, local *schema.Table) {
+	layout := local.Layout
+	layout.Local = local.ID()
+	layout.Cluster = front.Layout.Cluster
+	layout.BucketBy = append(layout.BucketBy, front.Layout.BucketBy...)
+	front.Layout = layout
+	front.Storage = local.Storage
+
+	front.Columns = slices.DeleteFunc(front.Columns, func(column schema.Column) bool { return local.Column(column.Name) == nil })
+	for i := range front.Columns {
+		column := &front.Columns[i]
+		stored := local.Column(column.Name)
+		if !value.Holds(domain(cat, column), domain(cat, stored)) {
+			column.Type = stored.Type
+		}
+		column.NotNull = column.NotNull || stored.NotNull
+		column.Clauses = stored.Clauses
 	}
 }

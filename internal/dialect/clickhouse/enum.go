@@ -1,6 +1,7 @@
 package clickhouse
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,79 +11,109 @@ import (
 	"github.com/driftcheck/driftcheck/internal/dialect"
 )
 
-// label is a member of an Enum. Rows store its number.
-type label struct {
-	text   string
+// member is one label of an Enum. Rows store its number.
+type member struct {
+	label  string
 	number int
 }
 
-func spellEnum(p *ddl.Parser, spec ddl.TypeSpec) string {
-	var labels []label
-	next := 1
-	for i, text := range spec.Labels(p) {
-		if arg := spec.Args[i]; len(arg) > 2 {
-			next = p.Sub(arg[2:]).Int()
+func (m member) String() string { return fmt.Sprintf("%s = %d", literal(m.label), m.number) }
+
+func (m member) needs16Bits() bool { return m.number < math.MinInt8 || m.number > math.MaxInt8 }
+
+func isEnum(declared string) bool { return strings.HasPrefix(declared, "Enum") }
+
+// parseEnum gives a label that states no number the one after its predecessor's.
+func parseEnum(p *ddl.Parser, spec ddl.TypeSpec) string {
+	const numberAt = 2 // in 'label' = number
+	var members []member
+	number := 1
+	for i, label := range spec.Labels(p) {
+		if arg := spec.Args[i]; len(arg) > numberAt {
+			number = p.Sub(arg[numberAt:]).Int()
 		}
-		labels, next = append(labels, label{text, next}), next+1
+		members = append(members, member{label: label, number: number})
+		number++
 	}
-	return writeEnum(labels, spec.Name == "ENUM16")
+	return enumType(members, spec.Name == "ENUM16")
 }
 
-// writeEnum lists the labels by number, as the server does.
-func writeEnum(labels []label, wide bool) string {
-	slices.SortStableFunc(labels, func(a, b label) int { return a.number - b.number })
-	wide = wide || slices.ContainsFunc(labels, func(l label) bool { return l.number < math.MinInt8 || l.number > math.MaxInt8 })
-	return map[bool]string{false: "Enum8(", true: "Enum16("}[wide] +
-		dialect.JoinEach(labels, ", ", func(l label) string { return fmt.Sprint(literal(l.text), " = ", l.number) }) + ")"
+// enumType lists the members by number, as the server does.
+func enumType(members []member, declaredAs16 bool) string {
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(a.number, b.number) })
+
+	name := "Enum8"
+	if declaredAs16 || slices.ContainsFunc(members, member.needs16Bits) {
+		name = "Enum16"
+	}
+	return name + "(" + dialect.JoinEach(members, ", ", member.String) + ")"
 }
 
-// labelsOf reads a type in its one spelling.
-func labelsOf(declared string) (labels []label) {
+// membersOf reads the type of a column in the model.
+func membersOf(declared string) []member {
+	var members []member
 	tokens := ddl.Tokenize(Syntax, declared)
-	for i, t := range tokens {
-		if t.Kind == ddl.String {
-			l := label{text: t.Text}
-			_, _ = fmt.Sscanf(strings.ReplaceAll(ddl.Join(tokens[i+1:min(i+4, len(tokens))]), " ", ""), "=%d", &l.number) // a doctored snapshot's label stays 0
-			labels = append(labels, l)
+	for i, token := range tokens {
+		if token.Kind == ddl.String {
+			members = append(members, member{label: token.Text, number: assignedNumber(tokens[i+1:])})
 		}
+	}
+	return members
+}
+
+// assignedNumber reads the "= -1" after a label. A label without one, which only an edited snapshot has, gets 0.
+func assignedNumber(tokens []ddl.Token) int {
+	const mostTokens = 3 // the equals sign, a minus and the digits
+	text := strings.ReplaceAll(ddl.Join(tokens[:min(mostTokens, len(tokens))]), " ", "")
+
+	var number int
+	if _, err := fmt.Sscanf(text, "=%d", &number); err != nil {
+		return 0
+	}
+	return number
+}
+
+func labelsOf(declared string) []string {
+	var labels []string
+	for _, m := range membersOf(declared) {
+		labels = append(labels, m.label)
 	}
 	return labels
 }
 
-// extendEnum adds the texts that an Enum lacks, after its last number. With no old type it makes a new one.
-func extendEnum(old string, texts []string) string {
-	labels, last := labelsOf(old), 0
+// extendEnum adds the labels that an Enum lacks, after its last number. With no old type it makes a new one.
+func extendEnum(old string, labels []string) string {
+	members := membersOf(old)
 	known := map[string]bool{}
-	for _, l := range labels {
-		known[l.text], last = true, max(last, l.number)
+	lastNumber := 0
+	for _, m := range members {
+		known[m.label] = true
+		lastNumber = max(lastNumber, m.number)
 	}
-	for _, text := range texts {
-		if !known[text] {
-			last++
-			labels = append(labels, label{text, last})
+
+	for _, label := range labels {
+		if !known[label] {
+			lastNumber++
+			members = append(members, member{label: label, number: lastNumber})
 		}
 	}
-	return writeEnum(labels, strings.HasPrefix(old, "Enum16("))
+	return enumType(members, strings.HasPrefix(old, "Enum16("))
 }
 
-func textsOf(declared string) (texts []string) {
-	for _, l := range labelsOf(declared) {
-		texts = append(texts, l.text)
+// keepEnumNumbers rewrites a new type so that the old one's labels keep their numbers, as the server demands.
+func keepEnumNumbers(old, wider string) string {
+	oldName, oldArgs := dialect.SplitNested(old)
+	name, args := dialect.SplitNested(wider)
+	if isEnum(name) && isEnum(oldName) {
+		return extendEnum(old, labelsOf(wider))
 	}
-	return texts
-}
 
-// keepNumbers respells a new type so that the old one's labels keep their numbers, as the server demands.
-func keepNumbers(old, wider string) string {
-	name, parts := dialect.SplitNested(wider)
-	oldName, oldParts := dialect.SplitNested(old)
+	wrapsOneType := (name == "Array" || name == "Nullable") && len(args) == 1
 	switch {
-	case strings.HasPrefix(name, "Enum") && strings.HasPrefix(oldName, "Enum"):
-		return extendEnum(old, textsOf(wider))
-	case name == "Nullable" && oldName != name && len(parts) == 1:
-		return name + "(" + keepNumbers(old, parts[0]) + ")"
-	case (name == "Array" || name == "Nullable") && oldName == name && len(parts) == 1 && len(oldParts) == 1:
-		return name + "(" + keepNumbers(oldParts[0], parts[0]) + ")"
+	case wrapsOneType && oldName == name && len(oldArgs) == 1:
+		return name + "(" + keepEnumNumbers(oldArgs[0], args[0]) + ")"
+	case wrapsOneType && oldName != name && name == "Nullable":
+		return nullable(keepEnumNumbers(old, args[0]))
 	}
 	return wider
 }

@@ -2,155 +2,113 @@ package clickhouse
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
-
-func quote(name string) string {
-	return "`" + strings.NewReplacer(`\`, `\\`, "`", "``").Replace(name) + "`"
-}
-
-func literal(text string) string {
-	return "'" + strings.NewReplacer(`\`, `\\`, "'", `\'`, "\n", `\n`, "\r", `\r`).Replace(text) + "'"
-}
-
-func typeText(c schema.Column) string {
-	if c.NotNull || neverNull.MatchString(c.Type) || holdsNull.MatchString(c.Type) {
-		return c.Type
-	}
-	if inner, low := strings.CutPrefix(c.Type, "LowCardinality("); low {
-		return "LowCardinality(Nullable(" + inner + ")"
-	}
-	return "Nullable(" + c.Type + ")"
-}
-
-func column(w dialect.Writer, c schema.Column) string {
-	text := quote(c.Name) + " " + typeText(c)
-	if c.Generated != "" {
-		return text + map[bool]string{true: " MATERIALIZED ", false: " ALIAS "}[c.Stored] + w.Expression(c.Generated)
-	}
-	return text + dialect.When(c.Default != "", " DEFAULT "+w.Expression(c.Default))
-}
-
-// alter changes the local table first, and then the Distributed one in front of it.
-func alter(w dialect.Writer, hazard, action string) (statements []dialect.Statement) {
-	l := cmp.Or(w.Table.Layout, &schema.Layout{})
-	for _, name := range []schema.Name{l.Local, w.Table.ID()} {
-		if name.Name != "" {
-			statements = append(statements, dialect.One(hazard, "ALTER TABLE %s%s %s", w.Qualified(name), dialect.When(l.Cluster != "", " ON CLUSTER "+literal(l.Cluster)), action)...)
-			hazard = ""
-		}
-	}
-	return statements
-}
 
 func render(w dialect.Writer, op change.Op) []dialect.Statement {
 	switch op := op.(type) {
 	case change.CreateTable:
 		w.Table = op.Table
-		return create(w)
+		return []dialect.Statement{createTable(w)}
 	case change.RenameTable:
-		return dialect.One("", "RENAME TABLE %s TO %s", w.Name(), w.Qualified(schema.Name{Schema: w.Table.Schema, Name: op.To.Name}))
+		to := w.Sibling(op.To.Name)
+		sql := "RENAME TABLE " + w.Name() + " TO " + w.Qualified(to)
+		return []dialect.Statement{w.Statement("", sql, change.RenameTable{To: to})}
 	case change.AddColumn:
-		return alter(w, "", "ADD COLUMN IF NOT EXISTS "+column(w, op.Column)+w.Position(op.Position))
+		return addColumn(w, op)
 	case change.DropColumn:
-		return alter(w, dialect.Destroys, "DROP COLUMN "+quote(op.Name))
+		return alterEverywhere(w, dialect.Destroys, "DROP COLUMN "+quote(op.Name), change.DropColumn{Name: op.Name})
 	case change.RenameColumn:
-		return alter(w, "", "RENAME COLUMN "+quote(op.From)+" TO "+quote(op.To))
+		return alterEverywhere(w, "", "RENAME COLUMN "+quote(op.From)+" TO "+quote(op.To), op)
 	case change.AlterColumn:
-		return modify(w, op)
+		return modifyColumn(w, op)
 	case change.AddIndex, change.AddConstraint, change.DropKey, change.DropPartition:
-		return []dialect.Statement{}
+		return []dialect.Statement{} // not nil, which would ask for the standard form
 	}
 	return nil
 }
 
-func modify(w dialect.Writer, op change.AlterColumn) (statements []dialect.Statement) {
-	old := w.Table.Column(op.Name)
-	c, action := op.Applied(*old), "MODIFY COLUMN "+quote(op.Name)+" "
-	c.Type = keepNumbers(old.Type, c.Type)
-	retyped := typeText(c) != typeText(*old)
-	if old.Generated != "" && c.Generated == "" {
-		statements = alter(w, "", action+"REMOVE "+map[bool]string{true: "MATERIALIZED", false: "ALIAS"}[old.Stored])
-		if !retyped && op.Position == (change.Position{}) {
-			return statements
+// alterEverywhere changes a table on every node. A Distributed table's local table
+// changes first, and that statement has the hazard, since the rows are there.
+func alterEverywhere(w dialect.Writer, hazard, action string, op change.Op) []dialect.Statement {
+	layout := cmp.Or(w.Table.Layout, &schema.Layout{})
+	if layout.Cluster != "" {
+		action = "ON CLUSTER " + literal(layout.Cluster) + " " + action
+	}
+	alter := func(table schema.Name, hazard string) dialect.Statement {
+		return dialect.Statement{
+			SQL:     "ALTER TABLE " + w.Qualified(table) + " " + action,
+			Hazard:  hazard,
+			Changes: []change.Change{{Table: table, Op: op}},
 		}
 	}
-	// A MODIFY that states only the type keeps the default, codec and comment.
-	hazard, codec := dialect.When(retyped, "rewrites the column in the background; watch system.mutations"), ""
-	if from, to := domain(w.Catalog, old), domain(w.Catalog, &c); old.Clauses != "" && c.Type != old.Type && (from.Family != to.Family || to.Family == value.Number && !to.Integer) {
-		hazard, codec = hazard+"; its "+old.Clauses+" may not suit the new type, so it gets the default codec", " CODEC(Default)"
+
+	if layout.Local.Name == "" {
+		return []dialect.Statement{alter(w.Table.ID(), hazard)}
 	}
-	return append(statements, alter(w, hazard, action+typeText(c)+codec+w.Position(op.Position))...)
+	return []dialect.Statement{alter(layout.Local, hazard), alter(w.Table.ID(), "")}
 }
 
-func create(w dialect.Writer) []dialect.Statement {
-	key := "tuple()"
-	if l := w.Table.Layout; len(l.Key) > 0 {
-		key = "(" + w.Parts(l.Key) + ")"
-	}
-	switch keyed := key != "tuple()"; {
-	case w.Engine == schema.ClickHouse:
-		return dialect.One("on a cluster, use the Replicated engine and ON CLUSTER", "%s\nENGINE = %sMergeTree\nORDER BY %s", w.Create(), dialect.When(keyed, "Replacing"), key)
-	case slices.ContainsFunc(w.Catalog.Tables, func(t *schema.Table) bool { return strings.HasPrefix(t.Storage, "Ha") }):
-		path := literal("/clickhouse/tables/{shard}/" + w.Table.ID().String())
-		return dialect.One("check the path against the other tables'", "%s\nENGINE = Ha%sMergeTree(%s, '{replica}')\nORDER BY %s%s", w.Create(),
-			dialect.When(keyed, "Unique"), path, key, dialect.When(keyed, "\nUNIQUE KEY "+key))
-	default:
-		return dialect.One("", "%s\nENGINE = CnchMergeTree\nORDER BY %s%s", w.Create(), key, dialect.When(keyed, "\nUNIQUE KEY "+key))
-	}
+// tableEngine is the ENGINE clause of a new table.
+type tableEngine struct {
+	name      string
+	arguments string
+	hazard    string
 }
 
-var wideInteger = regexp.MustCompile(`\bU?Int(128|256)\b`)
+// engineFor picks an engine that keeps one row for each key, if the table has a key.
+func engineFor(w dialect.Writer, hasKey bool) tableEngine {
+	if w.Engine == schema.ClickHouse {
+		const hazard = "on a cluster, use the Replicated engine and ON CLUSTER"
+		if hasKey {
+			return tableEngine{name: "ReplacingMergeTree", hazard: hazard}
+		}
+		return tableEngine{name: "MergeTree", hazard: hazard}
+	}
 
-func refuses(w dialect.Writer, op change.Op) string {
-	old, c := dialect.Touches(w.Table, op)
-	if old == nil {
-		return ""
+	// ByteHouse's two editions have different engines, and only the other tables tell which one this is.
+	isHighlyAvailable := func(table *schema.Table) bool { return strings.HasPrefix(table.Storage, "Ha") }
+	if !slices.ContainsFunc(w.Catalog.Tables, isHighlyAvailable) {
+		return tableEngine{name: "CnchMergeTree"}
 	}
-	from, to := domain(w.Catalog, old), domain(w.Catalog, &c)
-	pinned := dialect.Pins(w.Table, old.Name)
-	if w.Table.Layout != nil && slices.Contains(w.Table.Layout.Control, old.Name) && strings.Contains(w.Table.Storage, "MergeTree") && c.Name != "" {
-		pinned = cmp.Or(pinned, "version")
+
+	path := literal("/clickhouse/tables/{shard}/" + w.Table.ID().String())
+	chosen := tableEngine{
+		name:      "HaMergeTree",
+		arguments: "(" + path + ", '{replica}')",
+		hazard:    "check the path against the other tables'",
 	}
-	retyped := c.Type != old.Type || c.NotNull != old.NotNull
-	switch {
-	case c.Name != old.Name && catalog.GeneratedFrom(w.Table, old.Name) != "" && c.Name == "":
-		return "the column " + catalog.GeneratedFrom(w.Table, old.Name) + " is computed from it"
-	case pinned != "" && (c.Name != old.Name || retyped && !onlyAddsLabels(*old, c)):
-		return "it is in the table's " + pinned + " (error 524)"
-	case w.Table.Layout != nil && slices.Contains(w.Table.Layout.ExpiresBy, old.Name) && (c.Name == "" || c.NotNull != old.NotNull || from.Family != to.Family):
-		return "the table's TTL is computed from it"
-	case c.Name != "" && strings.Contains(c.Name, ".") != strings.Contains(old.Name, "."):
-		return "a column cannot move into or out of a Nested one"
-	case c.Name != "" && !c.NotNull && old.NotNull && neverNull.MatchString(c.Type):
-		return "a nested type cannot be Nullable"
-	case c.Name != "" && c.NotNull && !old.NotNull:
-		return "a Nullable column becomes plain only with a DEFAULT for its NULLs"
-	case wideInteger.MatchString(old.Type) && strings.Contains(c.Type, "Decimal("):
-		return "an integer of over 64 bits cannot be converted to a Decimal (error 70)"
-	case c.Name != "" && from.Family == value.Text && to.Family != value.Text:
-		return "a value that does not parse would leave the column unreadable"
+	if hasKey {
+		chosen.name = "HaUniqueMergeTree"
 	}
-	return ""
+	return chosen
 }
 
-// onlyAddsLabels reports whether an Enum changes without a change to what its rows store.
-func onlyAddsLabels(old, c schema.Column) bool {
-	was, _ := dialect.SplitType(old.Type)
-	is, _ := dialect.SplitType(keepNumbers(old.Type, c.Type))
-	return strings.HasPrefix(was, "Enum") && is == was && c.NotNull == old.NotNull
-}
+func createTable(w dialect.Writer) dialect.Statement {
+	key := w.Table.Layout.Key
+	hasKey := len(key) > 0
+	chosen := engineFor(w, hasKey)
 
-func design(w dialect.Writer) []string {
-	dialect.KeyToLayout(w.Table)
-	w.Table.Partitioning = nil
-	return nil
+	created := w.Created(writtenColumn)
+	created.Storage = chosen.name
+	created.Layout = &schema.Layout{Rows: schema.Appends, KeyPerPartition: true}
+
+	sortKey := "tuple()"
+	if hasKey {
+		sortKey = "(" + w.Parts(key) + ")"
+		created.Layout.Rows = schema.Replaces
+		created.Layout.Key = key
+		created.Layout.SortBy = key
+	}
+
+	sql := w.Create() + "\nENGINE = " + chosen.name + chosen.arguments + "\nORDER BY " + sortKey
+	if hasKey && w.Engine == schema.ByteHouse {
+		sql += "\nUNIQUE KEY " + sortKey
+	}
+	return w.Statement(chosen.hazard, sql, change.CreateTable{Table: created})
 }

@@ -2,164 +2,166 @@ package mysql
 
 import (
 	"cmp"
-	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Quote always quotes, since the reserved words grow with every release.
-func Quote(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
-
-var escapes = strings.NewReplacer(`\`, `\\`, "'", "''", "\n", `\n`, "\r", `\r`, "\x00", `\0`, "\x1a", `\Z`)
-
-// Literal writes a string with backslash escapes.
-func Literal(text string) string { return "'" + escapes.Replace(text) + "'" }
-
-func column(w dialect.Writer, c schema.Column) string {
-	text := Quote(c.Name) + " " + w.TypeName(c.Type) + dialect.When(c.Charset != "", " CHARACTER SET "+w.Expression(c.Charset)) +
-		dialect.When(c.Collation != "", " COLLATE "+w.Expression(c.Collation))
-	if c.Generated != "" {
-		text += " GENERATED ALWAYS AS (" + w.Expression(c.Generated) + ") " + map[bool]string{true: "STORED", false: "VIRTUAL"}[c.Stored]
-	}
-	// An old server makes a TIMESTAMP NOT NULL unless it is told otherwise.
-	text += dialect.When(c.NotNull, " NOT NULL") + dialect.When(!c.NotNull && c.Generated == "" && strings.HasPrefix(c.Type, "timestamp"), " NULL")
-	if c.Default != "" {
-		text += " DEFAULT " + defaultValue(w, c)
-	}
-	text += dialect.When(c.Clauses != "", " "+withPrecision(w.Expression(c.Clauses), c.Type)) + dialect.When(c.Identity != "", " AUTO_INCREMENT")
-	return text + dialect.When(c.Invisible, " INVISIBLE") + dialect.When(c.Comment != "", " COMMENT "+Literal(c.Comment))
-}
-
-func defaultValue(w dialect.Writer, c schema.Column) string {
-	text := w.Expression(c.Default)
-	if text != "" && text[0] != '(' && domain(w.Catalog, &c).Large {
-		return "(" + text + ")" // MySQL takes only an expression as the default of a LOB
-	}
-	if ddl.Essence(Syntax, text) == "now" {
-		return withPrecision("CURRENT_TIMESTAMP", c.Type)
-	}
-	return text
-}
-
-var ownPrecision = regexp.MustCompile(`^\s*\(\s*\d*\s*\)`)
-
-// withPrecision gives CURRENT_TIMESTAMP the column's own precision, which MySQL demands.
-func withPrecision(text, declared string) string {
-	at := strings.Index(strings.ToUpper(text), "CURRENT_TIMESTAMP")
-	if at < 0 {
-		return text
-	}
-	_, sizes := dialect.SplitType(declared)
-	if !strings.HasPrefix(declared, "datetime") && !strings.HasPrefix(declared, "timestamp") {
-		return "(CURRENT_TIMESTAMP)"
-	}
-	return text[:at] + withFraction("CURRENT_TIMESTAMP", sizes[0]) + ownPrecision.ReplaceAllString(text[at+len("CURRENT_TIMESTAMP"):], "")
-}
-
-const copies = "copies the table and blocks writes meanwhile"
+const copiesTable = "copies the table and blocks writes meanwhile"
 
 func render(w dialect.Writer, op change.Op) []dialect.Statement {
 	switch op := op.(type) {
 	case change.CreateTable:
 		w.Table = op.Table
-		var indexes []string
-		for _, x := range w.Table.Indexes {
-			indexes = append(indexes, index(w, x))
-		}
-		return dialect.One("", "%s%s%s", w.Create(indexes...), dialect.When(w.Table.Charset != "", " DEFAULT CHARSET="+w.Expression(w.Table.Charset)), partitioning(w))
+		return []dialect.Statement{createTable(w)}
 	case change.RenameTable:
-		return dialect.One(dialect.BriefLock, "RENAME TABLE %s TO %s", w.Name(), w.Qualified(schema.Name{Schema: cmp.Or(op.To.Schema, w.Table.Schema), Name: op.To.Name}))
+		to := schema.Name{Schema: cmp.Or(op.To.Schema, w.Table.Schema), Name: op.To.Name}
+		return dialect.One(dialect.BriefLock, "RENAME TABLE %s TO %s", w.Name(), w.Qualified(to))
 	case change.AddColumn:
-		return w.Alter("rebuilds the table before MySQL 8.0.29", "ADD COLUMN %s%s", column(w, op.Column), w.Position(op.Position))
+		return []dialect.Statement{addColumn(w, op)}
 	case change.AlterColumn:
-		old := w.Table.Column(op.Name)
-		c, hazard := op.Applied(*old), copies
-		if from, to := domain(w.Catalog, old), domain(w.Catalog, &c); from.Zone != to.Zone {
-			hazard += "; writes the stored values as UTC"
-		} else if from.Mantissa == 24 && to.Mantissa > 24 {
-			hazard += "; stored values keep their bits and print more digits, so 0.1 reads 0.10000000149011612"
-		}
-		return w.Alter(hazard, "MODIFY COLUMN %s%s", column(w, c), w.Position(op.Position))
+		return []dialect.Statement{modifyColumn(w, op)}
 	case change.RenameColumn:
-		if c := w.Table.Column(op.From); c != nil && strings.HasPrefix(w.Catalog.Version, "5.") {
-			renamed := *c
-			renamed.Name = op.To
-			return w.Alter(dialect.BriefLock, "CHANGE COLUMN %s %s", Quote(op.From), column(w, renamed))
+		// RENAME COLUMN came with MySQL 8.
+		if isVersion5(w.Catalog) && w.Table.Column(op.From) != nil {
+			return []dialect.Statement{changeColumn(w, op)}
 		}
 	case change.AddIndex:
-		return w.Alter("reads the whole table", "ADD %s", index(w, op.Index))
+		added := change.AddIndex{Index: writtenIndex(op.Index)}
+		return []dialect.Statement{w.AlterTable("reads the whole table", "ADD "+indexDefinition(w, op.Index), added)}
 	case dialect.ReplaceKey:
-		return w.Atomically(copies+"; fails if its rows do not comply", op)
+		return w.Atomically(copiesTable+"; fails if its rows do not comply", op)
 	case change.DropKey:
-		switch {
-		case op.Kind == schema.PrimaryKey || op.Name == "PRIMARY":
-			return w.Alter(copies, "DROP PRIMARY KEY")
-		case op.Kind == schema.ForeignKey:
-			return w.Alter(dialect.BriefLock, "DROP FOREIGN KEY %s", Quote(op.Name))
-		case op.Index:
-			return w.Alter(dialect.BriefLock, "DROP INDEX %s", Quote(op.Name))
-		}
+		return dropKey(w, op)
 	case change.AlterTrigger:
-		return dialect.One("MySQL cannot disable a trigger; keep its definition", "DROP TRIGGER %s", w.Qualified(schema.Name{Schema: w.Table.Schema, Name: op.Name}))
+		const hazard = "MySQL cannot disable a trigger; keep its definition"
+		dropped := change.AlterTrigger{Name: op.Name, Drop: true}
+		return []dialect.Statement{w.Statement(hazard, "DROP TRIGGER "+w.Qualified(w.Sibling(op.Name)), dropped)}
 	case change.AddPartition:
-		return w.Alter(dialect.BriefLock, "ADD PARTITION (%s)", partition(w, op.Partition))
+		added := change.AddPartition{Partition: writtenPartition(op.Partition)}
+		action := "ADD PARTITION (" + partitionDefinition(w, op.Partition) + ")"
+		return []dialect.Statement{w.AlterTable(dialect.BriefLock, action, added)}
 	case change.SetTable:
 		if op.Comment != nil {
-			return w.Alter("", "COMMENT %s", Literal(*op.Comment))
+			return []dialect.Statement{w.AlterTable("", "COMMENT "+Literal(*op.Comment), change.SetTable{Comment: op.Comment})}
 		}
 	case change.SetLogging:
-		name, setting := "binlog_format", op.Logging.BinlogFormat
-		if setting == "" {
-			name, setting = "binlog_row_image", op.Logging.BinlogRowImage
-		}
-		return dialect.One("holds for new sessions until a restart; put it in the option file too", "SET GLOBAL %s = %s", name, Literal(setting))
+		return []dialect.Statement{setLogging(w, op.Logging)}
 	}
 	return nil
 }
 
-func index(w dialect.Writer, x schema.Index) string {
-	kind := dialect.When(x.Unique, "UNIQUE ") + dialect.When(x.Method == "fulltext" || x.Method == "spatial", strings.ToUpper(x.Method)+" ")
-	return kind + "KEY " + dialect.When(x.Name != "", Quote(x.Name)+" ") + "(" + w.Parts(x.Parts) + ")"
+func createTable(w dialect.Writer) dialect.Statement {
+	created := w.Created(func(column schema.Column) schema.Column { return writtenColumn(w, column) })
+
+	var indexes []string
+	for _, index := range w.Table.Indexes {
+		indexes = append(indexes, indexDefinition(w, index))
+		created.Indexes = append(created.Indexes, writtenIndex(index))
+	}
+	sql := w.Create(indexes...)
+
+	if w.Table.Charset != "" {
+		sql += " DEFAULT CHARSET=" + w.Expression(w.Table.Charset)
+		created.Charset = w.Table.Charset
+	}
+	if w.Table.Partitioning != nil {
+		sql += "\n" + partitionClause(w, w.Table.Partitioning)
+		created.Partitioning = writtenPartitioning(w.Table.Partitioning)
+	}
+	return w.Statement("", sql, change.CreateTable{Table: created})
 }
 
-func partitioning(w dialect.Writer) string {
-	top := w.Table.Partitioning
-	if top == nil {
-		return ""
-	}
-	method := func(level *schema.Partitioning) string {
-		plain := catalog.PlainColumns(level.Key) != nil
-		switch {
-		case level.Method == schema.ByHash && plain:
-			return "KEY (" + w.Parts(level.Key) + ")"
-		case plain:
-			return strings.ToUpper(string(level.Method)) + " COLUMNS (" + w.Parts(level.Key) + ")"
-		}
-		return strings.ToUpper(string(level.Method)) + " " + w.Parts(level.Key)
-	}
-	text := "\nPARTITION BY " + method(top)
-	if top.Method == schema.ByHash {
-		return fmt.Sprint(text, " PARTITIONS ", max(top.Count, 1))
-	}
-	if sub := top.Template; sub != nil {
-		text += fmt.Sprint(" SUBPARTITION BY ", method(sub), " SUBPARTITIONS ", max(sub.Count, 1))
-	}
-	return text + " (\n  " + dialect.JoinEach(top.Partitions, ",\n  ", func(p schema.Partition) string { return partition(w, p) }) + "\n)"
+func addColumn(w dialect.Writer, op change.AddColumn) dialect.Statement {
+	action := "ADD COLUMN " + columnDefinition(w, op.Column) + w.Position(op.Position)
+	added := change.AddColumn{Column: writtenColumn(w, op.Column), Position: op.Position}
+	return w.AlterTable("rebuilds the table before MySQL 8.0.29", action, added)
 }
 
-func partition(w dialect.Writer, p schema.Partition) string {
-	tuple := func(values []string) string { return dialect.JoinEach(values, ", ", w.Bound) }
+// modifyColumn restates the whole column, since MODIFY resets whatever it leaves out.
+func modifyColumn(w dialect.Writer, op change.AlterColumn) dialect.Statement {
+	old := w.Table.Column(op.Name)
+	altered := op.Applied(*old)
+	from := domain(w.Catalog, old)
+	to := domain(w.Catalog, &altered)
+
+	hazard := copiesTable
 	switch {
-	case p.Default:
-		return "PARTITION " + Quote(p.Name) + " DEFAULT"
-	case len(p.To) > 0:
-		return "PARTITION " + Quote(p.Name) + " VALUES LESS THAN (" + tuple(p.To) + ")"
+	case from.Zone != to.Zone:
+		hazard += "; writes the stored values as UTC"
+	case from.Mantissa == value.SingleMantissa && to.Mantissa == value.DoubleMantissa:
+		hazard += "; stored values keep their bits and print more digits, so 0.1 reads 0.10000000149011612"
 	}
-	return "PARTITION " + Quote(p.Name) + " VALUES IN (" + dialect.Tuples(p.Values, tuple) + ")"
+
+	action := "MODIFY COLUMN " + columnDefinition(w, altered) + w.Position(op.Position)
+	restated := change.AlterColumn{Name: op.Name, Replace: new(writtenColumn(w, altered)), Position: op.Position}
+	return w.AlterTable(hazard, action, restated)
+}
+
+func changeColumn(w dialect.Writer, op change.RenameColumn) dialect.Statement {
+	renamed := *w.Table.Column(op.From)
+	renamed.Name = op.To
+
+	action := "CHANGE COLUMN " + Quote(op.From) + " " + columnDefinition(w, renamed)
+	restated := change.AlterColumn{Name: op.To, Replace: new(writtenColumn(w, renamed))}
+	return w.AlterTable(dialect.BriefLock, action, op, restated)
+}
+
+// dropKey returns nil for a constraint that DROP CONSTRAINT serves.
+func dropKey(w dialect.Writer, op change.DropKey) []dialect.Statement {
+	byName := change.Key{Name: op.Name}
+	switch {
+	case op.Kind == schema.PrimaryKey || op.Name == "PRIMARY":
+		dropped := change.DropKey{Key: change.Key{Kind: schema.PrimaryKey}}
+		return []dialect.Statement{w.AlterTable(copiesTable, "DROP PRIMARY KEY", dropped)}
+	case op.Kind == schema.ForeignKey:
+		dropped := change.DropKey{Key: byName}
+		return []dialect.Statement{w.AlterTable(dialect.BriefLock, "DROP FOREIGN KEY "+Quote(op.Name), dropped)}
+	case op.Index:
+		dropped := change.DropKey{Key: byName, Index: true}
+		return []dialect.Statement{w.AlterTable(dialect.BriefLock, "DROP INDEX "+Quote(op.Name), dropped)}
+	}
+	return nil
+}
+
+// setLogging sets the format or, if that is not given, the row image.
+func setLogging(w dialect.Writer, logging schema.Logging) dialect.Statement {
+	const hazard = "holds for new sessions until a restart; put it in the option file too"
+	if logging.BinlogFormat != "" {
+		set := change.SetLogging{Logging: schema.Logging{BinlogFormat: logging.BinlogFormat}}
+		return w.Statement(hazard, "SET GLOBAL binlog_format = "+Literal(logging.BinlogFormat), set)
+	}
+	set := change.SetLogging{Logging: schema.Logging{BinlogRowImage: logging.BinlogRowImage}}
+	return w.Statement(hazard, "SET GLOBAL binlog_row_image = "+Literal(logging.BinlogRowImage), set)
+}
+
+// indexKinds are the methods that are declared before the word KEY. Any other index is written as a B-tree.
+var indexKinds = []string{"fulltext", "spatial"}
+
+func indexDefinition(w dialect.Writer, index schema.Index) string {
+	text := ""
+	if index.Unique {
+		text += "UNIQUE "
+	}
+	if slices.Contains(indexKinds, index.Method) {
+		text += strings.ToUpper(index.Method) + " "
+	}
+	text += "KEY "
+	if index.Name != "" {
+		text += Quote(index.Name) + " "
+	}
+	return text + "(" + w.Parts(index.Parts) + ")"
+}
+
+// writtenIndex reduces an index to what indexDefinition states.
+func writtenIndex(index schema.Index) schema.Index {
+	written := schema.Index{Name: index.Name, Parts: index.Parts, Unique: index.Unique}
+	if slices.Contains(indexKinds, index.Method) {
+		written.Method = index.Method
+	}
+	return written
 }

@@ -1,0 +1,92 @@
+package lake
+
+import (
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/value"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// datePromotionVersion is the first Iceberg format version in which a date can become a timestamp.
+const datePromotionVersion = 3
+
+// icebergRefuses follows the specification, which is stricter than some libraries.
+func icebergRefuses(w dialect.Writer, op change.Op) string {
+	if add, adds := op.(change.AddColumn); adds && add.Column.NotNull {
+		return "a new required field needs a default, which only format version 3 has"
+	}
+
+	old, altered := dialect.Touches(w.Table, op)
+	if old == nil {
+		return ""
+	}
+	role := dialect.Pins(w.Table, old.Name)
+	if _, drops := op.(change.DropColumn); drops {
+		return neededAs(role)
+	}
+
+	becomesRequired := altered.NotNull && !old.NotNull
+	becomesOptional := old.NotNull && !altered.NotNull
+	switch {
+	case becomesRequired || becomesOptional && role == "key":
+		return "an optional field cannot become required, nor an identifier field optional"
+	case altered.Type != old.Type && !promotes(w.Table, old, altered.Type):
+		return "Iceberg does not promote " + old.Type + " to " + altered.Type
+	}
+	return ""
+}
+
+// promotes reports whether Iceberg lets a field take another type.
+func promotes(table *schema.Table, field *schema.Column, newType string) bool {
+	switch field.Type {
+	case "int":
+		return newType == "long"
+	case "float":
+		return newType == "double"
+	case "date":
+		isRecent := table.Layout != nil && table.Layout.FormatVersion >= datePromotionVersion
+		return newType == "timestamp" && isRecent && dialect.Pins(table, field.Name) != "partition key"
+	}
+
+	from := icebergDomainOf(field.Type)
+	to := icebergDomainOf(newType)
+	return isDecimal(from) && isDecimal(to) && from.Scale == to.Scale && value.Holds(from, to)
+}
+
+func isDecimal(values value.Domain) bool { return values.Family == value.Number && !values.Integer }
+
+func paimonRefuses(w dialect.Writer, op change.Op) string {
+	if add, adds := op.(change.AddColumn); adds && add.Column.NotNull {
+		return "a new column cannot be NOT NULL"
+	}
+
+	old, altered := dialect.Touches(w.Table, op)
+	if old == nil {
+		return ""
+	}
+	role := dialect.Pins(w.Table, old.Name)
+	if _, drops := op.(change.DropColumn); drops {
+		return neededAs(role)
+	}
+
+	renamed := altered.Name != old.Name
+	redefined := altered.Type != old.Type || altered.NotNull != old.NotNull
+	switch {
+	case renamed && w.Table.Layout != nil && catalog.Uses(w.Table.Layout.PartitionBy, old.Name):
+		return "a partition column cannot be renamed"
+	case redefined && role != "":
+		return neededAs(role)
+	case altered.NotNull && !old.NotNull:
+		return "a nullable column cannot become NOT NULL"
+	}
+	return ""
+}
+
+// neededAs gives the reason to refuse a change to a column that has a role in the table's layout; "" if it has none.
+func neededAs(role string) string {
+	if role == "" {
+		return ""
+	}
+	return "it is in the table's " + role
+}
