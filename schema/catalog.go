@@ -1,6 +1,3 @@
-// Package schema is the normalized model of a database. It is plain data, in
-// the same shape as a snapshot file. What was not read stays at its zero value,
-// which means unknown and never "off".
 package schema
 
 import (
@@ -67,6 +64,7 @@ type Name struct {
 	Name   string `json:"name"`
 }
 
+// String joins the schema and the name with a dot, and quotes neither.
 func (n Name) String() string {
 	if n.Schema == "" {
 		return n.Name
@@ -80,6 +78,7 @@ type Location struct {
 	Line int    `json:"line,omitempty"`
 }
 
+// String is "file:line", or the file alone where the line is not known.
 func (l Location) String() string {
 	if l.Line == 0 {
 		return l.File

@@ -31,6 +31,8 @@ type TableChange struct {
 
 // Checkpoint is a row of a Replicat's checkpoint table.
 type Checkpoint struct {
-	Group         string
-	Sequence, RBA int64
+	Group string
+	// Sequence is the number of a trail file, and RBA an offset into it in bytes.
+	Sequence int64
+	RBA      int64
 }

@@ -1,7 +1,5 @@
 package schema
 
-import "slices"
-
 // RowModel is what a warehouse or lake table does with a second row of one key.
 type RowModel string
 
@@ -36,14 +34,4 @@ type Layout struct {
 	FormatVersion int `json:"format_version,omitempty"`
 	// HeavySchemaChange is Doris's light_schema_change = false.
 	HeavySchemaChange bool `json:"heavy_schema_change,omitempty"`
-}
-
-func (l *Layout) clone() *Layout {
-	if l == nil {
-		return nil
-	}
-	c := *l
-	c.Key, c.PartitionBy, c.SortBy = slices.Clone(l.Key), slices.Clone(l.PartitionBy), slices.Clone(l.SortBy)
-	c.BucketBy, c.Control, c.ExpiresBy = slices.Clone(l.BucketBy), slices.Clone(l.Control), slices.Clone(l.ExpiresBy)
-	return &c
 }

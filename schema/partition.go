@@ -1,7 +1,5 @@
 package schema
 
-import "slices"
-
 // PartitionMethod is how rows are assigned to partitions.
 type PartitionMethod string
 
@@ -46,19 +44,4 @@ type Partition struct {
 	// Unlogged and ReplicaIdentity are a partition's own; it inherits neither.
 	Unlogged        bool            `json:"unlogged,omitempty"`
 	ReplicaIdentity ReplicaIdentity `json:"replica_identity,omitzero"`
-}
-
-func (p *Partitioning) clone() *Partitioning {
-	if p == nil {
-		return nil
-	}
-	c := *p
-	c.Key = slices.Clone(p.Key)
-	c.Template = p.Template.clone()
-	c.Partitions = cloneEach(p.Partitions, func(part *Partition) {
-		part.From, part.To = slices.Clone(part.From), slices.Clone(part.To)
-		part.Values = cloneEach(part.Values, func(v *[]string) { *v = slices.Clone(*v) })
-		part.Sub = part.Sub.clone()
-	})
-	return &c
 }

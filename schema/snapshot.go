@@ -8,38 +8,57 @@ import (
 	"io"
 )
 
+// snapshotVersion is the format that is written, and the newest that is read.
 const snapshotVersion = 1
 
-type snapshot struct {
+// snapshotHead is all of a snapshot but its tables.
+type snapshotHead struct {
 	FormatVersion int `json:"format_version"`
 	*Catalog
-	// Tables hides the catalog's own, which are streamed one at a time.
+	// Tables hides the catalog's own, which are written one at a time.
 	Tables *struct{} `json:"tables,omitempty"`
 }
 
 // WriteSnapshot writes the catalog as JSON, with a line for each column so that
 // two snapshots compare well in version control.
 func (c *Catalog) WriteSnapshot(w io.Writer) error {
-	head := *c
-	if head.Gaps == nil {
-		head.Gaps = []Gap{}
-	}
-	text, err := json.MarshalIndent(snapshot{FormatVersion: snapshotVersion, Catalog: &head}, "", "  ")
+	head, err := c.marshalHead()
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s,\n  \"tables\": [", bytes.TrimSuffix(text, []byte("\n}")))
-	for i, t := range c.Tables {
-		if text, err = json.Marshal(t); err != nil {
+	fmt.Fprintf(out, "%s,\n  \"tables\": [", head)
+
+	for i, table := range c.Tables {
+		text, err := marshalTable(table)
+		if err != nil {
 			return err
 		}
 		if i > 0 {
 			fmt.Fprint(out, ",")
 		}
-		// Inside a JSON string these quotes would be escaped, so only structure matches.
-		fmt.Fprintf(out, "\n    %s", bytes.ReplaceAll(text, []byte(`{"name":`), []byte("\n      {\"name\":")))
+		fmt.Fprintf(out, "\n    %s", text)
 	}
+
 	fmt.Fprint(out, "\n  ]\n}\n")
 	return out.Flush()
+}
+
+// marshalHead leaves the object open, for the tables to follow.
+func (c *Catalog) marshalHead() ([]byte, error) {
+	head := *c
+	if head.Gaps == nil {
+		head.Gaps = []Gap{}
+	}
+	text, err := json.MarshalIndent(snapshotHead{FormatVersion: snapshotVersion, Catalog: &head}, "", "  ")
+	return bytes.TrimSuffix(text, []byte("\n}")), err
+}
+
+// marshalTable starts a line for each column, constraint, index and partition that has a name.
+func marshalTable(table *Table) ([]byte, error) {
+	// Inside a JSON string these quotes would be escaped, so only structure matches.
+	const namedObject = `{"name":`
+
+	text, err := json.Marshal(table)
+	return bytes.ReplaceAll(text, []byte(namedObject), []byte("\n      "+namedObject)), err
 }

@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,22 +11,23 @@ import (
 	"github.com/driftcheck/driftcheck/internal/program/slab"
 )
 
+// maxHashPartitions is above the limit of every engine.
+const maxHashPartitions = 1 << 20
+
+// snapshotFile is a snapshot as it is decoded.
+type snapshotFile struct {
+	FormatVersion int `json:"format_version"`
+	*Catalog
+	Tables tableList `json:"tables"`
+}
+
 // ReadSnapshot reads what WriteSnapshot wrote, in this or any earlier release.
 func ReadSnapshot(r io.Reader) (*Catalog, error) {
 	// Unlike encoding/json, this decoder streams and scans the text once, which takes a third of the time.
 	decoder := jsontext.NewDecoder(r, jsontext.AllowDuplicateNames(true), json.MatchCaseInsensitiveNames(true))
-	file := struct {
-		FormatVersion int `json:"format_version"`
-		*Catalog
-		Tables tableList `json:"tables"`
-	}{Catalog: &Catalog{}}
-	err := json.UnmarshalDecode(decoder, &file)
-	if _, rest := decoder.ReadToken(); err == nil && !errors.Is(rest, io.EOF) {
-		err = errors.New("text follows its end")
-	}
-	if failure, ok := errors.AsType[*json.SemanticError](err); ok {
-		err = cmp.Or(failure.Err, fmt.Errorf("%s has an unexpected form", failure.JSONPointer))
-	}
+	file := snapshotFile{Catalog: &Catalog{}}
+	err := file.decode(decoder)
+
 	// A newer format explains any other fault, so the version is judged first.
 	switch {
 	case file.FormatVersion > snapshotVersion:
@@ -38,51 +38,88 @@ func ReadSnapshot(r io.Reader) (*Catalog, error) {
 	case file.FormatVersion < 1 || file.Engine == "" || file.Tables == nil:
 		return nil, errors.New("not a snapshot: it lacks format_version, engine or tables; write one with `driftcheck snapshot`")
 	}
+
 	file.Catalog.Tables = file.Tables
 	return file.Catalog, nil
 }
 
-// tableList decodes each table's columns in one reused buffer, which keeps memory low.
+// decode reads one JSON value, which must be all of the input.
+func (f *snapshotFile) decode(decoder *jsontext.Decoder) error {
+	err := json.UnmarshalDecode(decoder, f)
+	_, afterValue := decoder.ReadToken()
+	if err != nil {
+		return withoutGoTypes(err)
+	}
+	if !errors.Is(afterValue, io.EOF) {
+		return errors.New("text follows its end")
+	}
+	return nil
+}
+
+// withoutGoTypes words a decoder's error in terms of the file.
+func withoutGoTypes(err error) error {
+	failure, isSemantic := errors.AsType[*json.SemanticError](err)
+	switch {
+	case !isSemantic:
+		return err
+	case failure.Err != nil:
+		return failure.Err
+	}
+	return fmt.Errorf("%s has an unexpected form", failure.JSONPointer)
+}
+
+// tableList checks each table as it is decoded.
 type tableList []*Table
 
 // UnmarshalJSONFrom implements json.UnmarshalerFrom.
 func (l *tableList) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	if token, err := decoder.ReadToken(); err != nil || token.Kind() != '[' {
-		return cmp.Or(err, errors.New("tables is not a list"))
+	opening, err := decoder.ReadToken()
+	if err != nil {
+		return err
 	}
+	if opening.Kind() != '[' {
+		return errors.New("tables is not a list")
+	}
+
 	*l = tableList{}
 	seen := map[Name]bool{}
-	var scratch []Column
+	// Columns are decoded into one buffer, and then copied to a slice of just their size, which keeps memory low.
+	var buffer []Column
 	var columns slab.Of[Column]
 	for decoder.PeekKind() != ']' {
-		t := &Table{Columns: scratch[:0]}
-		if err := json.UnmarshalDecode(decoder, t); err != nil {
+		table := &Table{Columns: buffer[:0]}
+		if err := json.UnmarshalDecode(decoder, table); err != nil {
 			return err
 		}
-		scratch, t.Columns = t.Columns, append(columns.Make(len(t.Columns)), t.Columns...)
-		if t.Name == "" || seen[t.ID()] {
+		buffer = table.Columns
+		table.Columns = append(columns.Make(len(buffer)), buffer...)
+
+		if table.Name == "" || seen[table.ID()] {
 			return fmt.Errorf("table %d has no name, or one that was used before", len(*l)+1)
 		}
-		if err := t.wellFormed(); err != nil {
+		if err := table.validate(); err != nil {
 			return err
 		}
-		seen[t.ID()], *l = true, append(*l, t)
+		seen[table.ID()] = true
+		*l = append(*l, table)
 	}
-	_, err := decoder.ReadToken()
+
+	_, err = decoder.ReadToken()
 	return err
 }
 
-func (t *Table) wellFormed() error {
+// validate refuses what no reader produces, and what the checks therefore do not expect.
+func (t *Table) validate() error {
 	for i := range t.Columns {
-		if c := &t.Columns[i]; c.Name == "" || c.Type == "" {
+		if column := &t.Columns[i]; column.Name == "" || column.Type == "" {
 			return fmt.Errorf("column %d of %s lacks a name or a type", i+1, t.ID())
 		}
 	}
-	if level := t.Partitioning; level != nil && (level.Count < 0 || level.Count > 1<<20) {
+	if level := t.Partitioning; level != nil && (level.Count < 0 || level.Count > maxHashPartitions) {
 		return fmt.Errorf("%s has an impossible number of partitions", t.ID())
 	}
-	for _, k := range t.Constraints {
-		if k.Kind == ForeignKey && k.References == nil {
+	for _, constraint := range t.Constraints {
+		if constraint.Kind == ForeignKey && constraint.References == nil {
 			return fmt.Errorf("a foreign key of %s references nothing", t.ID())
 		}
 	}

@@ -1,9 +1,6 @@
 package schema
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // Table is a table with all that belongs to it. A PostgreSQL partition is not
 // a Table: it stands in its root's Partitioning.
@@ -42,6 +39,7 @@ type Table struct {
 	// ChangedAt is when its definition last changed, where Oracle or a history knows. See Catalog.WallClock.
 	ChangedAt time.Time `json:"changed_at,omitzero"`
 
+	// Location is where a DDL file defines the table. Snapshots leave it out.
 	Location Location `json:"-"`
 }
 
@@ -73,6 +71,7 @@ type Column struct {
 	Invisible     bool `json:"invisible,omitempty"`
 	DefaultOnNull bool `json:"default_on_null,omitempty"`
 
+	// Location is where a DDL file defines the column. Snapshots leave it out.
 	Location Location `json:"-"`
 }
 
@@ -172,34 +171,4 @@ func (t *Table) PrimaryKey() *Constraint {
 		}
 	}
 	return nil
-}
-
-// Clone returns a copy that shares nothing with t.
-func (t *Table) Clone() *Table {
-	c := *t
-	c.Columns = slices.Clone(t.Columns)
-	c.Unused = slices.Clone(t.Unused)
-	c.StoredOrder = slices.Clone(t.StoredOrder)
-	c.Tablespaces = slices.Clone(t.Tablespaces)
-	c.Partitioning, c.Layout = t.Partitioning.clone(), t.Layout.clone()
-	c.Constraints = cloneEach(t.Constraints, func(k *Constraint) {
-		k.Columns, k.Prefixes = slices.Clone(k.Columns), slices.Clone(k.Prefixes)
-		if k.References != nil {
-			parent := *k.References
-			parent.Columns = slices.Clone(parent.Columns)
-			k.References = &parent
-		}
-	})
-	c.Indexes = cloneEach(t.Indexes, func(x *Index) { x.Parts = slices.Clone(x.Parts) })
-	c.Triggers = cloneEach(t.Triggers, func(g *Trigger) { g.Events = slices.Clone(g.Events) })
-	c.LogGroups = cloneEach(t.LogGroups, func(g *LogGroup) { g.Columns = slices.Clone(g.Columns) })
-	return &c
-}
-
-func cloneEach[T any](items []T, deepen func(*T)) []T {
-	items = slices.Clone(items)
-	for i := range items {
-		deepen(&items[i])
-	}
-	return items
 }
