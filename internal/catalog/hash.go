@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -14,53 +13,115 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// Frozen: users have stored these digests. That holds for the tags, and for the order of the fields below.
+const (
+	hashBytes = 16
+
+	tagTable      = 'T'
+	tagColumn     = 'C'
+	tagConstraint = 'K'
+	tagIndex      = 'X'
+	tagIndexPart  = 'P'
+)
+
 // Hash stands for what a catalog defines, whenever and wherever it was read.
-func Hash(cat *schema.Catalog) string {
+//
+// Columns, constraints and indexes are most of a catalog, and get an encoding that is many times
+// faster than JSON. All else goes in as JSON, so a new field of a table counts by itself.
+func Hash(catalog *schema.Catalog) string {
 	hash := sha256.New()
 	encoder := json.NewEncoder(hash)
 	// Plain data always encodes, and a hash takes every write.
-	_ = encoder.Encode(schema.Catalog{Engine: cat.Engine, Charset: cat.Charset, Logging: cat.Logging, Publications: cat.Publications, Types: cat.Types})
+	_ = encoder.Encode(schema.Catalog{
+		Engine:       catalog.Engine,
+		Charset:      catalog.Charset,
+		Logging:      catalog.Logging,
+		Publications: catalog.Publications,
+		Types:        catalog.Types,
+	})
+
 	var buffer []byte
 	var rest schema.Table
-	for _, t := range cat.Tables {
-		rest = *t
-		rest.Schema, rest.Name, rest.Columns, rest.Constraints, rest.Indexes, rest.ChangedAt, rest.Location = "", "", nil, nil, nil, time.Time{}, schema.Location{}
-		if buffer = appendTable(buffer[:0], t); !reflect.ValueOf(&rest).Elem().IsZero() {
+	for _, table := range catalog.Tables {
+		rest = restOf(table)
+		if !reflect.ValueOf(&rest).Elem().IsZero() {
 			_ = encoder.Encode(&rest)
 		}
+		buffer = appendTable(buffer[:0], table)
 		hash.Write(buffer)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
+	return hex.EncodeToString(hash.Sum(nil)[:hashBytes])
 }
 
-// appendTable writes the parts that are most of a catalog, many times faster than JSON would.
-func appendTable(buffer []byte, t *schema.Table) []byte {
-	buffer = appendFields(append(buffer, 'T'), nil, t.Schema, t.Name)
-	for i := range t.Columns {
-		c := &t.Columns[i]
-		buffer = appendFields(append(buffer, 'C'), []bool{c.NotNull, c.Stored, c.Invisible, c.DefaultOnNull},
-			c.Name, c.Type, c.Default, c.Generated, string(c.Identity), c.Charset, c.Collation, c.Clauses, c.Comment)
+// restOf is a table without what appendTable writes, and without when and where it was read.
+func restOf(table *schema.Table) schema.Table {
+	rest := *table
+	rest.Schema = ""
+	rest.Name = ""
+	rest.Columns = nil
+	rest.Constraints = nil
+	rest.Indexes = nil
+	rest.ChangedAt = time.Time{}
+	rest.Location = schema.Location{}
+	return rest
+}
+
+func appendTable(buffer []byte, table *schema.Table) []byte {
+	buffer = append(buffer, tagTable)
+	buffer = appendFields(buffer, []string{table.Schema, table.Name}, nil)
+	for i := range table.Columns {
+		buffer = appendColumn(buffer, &table.Columns[i])
 	}
-	for _, k := range t.Constraints {
-		buffer = appendFields(append(buffer, 'K'), []bool{k.Disabled, k.NotValidated, k.Deferrable, k.Rely}, k.Name, string(k.Kind), k.Expression)
-		if buffer = digest.Append(buffer, k.Columns...); k.References != nil || k.Prefixes != nil {
-			buffer = fmt.Appendf(buffer, "%q%d", *cmp.Or(k.References, &schema.Reference{}), k.Prefixes)
-		}
+	for i := range table.Constraints {
+		buffer = appendConstraint(buffer, &table.Constraints[i])
 	}
-	for _, x := range t.Indexes {
-		buffer = appendFields(append(buffer, 'X'), []bool{x.Unique, x.Unusable}, x.Name, x.Where, x.Method)
-		for _, part := range x.Parts {
-			buffer = appendFields(binary.AppendUvarint(append(buffer, 'P'), uint64(part.Prefix)), nil, part.Column, part.Expression)
-		}
+	for i := range table.Indexes {
+		buffer = appendIndex(buffer, &table.Indexes[i])
 	}
 	return buffer
 }
 
-// appendFields numbers the fields that are set, and leaves out the others.
-func appendFields(buffer []byte, flags []bool, texts ...string) []byte {
+func appendColumn(buffer []byte, c *schema.Column) []byte {
+	texts := []string{c.Name, c.Type, c.Default, c.Generated, string(c.Identity), c.Charset, c.Collation, c.Clauses, c.Comment}
+	flags := []bool{c.NotNull, c.Stored, c.Invisible, c.DefaultOnNull}
+	return appendFields(append(buffer, tagColumn), texts, flags)
+}
+
+func appendConstraint(buffer []byte, c *schema.Constraint) []byte {
+	texts := []string{c.Name, string(c.Kind), c.Expression}
+	flags := []bool{c.Disabled, c.NotValidated, c.Deferrable, c.Rely}
+	buffer = appendFields(append(buffer, tagConstraint), texts, flags)
+	buffer = digest.Append(buffer, c.Columns...)
+	if c.References == nil && c.Prefixes == nil {
+		return buffer
+	}
+
+	var reference schema.Reference
+	if c.References != nil {
+		reference = *c.References
+	}
+	return fmt.Appendf(buffer, "%q%d", reference, c.Prefixes)
+}
+
+func appendIndex(buffer []byte, index *schema.Index) []byte {
+	texts := []string{index.Name, index.Where, index.Method}
+	flags := []bool{index.Unique, index.Unusable}
+	buffer = appendFields(append(buffer, tagIndex), texts, flags)
+	for _, part := range index.Parts {
+		buffer = append(buffer, tagIndexPart)
+		buffer = binary.AppendUvarint(buffer, uint64(part.Prefix))
+		buffer = appendFields(buffer, []string{part.Column, part.Expression}, nil)
+	}
+	return buffer
+}
+
+// appendFields numbers the fields that are set, texts first, and leaves out the others.
+func appendFields(buffer []byte, texts []string, flags []bool) []byte {
 	for i, text := range texts {
 		if text != "" {
-			buffer = append(binary.AppendUvarint(append(buffer, byte(i)), uint64(len(text))), text...)
+			buffer = append(buffer, byte(i))
+			buffer = binary.AppendUvarint(buffer, uint64(len(text)))
+			buffer = append(buffer, text...)
 		}
 	}
 	for i, flag := range flags {

@@ -1,0 +1,56 @@
+package catalog
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// nameQuotes are the quotes around a name, in any engine.
+const nameQuotes = "\"`"
+
+var (
+	// wordOrLiteral matches a string whole, so that a word inside it is not taken for a name.
+	wordOrLiteral = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]+"|` + "`[^`]+`" + `|[\pL_][\pL\pN_$#]*`)
+	notNullCheck  = regexp.MustCompile(`(?i)^[\s(]*("[^"]+"|[^\s"()]+)\s+IS\s+NOT\s+NULL[\s)]*$`)
+)
+
+// Mentions reports whether an SQL expression names a column, in any letter case, quoted or not.
+func Mentions(expression, column string) bool {
+	if expression == "" {
+		return false
+	}
+	return slices.ContainsFunc(wordOrLiteral.FindAllString(expression, -1), func(word string) bool {
+		return isName(word, column)
+	})
+}
+
+// RenameIn returns an SQL expression with each mention of a column renamed. Quotes stay as they are.
+func RenameIn(expression, from, to string) string {
+	return wordOrLiteral.ReplaceAllStringFunc(expression, func(word string) string {
+		if !isName(word, from) {
+			return word
+		}
+		return strings.Replace(word, strings.Trim(word, nameQuotes), to, 1)
+	})
+}
+
+func isName(word, name string) bool {
+	return strings.EqualFold(strings.Trim(word, nameQuotes), name)
+}
+
+// NotNullColumn returns the column of a check that says only "c IS NOT NULL", or nil.
+func NotNullColumn(table *schema.Table, check string) *schema.Column {
+	match := notNullCheck.FindStringSubmatch(check)
+	if match == nil {
+		return nil
+	}
+	name := strings.Trim(match[1], `"`)
+	if column := table.Column(name); column != nil {
+		return column
+	}
+	// Oracle keeps a check as it was typed, and an unquoted name in upper case.
+	return table.Column(strings.ToUpper(name))
+}

@@ -1,0 +1,61 @@
+package catalog
+
+import (
+	"iter"
+
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Levels yields a partitioning, which may be nil, and then all that lie below it: its template
+// first, and then those of its partitions.
+func Levels(top *schema.Partitioning) iter.Seq[*schema.Partitioning] {
+	return func(yield func(*schema.Partitioning) bool) {
+		walkLevels(top, yield)
+	}
+}
+
+func walkLevels(level *schema.Partitioning, yield func(*schema.Partitioning) bool) (more bool) {
+	if level == nil {
+		return true
+	}
+	if !yield(level) || !walkLevels(level.Template, yield) {
+		return false
+	}
+	for i := range level.Partitions {
+		if !walkLevels(level.Partitions[i].Sub, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// EachLevel visits all of Levels.
+func EachLevel(top *schema.Partitioning, visit func(*schema.Partitioning)) {
+	for level := range Levels(top) {
+		visit(level)
+	}
+}
+
+// InPartitionKey reports whether any level of a table is partitioned on the column.
+func InPartitionKey(table *schema.Table, column string) bool {
+	for level := range Levels(table.Partitioning) {
+		if Uses(level.Key, column) {
+			return true
+		}
+	}
+	return false
+}
+
+// KeysCoverPartitioning reports whether each unique key holds all partition
+// columns, as MySQL and PostgreSQL demand.
+func KeysCoverPartitioning(table *schema.Table) bool {
+	for _, key := range UniqueKeys(table) {
+		for i := range table.Columns {
+			name := table.Columns[i].Name
+			if InPartitionKey(table, name) && !Uses(key, name) {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,280 @@
+package change
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// indexAt returns the place of an index, or -1.
+func (e *Editor) indexAt(table *schema.Table, name string) int {
+	return slices.IndexFunc(table.Indexes, func(index schema.Index) bool { return e.engine.sameName(index.Name, name) })
+}
+
+// constraintAt returns the place of a constraint, or -1.
+func (e *Editor) constraintAt(table *schema.Table, key Key) int {
+	return slices.IndexFunc(table.Constraints, func(constraint schema.Constraint) bool {
+		if key.Name != "" {
+			return e.engine.sameName(constraint.Name, key.Name)
+		}
+		return constraint.Kind == key.Kind && (key.Columns == nil || slices.Equal(constraint.Columns, key.Columns))
+	})
+}
+
+func (op AddIndex) applyTo(e *Editor, table *schema.Table) error {
+	return e.addIndex(table, op.Index)
+}
+
+func (e *Editor) addIndex(table *schema.Table, index schema.Index) error {
+	if index.Name != "" && e.indexAt(table, index.Name) >= 0 {
+		return present("index", index.Name)
+	}
+	index.Parts = slices.Clone(index.Parts)
+	if err := e.resolveParts(table, index.Parts); err != nil {
+		return err
+	}
+
+	if index.Name == "" && e.engine.NameKey != nil {
+		index.Name = e.engine.NameKey(table, "", catalog.PlainColumns(index.Parts))
+	}
+	table.Indexes = append(table.Indexes, index)
+	return nil
+}
+
+func (op AddConstraint) applyTo(e *Editor, table *schema.Table) error {
+	constraint := op.Constraint
+	if op.UsingIndex != "" && len(constraint.Columns) == 0 {
+		if err := e.takeOverIndex(table, &constraint, op.UsingIndex); err != nil {
+			return err
+		}
+	}
+	return e.addConstraint(table, constraint)
+}
+
+// takeOverIndex is USING INDEX: the constraint gets the index's columns, and the index becomes the constraint's.
+func (e *Editor) takeOverIndex(table *schema.Table, constraint *schema.Constraint, index string) error {
+	at := e.indexAt(table, index)
+	if at < 0 {
+		return absent("index", index, nil)
+	}
+	constraint.Name = cmp.Or(constraint.Name, index)
+	constraint.Columns = catalog.PlainColumns(table.Indexes[at].Parts)
+
+	table.Indexes = slices.Delete(table.Indexes, at, at+1)
+	if table.ReplicaIdentity.Index == index {
+		table.ReplicaIdentity.Index = constraint.Name
+	}
+	return nil
+}
+
+func (e *Editor) addConstraint(table *schema.Table, constraint schema.Constraint) error {
+	// The operation keeps its own lists, since the table's are changed in place.
+	columns, err := e.resolveColumns(table, constraint.Columns)
+	if err != nil {
+		return err
+	}
+	constraint.Columns = columns
+	if constraint.References != nil {
+		constraint.References = new(*constraint.References)
+		constraint.References.Columns = slices.Clone(constraint.References.Columns)
+	}
+
+	// Some engines keep a constraint as something else.
+	if constraint.Kind == schema.Unique && e.engine.UniqueIsIndex {
+		parts := catalog.Parts(columns, constraint.Prefixes)
+		return e.addIndex(table, schema.Index{Name: constraint.Name, Parts: parts, Unique: true})
+	}
+	if constraint.Kind == schema.Check && e.engine.notNullIsCheck() {
+		if column := catalog.NotNullColumn(table, constraint.Expression); column != nil {
+			e.addNotNull(table, column, &constraint)
+			return nil
+		}
+	}
+
+	if err := e.checkIsNew(table, &constraint); err != nil {
+		return err
+	}
+	if err := e.indexForeignKey(table, &constraint); err != nil {
+		return err
+	}
+	constraint.Name = e.constraintName(table, &constraint)
+	table.Constraints = append(table.Constraints, constraint)
+	makePrimaryKeyNotNull(table)
+	return nil
+}
+
+func (e *Editor) checkIsNew(table *schema.Table, constraint *schema.Constraint) error {
+	if old := table.PrimaryKey(); old != nil && constraint.Kind == schema.PrimaryKey {
+		return present("a primary key", "("+strings.Join(old.Columns, ", ")+")")
+	}
+	if constraint.Name != "" && e.constraintAt(table, Key{Name: constraint.Name}) >= 0 {
+		return present("constraint", constraint.Name)
+	}
+	return nil
+}
+
+// indexForeignKey adds the index that the engine would make for a foreign key, if any.
+func (e *Editor) indexForeignKey(table *schema.Table, constraint *schema.Constraint) error {
+	needsIndex := constraint.Kind == schema.ForeignKey && e.engine.IndexesForeignKeys
+	if !needsIndex || catalog.Indexed(table, constraint.Columns) {
+		return nil
+	}
+	return e.addIndex(table, schema.Index{Name: constraint.Name, Parts: catalog.Parts(constraint.Columns, nil)})
+}
+
+// constraintName is the name that the engine stores for a new constraint.
+func (e *Editor) constraintName(table *schema.Table, constraint *schema.Constraint) string {
+	isIgnored := constraint.Kind == schema.PrimaryKey && e.engine.ignoresPrimaryKeyName()
+	if e.engine.NameKey == nil || constraint.Name != "" && !isIgnored {
+		return constraint.Name
+	}
+
+	columns := constraint.Columns
+	if constraint.Kind == schema.Check {
+		columns = slices.DeleteFunc(catalog.ColumnNames(table), func(name string) bool {
+			return !catalog.Mentions(constraint.Expression, name)
+		})
+	}
+	return e.engine.NameKey(table, constraint.Kind, columns)
+}
+
+// enabledPrimaryKey returns the columns of the primary key, unless it is disabled.
+func enabledPrimaryKey(table *schema.Table) []string {
+	key := table.PrimaryKey()
+	if key == nil || key.Disabled {
+		return nil
+	}
+	return key.Columns
+}
+
+func makePrimaryKeyNotNull(table *schema.Table) {
+	for _, name := range enabledPrimaryKey(table) {
+		if column := table.Column(name); column != nil {
+			column.NotNull = true
+		}
+	}
+}
+
+// NotNullColumn is catalog.NotNullColumn.
+func NotNullColumn(table *schema.Table, check string) *schema.Column {
+	return catalog.NotNullColumn(table, check)
+}
+
+// addNotNull keeps a check that only forbids NULL as the column's NOT NULL, and remembers its name.
+func (e *Editor) addNotNull(table *schema.Table, column *schema.Column, check *schema.Constraint) {
+	if !check.Disabled {
+		column.NotNull = true
+	}
+
+	owner := e.find(table.ID())
+	if owner == nil || check.Name == "" {
+		return
+	}
+	if owner.notNullColumns == nil {
+		owner.notNullColumns = map[string]string{}
+	}
+	owner.notNullColumns[check.Name] = column.Name
+}
+
+// namedNotNull returns the column whose NOT NULL has this name, or nil.
+func (e *Editor) namedNotNull(table *schema.Table, name string) *schema.Column {
+	owner := e.find(table.ID())
+	if owner == nil {
+		return nil
+	}
+	return table.Column(owner.notNullColumns[name])
+}
+
+func (op DropKey) applyTo(e *Editor, table *schema.Table) error {
+	if op.Cascade {
+		op.dropDependents(e, table)
+	}
+
+	constraintAt := e.constraintAt(table, op.Key)
+	indexAt := e.indexAt(table, op.Name)
+	isIndex := op.Name != "" && indexAt >= 0
+	if isIndex && (op.Index || constraintAt < 0) {
+		table.Indexes = slices.Delete(table.Indexes, indexAt, indexAt+1)
+		return nil
+	}
+	if constraintAt >= 0 {
+		table.Constraints = slices.Delete(table.Constraints, constraintAt, constraintAt+1)
+		return nil
+	}
+	if column := e.namedNotNull(table, op.Name); column != nil {
+		column.NotNull = false
+		return nil
+	}
+	return missingKey(table, op.Key)
+}
+
+// dropDependents drops the foreign keys that refer to the key's columns, in any order.
+func (op DropKey) dropDependents(e *Editor, table *schema.Table) {
+	key := sorted(e.uniqueColumns(table, op.Key))
+	if len(key) == 0 {
+		return
+	}
+	e.dropForeignKeysTo(table, func(columns []string) bool { return slices.Equal(key, sorted(columns)) })
+}
+
+func sorted(names []string) []string {
+	return slices.Sorted(slices.Values(names))
+}
+
+// uniqueColumns returns the columns of a unique key or unique index, and nil for anything else.
+func (e *Editor) uniqueColumns(table *schema.Table, key Key) []string {
+	if at := e.constraintAt(table, key); at >= 0 && catalog.IsUniqueKey(&table.Constraints[at]) {
+		return table.Constraints[at].Columns
+	}
+	if at := e.indexAt(table, key.Name); at >= 0 && table.Indexes[at].Unique {
+		return catalog.PlainColumns(table.Indexes[at].Parts)
+	}
+	return nil
+}
+
+func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
+	if op.To != "" && table.ReplicaIdentity.Index == op.Name {
+		table.ReplicaIdentity.Index = op.To
+	}
+
+	if at := e.constraintAt(table, op.Key); at >= 0 {
+		constraint := &table.Constraints[at]
+		constraint.Name = cmp.Or(op.To, constraint.Name)
+		setIfGiven(&constraint.Disabled, op.Disabled)
+		setIfGiven(&constraint.NotValidated, op.NotValidated)
+		setIfGiven(&constraint.Deferrable, op.Deferrable)
+		setIfGiven(&constraint.Rely, op.Rely)
+		makePrimaryKeyNotNull(table)
+		return nil
+	}
+	if at := e.indexAt(table, op.Name); at >= 0 && op.Name != "" {
+		index := &table.Indexes[at]
+		index.Name = cmp.Or(op.To, op.Name)
+		setIfGiven(&index.Unusable, op.Disabled)
+		return nil
+	}
+	if column := e.namedNotNull(table, op.Name); column != nil {
+		if op.Disabled != nil {
+			column.NotNull = !*op.Disabled
+		}
+		return nil
+	}
+	return missingKey(table, op.Key)
+}
+
+func missingKey(table *schema.Table, key Key) error {
+	if key.Name == "" {
+		return absent("such", string(key.Kind), nil)
+	}
+	var known []string
+	for _, constraint := range table.Constraints {
+		known = append(known, constraint.Name)
+	}
+	for _, index := range table.Indexes {
+		known = append(known, index.Name)
+	}
+	return absent("constraint or index", key.Name, known)
+}

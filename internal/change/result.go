@@ -1,0 +1,102 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Catalog returns the result so far. Later changes do not alter it.
+func (e *Editor) Catalog() *schema.Catalog {
+	result := e.catalog
+	result.Types = slices.Clone(result.Types)
+	result.Publications = slices.Clone(result.Publications)
+	result.Tables = make([]*schema.Table, 0, len(e.entries))
+
+	implied := e.impliedSchema()
+	for _, current := range e.entries {
+		if current.dropped || current.parent != nil {
+			continue
+		}
+		e.qualify(current, implied)
+		if current.private {
+			e.normalize(current.table)
+			current.private = false
+		}
+		result.Tables = append(result.Tables, e.fold(current))
+	}
+	return &result
+}
+
+// impliedSchema is where the tables that name no schema belong: the engine's default, or else the
+// only schema that other tables name. It is empty if no table names a schema.
+func (e *Editor) impliedSchema() string {
+	only := ""
+	for _, current := range e.entries {
+		named := current.table.Schema
+		if current.dropped || named == "" || named == only {
+			continue
+		}
+		if e.engine.DefaultSchema != "" {
+			return e.engine.DefaultSchema
+		}
+		if only != "" {
+			return ""
+		}
+		only = named
+	}
+	return only
+}
+
+// qualify puts a table that names no schema into the implied one, unless its name is taken there.
+func (e *Editor) qualify(current *entry, implied string) {
+	if current.table.Schema != "" || implied == "" {
+		return
+	}
+	qualified := schema.Name{Schema: implied, Name: current.table.Name}
+	isTaken := slices.ContainsFunc(e.namesakes(qualified.Name), func(other *entry) bool {
+		return other.table.ID() == qualified
+	})
+	if !isTaken {
+		e.writable(current).Schema = implied
+	}
+}
+
+// normalize brings a table into the form that a live read gives. It waits for the end of the
+// script, since a key may come after its index, and a parent table after its child.
+func (e *Editor) normalize(table *schema.Table) {
+	if e.engine.AdoptsIndexes {
+		table.Indexes = slices.DeleteFunc(table.Indexes, func(index schema.Index) bool {
+			return servesKey(table, index)
+		})
+	}
+
+	for i := range table.Constraints {
+		if reference := table.Constraints[i].References; reference != nil {
+			e.completeReference(table, reference)
+		}
+	}
+
+	storedAsListed := slices.EqualFunc(table.StoredOrder, table.Columns, func(name string, column schema.Column) bool {
+		return name == column.Name
+	})
+	if storedAsListed {
+		table.StoredOrder = nil
+	}
+
+	if e.engine.SettleTable != nil {
+		e.engine.SettleTable(table)
+	}
+}
+
+// servesKey reports whether an index is on just the columns of an enabled key.
+func servesKey(table *schema.Table, index schema.Index) bool {
+	for i := range table.Constraints {
+		key := &table.Constraints[i]
+		if catalog.IsUniqueKey(key) && !key.Disabled && slices.Equal(key.Columns, catalog.PlainColumns(index.Parts)) {
+			return true
+		}
+	}
+	return false
+}
