@@ -1,58 +1,53 @@
 package partition
 
 import (
-	"math/big"
 	"slices"
 	"sort"
 
-	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Gap is the keys that a source accepts and one level of a target does not.
 type Gap struct {
 	Level *Level
-	// Parent is the target's partition that Level divides; nil at the top.
-	Parent      *schema.Partition
+	// ParentLevel is the level above, and nil at the top. Parent is the partition there
+	// that Level divides; it is also nil for those that the engine has yet to add.
 	ParentLevel *Level
+	Parent      *schema.Partition
 	Keys        Set
 	// Unknown is set in place of Keys when the two cannot be compared.
 	Unknown bool
 }
 
-// Gaps compares a source, which may not be partitioned, with a target. The
+// Gaps compares a source, which is nil if it is not partitioned, with a target. The
 // target's levels were read with the source's domains, which bound the keys.
 func Gaps(source, target *Level, nullable func(column string) bool) []Gap {
 	return gapsUnder([]*Level{source}, target, nullable)
 }
 
-func gapsUnder(sources []*Level, target *Level, nullable func(string) bool) (gaps []Gap) {
+// gapsUnder compares a level of the target with all the source's levels that may send it rows.
+func gapsUnder(sources []*Level, target *Level, nullable func(column string) bool) []Gap {
 	if target == nil || len(sources) == 0 {
 		return nil
 	}
-	if refused := target.Accepts.complement(); !refused.Empty() {
-		wanted, sameKey, unknown := accepted(sources, target)
-		wanted = wanted.intersect(target.possible())
-		wanted.Null = wanted.Null && len(target.Columns) == 1 && nullable(target.Columns[0])
-		switch keys := wanted.intersect(refused); {
-		case keys.Empty():
-		case unknown || target.Unknown != "" || !sameKey && len(target.Columns) == 0:
-			gaps = append(gaps, Gap{Level: target, Unknown: true})
-		default:
-			gaps = append(gaps, Gap{Level: target, Keys: keys})
-		}
+	var gaps []Gap
+	if gap, found := gapAt(sources, target, nullable); found {
+		gaps = append(gaps, gap)
 	}
-	var index []placed
+	if !slices.ContainsFunc(target.Parts, func(part Part) bool { return part.Sub != nil }) {
+		return gaps
+	}
+
+	index := indexSpans(target.key, sources...)
 	for _, part := range target.Parts {
 		if part.Sub == nil {
 			continue
 		}
-		if index == nil {
-			index = place(sources, target.key)
-		}
-		for _, gap := range gapsUnder(below(sources, index, target.key, part.Set), part.Sub, nullable) {
+		senders := narrow(sources, index, target.key, part.Set)
+		for _, gap := range gapsUnder(senders, part.Sub, nullable) {
 			if gap.ParentLevel == nil {
-				gap.Parent, gap.ParentLevel = part.Partition, target
+				gap.ParentLevel = target
+				gap.Parent = part.Partition
 			}
 			gaps = append(gaps, gap)
 		}
@@ -60,86 +55,122 @@ func gapsUnder(sources []*Level, target *Level, nullable func(string) bool) (gap
 	return gaps
 }
 
-// accepted is what the sources let through on the target's key.
-func accepted(sources []*Level, target *Level) (set Set, sameKey, unknown bool) {
+// gapAt looks at one level of the target, and not at those below it.
+func gapAt(sources []*Level, target *Level, nullable func(column string) bool) (gap Gap, found bool) {
+	refused := target.Accepts.complement()
+	if refused.isEmpty() {
+		return Gap{}, false
+	}
+
+	sent := sentOn(target.key, sources)
+	arriving := sent.keys.intersect(target.possible())
+	arriving.Null = arriving.Null && len(target.Columns) == 1 && nullable(target.Columns[0])
+	missing := arriving.intersect(refused)
+	if missing.isEmpty() {
+		return Gap{}, false
+	}
+
+	// What an expression can give is not known, unless the source is partitioned by it too.
+	isTargetsOwnExpression := len(target.Columns) == 0 && !sent.limited
+	if sent.unknown || target.Unknown != "" || isTargetsOwnExpression {
+		return Gap{Level: target, Unknown: true}, true
+	}
+	return Gap{Level: target, Keys: missing}, true
+}
+
+// sentKeys is the values of one key that a source's partitions let through.
+type sentKeys struct {
+	keys Set
+	// limited is set when some level of the source is partitioned by the key.
+	limited bool
+	// unknown is set when such a level has a bound that could not be evaluated.
+	unknown bool
+}
+
+// sentOn looks for the key at every depth of the sources.
+func sentOn(key string, sources []*Level) sentKeys {
+	var sent sentKeys
 	var sets []Set
 	for _, source := range sources {
+		var one sentKeys
 		switch {
-		case source == nil:
-			return everything(), false, false
-		case source.key == target.key:
-			sets, sameKey, unknown = append(sets, source.Accepts), true, unknown || source.Unknown != ""
-		case len(source.Parts) == 0:
-			return everything(), false, false
+		case source.dividesBy(key):
+			one = sentKeys{keys: source.Accepts, limited: true, unknown: source.Unknown != ""}
+		case source == nil || len(source.Parts) == 0:
+			return sentKeys{keys: everything()}
 		default:
-			var subs []*Level
-			for _, part := range source.Parts {
-				subs = append(subs, part.Sub)
-			}
-			inner, same, doubt := accepted(subs, target)
-			sets, sameKey, unknown = append(sets, inner), sameKey || same, unknown || doubt
+			one = sentOn(key, source.subLevels())
 		}
+		sets = append(sets, one.keys)
+		sent.limited = sent.limited || one.limited
+		sent.unknown = sent.unknown || one.unknown
 	}
-	return union(sets...), sameKey, unknown
+	sent.keys = union(sets...)
+	return sent
 }
 
-// possible is the keys that the column's type allows.
-func (l *Level) possible() Set {
-	all := everything()
-	if len(l.domains) != 1 {
-		return all
-	}
-	switch d := l.domains[0].AsNumber(); {
-	case d.Family == value.Enum:
-		all.Spans = nil
-		for _, label := range d.Labels {
-			at := Point{Key: []Scalar{{Text: label}}}
-			all.Spans = append(all.Spans, Span{at, l.past(at)})
-		}
-		return union(all)
-	case d.Family == value.Number && d.Max != nil:
-		all.Spans[0] = Span{Point{Key: []Scalar{{Number: new(big.Rat).Set(d.Min)}}}, l.past(Point{Key: []Scalar{{Number: d.Max}}})}
-	}
-	return all
+// dividesBy reports whether a level, which may be nil, has this key.
+func (l *Level) dividesBy(key string) bool {
+	return l != nil && l.key == key
 }
 
-// placed is one span of a source's partition, in a list sorted for searching.
-type placed struct {
+// subLevels has nil for a part that is not divided.
+func (l *Level) subLevels() []*Level {
+	levels := make([]*Level, len(l.Parts))
+	for i := range l.Parts {
+		levels[i] = l.Parts[i].Sub
+	}
+	return levels
+}
+
+// narrow returns how the sources divide the rows that have some values of a key.
+// A source that has another key stays whole, since any of its partitions may hold such rows.
+func narrow(sources []*Level, index spanIndex, key string, values Set) []*Level {
+	var narrowed []*Level
+	for _, source := range sources {
+		if !source.dividesBy(key) {
+			narrowed = append(narrowed, source)
+		}
+	}
+	for _, span := range values.Spans {
+		for _, overlap := range index.overlapping(span) {
+			narrowed = append(narrowed, overlap.part.Sub)
+		}
+	}
+	return narrowed
+}
+
+// partSpan is one span of a part.
+type partSpan struct {
 	Span
 	part *Part
 }
 
-func place(sources []*Level, key string) []placed {
-	index := []placed{}
-	for _, source := range sources {
-		for i := 0; source != nil && source.key == key && i < len(source.Parts); i++ {
-			for _, span := range source.Parts[i].Set.Spans {
-				index = append(index, placed{span, &source.Parts[i]})
+// spanIndex is spans in order of their starts.
+type spanIndex []partSpan
+
+// indexSpans takes the spans of those levels that have the key.
+func indexSpans(key string, levels ...*Level) spanIndex {
+	var index spanIndex
+	for _, level := range levels {
+		if !level.dividesBy(key) {
+			continue
+		}
+		for i := range level.Parts {
+			part := &level.Parts[i]
+			for _, span := range part.Set.Spans {
+				index = append(index, partSpan{Span: span, part: part})
 			}
 		}
 	}
-	slices.SortFunc(index, func(a, b placed) int { return a.From.compare(b.From) })
+	slices.SortFunc(index, func(a, b partSpan) int { return a.From.compare(b.From) })
 	return index
 }
 
-func overlapping(index []placed, span Span) []placed {
-	first := sort.Search(len(index), func(i int) bool { return index[i].To.compare(span.From) > 0 })
-	return index[first:max(first, sort.Search(len(index), func(i int) bool { return index[i].From.compare(span.To) >= 0 }))]
-}
-
-// below returns how the sources divide the rows that go to one target partition.
-func below(sources []*Level, index []placed, key string, keys Set) (subs []*Level) {
-	for _, source := range sources {
-		if source == nil || source.key != key {
-			subs = append(subs, source)
-		}
-	}
-	for _, span := range keys.Spans {
-		for _, p := range overlapping(index, span) {
-			subs = append(subs, p.part.Sub)
-		}
-	}
-	return subs
+func (x spanIndex) overlapping(span Span) []partSpan {
+	first := sort.Search(len(x), func(i int) bool { return span.From.before(x[i].To) })
+	end := sort.Search(len(x), func(i int) bool { return !x[i].From.before(span.To) })
+	return x[first:max(first, end)]
 }
 
 // Piece is a part of a gap, with the source's partition that holds it, if any.
@@ -149,52 +180,25 @@ type Piece struct {
 }
 
 // Pieces cuts a gap where the source's partitions do, so that a fix can mirror them.
-func (g Gap) Pieces(source *Level) (pieces []Piece) {
-	index := place([]*Level{source}, g.Level.key)
-	places := map[*Part]int{}
+func (g Gap) Pieces(source *Level) []Piece {
+	index := indexSpans(g.Level.key, source)
+	var pieces []Piece
+	pieceOf := map[*Part]int{}
 	for _, span := range g.Keys.Spans {
-		parts := overlapping(index, span)
-		if len(parts) == 0 {
+		overlaps := index.overlapping(span)
+		if len(overlaps) == 0 {
 			pieces = append(pieces, Piece{Spans: []Span{span}})
 		}
-		for _, p := range parts {
-			at, seen := places[p.part]
-			if !seen {
-				at, places[p.part] = len(pieces), len(pieces)
-				pieces = append(pieces, Piece{Partition: p.part.Partition})
+		for _, overlap := range overlaps {
+			at, started := pieceOf[overlap.part]
+			if !started {
+				at = len(pieces)
+				pieceOf[overlap.part] = at
+				pieces = append(pieces, Piece{Partition: overlap.part.Partition})
 			}
-			pieces[at].Spans = append(pieces[at].Spans, Set{Spans: []Span{span}}.intersect(Set{Spans: []Span{p.Span}}).Spans...)
+			shared := Set{Spans: []Span{span}}.intersect(Set{Spans: []Span{overlap.Span}})
+			pieces[at].Spans = append(pieces[at].Spans, shared.Spans...)
 		}
 	}
 	return pieces
-}
-
-// Widen takes a span that ends where the column's type does to be open at that end.
-func (l *Level) Widen(span Span) Span {
-	if all := l.possible().Spans; len(all) == 1 {
-		if span.From.compare(all[0].From) == 0 {
-			span.From = lowest
-		}
-		if span.To.compare(all[0].To) == 0 {
-			span.To = highest
-		}
-	}
-	return span
-}
-
-// Same reports whether two layouts have the same method, key and bounds.
-func Same(a, b *Level) bool {
-	if a == nil || b == nil {
-		return a == b
-	}
-	count := func(l *Level) int { return max(l.Layout.Count, len(l.Parts), 1) }
-	if a.key != b.key || a.Layout.Method != b.Layout.Method || count(a) != count(b) {
-		return false
-	}
-	if a.Layout.Method != schema.ByRange && a.Layout.Method != schema.ByList {
-		return true
-	}
-	return slices.EqualFunc(place([]*Level{a}, a.key), place([]*Level{b}, b.key), func(x, y placed) bool {
-		return x.From.compare(y.From) == 0 && x.To.compare(y.To) == 0 && Same(x.part.Sub, y.part.Sub)
-	})
 }
