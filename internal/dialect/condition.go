@@ -1,9 +1,6 @@
 package dialect
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 // IsNull is true where a column is NULL.
 func (d *Dialect) IsNull(column string) string { return d.Quote(column) + " IS NULL" }
@@ -22,17 +19,28 @@ type Edge struct {
 	Included bool
 }
 
+// compare writes the part of a test that follows the column. The operator is < or >.
+func (e Edge) compare(operator string) string {
+	if e.Included {
+		operator += "="
+	}
+	return " " + operator + " " + e.Literal
+}
+
 // Between is true where a column's value lies in a range.
 func (d *Dialect) Between(column string, from, to Edge) string {
 	var tests []string
-	add := func(operator string, edge Edge) {
-		if edge.Literal != "" {
-			tests = append(tests, d.Quote(column)+" "+operator+When(edge.Included, "=")+" "+edge.Literal)
-		}
+	if from.Literal != "" {
+		tests = append(tests, d.Quote(column)+from.compare(">"))
 	}
-	add(">", from)
-	add("<", to)
-	return cmp.Or(strings.Join(tests, " AND "), d.HaveValues(column))
+	if to.Literal != "" {
+		tests = append(tests, d.Quote(column)+to.compare("<"))
+	}
+
+	if len(tests) == 0 {
+		return d.HaveValues(column)
+	}
+	return strings.Join(tests, " AND ")
 }
 
 // AnyOf is true where one of the conditions is.

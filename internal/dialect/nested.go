@@ -1,9 +1,9 @@
 package dialect
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
@@ -12,68 +12,108 @@ import (
 // maxTypeDepth is the deepest nesting that is looked into; below it a type is opaque.
 const maxTypeDepth = 50
 
-// SplitNested cuts a type such as map<string, array<int>> or Tuple(a Int8) into its name and arguments.
+// SplitNested cuts a type such as map<string, array<int>> or Tuple(a Int8) into its name and
+// arguments. A type that has none, is not closed, or is nested too deeply comes back whole.
 func SplitNested(declared string) (name string, args []string) {
 	open := strings.IndexAny(declared, "(<")
 	if open < 0 {
 		return declared, nil
 	}
-	depth, start := 0, open+1
-	var quote byte
-	for i := open; i < len(declared) && depth < maxTypeDepth; i++ {
-		switch c := declared[i]; {
-		case quote != 0 && c == '\\':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '\'' || c == '`':
-			quote = c
-		case c == '(' || c == '<':
+
+	depth := 0
+	argStart := open + 1
+	for i := open; i < len(declared); i++ {
+		switch declared[i] {
+		case '\'', '`':
+			i = closingQuote(declared, i)
+		case '(', '<':
 			depth++
-		case c == ',' && depth == 1:
-			args, start = append(args, strings.TrimSpace(declared[start:i])), i+1
-		case c == ')' || c == '>':
-			if depth--; depth == 0 {
-				return declared[:open], append(args, strings.TrimSpace(declared[start:i]))
+			if depth == maxTypeDepth {
+				return declared, nil
+			}
+		case ',':
+			if depth == 1 {
+				args = append(args, strings.TrimSpace(declared[argStart:i]))
+				argStart = i + 1
+			}
+		case ')', '>':
+			depth--
+			if depth == 0 {
+				return declared[:open], append(args, strings.TrimSpace(declared[argStart:i]))
 			}
 		}
 	}
 	return declared, nil
 }
 
+// closingQuote finds the end of the quoted text that opens at start, or else of the whole text.
+func closingQuote(text string, start int) int {
+	for i := start + 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[start]:
+			return i
+		}
+	}
+	return len(text)
+}
+
 // Nested is the domain of an array, map or struct whose parts are written as
-// "type" or "`name` type", perhaps followed by NOT NULL.
+// "type" or "`name` type", perhaps followed by NOT NULL. With a wrong number of parts it is opaque.
 func Nested(family value.Family, parts []string, element func(declared string) value.Element) value.Domain {
-	if want := map[value.Family]int{value.Array: 1, value.Map: 2}[family]; want > 0 && len(parts) != want || len(parts) == 0 {
+	if !takesParts(family, len(parts)) {
 		return value.Domain{Name: family.String()}
 	}
-	d := value.Domain{Family: family, Large: true}
+
+	nested := value.Domain{Family: family, Large: true}
 	for _, part := range parts {
-		name := ""
-		if rest, named := strings.CutPrefix(part, "`"); named {
-			name, part, _ = strings.Cut(rest, "` ")
-		}
-		declared, required := strings.CutSuffix(part, " NOT NULL")
+		name, declared := cutField(part)
+		declared, notNull := strings.CutSuffix(declared, " NOT NULL")
+
 		e := element(declared)
-		e.Name, e.NotNull = name, e.NotNull || required
-		d.Elements = append(d.Elements, e)
+		e.Name = name
+		e.NotNull = e.NotNull || notNull
+		nested.Elements = append(nested.Elements, e)
 	}
-	return d
+	return nested
+}
+
+func takesParts(family value.Family, count int) bool {
+	switch family {
+	case value.Array:
+		return count == 1
+	case value.Map:
+		return count == 2
+	}
+	return count > 0
 }
 
 // Field writes a struct's field as Nested reads it.
 func Field(name, declared string) string {
-	return When(name != "", "`"+strings.ReplaceAll(name, "`", "'")+"` ") + declared
+	if name == "" {
+		return declared
+	}
+	return "`" + strings.ReplaceAll(name, "`", "'") + "` " + declared
 }
 
-// Smallest returns the first candidate that holds a part of a nested value, or else the last.
+// cutField is the reverse of Field.
+func cutField(field string) (name, declared string) {
+	rest, isNamed := strings.CutPrefix(field, "`")
+	if !isNamed {
+		return "", field
+	}
+	name, declared, _ = strings.Cut(rest, "` ")
+	return name, declared
+}
+
+// Smallest returns the first type that holds a part of a nested value, as
+// itself or else as text. If none does, it returns the widest text.
 func Smallest(types Types, cat *schema.Catalog, want value.Domain) string {
-	candidates := append(types.Candidates(cat, want, false), types.Candidates(cat, want.AsText(), false)...)
-	for _, c := range candidates {
-		if value.Holds(want, types.Domain(cat, &schema.Column{Type: c.Type})) {
-			return c.Type
+	candidates := slices.Concat(types.Candidates(cat, want, false), types.Candidates(cat, want.AsText(), false))
+	for _, candidate := range candidates {
+		if value.Holds(want, types.Domain(cat, &schema.Column{Type: candidate.Type})) {
+			return candidate.Type
 		}
 	}
 	return candidates[len(candidates)-1].Type
@@ -81,57 +121,12 @@ func Smallest(types Types, cat *schema.Catalog, want value.Domain) string {
 
 // NestedCandidate writes a nested type in angle brackets, with the engine's words for an array, a map and a struct.
 func NestedCandidate(types Types, cat *schema.Catalog, want value.Domain, words [3]string) []change.Type {
-	return Plain(words[want.Family-value.Array] + "<" + JoinEach(want.Elements, ", ", func(e value.Element) string {
-		return Field(When(want.Family == value.Struct, e.Name), Smallest(types, cat, e.Domain))
-	}) + ">")
-}
-
-// KeyToLayout turns a table's primary key into its layout, since a warehouse has no constraints.
-func KeyToLayout(t *schema.Table) {
-	if t.Layout == nil {
-		t.Layout = &schema.Layout{Rows: schema.Appends}
-	}
-	if key := t.PrimaryKey(); key != nil {
-		t.Layout.Rows, t.Layout.Key = schema.Replaces, catalog.Parts(key.Columns, nil)
-		for _, name := range key.Columns {
-			if c := t.Column(name); c != nil {
-				c.NotNull = true
-			}
+	parts := JoinEach(want.Elements, ", ", func(e value.Element) string {
+		declared := Smallest(types, cat, e.Domain)
+		if want.Family == value.Struct {
+			return Field(e.Name, declared)
 		}
-	}
-	t.Constraints = nil
-}
-
-// Pins says what in a warehouse table's layout depends on a column, or "".
-func Pins(t *schema.Table, column string) string {
-	switch l := t.Layout; {
-	case l == nil:
-	case catalog.Uses(l.Key, column):
-		return "key"
-	case catalog.Uses(l.PartitionBy, column) || catalog.InPartitionKey(t, column):
-		return "partition key"
-	case catalog.Uses(l.BucketBy, column):
-		return "bucket key"
-	case catalog.Uses(l.SortBy, column):
-		return "sort key"
-	}
-	return ""
-}
-
-// Touches returns the column that a change drops, renames or redefines, as it is and as it would be.
-func Touches(t *schema.Table, op change.Op) (old *schema.Column, after schema.Column) {
-	switch op := op.(type) {
-	case change.AlterColumn:
-		if old = t.Column(op.Name); old != nil {
-			after = op.Applied(*old)
-		}
-	case change.DropColumn:
-		old = t.Column(op.Name)
-	case change.RenameColumn:
-		if old = t.Column(op.From); old != nil {
-			after = *old
-			after.Name = op.To
-		}
-	}
-	return old, after
+		return declared
+	})
+	return Plain(words[want.Family-value.Array] + "<" + parts + ">")
 }

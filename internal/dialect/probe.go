@@ -2,74 +2,79 @@ package dialect
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/value"
-	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Probes is how a source engine words the conditions that find rows at risk.
-// In each function, c is a column in SQL.
+// Each column and text that its functions take is an expression in SQL.
 type Probes struct {
-	// Text gives a value as text, and Chars and Bytes give the length of that.
-	Text  func(c string, d value.Domain) string
+	// Text gives a value as text.
+	Text func(column string, d value.Domain) string
+	// Chars gives the length of a text in characters.
 	Chars func(text string, d value.Domain) string
+	// Bytes gives the length of a text once it is encoded in a character set, which may be nil.
 	Bytes func(text string, d value.Domain, in *value.Charset) string
 	// Moment writes a date or timestamp.
 	Moment func(time.Time) string
 	// Lacks is true when a text does not match a regular expression.
 	Lacks func(text, pattern string) string
 	// Folded is a value as a collation compares it.
-	Folded func(c string, by value.Collation) string
-	// Own words the aspects that have no common form, and returns "" for the rest.
-	Own func(w Writer, c string, loss value.Loss, source, target value.Domain) string
-	// Limit reads at most n rows of a table.
-	Limit func(table string, n int64) string
+	Folded func(column string, by value.Collation) string
+	// Own words the losses that have no common form, and returns "" for the rest.
+	Own func(w Writer, column string, loss value.Loss, source, target value.Domain) string
+	// Limit is a query for at most so many rows of a table.
+	Limit func(table string, rows int64) string
 }
 
 // AtRisk returns the condition under which a column's value suffers a loss, or
 // "" if it cannot be put in SQL.
-func (w Writer) AtRisk(c string, loss value.Loss, s, t value.Domain) string {
-	if own := w.Probes.Own(w, c, loss, s, t); own != "" || loss.Nested {
+func (w Writer) AtRisk(column string, loss value.Loss, source, target value.Domain) string {
+	own := w.Probes.Own(w, column, loss, source, target)
+	if own != "" || loss.Nested {
 		return own
 	}
-	text := w.Probes.Text(c, s)
-	var tests []string
-	add := func(when bool, format string, args ...any) {
-		if when {
-			tests = append(tests, fmt.Sprintf(format, args...))
-		}
+
+	probe := columnProbe{
+		probes: w.Probes,
+		column: column,
+		text:   w.Probes.Text(column, source),
+		source: source,
+		target: target,
 	}
 	switch loss.Aspect {
-	case value.Range:
-		s, t = s.AsNumber(), t.AsNumber()
-		add(s.Min == nil || s.Min.Cmp(t.Min) < 0, "%s < %s", c, value.Numeral(t.Min))
-		add(s.Max == nil || s.Max.Cmp(t.Max) > 0, "%s > %s", c, value.Numeral(t.Max))
-	case value.Scale:
-		add(true, "%s <> ROUND(%s, %d)", c, c, t.Scale)
-	case value.Length, value.Expansion:
-		add(t.Chars > 0, "%s > %d", w.Probes.Chars(text, s), t.Chars)
-		add(t.Bytes > 0 && (t.Chars == 0 || loss.Aspect == value.Expansion || t.Bytes < t.Chars*int64(t.Charset.MaxWidth)),
-			"%s > %d", w.Probes.Bytes(text, s, t.Charset), t.Bytes)
-	case value.Padding:
-		add(t.Family == value.Binary || t.AnyBytes, "%s < %d", w.Probes.Bytes(text, s, t.Charset), t.Bytes)
-		add(t.Family == value.Text && !t.AnyBytes, "%s LIKE '%% '", text)
-	case value.Empty:
-		add(true, "%s = 0", w.Probes.Chars(text, s))
-	case value.DateRange:
-		add(s.First.Before(t.First), "%s < %s", c, w.Probes.Moment(t.First))
-		add(s.Last.After(t.Last), "%s >= %s", c, w.Probes.Moment(t.Last.Add(time.Second)))
-	case value.Label:
-		add(s.Family == value.Text, "%s NOT IN (%s)", text, JoinEach(t.Labels, ", ", w.Literal))
-		add(s.Family != value.Text, "%s IN (%s)", text, JoinEach(value.MissingLabels(s, t), ", ", w.Literal))
 	case value.Kind:
-		pattern := textForms[t.Family]
-		add(s.Family == value.Text && pattern != "", "%s", w.Probes.Lacks(text, pattern))
-		add(len(tests) == 0, "%s IS NOT NULL", c)
+		return probe.otherFamily()
+	case value.Range:
+		return probe.outOfRange()
+	case value.Scale:
+		return fmt.Sprintf("%s <> ROUND(%s, %d)", column, column, target.Scale)
+	case value.Length, value.Expansion:
+		return probe.tooLong(loss.Aspect)
+	case value.Padding:
+		return probe.changedByPadding()
+	case value.Empty:
+		return probe.chars() + " = 0"
+	case value.DateRange:
+		return probe.outOfDateRange()
+	case value.Label:
+		return probe.unknownLabel(w.Literal)
 	}
-	return AnyOf(tests)
+	return ""
 }
+
+// columnProbe writes the conditions that have one form in every engine.
+type columnProbe struct {
+	probes *Probes
+	// column is the value in SQL, and text is the same as a string.
+	column, text   string
+	source, target value.Domain
+}
+
+func (p columnProbe) chars() string { return p.probes.Chars(p.text, p.source) }
+
+func (p columnProbe) targetBytes() string { return p.probes.Bytes(p.text, p.source, p.target.Charset) }
 
 // textForms are the shapes that a text must have to pass for a value of another family.
 var textForms = map[value.Family]string{
@@ -80,53 +85,84 @@ var textForms = map[value.Family]string{
 	value.Bool:      `^(0|1|t|f|true|false)$`,
 }
 
-// CountQuery writes the query for one probe. A limit of 0 reads the whole table.
-func (d *Dialect) CountQuery(p schema.Probe, limit int64) string {
-	from := d.probed(p.Table, limit) + When(p.Where != "", " WHERE "+p.Where)
-	if len(p.GroupBy) == 0 {
-		return "SELECT COUNT(*) FROM " + from
+// otherFamily counts every value, except for a text that the target can parse.
+func (p columnProbe) otherFamily() string {
+	pattern, parses := textForms[p.target.Family]
+	if p.source.Family == value.Text && parses {
+		return p.probes.Lacks(p.text, pattern)
 	}
-	return fmt.Sprintf("SELECT COALESCE(SUM(n - 1), 0) FROM (SELECT COUNT(*) AS n FROM %s GROUP BY %s HAVING COUNT(*) > 1) repeats",
-		from, strings.Join(p.GroupBy, ", "))
+	return p.column + " IS NOT NULL"
 }
 
-// CountValues counts a column's values or, with no column, a table's rows.
-func (d *Dialect) CountValues(table schema.Name, column string) string {
-	counted := "*"
-	if column != "" {
-		counted = d.Quote(column)
+func (p columnProbe) outOfRange() string {
+	source := p.source.AsNumber()
+	target := p.target.AsNumber()
+
+	var tests []string
+	if source.Min == nil || source.Min.Cmp(target.Min) < 0 {
+		tests = append(tests, p.column+" < "+value.Numeral(target.Min))
 	}
-	return "SELECT COUNT(" + counted + ") FROM " + d.Qualified(table)
-}
-
-// SharedQuery counts all rows, then those that meet each condition, in one scan.
-func (d *Dialect) SharedQuery(table schema.Name, conditions []string, limit int64) string {
-	counts := JoinEach(conditions, "", func(c string) string { return ", COUNT(CASE WHEN " + c + " THEN 1 END)" })
-	return "SELECT COUNT(*)" + counts + " FROM " + d.probed(table, limit)
-}
-
-func (d *Dialect) probed(table schema.Name, limit int64) string {
-	if limit == 0 {
-		return d.Qualified(table)
+	if source.Max == nil || source.Max.Cmp(target.Max) > 0 {
+		tests = append(tests, p.column+" > "+value.Numeral(target.Max))
 	}
-	return "(" + d.Probes.Limit(d.Qualified(table), limit) + ") sampled"
+	return AnyOf(tests)
 }
 
-// LimitClause is Probes.Limit for the engines that have LIMIT.
-func LimitClause(table string, n int64) string {
-	return fmt.Sprintf("SELECT * FROM %s LIMIT %d", table, n)
+func (p columnProbe) tooLong(aspect value.Aspect) string {
+	var tests []string
+	if p.target.Chars > 0 {
+		tests = append(tests, fmt.Sprintf("%s > %d", p.chars(), p.target.Chars))
+	}
+	if p.target.Bytes > 0 && (aspect == value.Expansion || bytesRunOutFirst(p.target)) {
+		tests = append(tests, fmt.Sprintf("%s > %d", p.targetBytes(), p.target.Bytes))
+	}
+	return AnyOf(tests)
+}
+
+// bytesRunOutFirst reports whether a value within the limit of characters can exceed that of bytes.
+func bytesRunOutFirst(d value.Domain) bool {
+	return d.Chars == 0 || d.Bytes < d.Chars*int64(d.Charset.MaxWidth)
+}
+
+func (p columnProbe) changedByPadding() string {
+	switch {
+	case p.target.Family == value.Binary || p.target.AnyBytes: // a short value is filled with zero bytes
+		return fmt.Sprintf("%s < %d", p.targetBytes(), p.target.Bytes)
+	case p.target.Family == value.Text: // trailing blanks cannot be told from the padding
+		return p.text + " LIKE '% '"
+	}
+	return ""
+}
+
+func (p columnProbe) outOfDateRange() string {
+	var tests []string
+	if p.source.First.Before(p.target.First) {
+		tests = append(tests, p.column+" < "+p.probes.Moment(p.target.First))
+	}
+	if p.source.Last.After(p.target.Last) {
+		// Last is a whole second, whose fractions still fit.
+		tests = append(tests, p.column+" >= "+p.probes.Moment(p.target.Last.Add(time.Second)))
+	}
+	return AnyOf(tests)
+}
+
+func (p columnProbe) unknownLabel(literal func(string) string) string {
+	if p.source.Family == value.Text {
+		return p.text + " NOT IN (" + JoinEach(p.target.Labels, ", ", literal) + ")"
+	}
+	return p.text + " IN (" + JoinEach(value.MissingLabels(p.source, p.target), ", ", literal) + ")"
 }
 
 // PowerOfTen writes 10^n.
 func PowerOfTen(n int) string { return value.Numeral(value.Pow10(n)) }
 
-// Fold removes case and trailing blanks where a collation ignores them.
-func Fold(c string, by value.Collation) string {
+// Fold removes case and trailing blanks from a text where a collation ignores them.
+func Fold(text string, by value.Collation) string {
 	if by.IgnoresTrailingBlanks {
-		c = "RTRIM(" + c + ")"
+		text = "RTRIM(" + text + ")"
 	}
 	if by.IgnoresCase {
-		c = "LOWER(" + c + ")"
+		text = "LOWER(" + text + ")"
 	}
-	return c
+	return text
 }

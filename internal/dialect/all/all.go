@@ -1,9 +1,8 @@
-// Package all lists the dialects.
+// Package all lists the dialects, and tells which one a script was written for.
 package all
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -17,7 +16,7 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// All is every dialect.
+// All is every dialect. Within a family, the usual engine comes first.
 var All = []*dialect.Dialect{
 	oracle.Dialect,
 	mysql.Dialect,
@@ -33,16 +32,22 @@ var All = []*dialect.Dialect{
 
 // For returns an engine's dialect.
 func For(engine schema.Engine) (*dialect.Dialect, error) {
-	if at := slices.IndexFunc(All, func(d *dialect.Dialect) bool { return d.Engine == engine }); at >= 0 {
-		return All[at], nil
+	for _, d := range All {
+		if d.Engine == engine {
+			return d, nil
+		}
 	}
-	return nil, fmt.Errorf("unknown engine %q (known: %s)%s", engine, strings.Join(Names(), ", "), suggest.Hint(string(engine), Names()))
+
+	known := Names()
+	hint := suggest.Hint(string(engine), known)
+	return nil, fmt.Errorf("unknown engine %q (known: %s)%s", engine, strings.Join(known, ", "), hint)
 }
 
 // Names lists the engines.
-func Names() (names []string) {
-	for _, d := range All {
-		names = append(names, string(d.Engine))
+func Names() []string {
+	names := make([]string, len(All))
+	for i, d := range All {
+		names[i] = string(d.Engine)
 	}
 	return names
 }

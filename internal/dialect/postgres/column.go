@@ -216,7 +216,7 @@ func zoneConversion(to value.Domain) conversion {
 // castDistortsDigits reports whether a plain cast would add digits to a float, or cut some off.
 func castDistortsDigits(from, to value.Domain) bool {
 	floatToDecimal := from.Family == value.Float && to.Family == value.Number
-	return from.Mantissa == realMantissa || floatToDecimal
+	return from.Mantissa == value.SingleMantissa || floatToDecimal
 }
 
 func lacksImplicitCast(from, to value.Domain) bool {

@@ -11,90 +11,193 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// Frozen: these strings are hashed into the fingerprints that users store. Never change their text.
+const (
+	walLevelSetting = "wal_level"
+
+	stateIdentity   = "REPLICA IDENTITY "
+	stateDefault    = stateIdentity + "DEFAULT"
+	stateUsingIndex = stateIdentity + "USING INDEX "
+	stateDeferrable = " with a deferrable primary key"
+)
+
+// The kinds of schema.ReplicaIdentity.
+const (
+	identityNothing = "nothing"
+	identityDefault = ""
+	identityIndex   = "index"
+	identityFull    = "full"
+)
+
+// identityStrength ranks the kinds by how much they log.
+var identityStrength = map[string]int{identityNothing: 0, identityDefault: 1, identityIndex: 2, identityFull: 3}
+
+const walLevelLogical = "logical"
+
 func serverLogging(cat *schema.Catalog) ([]dialect.Setting, []dialect.UnknownSetting) {
-	switch level := cat.Logging.WALLevel; level {
-	case "logical":
+	switch cat.Logging.WALLevel {
+	case walLevelLogical:
 		return nil, nil
 	case "":
-		return nil, []dialect.UnknownSetting{{Caveat: schema.Caveat{What: "wal_level", Why: "a DDL file does not carry it"}}}
-	default:
-		return []dialect.Setting{{Name: "wal_level", Is: level, Should: "logical", Consequence: "No change can be decoded from the WAL.",
-			Fix: change.SetLogging{Logging: schema.Logging{WALLevel: "logical"}}}}, nil
+		caveat := schema.Caveat{What: walLevelSetting, Why: "a DDL file does not carry it"}
+		return nil, []dialect.UnknownSetting{{Caveat: caveat}}
 	}
+
+	tooLow := dialect.Setting{
+		Name:        walLevelSetting,
+		Is:          cat.Logging.WALLevel,
+		Should:      walLevelLogical,
+		Shortfall:   dialect.NoChanges,
+		Consequence: "No change can be decoded from the WAL.",
+		Fix:         change.SetLogging{Logging: schema.Logging{WALLevel: walLevelLogical}},
+	}
+	return []dialect.Setting{tooLow}, nil
 }
 
+// replicaIdentityClause is both the action of an ALTER TABLE and a table's Logged.State.
 func replicaIdentityClause(identity schema.ReplicaIdentity) string {
-	if identity.Kind == "index" {
-		return "REPLICA IDENTITY USING INDEX " + quote(identity.Index)
+	switch identity.Kind {
+	case identityDefault:
+		return stateDefault
+	case identityIndex:
+		return stateUsingIndex + quote(identity.Index)
 	}
-	return "REPLICA IDENTITY " + strings.ToUpper(cmp.Or(identity.Kind, "default"))
+	return stateIdentity + strings.ToUpper(identity.Kind)
 }
 
 func tableLogging(_ *schema.Catalog, t *schema.Table) dialect.Logged {
-	identity, unlogged := weakestLeaf(t)
-	logged := dialect.Logged{Known: true, State: replicaIdentityClause(identity), RefusesWrites: true,
-		All: identity.Kind == "full", OmitsLarge: identity.Kind != "full", LargeFrom: "about 2 KB (TOAST)"}
-	for _, key := range identityKeys(t) {
-		if identity.Kind == "" && key.Kind == schema.PrimaryKey || identity.Kind == "index" && key.Name == identity.Index {
-			logged.Columns = key.Columns
-		}
+	identity := weakestIdentity(t)
+	logged := dialect.Logged{
+		Known:         true,
+		State:         replicaIdentityClause(identity),
+		All:           identity.Kind == identityFull,
+		Columns:       identityColumns(t, identity),
+		RefusesWrites: true,
+		OmitsLarge:    identity.Kind != identityFull,
+		LargeFrom:     "about 2 KB (TOAST)",
 	}
-	if key := t.PrimaryKey(); identity.Kind == "" && key != nil && key.Deferrable {
-		logged.State += " with a deferrable primary key"
+
+	primaryKey := t.PrimaryKey()
+	if identity.Kind == identityDefault && primaryKey != nil && primaryKey.Deferrable {
+		logged.State += stateDeferrable
 	}
-	if unlogged {
-		logged.Bypass, logged.BypassFix = "The table is UNLOGGED, so none of its changes reach the WAL.", change.SetTable{Unlogged: new(false)}
+
+	if hasUnloggedRows(t) {
+		logged.Bypass = "The table is UNLOGGED, so none of its changes reach the WAL."
+		logged.BypassFix = change.SetTable{Unlogged: new(false)}
 	}
 	return logged
 }
 
-// weakestLeaf returns the identity of the partition that logs least, since
-// rows are logged by the partition that holds them.
-func weakestLeaf(t *schema.Table) (identity schema.ReplicaIdentity, unlogged bool) {
-	strength := map[string]int{"nothing": 0, "": 1, "index": 2, "full": 3}
-	identity, unlogged = t.ReplicaIdentity, t.Unlogged && t.Partitioning == nil
-	first := true
+// weakestIdentity returns the identity of the partition that logs least, since rows are
+// logged by the partition that holds them. A table without partitions has its own.
+func weakestIdentity(t *schema.Table) schema.ReplicaIdentity {
+	var leaves []schema.ReplicaIdentity
 	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
-		for _, p := range level.Partitions {
-			if p.Sub == nil && (first || strength[p.ReplicaIdentity.Kind] < strength[identity.Kind]) {
-				first, identity = false, p.ReplicaIdentity
+		for i := range level.Partitions {
+			if p := &level.Partitions[i]; p.Sub == nil {
+				leaves = append(leaves, p.ReplicaIdentity)
 			}
-			unlogged = unlogged || p.Unlogged
 		}
 	})
-	// A partition's index is not in the model; it stands for the root's.
-	if keys := identityKeys(t); !first && identity.Kind == "index" && len(keys) > 0 {
-		identity.Index = cmp.Or(t.ReplicaIdentity.Index, keys[0].Name)
+	if len(leaves) == 0 {
+		return t.ReplicaIdentity
 	}
-	return identity, unlogged
+
+	weakest := slices.MinFunc(leaves, func(a, b schema.ReplicaIdentity) int {
+		return cmp.Compare(identityStrength[a.Kind], identityStrength[b.Kind])
+	})
+
+	// A partition's index is not in the model; it stands for the root's.
+	if keys := identityKeys(t); weakest.Kind == identityIndex && len(keys) > 0 {
+		weakest.Index = cmp.Or(t.ReplicaIdentity.Index, keys[0].Name)
+	}
+	return weakest
 }
 
-// identityKeys lists the keys that PostgreSQL accepts as a replica identity.
-func identityKeys(t *schema.Table) []schema.Constraint {
-	keys := slices.Clone(t.Constraints)
-	for _, x := range t.Indexes {
-		if x.Unique && x.Where == "" && !x.Unusable {
-			keys = append(keys, schema.Constraint{Name: x.Name, Kind: schema.Unique, Columns: catalog.PlainColumns(x.Parts)})
+func hasUnloggedRows(t *schema.Table) bool {
+	if t.Partitioning == nil {
+		return t.Unlogged
+	}
+
+	unlogged := false
+	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+		for i := range level.Partitions {
+			unlogged = unlogged || level.Partitions[i].Unlogged
+		}
+	})
+	return unlogged
+}
+
+// identityColumns returns the columns of the key that an identity stands for, or nil.
+func identityColumns(t *schema.Table, identity schema.ReplicaIdentity) []string {
+	for _, key := range slices.Backward(identityKeys(t)) {
+		byDefault := identity.Kind == identityDefault && key.Kind == schema.PrimaryKey
+		byName := identity.Kind == identityIndex && key.Name == identity.Index
+		if byDefault || byName {
+			return key.Columns
 		}
 	}
-	return slices.DeleteFunc(keys, func(k schema.Constraint) bool {
-		return k.Kind != schema.PrimaryKey && k.Kind != schema.Unique || k.Deferrable || k.Columns == nil ||
-			slices.ContainsFunc(k.Columns, func(name string) bool { return t.Column(name) == nil || !t.Column(name).NotNull })
-	})
+	return nil
+}
+
+// identityKeys lists the keys that PostgreSQL accepts as a replica identity: unique,
+// not deferrable, not partial, and on plain columns that are NOT NULL.
+func identityKeys(t *schema.Table) []schema.Constraint {
+	var keys []schema.Constraint
+	for _, k := range t.Constraints {
+		isUnique := k.Kind == schema.PrimaryKey || k.Kind == schema.Unique
+		if isUnique && !k.Deferrable && allNotNull(t, k.Columns) {
+			keys = append(keys, k)
+		}
+	}
+
+	for _, index := range t.Indexes {
+		if !index.Unique || index.Where != "" || index.Unusable {
+			continue
+		}
+		if columns := catalog.PlainColumns(index.Parts); allNotNull(t, columns) {
+			keys = append(keys, schema.Constraint{Name: index.Name, Kind: schema.Unique, Columns: columns})
+		}
+	}
+	return keys
+}
+
+// allNotNull is false for nil, which stands for a key on an expression.
+func allNotNull(t *schema.Table, columns []string) bool {
+	for _, name := range columns {
+		if c := t.Column(name); c == nil || !c.NotNull {
+			return false
+		}
+	}
+	return columns != nil
 }
 
 func ensureLogging(t *schema.Table, columns []string) []change.Op {
-	identity := schema.ReplicaIdentity{Kind: "full"}
-	for _, key := range identityKeys(t) {
-		switch {
-		case columns == nil || identity.Kind == "" || slices.ContainsFunc(columns, func(name string) bool { return !slices.Contains(key.Columns, name) }):
-		case key.Kind == schema.PrimaryKey:
-			identity = schema.ReplicaIdentity{}
-		case t.Partitioning == nil:
-			identity = schema.ReplicaIdentity{Kind: "index", Index: key.Name}
-		}
-	}
+	identity := identityThatLogs(t, columns)
 	return []change.Op{change.SetTable{ReplicaIdentity: &identity}}
 }
 
-const identityFull = "full"
+// identityThatLogs prefers the primary key, then a unique index, to logging whole rows.
+func identityThatLogs(t *schema.Table, columns []string) schema.ReplicaIdentity {
+	identity := schema.ReplicaIdentity{Kind: identityFull}
+	if columns == nil {
+		return identity
+	}
+
+	for _, key := range identityKeys(t) {
+		outsideKey := func(name string) bool { return !slices.Contains(key.Columns, name) }
+		if slices.ContainsFunc(columns, outsideKey) {
+			continue
+		}
+		if key.Kind == schema.PrimaryKey {
+			return schema.ReplicaIdentity{Kind: identityDefault}
+		}
+
+		// Each partition would need its own index, whose name is not in the model.
+		if t.Partitioning == nil {
+			identity = schema.ReplicaIdentity{Kind: identityIndex, Index: key.Name}
+		}
+	}
+	return identity
+}

@@ -3,7 +3,6 @@ package postgres
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -11,94 +10,152 @@ import (
 )
 
 var probes = &dialect.Probes{
-	Text: func(c string, d value.Domain) string {
-		if d.Family == value.Text || d.Family == value.Binary {
-			return c
-		}
-		return c + "::text"
-	},
-	Chars:  func(text string, _ value.Domain) string { return "length(" + text + ")" },
-	Bytes:  bytesIn,
-	Moment: func(at time.Time) string { return ddl.TimeLiteral(at) },
-	Lacks:  func(text, pattern string) string { return text + " !~ " + literal(pattern) },
-	Folded: func(c string, by value.Collation) string {
-		if c = dialect.Fold(c+"::text", by); by.IgnoresAccents {
-			return "translate(" + c + ", 'àáâãäåçèéêëìíîïñòóôõöùúûüýÿ', 'aaaaaaceeeeiiiinooooouuuuyy')"
-		}
-		return c
-	},
-	Own: atRisk, Limit: dialect.LimitClause,
+	Text:   asText,
+	Chars:  charLength,
+	Bytes:  byteLength,
+	Moment: ddl.TimeLiteral,
+	Lacks:  doesNotMatch,
+	Folded: folded,
+	Own:    atRisk,
+	Limit:  dialect.LimitClause,
 }
 
-// bytesIn counts without convert_to where that would fail on the first foreign character.
-func bytesIn(text string, d value.Domain, in *value.Charset) string {
-	plus := func(class string) string {
-		return fmt.Sprintf("(length(%s) + length(regexp_replace(%[1]s, %s, '', 'g')))", text, literal(class))
+func asText(column string, d value.Domain) string {
+	if d.Family == value.Text || d.Family == value.Binary {
+		return column
 	}
+	return column + "::text"
+}
+
+func charLength(text string, _ value.Domain) string { return "length(" + text + ")" }
+
+// byteLength counts without convert_to, where that would fail on the first character that the set lacks.
+func byteLength(text string, d value.Domain, in *value.Charset) string {
 	switch {
 	case d.Family == value.Binary || in == nil || in == d.Charset:
 		return "octet_length(" + text + ")"
 	case in.MaxWidth == 1:
 		return "length(" + text + ")"
-	case in.Width("x") == 2:
-		return "2 * " + plus(`[\u0001-\uFFFF]`)
-	case in.Width("汉") == 2:
-		return plus(`[\u0001-\u007F]`)
+	case in.Width("x") == 2: // UTF-16
+		return "2 * " + countTwiceOutside(text, `[\u0001-\uFFFF]`)
+	case in.Width("汉") == 2: // a double-byte set, such as GBK
+		return countTwiceOutside(text, `[\u0001-\u007F]`)
 	}
 	return "octet_length(convert_to(" + text + ", 'UTF8'))"
 }
 
-func atRisk(w dialect.Writer, c string, loss value.Loss, s, t value.Domain) string {
-	if loss.Nested {
-		if loss.Nested = false; s.Family != value.Array || len(t.Elements) == 0 {
-			return ""
-		}
-		inner := w.AtRisk("element", loss, s.Elements[0].Domain, t.Elements[0].Domain)
-		return dialect.When(inner != "", "EXISTS (SELECT 1 FROM unnest("+c+") AS element WHERE "+inner+")")
+// countTwiceOutside counts the characters of a class once, and all others twice.
+func countTwiceOutside(text, class string) string {
+	return fmt.Sprintf("(length(%s) + length(regexp_replace(%[1]s, %s, '', 'g')))", text, literal(class))
+}
+
+func doesNotMatch(text, pattern string) string { return text + " !~ " + literal(pattern) }
+
+// folded strips the common Latin accents by hand, since the unaccent extension may not be installed.
+func folded(column string, by value.Collation) string {
+	text := dialect.Fold(column+"::text", by)
+	if by.IgnoresAccents {
+		return "translate(" + text + ", 'àáâãäåçèéêëìíîïñòóôõöùúûüýÿ', 'aaaaaaceeeeiiiinooooouuuuyy')"
 	}
-	exact := c + "::text::numeric"
+	return text
+}
+
+func atRisk(w dialect.Writer, column string, loss value.Loss, source, target value.Domain) string {
+	if loss.Nested {
+		return elementAtRisk(w, column, loss, source, target)
+	}
+
 	switch loss.Aspect {
 	case value.Null:
-		return c + " IS NULL"
+		return column + " IS NULL"
 	case value.Scale:
-		return dialect.When(s.Family == value.Float, fmt.Sprintf("%s <> round(%[1]s, %d)", exact, t.Scale))
-	case value.Range:
-		return dialect.When(s.Family == value.Bits, fmt.Sprintf("%s::bigint NOT BETWEEN 0 AND %s", c, value.Numeral(t.AsNumber().Max)))
-	case value.Precision:
-		if t.Family != value.Float {
-			return fmt.Sprintf("length(btrim(replace(abs(%s)::text, '.', ''), '0')) > %d", exact, t.Kept())
+		if source.Family == value.Float { // round takes no scale for a float
+			return fmt.Sprintf("%s <> round(%[1]s, %d)", asNumeric(column), target.Scale)
 		}
-		float := map[bool]string{true: "real", false: "double precision"}[t.Mantissa == 24]
-		return fmt.Sprintf("CASE WHEN abs(%s) BETWEEN 1e-37 AND 1e38 THEN %[1]s <> %[1]s::%s::text::numeric ELSE %[1]s <> 0 END", exact, float)
+	case value.Range:
+		if source.Family == value.Bits {
+			return fmt.Sprintf("%s::bigint NOT BETWEEN 0 AND %s", column, value.Numeral(target.AsNumber().Max))
+		}
+	case value.Precision:
+		return tooManyDigits(asNumeric(column), target)
 	case value.NotANumber:
-		return c + "::text IN ('NaN', 'Infinity', '-Infinity')"
-	case value.TimeOfDay:
-		return fmt.Sprintf("%s <> date_trunc('day', %[1]s)", c)
-	case value.Fraction:
-		return fmt.Sprintf("extract(microseconds FROM %s)::bigint %% %s <> 0", c, dialect.PowerOfTen(6-t.Fraction))
-	case value.TimeZone:
-		return fmt.Sprintf("extract(timezone FROM %s) <> 0", c)
-	case value.Duration:
-		return fmt.Sprintf("abs(extract(year FROM %s) * 12 + extract(month FROM %[1]s)) > %d OR abs(extract(epoch FROM %[1]s - date_trunc('month', %[1]s))) > %[3]d",
-			c, t.Months, (t.Hours+min(t.Hours, 1))*3600)
+		return column + "::text IN ('NaN', 'Infinity', '-Infinity')"
 	case value.Repertoire:
-		return c + "::text ~ " + literal(outside(t.Charset))
+		return column + "::text ~ " + literal(charactersOutside(target.Charset))
+	case value.TimeOfDay:
+		return fmt.Sprintf("%s <> date_trunc('day', %[1]s)", column)
+	case value.Fraction:
+		step := dialect.PowerOfTen(maxFraction - target.Fraction)
+		return fmt.Sprintf("extract(microseconds FROM %s)::bigint %% %s <> 0", column, step)
+	case value.TimeZone:
+		return fmt.Sprintf("extract(timezone FROM %s) <> 0", column)
+	case value.Duration:
+		return intervalTooLong(column, target)
 	}
 	return ""
 }
 
-// outside is a pattern for the characters that a set lacks.
-func outside(c *value.Charset) string {
+// elementAtRisk finds the arrays in which an element suffers the loss.
+func elementAtRisk(w dialect.Writer, array string, loss value.Loss, source, target value.Domain) string {
+	if source.Family != value.Array || len(target.Elements) == 0 {
+		return ""
+	}
+
+	loss.Nested = false
+	condition := w.AtRisk("element", loss, source.Elements[0].Domain, target.Elements[0].Domain)
+	if condition == "" {
+		return ""
+	}
+	return "EXISTS (SELECT 1 FROM unnest(" + array + ") AS element WHERE " + condition + ")"
+}
+
+// asNumeric goes through text, because a float's own cast keeps only 15 digits.
+func asNumeric(number string) string { return number + "::text::numeric" }
+
+func tooManyDigits(number string, target value.Domain) string {
+	if target.Family != value.Float {
+		return fmt.Sprintf("length(btrim(replace(abs(%s)::text, '.', ''), '0')) > %d", number, target.Kept())
+	}
+
+	floatType := "double precision"
+	if target.Mantissa == value.SingleMantissa {
+		floatType = "real"
+	}
+
+	// The cast raises an error outside the float's range, so it is tried only within that of a real.
+	roundTrip := asNumeric(number + "::" + floatType)
+	return fmt.Sprintf("CASE WHEN abs(%s) BETWEEN 1e-37 AND 1e38 THEN %[1]s <> %s ELSE %[1]s <> 0 END", number, roundTrip)
+}
+
+func intervalTooLong(column string, target value.Domain) string {
+	const secondsInHour = 3600
+
+	// The last hour comes with its minutes and seconds, as in 838:59:59.
+	var maxSeconds int64
+	if target.Hours > 0 {
+		maxSeconds = (target.Hours + 1) * secondsInHour
+	}
+
+	months := fmt.Sprintf("extract(year FROM %s) * 12 + extract(month FROM %[1]s)", column)
+	seconds := fmt.Sprintf("extract(epoch FROM %s - date_trunc('month', %[1]s))", column)
+	return fmt.Sprintf("abs(%s) > %d OR abs(%s) > %d", months, target.Months, seconds, maxSeconds)
+}
+
+// charactersOutside is a regular expression for the characters that a set lacks.
+func charactersOutside(charset *value.Charset) string {
 	var class strings.Builder
-	all := c.Repertoire()
-	for i := 0; i < len(all); i++ {
-		first := all[i]
-		for i+1 < len(all) && all[i+1] == all[i]+1 {
-			i++
+	remaining := charset.Repertoire()
+	for len(remaining) > 0 {
+		run := 1
+		for run < len(remaining) && remaining[run] == remaining[run-1]+1 {
+			run++
 		}
-		if fmt.Fprintf(&class, `\u%04X`, first); all[i] > first {
-			fmt.Fprintf(&class, `-\u%04X`, all[i])
+
+		fmt.Fprintf(&class, `\u%04X`, remaining[0])
+		if run > 1 {
+			fmt.Fprintf(&class, `-\u%04X`, remaining[run-1])
 		}
+		remaining = remaining[run:]
 	}
 	return "[^" + class.String() + "]"
 }

@@ -4,189 +4,219 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
-	"strconv"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var (
-	synonyms = map[string]string{
-		"INT": "integer", "INT4": "integer", "INT2": "smallint", "INT8": "bigint", "FLOAT4": "real", "FLOAT8": "double precision",
-		"DECIMAL": "numeric", "DEC": "numeric", "BOOL": "boolean", "CHARACTER VARYING": "varchar", "CHAR VARYING": "varchar",
-		"NATIONAL CHARACTER VARYING": "varchar", "NCHAR VARYING": "varchar", "CHARACTER": "char", "NCHAR": "char", "NATIONAL CHARACTER": "char",
-		"BIT VARYING": "varbit", "TIMESTAMP WITHOUT TIME ZONE": "timestamp", "TIMESTAMP WITH TIME ZONE": "timestamptz",
-		"TIME WITHOUT TIME ZONE": "time", "TIME WITH TIME ZONE": "timetz",
-	}
-	serials = map[string]string{"SMALLSERIAL": "smallint", "SERIAL2": "smallint", "SERIAL": "integer", "SERIAL4": "integer",
-		"BIGSERIAL": "bigint", "SERIAL8": "bigint"}
-	foreignTypes = dialect.Words("varchar2 nvarchar2 number clob nclob tinyint mediumint longtext mediumtext longblob datetime enum double")
+// The limits of numbers, text and bytes.
+const (
+	maxPrecision  = 1000
+	maxLength     = 83_886_080 // that of a bit string, which may be declared longer than a text
+	maxValueBytes = 1 << 30
+	// toastChars is the length from which a text may reach the 2 KB at which it is
+	// moved out of its row, and so out of most log records.
+	toastChars = 500
+	// unboundedChars is the length from which a new column is a text, not a varchar.
+	unboundedChars = 65535
+	// The longest printed forms of a network address.
+	macAddressChars = 23
+	ipAddressChars  = 43
 )
 
-func parseType(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) {
-	name := cmp.Or(synonyms[spec.Name], strings.ToLower(spec.Name))
-	last := len(spec.Path) - 1
-	switch userDefined := last > 0 && spec.Path[last-1] != "pg_catalog"; {
-	case userDefined || spec.Quoted && (name == "char" || spec.Path[last] != strings.ToLower(spec.Name)):
-		name = typeName(schema.Name{Schema: dialect.When(userDefined, spec.Path[max(last-1, 0)]), Name: spec.Path[last]}) + arguments(spec)
-	case serials[spec.Name] != "":
-		name, c.NotNull = serials[spec.Name], true
-		c.Default = "nextval(" + literal(quote(p.Table.Name+"_"+c.Name+"_seq")) + "::regclass)"
-	case name == "float":
-		name = map[bool]string{true: "real", false: "double precision"}[spec.Size(p, 0, 53, 1, 53) <= 24]
-	case name == "numeric" && len(spec.Args) > 0:
-		name = numeric(spec.Size(p, 0, 0, 1, 1000), spec.Size(p, 1, 0, -1000, 1000))
-	case name == "char" || name == "bit" || len(spec.Args) > 0 && (name == "varchar" || name == "varbit" || name == "bpchar"):
-		name = strings.TrimPrefix(name, "bp") + "(" + strconv.Itoa(spec.Size(p, 0, 1, 1, 83886080)) + ")"
-	case strings.HasPrefix(name, "interval") || name == "time" || name == "timetz" || name == "timestamp" || name == "timestamptz":
-		name = withFraction(name, spec.Size(p, 0, 6, 0, 100))
-	case foreignTypes[name] && !spec.Quoted || spec.Unsigned:
-		p.Fail("%s is not a PostgreSQL type; check the spelling, and that the file is for PostgreSQL", spec.Name)
-	case spec.Quoted:
-		name = cmp.Or(synonyms[spec.Name], quote(name)) + arguments(spec)
-	default:
-		name += arguments(spec)
-	}
-	c.Type = name + dialect.When(spec.Array, "[]")
-}
+// The limits of times and intervals.
+const (
+	firstYear          = -4713
+	lastYear           = 294276
+	maxFraction        = 6
+	maxWrittenFraction = 100 // more than maxFraction is only a warning
+	maxIntervalMonths  = 12 * 178_000_000
+	maxIntervalHours   = 24 * 2_000_000_000
+)
 
-func arguments(spec ddl.TypeSpec) string {
-	return dialect.When(len(spec.Args) > 0, "("+strings.ToLower(dialect.JoinEach(spec.Args, ",", ddl.Join))+")")
-}
-
-func typeName(name schema.Name) string {
-	if name.Name == "char" {
-		return `"char"`
-	}
-	return dialect.When(name.Schema != "" && name.Schema != defaultSchema, quote(name.Schema)+".") + quote(name.Name)
-}
-
-func numeric(precision, scale int) string {
-	return fmt.Sprintf("numeric(%d%s)", precision, dialect.When(scale != 0, fmt.Sprint(",", scale)))
-}
-
-func withFraction(name string, digits int) string {
-	return name + dialect.When(digits < 6, "("+strconv.Itoa(digits)+")")
-}
-
-// userType finds the enum or domain that a column's type names, or nil.
-func userType(cat *schema.Catalog, declared string) (found *schema.UserType) {
-	declared = strings.TrimSuffix(declared, "[]")
-	bare := strings.ReplaceAll(strings.TrimSuffix(declared, `"`), `""`, `"`)
-	for i := range cat.Types {
-		t := &cat.Types[i]
-		if !strings.HasSuffix(bare, t.Name) {
-			continue // far cheaper than quoting it
-		}
-		if typeName(schema.Name{Schema: t.Schema, Name: t.Name}) == declared {
-			return &cat.Types[i]
-		}
-		if quote(t.Name) == declared { // found through the search path
-			found = &cat.Types[i]
-		}
-	}
-	return found
-}
+// maxBaseTypes bounds a chain of CREATE DOMAINs, which in a doctored snapshot may be a loop.
+const maxBaseTypes = 20
 
 func domain(cat *schema.Catalog, c *schema.Column) value.Domain { return domainOf(cat, c.Type, 0) }
 
-// valueLimit is the size of the largest value.
-const valueLimit = 1 << 30
-
+// domainOf takes the number of base types that have been followed to reach this one.
 func domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
-	if element, isArray := strings.CutSuffix(declared, "[]"); isArray {
-		inner := domainOf(cat, element, depth)
-		return value.Domain{Family: value.Array, Elements: []value.Element{{Domain: inner}}, Large: true, NoEquality: inner.NoEquality}
+	if elementType, isArray := strings.CutSuffix(declared, "[]"); isArray {
+		element := domainOf(cat, elementType, depth)
+		return value.Domain{
+			Family:     value.Array,
+			Elements:   []value.Element{{Domain: element}},
+			Large:      true,
+			NoEquality: element.NoEquality,
+		}
 	}
+
+	if builtIn, found := builtInDomain(cat, declared); found {
+		return builtIn
+	}
+
+	named := userType(cat, declared)
+	switch {
+	case named == nil:
+		// An extension's type loses its schema, which differs from side to side.
+		name, _ := dialect.SplitType(declared)
+		return value.Domain{Name: declared[strings.LastIndex(name, ".")+1:]}
+	case named.Base != "" && depth < maxBaseTypes:
+		return domainOf(cat, named.Base, depth+1)
+	}
+	return value.Domain{Family: value.Enum, Labels: named.Labels}
+}
+
+func builtInDomain(cat *schema.Catalog, declared string) (value.Domain, bool) {
 	name, sizes := dialect.SplitType(declared)
-	sized, size := name != declared, int64(sizes[0])
-	fraction := 6
-	if sized {
+	hasSize := name != declared
+	fraction := maxFraction
+	if hasSize {
 		fraction = sizes[0]
 	}
+
+	var d value.Domain
 	switch name {
 	case "smallint":
-		return value.Int(16, true)
+		d = value.Int(16, true)
 	case "integer":
-		return value.Int(32, true)
+		d = value.Int(32, true)
 	case "bigint":
-		return value.Int(64, true)
+		d = value.Int(64, true)
 	case "oid":
-		return value.Int(32, false)
+		d = value.Int(32, false)
 	case "numeric":
-		d := value.Floating(0, 0)
-		if sized {
+		d = value.Floating(0, 0)
+		if hasSize {
 			d = value.Decimal(sizes[0], sizes[1])
 		}
 		d.NaN = true
-		return d
 	case "money":
-		cents := value.Int(64, true)
-		return value.Domain{Family: value.Number, Scale: 2, Min: cents.Min.Quo(cents.Min, big.NewRat(100, 1)), Max: cents.Max.Quo(cents.Max, big.NewRat(100, 1))}
+		d = moneyDomain()
 	case "real":
-		return value.Float32(true)
+		d = value.Float32(true)
 	case "double precision":
-		return value.Float64(true)
+		d = value.Float64(true)
 	case "boolean":
-		return value.Domain{Family: value.Bool}
+		d = value.Domain{Family: value.Bool}
+
 	case "text", "varchar", "char", "bpchar", "citext", "name", `"char"`:
-		// A value is moved out of its row, and so out of most log records, from about 2 KB.
-		d := value.Domain{Family: value.Text, Charset: charsets.Resolve(cat.Charset), NoNUL: true, Padded: name == "char"}
-		if d.Chars, d.Large = size, size == 0 || size > 500; size == 0 {
-			d.Bytes = cmp.Or(map[string]int64{"name": nameLimit, `"char"`: 1}[name], valueLimit)
-		}
-		return d
+		d = textDomain(cat, name, sizes[0])
 	case "bytea":
-		return value.Domain{Family: value.Binary, Bytes: valueLimit, Large: true}
+		d = value.Domain{Family: value.Binary, Bytes: maxValueBytes, Large: true}
 	case "bit", "varbit":
-		return value.Domain{Family: value.Bits, Chars: size, Padded: name == "bit"}
+		d = value.Domain{Family: value.Bits, Chars: int64(sizes[0]), Padded: name == "bit"}
+
 	case "date":
-		return value.Dates(-4713, 294276)
+		d = value.Dates(firstYear, lastYear)
 	case "timestamp":
-		return value.Dates(-4713, 294276).WithClock(fraction, value.Naive)
+		d = value.Dates(firstYear, lastYear).WithClock(fraction, value.Naive)
 	case "timestamptz":
-		return value.Dates(-4713, 294276).WithClock(fraction, value.Instant)
+		d = value.Dates(firstYear, lastYear).WithClock(fraction, value.Instant)
 	case "time":
-		return value.Domain{Family: value.Time}.WithClock(fraction, value.Naive)
+		d = value.Domain{Family: value.Time}.WithClock(fraction, value.Naive)
 	case "timetz":
-		return value.Domain{Family: value.Time}.WithClock(fraction, value.Offset)
+		d = value.Domain{Family: value.Time}.WithClock(fraction, value.Offset)
+
 	case "uuid":
-		return value.Domain{Family: value.UUID}
+		d = value.Domain{Family: value.UUID}
 	case "json", "jsonb":
-		return value.Domain{Family: value.JSON, Large: true, NoEquality: name == "json", Charset: charsets.Resolve(cat.Charset)}
+		d = value.Domain{Family: value.JSON, Large: true, NoEquality: name == "json", Charset: charsets.Resolve(cat.Charset)}
 	case "xml":
-		return value.Domain{Family: value.XML, Large: true, NoEquality: true, Charset: charsets.Resolve(cat.Charset)}
-	case "inet", "cidr", "macaddr", "macaddr8":
-		return value.Domain{Name: name, Charset: value.ASCII, Chars: map[bool]int64{true: 23, false: 43}[name[0] == 'm']}
+		d = value.Domain{Family: value.XML, Large: true, NoEquality: true, Charset: charsets.Resolve(cat.Charset)}
+	case "inet", "cidr":
+		d = value.Domain{Name: name, Charset: value.ASCII, Chars: ipAddressChars}
+	case "macaddr", "macaddr8":
+		d = value.Domain{Name: name, Charset: value.ASCII, Chars: macAddressChars}
 	case "geometry", "geography":
-		return value.Domain{Name: "geometry", Large: true}
+		d = value.Domain{Name: "geometry", Large: true}
 	case "point", "line", "lseg", "box", "path", "polygon", "circle":
-		return value.Domain{Name: name, NoEquality: true, Charset: value.ASCII}
+		d = value.Domain{Name: name, NoEquality: true, Charset: value.ASCII}
+
+	default:
+		if !strings.HasPrefix(name, "interval") {
+			return value.Domain{}, false
+		}
+		d = intervalDomain(name, fraction)
 	}
-	if strings.HasPrefix(name, "interval") {
-		return interval(name, fraction)
-	}
-	if t := userType(cat, declared); t != nil && t.Base != "" && depth < 20 {
-		return domainOf(cat, t.Base, depth+1)
-	} else if t != nil {
-		return value.Domain{Family: value.Enum, Labels: t.Labels}
-	}
-	return value.Domain{Name: declared[strings.LastIndex(name, ".")+1:]}
+	return d, true
 }
 
-func interval(name string, fraction int) value.Domain {
-	d := value.Domain{Family: value.Interval, Months: 12 * 178_000_000, Hours: 24 * 2_000_000_000, Fraction: fraction}
-	if strings.HasSuffix(name, "year") || strings.HasSuffix(name, "month") {
-		d.Hours = 0
+// moneyDomain is a 64-bit count of cents.
+func moneyDomain() value.Domain {
+	cents := value.Int(64, true)
+	centsInUnit := big.NewRat(100, 1)
+	return value.Domain{
+		Family: value.Number,
+		Scale:  2,
+		Min:    new(big.Rat).Quo(cents.Min, centsInUnit),
+		Max:    new(big.Rat).Quo(cents.Max, centsInUnit),
 	}
-	if name != "interval" && !strings.HasSuffix(name, "second") {
-		d.Fraction = 0
+}
+
+// textDomain takes a length of 0 for a type that states none.
+func textDomain(cat *schema.Catalog, name string, length int) value.Domain {
+	text := value.Domain{
+		Family:  value.Text,
+		Charset: charsets.Resolve(cat.Charset),
+		Chars:   int64(length),
+		Padded:  name == "char",
+		NoNUL:   true,
+		Large:   length == 0 || length > toastChars,
 	}
-	return d
+	if length != 0 {
+		return text
+	}
+
+	switch name {
+	case "name":
+		text.Bytes = nameLimit
+	case `"char"`:
+		text.Bytes = 1
+	default:
+		text.Bytes = maxValueBytes
+	}
+	return text
+}
+
+// intervalDomain cuts an interval off after the last field in its name, as in "interval day to minute".
+func intervalDomain(name string, fraction int) value.Domain {
+	interval := value.Domain{Family: value.Interval, Months: maxIntervalMonths}
+
+	endsAtMonths := strings.HasSuffix(name, "year") || strings.HasSuffix(name, "month")
+	if !endsAtMonths {
+		interval.Hours = maxIntervalHours
+	}
+	hasSeconds := name == "interval" || strings.HasSuffix(name, "second")
+	if hasSeconds {
+		interval.Fraction = fraction
+	}
+	return interval
+}
+
+// userType finds the enum or domain that a column's type names, or nil. A name
+// without a schema is the default schema's type, or else one on the search path.
+func userType(cat *schema.Catalog, declared string) *schema.UserType {
+	declared = strings.TrimSuffix(declared, "[]")
+	unquotedEnd := strings.ReplaceAll(strings.TrimSuffix(declared, `"`), `""`, `"`)
+
+	var onSearchPath *schema.UserType
+	for i := range cat.Types {
+		candidate := &cat.Types[i]
+		if !strings.HasSuffix(unquotedEnd, candidate.Name) {
+			continue // far cheaper than quoting its name
+		}
+		if typeName(schema.Name{Schema: candidate.Schema, Name: candidate.Name}) == declared {
+			return candidate
+		}
+		if quote(candidate.Name) == declared {
+			onSearchPath = candidate
+		}
+	}
+	return onSearchPath
 }
 
 func collation(_ *schema.Catalog, c *schema.Column) value.Collation {
@@ -197,46 +227,66 @@ func collation(_ *schema.Catalog, c *schema.Column) value.Collation {
 }
 
 func candidates(_ *schema.Catalog, want value.Domain, _ bool) []change.Type {
-	zone := dialect.When(want.Zone != value.Naive, "tz")
+	return dialect.Plain(candidateNames(want)...)
+}
+
+func candidateNames(want value.Domain) []string {
 	switch want.Family {
 	case value.Number:
 		if want.Scale == value.AnyScale {
-			return dialect.Plain("numeric")
+			return []string{"numeric"}
 		}
-		return dialect.Plain("smallint", "integer", "bigint", numeric(dialect.DecimalSize(want, 1000, 1000)))
+		return []string{"smallint", "integer", "bigint", numericType(dialect.DecimalSize(want, maxPrecision, maxPrecision))}
 	case value.Float:
-		return dialect.Plain("real", "double precision")
+		return []string{"real", "double precision"}
 	case value.Bool:
-		return dialect.Plain("boolean")
+		return []string{"boolean"}
 	case value.Text:
-		if chars := want.MaxChars(); chars > 0 && chars < 65535 {
-			return dialect.Plain(fmt.Sprintf("varchar(%d)", chars))
+		if chars := want.MaxChars(); chars > 0 && chars < unboundedChars {
+			return []string{fmt.Sprintf("varchar(%d)", chars)}
 		}
-		return dialect.Plain("text")
+		return []string{"text"}
 	case value.Binary:
-		return dialect.Plain("bytea")
+		return []string{"bytea"}
 	case value.Bits:
-		return dialect.Plain(dialect.When(!want.Padded, "var") + "bit" + dialect.When(want.Chars > 0, fmt.Sprintf("(%d)", want.Chars)))
+		return []string{bitsType(want)}
 	case value.Timestamp:
-		return dialect.Plain("date", withFraction("timestamp"+zone, want.Fraction))
+		return []string{"date", clockType("timestamp", want)}
 	case value.Time:
-		return dialect.Plain(withFraction("time"+zone, want.Fraction), "interval")
+		return []string{clockType("time", want), "interval"}
 	case value.Interval:
-		return dialect.Plain("interval")
+		return []string{"interval"}
 	case value.UUID:
-		return dialect.Plain("uuid")
+		return []string{"uuid"}
 	case value.JSON, value.Map, value.Struct:
-		return dialect.Plain("jsonb")
+		return []string{"jsonb"}
 	case value.XML:
-		return dialect.Plain("xml")
+		return []string{"xml"}
 	case value.Array:
-		types := candidates(nil, want.Elements[0].Domain, false)
-		for i := range types {
-			types[i].Type += "[]"
+		var arrays []string
+		for _, element := range candidateNames(want.Elements[0].Domain) {
+			arrays = append(arrays, element+"[]")
 		}
-		return append(types, dialect.Plain("text[]")...)
+		return append(arrays, "text[]")
 	}
 	return nil
 }
 
-const realMantissa = 24
+func bitsType(want value.Domain) string {
+	name := "varbit"
+	if want.Padded {
+		name = "bit"
+	}
+	if want.Chars > 0 {
+		return fmt.Sprintf("%s(%d)", name, want.Chars)
+	}
+	return name
+}
+
+// clockType writes "time" or "timestamp" with the zone and the fraction of a domain.
+func clockType(name string, want value.Domain) string {
+	if want.Zone != value.Naive {
+		name += "tz"
+	}
+	return withFraction(name, want.Fraction)
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -103,4 +104,22 @@ func asJSON(t testing.TB, cat *schema.Catalog) string {
 		t.Fatal(err)
 	}
 	return string(text)
+}
+
+// Column reads the definition of one column, given without its name.
+func Column(d *dialect.Dialect, definition string) (schema.Column, error) {
+	create, err := ddl.ParseOp[change.CreateTable](d.Syntax, "CREATE TABLE t (c "+definition+")")
+	if err != nil {
+		return schema.Column{}, err
+	}
+	return create.Table.Columns[0], nil
+}
+
+// Candidates lists the names of the types that a dialect offers for a domain.
+func Candidates(d *dialect.Dialect, cat *schema.Catalog, want value.Domain) []string {
+	var names []string
+	for _, candidate := range d.Candidates(cat, want, false) {
+		names = append(names, candidate.Type)
+	}
+	return names
 }
