@@ -5,80 +5,94 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func (p *Parser) dropColumns(unused bool) {
-	p.OneOf("COLUMN", "COLUMNS")
+func (p *Parser) addColumn(optional bool) {
+	const needsType = true
+	c := p.alteredColumn(needsType)
+	p.EmitOptional(change.AddColumn{Column: c.Column, Position: c.position}, optional)
+	p.emitConstraints(c, optional)
+}
+
+func (p *Parser) emitConstraints(c *ColumnDefinition, optional bool) {
+	for _, k := range c.Table.Constraints {
+		p.EmitOptional(change.AddConstraint{Constraint: k}, optional)
+	}
+}
+
+// DroppedColumn is a column that an action drops.
+type DroppedColumn struct {
+	change.DropColumn
+	// Optional is IF EXISTS.
+	Optional bool
+}
+
+// DroppedColumns reads the columns after DROP, and the options after them.
+func (p *Parser) DroppedColumns() []DroppedColumn {
+	p.AcceptAny("COLUMN", "COLUMNS")
 	optional := p.Accept("IF", "EXISTS")
 	var names []string
-	p.eachItem(func() { names = append(names, p.Name()) })
+	p.oneOrList(func() { names = append(names, p.Name()) })
+
+	var dropped []DroppedColumn
 	for _, name := range names {
-		p.emit(change.DropColumn{Name: name, Unused: unused, Cascade: p.Is("CASCADE") && !p.Syntax.Backticks}, optional)
+		op := change.DropColumn{Name: name, Cascade: p.atCascade()}
+		dropped = append(dropped, DroppedColumn{DropColumn: op, Optional: optional})
 	}
-	for p.OneOf("CASCADE", "RESTRICT", "CONSTRAINTS", "INVALIDATE", "CHECKPOINT", "ONLINE") != "" {
+
+	for p.AcceptAny("CASCADE", "RESTRICT", "CONSTRAINTS", "INVALIDATE", "CHECKPOINT", "ONLINE") {
 		if p.Peek().Kind == Number {
 			p.Next()
 		}
 	}
+	return dropped
 }
 
-func (p *Parser) modify() {
-	if !p.Syntax.ModifyRestates && p.alterKeyState() {
-		return
-	}
-	if p.Is("LOB", "(") || p.Is("DEFAULT", "ATTRIBUTES") || p.Is("NESTED", "TABLE") {
-		p.pos = len(p.tokens)
+// modifyAction follows MODIFY.
+func (p *Parser) modifyAction() {
+	if !p.Syntax.Traits.ModifyRestates && p.alterKey() {
 		return
 	}
 	p.Accept("COLUMN")
 	optional := p.Accept("IF", "EXISTS")
-	p.eachItem(func() { p.modifyColumn("", optional) })
+	p.oneOrList(func() { p.redefineColumn("", optional) })
 }
 
-// modifyColumn reads a column's new definition. With oldName it is MySQL's CHANGE.
-func (p *Parser) modifyColumn(oldName string, optional bool) {
-	if p.Syntax.Client == NoClient && p.ahead(1).Is("REMOVE") {
-		p.removeProperty(optional)
-		return
-	}
-	var inline schema.Table
-	c := p.column(&inline, !p.Syntax.ModifyRestates)
+// changeAction follows CHANGE, which is MODIFY with the column's old name first.
+func (p *Parser) changeAction() {
+	p.Accept("COLUMN")
+	optional := p.Accept("IF", "EXISTS")
+	p.redefineColumn(p.Name(), optional)
+}
+
+// redefineColumn reads a column's new definition. An oldName renames it too.
+func (p *Parser) redefineColumn(oldName string, optional bool) {
+	restates := p.Syntax.Traits.ModifyRestates
+	c := p.alteredColumn(restates)
 	if oldName != "" && oldName != c.Name {
-		p.emit(change.RenameColumn{From: oldName, To: c.Name}, optional)
+		p.EmitOptional(change.RenameColumn{From: oldName, To: c.Name}, optional)
 	}
+
 	op := change.AlterColumn{Name: c.Name, Position: c.position}
-	if p.Syntax.ModifyRestates {
+	if restates {
 		op.Replace = &c.Column
 	} else {
 		p.statedProperties(c, &op)
 	}
-	p.emit(op, optional)
-	p.emitConstraints(inline.Constraints, optional)
+	p.EmitOptional(op, optional)
+	p.emitConstraints(c, optional)
 }
 
-// removeProperty reads ClickHouse's "column REMOVE property".
-func (p *Parser) removeProperty(optional bool) {
-	op := change.AlterColumn{Name: p.Name()}
-	p.Expect("REMOVE")
-	switch p.Next().Text {
-	case "MATERIALIZED", "ALIAS":
-		op.Generated = new("")
-	case "DEFAULT":
-		op.Default = new("")
-	case "COMMENT":
-		op.Comment = new("")
-	}
-	p.emit(op, optional)
-}
-
-func (p *Parser) statedProperties(c columnDefinition, op *change.AlterColumn) {
-	if c.Type != "" {
+// statedProperties changes only what a definition states.
+func (p *Parser) statedProperties(c *ColumnDefinition, op *change.AlterColumn) {
+	statesType := c.Type != ""
+	if statesType {
 		op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
 	}
-	// Where Nullable() is part of the type, a new type states the nullability too.
-	if c.statesNull || c.Type != "" && p.Syntax.Client == NoClient {
+	if c.StatesNull || statesType && p.Syntax.Traits.ModifyResetsNull {
 		op.NotNull = &c.NotNull
 	}
-	if c.statesDefault {
-		op.Default, op.OnNull = &c.Default, c.DefaultOnNull
+	if c.StatesDefault {
+		op.Default = &c.Default
+		op.OnNull = c.DefaultOnNull
 	}
 	if c.statesVisibility {
 		op.Invisible = &c.Invisible
@@ -94,58 +108,76 @@ func (p *Parser) statedProperties(c columnDefinition, op *change.AlterColumn) {
 	}
 }
 
-func (p *Parser) alter() {
-	if p.alterKeyState() {
+// alterAction follows ALTER, which changes a constraint or one property of a column.
+func (p *Parser) alterAction() {
+	if p.alterKey() {
 		return
 	}
 	p.Accept("COLUMN")
-	op := change.AlterColumn{Name: p.Name()}
-	var c columnDefinition
+	unchanged := change.AlterColumn{Name: p.Name()}
+
+	op := unchanged
 	switch {
 	case p.Accept("TYPE"), p.Accept("SET", "DATA", "TYPE"):
-		if p.Syntax.Type(p, p.TypeSpec(), &c.Column); p.Accept("COLLATE") {
-			c.Collation = p.collation()
-		}
-		op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
-		if p.Accept("USING") {
-			op.Recomputes = !isPlainCast(p.SkipItem())
-		}
-	case p.Accept("SET", "DEFAULT"):
-		op.Default = new(p.defaultValue())
+		p.newType(&op)
+	case p.Accept("SET"):
+		p.setProperty(&op)
 	case p.Accept("DROP", "DEFAULT"):
 		op.Default = new("")
-	case p.Accept("SET", "NOT", "NULL"):
-		op.NotNull = new(true)
 	case p.Accept("DROP", "NOT", "NULL"):
 		op.NotNull = new(false)
-	case p.Accept("SET", "VISIBLE"):
-		op.Invisible = new(false)
-	case p.Accept("SET", "INVISIBLE"):
-		op.Invisible = new(true)
-	case p.Accept("ADD"):
-		p.generated(&c)
-		op.Identity = &c.Identity
-	case p.Accept("SET", "GENERATED", "ALWAYS"):
-		op.Identity = new(schema.IdentityAlways)
-	case p.Accept("SET", "GENERATED", "BY", "DEFAULT"):
-		op.Identity = new(schema.IdentityByDefault)
 	case p.Accept("DROP", "IDENTITY"):
-		op.Identity = &c.Identity
+		op.Identity = new(schema.Identity(""))
 	case p.Accept("DROP", "EXPRESSION"):
 		op.Generated = new("")
-	case p.Accept("SET", "EXPRESSION", "AS"):
-		op.Generated = new(Join(p.Group()))
+	case p.Accept("ADD"):
+		var c ColumnDefinition
+		p.generated(&c)
+		op.Identity = &c.Identity
 	case p.Accept("FIRST"):
 		op.Position.First = true
 	case p.Accept("AFTER"):
 		op.Position.After = p.Name()
 	case p.Accept("COMMENT"):
 		op.Comment = new(p.Value())
-	case p.OneOf("SET", "RESET", "RESTART", "OPTIONS") == "":
+	case p.AcceptAny("RESET", "RESTART", "OPTIONS"):
+	default:
 		p.Expected("TYPE, SET or DROP")
 	}
+
 	p.SkipItem()
-	if op != (change.AlterColumn{Name: op.Name}) {
-		p.emit(op, false)
+	if op != unchanged {
+		p.Emit(op)
+	}
+}
+
+func (p *Parser) newType(op *change.AlterColumn) {
+	var c schema.Column
+	p.Type(&c)
+	if p.Accept("COLLATE") {
+		c.Collation = p.collation()
+	}
+	op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
+
+	if p.Accept("USING") {
+		op.Recomputes = !isPlainCast(p.SkipItem())
+	}
+}
+
+// setProperty follows ALTER COLUMN ... SET. What it does not read sets statistics, storage or a sequence.
+func (p *Parser) setProperty(op *change.AlterColumn) {
+	switch {
+	case p.Accept("DEFAULT"):
+		op.Default = new(p.DefaultValue())
+	case p.Accept("NOT", "NULL"):
+		op.NotNull = new(true)
+	case p.IsAny("VISIBLE", "INVISIBLE"):
+		op.Invisible = new(p.Next().Is("INVISIBLE"))
+	case p.Accept("GENERATED", "ALWAYS"):
+		op.Identity = new(schema.IdentityAlways)
+	case p.Accept("GENERATED", "BY", "DEFAULT"):
+		op.Identity = new(schema.IdentityByDefault)
+	case p.Accept("EXPRESSION", "AS"):
+		op.Generated = new(Join(p.Group()))
 	}
 }

@@ -2,53 +2,90 @@ package ddl
 
 import (
 	"regexp"
-	"slices"
 )
+
+// This file finds the DDL inside procedural code. Such DDL is usually guarded, as
+// in "create it unless it exists", so each of its changes is optional.
 
 var (
+	startsDDL   = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER|DROP|TRUNCATE|RENAME)\b`)
 	shapesTable = regexp.MustCompile(`(?is)\b(CREATE|ALTER)\s+(\w+\s+){0,2}TABLE\b`)
-	removesOnly = regexp.MustCompile(`(?i)\b(DROP|DISABLE|ENABLE)\s+CONSTRAINT|\bOWNER\s+TO`)
-	anyDDL      = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER|DROP|TRUNCATE|RENAME)\b`)
+	// leavesShape matches the DDL that scripts commonly build from looked-up names, and that leaves the columns alone.
+	leavesShape = regexp.MustCompile(`(?i)\b(DROP|DISABLE|ENABLE)\s+CONSTRAINT|\bOWNER\s+TO`)
+
+	dynamicWords = NewWords("EXECUTE PREPARE")
 )
 
-const builtAtRunTime = "it builds DDL at run time, so the result cannot be known; write the statement out, or read the database live"
-
-// block reads the DDL inside an anonymous block. Such DDL is usually guarded, as
-// in "create it unless it exists", so each change is optional.
-func (p *Parser) block() {
-	tokens := p.tokens
-	if body := slices.IndexFunc(tokens, func(t Token) bool { return t.Kind == String }); p.Is("DO") && body >= 0 {
-		tokens = p.tokenizeAt(tokens[body])
-	}
-	p.blockOf(tokens)
+// FailBuiltAtRunTime abandons a statement whose DDL is put together as it runs.
+func (p *Parser) FailBuiltAtRunTime() {
+	p.Fail("it builds DDL at run time, so the result cannot be known; write the statement out, or read the database live")
 }
 
-func (p *Parser) blockOf(tokens []Token) {
-	for i := 0; i < len(tokens); i++ {
-		t := tokens[i]
-		starts := i == 0 || slices.ContainsFunc([]string{";", "BEGIN", "THEN", "ELSE", "LOOP"}, tokens[i-1].Is)
-		switch {
-		case t.Is("EXECUTE") || t.Is("PREPARE") || t.Is("DBMS_SQL") || t.Is("EXEC_DDL_STATEMENT") || t.Is("DBMS_REDEFINITION"):
+// Block reads the DDL in procedural code: its statements, its strings, and the routines that it calls.
+func (p *Parser) Block(code []Token) {
+	for i := 0; i < len(code); i++ {
+		switch t := code[i]; {
+		case t.Kind == Word && (dynamicWords[t.Text] || p.Syntax.Keywords.DynamicSQL[t.Text]):
 			p.dynamic = true
-		case t.Kind == Word && starts && anyDDL.MatchString(t.Text):
-			n := slices.IndexFunc(tokens[i:], func(t Token) bool { return t.Is(";") })
-			if n < 0 {
-				n = len(tokens) - i
+		case t.Kind == Word && startsInnerStatement(code, i) && startsDDL.MatchString(t.Text):
+			statement := code[i:]
+			if end := IndexOf(statement, ";"); end >= 0 {
+				statement = statement[:end]
 			}
-			p.guarded(tokens[i : i+n])
-			i += n
-		case t.Kind != String:
-			p.call(tokens, i)
-		case !anyDDL.MatchString(t.Text):
-		case i+1 == len(tokens) || !tokens[i+1].Is("||") && !tokens[i+1].Is(",") && (i == 0 || !tokens[i-1].Is("||")):
-			p.guarded(p.tokenizeAt(t))
-		case shapesTable.MatchString(t.Text) && !removesOnly.MatchString(Join(tokens[i:min(i+12, len(tokens))])):
-			p.Fail(builtAtRunTime)
+			p.guardedStatement(statement)
+			i += len(statement)
+		case t.Kind == String:
+			p.stringInBlock(code, i)
+		default:
+			p.runCall(code, i)
 		}
 	}
 }
 
-func (p *Parser) tokenizeAt(literal Token) []Token {
+func startsInnerStatement(code []Token, i int) bool {
+	return i == 0 || code[i-1].IsAny(";", "BEGIN", "THEN", "ELSE", "LOOP")
+}
+
+// stringInBlock reads the string at i as DDL, if it is a whole statement.
+func (p *Parser) stringInBlock(code []Token, i int) {
+	// So many tokens are searched for what the rest of a built statement does.
+	const searched = 12
+
+	literal := code[i]
+	switch {
+	case !startsDDL.MatchString(literal.Text):
+	case !isPiece(code, i):
+		p.guardedStatement(p.TokensIn(literal))
+	case shapesTable.MatchString(literal.Text) && !leavesShape.MatchString(Join(code[i:min(i+searched, len(code))])):
+		p.FailBuiltAtRunTime()
+	}
+}
+
+// isPiece reports whether the string at i is joined to something, or is a format with arguments.
+func isPiece(code []Token, i int) bool {
+	if i+1 == len(code) {
+		return false
+	}
+	return code[i+1].IsAny("||", ",") || i > 0 && code[i-1].Is("||")
+}
+
+// StringsToRun reads the strings of this statement that shape a table, on the
+// assumption that a later one runs them. Joined says that they are only pieces.
+func (p *Parser) StringsToRun(joined bool) {
+	for _, t := range p.tokens {
+		if t.Kind != String || !shapesTable.MatchString(t.Text) || !startsDDL.MatchString(t.Text) {
+			continue
+		}
+		if !joined {
+			p.guardedStatement(p.TokensIn(t))
+		} else if !leavesShape.MatchString(Join(p.tokens)) {
+			p.FailBuiltAtRunTime()
+		}
+	}
+}
+
+// TokensIn cuts the text of a string into tokens, which have their lines in the file.
+func (p *Parser) TokensIn(literal Token) []Token {
 	tokens := Tokenize(p.Syntax, literal.Text)
 	for i := range tokens {
 		tokens[i].Line += literal.Line - 1
@@ -56,11 +93,13 @@ func (p *Parser) tokenizeAt(literal Token) []Token {
 	return tokens
 }
 
-func (p *Parser) guarded(tokens []Token) {
-	if n := len(tokens); n > 1 && tokens[n-1].Is(";") {
-		tokens = tokens[:n-1]
+// guardedStatement reads a statement that may or may not run.
+func (p *Parser) guardedStatement(tokens []Token) {
+	if last := len(tokens) - 1; last > 0 && tokens[last].Is(";") {
+		tokens = tokens[:last]
 	}
 	p.dynamic = true
+
 	inner := p.Sub(tokens)
 	inner.statement()
 	for _, c := range inner.changes {

@@ -18,43 +18,70 @@ type Builder struct {
 
 // NewBuilder starts from a catalog, which is usually empty.
 func NewBuilder(syntax *Syntax, files fs.FS, start *schema.Catalog) *Builder {
-	b := &Builder{editor: change.NewEditor(start, syntax.Habits), gaps: start.Gaps, caveats: start.Caveats}
+	b := &Builder{
+		editor:  change.NewEditor(start, syntax.Habits),
+		gaps:    start.Gaps,
+		caveats: start.Caveats,
+	}
 	b.editor.Forgiving = true
-	b.Script = Script{Syntax: syntax, Files: files, Each: b.Apply, transient: true, Missing: func(name string, where schema.Location) {
-		b.caveats = append(b.caveats, schema.Caveat{What: "the script " + name, Why: where.String() + " runs it, and it was not found"})
-	}}
+	b.Script = Script{
+		Syntax:    syntax,
+		Files:     files,
+		Each:      b.Apply,
+		Missing:   b.noteMissing,
+		transient: true,
+	}
 	return b
 }
 
-// Apply takes in one statement.
+func (b *Builder) noteMissing(name string, where schema.Location) {
+	b.caveats = append(b.caveats, schema.Caveat{
+		What: "the script " + name,
+		Why:  where.String() + " runs it, and it was not found",
+	})
+}
+
+// Apply takes in one statement. Only its first failure becomes a gap.
 func (b *Builder) Apply(s change.Statement) error {
-	table, err := s.Table, s.Err
+	table := s.Table
+	failure := s.Err
 	for _, c := range s.Changes {
-		if failure := b.editor.Apply(c); failure != nil && err == nil {
-			table, err = c.Table, failure
+		err := b.editor.Apply(c)
+		if err != nil && failure == nil {
+			table = c.Table
+			failure = err
 		}
 	}
-	if err != nil {
-		if known := b.editor.Subject(change.Change{Table: table}); known != nil {
-			table = known.ID()
-		}
-		b.gaps = append(b.gaps, schema.Gap{Kind: schema.Unreadable, Table: table, Reason: err.Error(), Location: s.Location})
-		// One cause, one finding: later statements on the same table are let be.
-		return b.editor.Apply(change.Change{Table: table, Op: change.Declare{}})
+	if failure != nil {
+		return b.addGap(table, failure.Error(), s.Location)
 	}
 	return nil
 }
 
+func (b *Builder) addGap(table schema.Name, reason string, where schema.Location) error {
+	if known := b.editor.Subject(change.Change{Table: table}); known != nil {
+		table = known.ID()
+	}
+	b.gaps = append(b.gaps, schema.Gap{Kind: schema.Unreadable, Table: table, Reason: reason, Location: where})
+
+	// One cause, one finding: later statements on the same table are let be.
+	return b.editor.Apply(change.Change{Table: table, Op: change.Declare{}})
+}
+
 // Catalog returns what has been read so far.
 func (b *Builder) Catalog() *schema.Catalog {
-	catalog := b.editor.Catalog()
-	catalog.Gaps, catalog.Caveats = b.gaps, b.caveats
-	for i := range catalog.Gaps {
-		if gap := &catalog.Gaps[i]; gap.Table.Name == "" {
-			gap.Table.Schema = ""
-		} else if len(catalog.Tables) > 0 {
-			gap.Table.Schema = cmp.Or(gap.Table.Schema, catalog.Tables[0].Schema)
+	read := b.editor.Catalog()
+	read.Gaps = b.gaps
+	read.Caveats = b.caveats
+
+	// The editor has by now given a schema to the tables that named none, and their gaps follow.
+	for i := range read.Gaps {
+		table := &read.Gaps[i].Table
+		if table.Name == "" {
+			table.Schema = ""
+		} else if len(read.Tables) > 0 {
+			table.Schema = cmp.Or(table.Schema, read.Tables[0].Schema)
 		}
 	}
-	return catalog
+	return read
 }

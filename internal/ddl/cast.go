@@ -7,7 +7,8 @@ import "slices"
 func isPlainCast(expression []Token) bool {
 	p := Parser{tokens: expression}
 	if p.Accept("CAST", "(") {
-		return p.acceptColumn() && p.Accept("AS") && p.acceptSimpleType() && p.Accept(")") && p.Done()
+		castsColumn := p.acceptColumn() && p.Accept("AS") && p.acceptSimpleType()
+		return castsColumn && p.Accept(")") && p.Done()
 	}
 
 	p.Accept("(")

@@ -8,152 +8,223 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func (p *Parser) columnConstraint(t *schema.Table, c *columnDefinition) bool {
-	k := schema.Constraint{Columns: []string{c.Name}}
+// columnConstraint reads a constraint that is written on a column, and reports whether it did.
+func (p *Parser) columnConstraint(c *ColumnDefinition) bool {
+	var k schema.Constraint
 	named := p.Accept("CONSTRAINT")
-	if named && !optionWords[p.keyword()] {
+	if named && !p.atColumnOption() {
 		k.Name = p.Name()
 	}
+
 	switch {
 	case p.Accept("NULL"):
-		c.NotNull, c.statesNull = false, true
 		p.constraintState(&k)
-		return true
+		c.NotNull = false
+		c.StatesNull = true
 	case p.Accept("NOT", "NULL"):
-		p.constraintState(&k)
-		c.NotNull, c.statesNull = !k.Disabled, true
-		if k.Name == "" || !p.Syntax.Habits.AdoptsIndexes {
-			return true
-		}
-		// The name is kept, so that a later statement can drop it.
-		k = schema.Constraint{Name: k.Name, Kind: schema.Check, Expression: `"` + c.Name + `" IS NOT NULL`, Disabled: k.Disabled}
-	case p.Accept("PRIMARY", "KEY"), p.Syntax.Client == MySQLClient && p.Accept("KEY"):
+		p.notNull(c, k)
+	case p.Accept("PRIMARY", "KEY"):
 		k.Kind = schema.PrimaryKey
+		p.ColumnKey(c, k)
 	case p.Accept("UNIQUE"):
-		k.Kind = schema.Unique
 		p.Accept("KEY")
+		k.Kind = schema.Unique
+		p.ColumnKey(c, k)
 	case p.Is("REFERENCES"):
-		k.Kind, k.References = schema.ForeignKey, p.reference()
+		k.Kind = schema.ForeignKey
+		k.References = p.reference()
+		p.ColumnKey(c, k)
 	case p.Accept("CHECK"):
-		k.Kind, k.Columns, k.Expression = schema.Check, nil, Join(unwrap(p.Group()))
+		k.Kind = schema.Check
+		k.Expression = p.GroupText()
+		p.constraintState(&k)
+		c.Table.Constraints = append(c.Table.Constraints, k)
 	default:
 		return named
 	}
-	p.constraintState(&k)
-	t.Constraints = append(t.Constraints, k)
 	return true
 }
 
+// ColumnKey reads what follows a key that is written on a column, and adds the key to the column's table.
+func (p *Parser) ColumnKey(c *ColumnDefinition, key schema.Constraint) {
+	key.Columns = []string{c.Name}
+	p.constraintState(&key)
+	c.Table.Constraints = append(c.Table.Constraints, key)
+}
+
+func (p *Parser) notNull(c *ColumnDefinition, k schema.Constraint) {
+	p.constraintState(&k)
+	c.NotNull = !k.Disabled
+	c.StatesNull = true
+
+	// The name is kept, so that a later statement can drop it.
+	if k.Name != "" && p.Syntax.Traits.NotNullIsCheck {
+		c.Table.Constraints = append(c.Table.Constraints, schema.Constraint{
+			Name:       k.Name,
+			Kind:       schema.Check,
+			Expression: `"` + c.Name + `" IS NOT NULL`,
+			Disabled:   k.Disabled,
+		})
+	}
+}
+
+// atConstraint looks far enough to tell a constraint from a column called check or exclude.
 func (p *Parser) atConstraint() bool {
-	next := p.ahead(1)
-	switch p.keyword() {
+	switch p.Keyword() {
 	case "CONSTRAINT", "UNIQUE":
 		return true
 	case "PRIMARY", "FOREIGN":
-		return next.Is("KEY")
+		return p.Ahead(1).Is("KEY")
 	case "CHECK":
-		return next.Is("(")
+		return p.Ahead(1).Is("(")
 	case "EXCLUDE":
-		return next.Is("(") || next.Is("USING")
+		return p.Ahead(1).IsAny("(", "USING")
 	case "NOT":
-		return next.Is("NULL")
+		return p.Ahead(1).Is("NULL")
 	}
 	return false
 }
 
-// constraint reads a constraint that stands by itself. A key on expressions is an index.
+// KeyDefinition is a constraint or index that is being read.
+type KeyDefinition struct {
+	schema.Constraint
+	// Parts are those of a primary key, unique key or index.
+	Parts []schema.IndexPart
+	// Optional is IF NOT EXISTS.
+	Optional bool
+}
+
+func (p *Parser) acceptIfNotExists(key *KeyDefinition) {
+	if p.Accept("IF", "NOT", "EXISTS") {
+		key.Optional = true
+	}
+}
+
+// constraint reads a constraint that stands by itself.
 func (p *Parser) constraint() (op change.Op, optional bool) {
-	var k schema.Constraint
+	var key KeyDefinition
 	if p.Accept("CONSTRAINT") {
-		if optional = p.Accept("IF", "NOT", "EXISTS"); !p.atConstraint() {
-			k.Name = p.Name()
+		p.acceptIfNotExists(&key)
+		if !p.atConstraint() {
+			key.Name = p.Name()
 		}
 	}
-	var parts []schema.IndexPart
+
+	if p.Accept("NOT", "NULL") {
+		op = change.AlterColumn{Name: p.Name(), NotNull: new(true)}
+		p.constraintState(&key.Constraint)
+	} else {
+		p.constraintBody(&key)
+		index := p.constraintState(&key.Constraint)
+		op = p.additionOf(&key, index)
+	}
+
+	if p.Syntax.Traits.KeysLookLikeIndexes {
+		p.SkipItem()
+	}
+	return op, key.Optional
+}
+
+func (p *Parser) constraintBody(key *KeyDefinition) {
 	switch {
 	case p.Accept("PRIMARY", "KEY"):
-		k.Kind = schema.PrimaryKey
-		parts = p.keyParts(&k, &optional)
+		key.Kind = schema.PrimaryKey
+		p.KeyParts(key)
 	case p.Accept("UNIQUE"):
-		k.Kind = schema.Unique
-		p.OneOf("KEY", "INDEX")
-		parts = p.keyParts(&k, &optional)
+		p.AcceptAny("KEY", "INDEX")
+		key.Kind = schema.Unique
+		p.KeyParts(key)
 	case p.Accept("FOREIGN", "KEY"):
-		if optional = p.Accept("IF", "NOT", "EXISTS") || optional; !p.Is("(") {
-			k.Name = cmp.Or(k.Name, p.Name())
+		p.acceptIfNotExists(key)
+		if !p.Is("(") {
+			indexName := p.Name()
+			key.Name = cmp.Or(key.Name, indexName)
 		}
-		k.Kind, k.Columns = schema.ForeignKey, p.Names()
-		k.References = p.reference()
+		key.Kind = schema.ForeignKey
+		key.Columns = p.Names()
+		key.References = p.reference()
 	case p.Accept("CHECK"):
-		k.Kind, k.Expression = schema.Check, Join(unwrap(p.Group()))
+		key.Kind = schema.Check
+		key.Expression = p.GroupText()
 	case p.Accept("EXCLUDE"):
-		k.Kind, k.Expression = schema.Exclusion, Join(p.SkipItem())
-	case p.Accept("NOT", "NULL"):
-		name := p.Name()
-		p.constraintState(&k)
-		return change.AlterColumn{Name: name, NotNull: new(true)}, optional
+		key.Kind = schema.Exclusion
+		key.Expression = Join(p.SkipItem())
 	default:
 		p.Expected("PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK")
 	}
-	index := p.constraintState(&k)
-	if len(parts) > 0 {
-		key := catalog.KeyOn(k.Name, k.Kind, parts)
-		if k.Columns, k.Prefixes = key.Columns, key.Prefixes; k.Columns == nil {
-			return change.AddIndex{Index: schema.Index{Name: k.Name, Parts: parts, Unique: true}}, optional
-		}
-	}
-	if len(k.Columns) == 0 && k.Expression == "" && index == "" {
-		p.Expected("the constraint's columns")
-	}
-	return change.AddConstraint{Constraint: k, UsingIndex: index}, optional
 }
 
-func (p *Parser) keyParts(k *schema.Constraint, optional *bool) []schema.IndexPart {
-	*optional = p.Accept("IF", "NOT", "EXISTS") || *optional
-	_ = p.Accept("NULLS", "NOT", "DISTINCT") || p.Accept("NULLS", "DISTINCT")
-	if p.Syntax.InlineIndexes && !p.Is("(") && !p.Is("USING") {
-		k.Name = p.Name()
+// additionOf returns the change that adds a constraint. A key on expressions is an index.
+func (p *Parser) additionOf(key *KeyDefinition, usingIndex string) change.Op {
+	if len(key.Parts) > 0 {
+		onColumns := catalog.KeyOn(key.Name, key.Kind, key.Parts)
+		if onColumns.Columns == nil {
+			return change.AddIndex{Index: schema.Index{Name: key.Name, Parts: key.Parts, Unique: true}}
+		}
+		key.Columns = onColumns.Columns
+		key.Prefixes = onColumns.Prefixes
 	}
+
+	if len(key.Columns) == 0 && key.Expression == "" && usingIndex == "" {
+		p.Expected("the constraint's columns")
+	}
+	return change.AddConstraint{Constraint: key.Constraint, UsingIndex: usingIndex}
+}
+
+// KeyParts reads from after the words that give a key's kind, through its columns.
+// A key that takes over an index has none.
+func (p *Parser) KeyParts(key *KeyDefinition) {
+	p.acceptIfNotExists(key)
+	p.acceptNullsDistinct()
+	if p.Syntax.Traits.KeysLookLikeIndexes && !p.IsAny("(", "USING") {
+		key.Name = p.Name()
+	}
+
 	if p.Is("USING", "INDEX") {
-		return nil
+		return
 	}
 	if p.Accept("USING") {
 		p.Next()
 	}
-	return p.indexParts()
+	key.Parts = p.indexParts()
+}
+
+func (p *Parser) acceptNullsDistinct() bool {
+	return p.Accept("NULLS", "NOT", "DISTINCT") || p.Accept("NULLS", "DISTINCT")
 }
 
 func (p *Parser) reference() *schema.Reference {
 	p.Expect("REFERENCES")
-	ref := &schema.Reference{Table: p.QualifiedName()}
+	reference := &schema.Reference{Table: p.QualifiedName()}
 	if p.Is("(") {
-		ref.Columns = p.Names()
+		reference.Columns = p.Names()
 	}
+
 	for {
 		switch {
 		case p.Accept("MATCH"):
 			p.Next()
 		case p.Accept("ON", "DELETE"):
-			ref.OnDelete = p.referentialAction()
+			reference.OnDelete = p.referentialAction()
 		case p.Accept("ON", "UPDATE"):
-			ref.OnUpdate = p.referentialAction()
+			reference.OnUpdate = p.referentialAction()
 		default:
-			return ref
+			return reference
 		}
 	}
 }
 
+// referentialAction gives "" for the actions that change no row.
 func (p *Parser) referentialAction() string {
 	switch {
 	case p.Accept("CASCADE"):
 		return "CASCADE"
 	case p.Accept("SET"):
 		action := "SET " + p.Next().Text
-		if p.Is("(") {
-			p.Skip()
-		}
+		p.SkipGroup()
 		return action
-	case !p.Accept("RESTRICT"):
+	case p.Accept("RESTRICT"):
+	default:
 		p.Expect("NO", "ACTION")
 	}
 	return ""
@@ -161,9 +232,8 @@ func (p *Parser) referentialAction() string {
 
 // constraintState reads what follows a constraint, and returns the index that it names.
 func (p *Parser) constraintState(k *schema.Constraint) (index string) {
-	for {
+	for !p.AtItemEnd() {
 		switch {
-		case p.Accept("ENABLE"), p.Accept("ENFORCED"), p.Accept("VALIDATE"):
 		case p.Accept("DISABLE"), p.Accept("NOT", "ENFORCED"):
 			k.Disabled = true
 		case p.Accept("NOVALIDATE"), p.Accept("NOT", "VALID"):
@@ -174,29 +244,46 @@ func (p *Parser) constraintState(k *schema.Constraint) (index string) {
 			k.Rely = true
 		case p.Accept("USING", "INDEX"):
 			index = p.usingIndex()
-		case p.Accept("EXCEPTIONS", "INTO"):
-			p.path()
-		case p.Is("INCLUDE", "(") || p.Is("WITH", "("):
-			p.Next()
-			p.Skip()
-		case p.Accept("NOT", "DEFERRABLE"), p.Accept("INITIALLY", "IMMEDIATE"), p.Accept("NO", "INHERIT"), p.Accept("NORELY"),
-			p.Accept("NULLS", "NOT", "DISTINCT"), p.Accept("NULLS", "DISTINCT"), p.OneOf("PRECHECK", "NOPRECHECK") != "":
+		case p.skipConstraintOption():
 		default:
 			return index
 		}
 	}
+	return index
+}
+
+// skipConstraintOption consumes a clause that states a default or has no bearing, and reports whether it did.
+func (p *Parser) skipConstraintOption() bool {
+	switch {
+	case p.AcceptAny("ENABLE", "ENFORCED", "VALIDATE", "NORELY", "PRECHECK", "NOPRECHECK"):
+	case p.Accept("NOT", "DEFERRABLE"), p.Accept("INITIALLY", "IMMEDIATE"), p.Accept("NO", "INHERIT"):
+	case p.acceptNullsDistinct():
+	case p.Accept("EXCEPTIONS", "INTO"):
+		p.Path()
+	case p.Is("INCLUDE", "("), p.Is("WITH", "("):
+		p.Next()
+		p.Skip()
+	default:
+		return false
+	}
+	return true
 }
 
 var (
-	stateWords   = set("ENABLE DISABLE VALIDATE NOVALIDATE RELY NORELY DEFERRABLE INITIALLY EXCEPTIONS NOT NULL CONSTRAINT ADD MODIFY REFERENCES CHECK")
-	storageWords = set("PCTFREE INITRANS MAXTRANS TABLESPACE STORAGE LOGGING NOLOGGING LOCAL GLOBAL COMPUTE COMPRESS NOCOMPRESS REVERSE")
+	// afterIndexWords end a USING INDEX clause.
+	afterIndexWords = NewWords(`ENABLE DISABLE VALIDATE NOVALIDATE RELY NORELY DEFERRABLE INITIALLY EXCEPTIONS
+		NOT NULL CONSTRAINT ADD MODIFY REFERENCES CHECK`)
+	// storageWords start the options of an index or partition whose name is left out.
+	storageWords = NewWords(`PCTFREE INITRANS MAXTRANS TABLESPACE STORAGE LOGGING NOLOGGING
+		LOCAL GLOBAL COMPUTE COMPRESS NOCOMPRESS REVERSE`)
 )
 
+// usingIndex follows USING INDEX, which names an index or describes a new one.
 func (p *Parser) usingIndex() (name string) {
-	if p.Peek().isName() && !stateWords[p.keyword()] && !storageWords[p.keyword()] {
+	if p.Peek().IsName() && !afterIndexWords[p.Keyword()] && !storageWords[p.Keyword()] {
 		name = p.QualifiedName().Name
 	}
-	for !p.AtItemEnd() && !stateWords[p.keyword()] {
+	for !p.AtItemEnd() && !afterIndexWords[p.Keyword()] {
 		p.Skip()
 	}
 	return name

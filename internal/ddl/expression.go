@@ -3,71 +3,104 @@ package ddl
 import (
 	"slices"
 	"strings"
-
-	"github.com/driftcheck/driftcheck/internal/value"
 )
 
+// NextValue is the Essence of every expression that draws from a sequence.
+const NextValue = "nextval"
+
+// now is the Essence of every function that gives the current moment.
+const now = "now"
+
 // synonyms maps the spellings of one function or operator to one of them.
+// It serves all dialects at once, since it is there to compare one with another.
 var synonyms = map[string]string{
-	"NOW": "now", "CURRENT_TIMESTAMP": "now", "LOCALTIMESTAMP": "now", "SYSDATE": "now", "SYSTIMESTAMP": "now",
-	"TRANSACTION_TIMESTAMP": "now", "CURDATE": "current_date", "TRUE": "1", "FALSE": "0",
-	"!=": "<>", "~~": "like", "NVL": "coalesce", "IFNULL": "coalesce", "LCASE": "lower", "UCASE": "upper",
-	"CHAR_LENGTH": "length", "CHARACTER_LENGTH": "length", "OCTET_LENGTH": "length",
+	"NOW":                   now,
+	"CURRENT_TIMESTAMP":     now,
+	"LOCALTIMESTAMP":        now,
+	"SYSDATE":               now,
+	"SYSTIMESTAMP":          now,
+	"TRANSACTION_TIMESTAMP": now,
+	"CURDATE":               "current_date",
+	"TRUE":                  "1",
+	"FALSE":                 "0",
+	"!=":                    "<>",
+	"~~":                    "like",
+	"NVL":                   "coalesce",
+	"IFNULL":                "coalesce",
+	"LCASE":                 "lower",
+	"UCASE":                 "upper",
+	"CHAR_LENGTH":           "length",
+	"CHARACTER_LENGTH":      "length",
+	"OCTET_LENGTH":          "length",
 }
 
-// Essence reduces an expression to what it means, as far as spelling can tell:
+// Essence gives an expression's normal form, as far as spelling can tell:
 // servers add parentheses, casts and quotes, and rewrite IN and BETWEEN. Two
-// expressions with one essence are taken as equal.
+// expressions with one normal form are taken as equal.
 func Essence(syntax *Syntax, expression string) string {
 	if expression == "" {
 		return ""
 	}
+
 	p := newParser(syntax, expression)
 	var words []string
-	between := ""
-	if try(func() {
-		for !p.Done() {
-			switch t := p.Peek(); {
-			case p.Accept("::"):
-				p.TypeSpec()
-			case t.Is("NEXTVAL"):
-				words, p.pos = []string{NextValue}, len(p.tokens)
-			case p.Accept("=", "ANY"):
-				words = append(words, "in")
-			case p.Accept("<>", "ALL"):
-				words = append(words, "not", "in")
-			case p.Accept("!", "~~"):
-				words = append(words, "not", "like")
-			case t.Is("BETWEEN") && len(words) > 0:
-				p.Next()
-				between, words = words[len(words)-1], append(words, ">=")
-			case between != "" && p.Accept("AND"):
-				between, words = "", append(words, "and", between, "<=")
-			case slices.ContainsFunc([]string{"(", ")", "[", "]", "ARRAY"}, t.Is), t.Kind == Word && p.ahead(1).Kind == String && (t.Text[0] == '_' || t.Is("DATE")):
-				p.Next()
-			default:
-				words = append(words, essenceOf(p.Next()))
-			}
-		}
-	}) != nil {
+	err := try(func() { words = p.normalWords() })
+	if err != nil {
 		return expression
 	}
-	if len(words) == 2 && words[0] == "now" {
-		words = words[:1] // the precision belongs to the column
+
+	if len(words) == 2 && words[0] == now {
+		return now // the precision belongs to the column
 	}
 	return strings.ReplaceAll(strings.Join(words, " "), "- ", "-")
 }
 
-func essenceOf(t Token) string {
-	if t.Kind == String || t.Kind == Number {
-		if n, ok := value.ParseNumber(t.Text); ok {
-			digits, _ := n.FloatPrec()
-			return n.FloatString(digits)
+func (p *Parser) normalWords() []string {
+	var words []string
+	// tested is the operand of a BETWEEN whose AND is yet to come.
+	tested := ""
+	for !p.Done() {
+		switch {
+		case p.Accept("::"):
+			p.TypeSpec()
+		case p.Is("NEXTVAL"):
+			return []string{NextValue}
+		case p.Accept("=", "ANY"):
+			words = append(words, "in")
+		case p.Accept("<>", "ALL"):
+			words = append(words, "not", "in")
+		case p.Accept("!", "~~"):
+			words = append(words, "not", "like")
+		case len(words) > 0 && p.Accept("BETWEEN"):
+			tested = words[len(words)-1]
+			words = append(words, ">=")
+		case tested != "" && p.Accept("AND"):
+			words = append(words, "and", tested, "<=")
+			tested = ""
+		case p.IsAny("(", ")", "[", "]", "ARRAY"), p.atStringPrefix():
+			p.Next()
+		default:
+			words = append(words, normalWord(p.Next()))
 		}
-		return "'" + strings.TrimSuffix(t.Text, " 00:00:00") + "'"
 	}
-	if same, ok := synonyms[t.Text]; ok && t.Kind != QuotedName {
-		return same
+	return words
+}
+
+// atStringPrefix reports whether DATE or a character set, as in _utf8mb4'a', introduces a string.
+func (p *Parser) atStringPrefix() bool {
+	word := p.Keyword()
+	return p.Ahead(1).Kind == String && (word == "DATE" || strings.HasPrefix(word, "_"))
+}
+
+func normalWord(t Token) string {
+	if t.Kind == String || t.Kind == Number {
+		if number, isNumber := numberLiteral(t.Text); isNumber {
+			return number
+		}
+		return "'" + strings.TrimSuffix(t.Text, midnight) + "'"
+	}
+	if synonym, found := synonyms[t.Text]; found && t.Kind != QuotedName {
+		return synonym
 	}
 	return strings.ToLower(t.Text)
 }
@@ -75,18 +108,23 @@ func essenceOf(t Token) string {
 // Constant returns the value of an expression that is one literal, perhaps cast.
 func Constant(syntax *Syntax, expression string) (literal Token, ok bool) {
 	tokens := unwrap(Tokenize(syntax, expression))
-	if cast := slices.IndexFunc(tokens, func(t Token) bool { return t.Is("::") }); cast > 0 &&
-		!slices.ContainsFunc(tokens[cast+1:], func(t Token) bool { return t.Kind == String || t.Is("+") || t.Is("||") || t.Is("*") }) {
+	if cast := IndexOf(tokens, "::"); cast > 0 && !slices.ContainsFunc(tokens[cast+1:], continuesPastType) {
 		tokens = unwrap(tokens[:cast])
 	}
-	switch {
-	case len(tokens) == 2 && tokens[0].Is("-") && tokens[1].Kind == Number:
+
+	if len(tokens) == 2 && tokens[0].Is("-") && tokens[1].Kind == Number {
 		return Token{Kind: Number, Text: "-" + tokens[1].Text}, true
-	case len(tokens) == 1 && (tokens[0].Kind == String || tokens[0].Kind == Number || tokens[0].Is("TRUE") || tokens[0].Is("FALSE")):
+	}
+	if len(tokens) == 1 && isLiteral(tokens[0]) {
 		return tokens[0], true
 	}
 	return Token{}, false
 }
+
+// continuesPastType reports whether a token after a cast shows that the expression goes on.
+func continuesPastType(t Token) bool { return t.Kind == String || t.IsAny("+", "||", "*") }
+
+func isLiteral(t Token) bool { return t.Kind == String || t.Kind == Number || t.IsAny("TRUE", "FALSE") }
 
 // Unwrapped writes an expression as the DDL reader would keep it.
 func Unwrapped(syntax *Syntax, expression string) string {
@@ -99,11 +137,12 @@ func Default(syntax *Syntax, expression string) string {
 }
 
 func defaultText(tokens []Token) string {
-	if bare := unwrap(tokens); len(bare) == 0 || bare[0].Is("NULL") && (len(bare) == 1 || bare[1].Is("::")) {
+	bare := unwrap(tokens)
+	if len(bare) == 0 {
+		return ""
+	}
+	if isNull := bare[0].Is("NULL") && (len(bare) == 1 || bare[1].Is("::")); isNull {
 		return ""
 	}
 	return Join(tokens)
 }
-
-// NextValue is the Essence of every expression that draws from a sequence.
-const NextValue = "nextval"

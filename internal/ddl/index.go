@@ -1,134 +1,122 @@
 package ddl
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func (p *Parser) indexParts() (parts []schema.IndexPart) {
+// createIndex follows CREATE ... INDEX.
+func (p *Parser) createIndex(modifiers Modifiers) {
+	index := schema.Index{Unique: modifiers.Has("UNIQUE")}
+	if modifiers.Has("BITMAP", "FULLTEXT", "SPATIAL", "VECTOR", "SEARCH") {
+		index.Method = strings.ToLower(modifiers[len(modifiers)-1])
+	}
+
+	p.Accept("CONCURRENTLY")
+	optional := p.Accept("IF", "NOT", "EXISTS")
+	if !p.Is("ON") {
+		index.Name = p.QualifiedName().Name
+	}
+	if p.Accept("USING") {
+		p.Next()
+	}
+
+	p.Expect("ON")
+	if p.Accept("CLUSTER") {
+		return // it is on no table
+	}
+	p.indexedTable(&index)
+	index.Parts = p.indexParts()
+
+	for !p.Done() {
+		switch {
+		case p.Syntax.Grammar.IndexOption.reads(p, &index):
+		case p.Accept("FROM"):
+			return // a join index, on another table's columns
+		case p.Accept("WHERE"):
+			index.Where = Join(unwrap(p.SkipItem()))
+		default:
+			p.skipOption()
+		}
+	}
+	p.EmitOptional(change.AddIndex{Index: index}, optional)
+}
+
+// indexedTable reads what stands between an index's ON and its columns.
+func (p *Parser) indexedTable(index *schema.Index) {
+	p.Accept("ONLY")
+	p.Table = p.QualifiedName()
+
+	if p.Accept("USING") {
+		method := strings.ToLower(p.Next().Text)
+		if method != "btree" {
+			index.Method = method
+		}
+	} else if p.Peek().Kind == Word {
+		p.Next() // an alias
+	}
+}
+
+// alterIndex follows ALTER INDEX.
+func (p *Parser) alterIndex() {
+	optional := p.Accept("IF", "EXISTS")
+	op := change.AlterKey{Key: change.Key{Name: p.ObjectName()}}
+	switch {
+	case p.Accept("RENAME", "TO"):
+		op.To = p.Name()
+		p.EmitOptional(op, optional)
+	case p.IsAny("UNUSABLE", "REBUILD"):
+		op.Disabled = new(p.Is("UNUSABLE"))
+		p.EmitOptional(op, true)
+	}
+}
+
+func (p *Parser) indexParts() []schema.IndexPart {
+	var parts []schema.IndexPart
 	p.List(func() { parts = append(parts, p.indexPart(p.SkipItem())) })
 	return parts
 }
 
+// indexPart tells a column from an expression.
 func (p *Parser) indexPart(tokens []Token) schema.IndexPart {
-	for n := len(tokens); n > 1 && slices.ContainsFunc([]string{"ASC", "DESC", "NULLS", "FIRST", "LAST"}, tokens[n-1].Is); n-- {
-		tokens = tokens[:n-1]
+	for len(tokens) > 1 && tokens[len(tokens)-1].IsAny("ASC", "DESC", "NULLS", "FIRST", "LAST") {
+		tokens = tokens[:len(tokens)-1]
 	}
 	tokens = unwrap(tokens)
 	if len(tokens) == 0 {
 		p.Expected("a column")
 	}
-	if len(tokens) == 1 && tokens[0].isName() && !tokens[0].Is("CASE") {
+	if !tokens[0].IsName() || tokens[0].Is("CASE") {
+		return schema.IndexPart{Expression: Join(tokens)}
+	}
+	if len(tokens) == 1 {
 		return schema.IndexPart{Column: p.nameOf(tokens[0])}
 	}
-	// After a column come only a prefix length, a collation or an operator class.
+
 	part := p.Sub(tokens)
-	if tokens[0].isName() && !tokens[0].Is("CASE") {
-		column := schema.IndexPart{Column: part.Name()}
-		if p.Syntax.InlineIndexes && len(tokens) == 4 && tokens[2].Kind == Number && part.Accept("(") {
-			column.Prefix = part.Int()
-			return column
-		}
-		if !slices.ContainsFunc(tokens[1:], func(t Token) bool { return !t.isName() && !t.Is(".") || t.Is("IS") }) && !part.Is(".") {
-			return column
-		}
+	column := part.Name()
+	hasLength := len(tokens) == 4 && tokens[1].Is("(") && tokens[2].Kind == Number
+	switch {
+	case hasLength && p.Syntax.Traits.PrefixLengths:
+		part.Next()
+		return schema.IndexPart{Column: column, Prefix: part.Int()}
+	case areColumnOptions(part.Rest()):
+		return schema.IndexPart{Column: column}
 	}
 	return schema.IndexPart{Expression: Join(tokens)}
 }
 
-// unwrap removes parentheses that enclose the whole.
-func unwrap(tokens []Token) []Token {
-	for range maxNesting {
-		if len(tokens) < 2 || !tokens[0].Is("(") {
-			break
-		}
-		depth := 0
-		closing := slices.IndexFunc(tokens, func(t Token) bool {
-			if t.Is("(") {
-				depth++
-			} else if t.Is(")") {
-				depth--
-			}
-			return depth == 0
-		})
-		if closing != len(tokens)-1 {
-			break
-		}
-		tokens = tokens[1:closing]
+// areColumnOptions reports whether what follows a name in an index is only a collation or an operator class.
+func areColumnOptions(tokens []Token) bool {
+	if tokens[0].Is(".") {
+		return false
 	}
-	return tokens
-}
-
-// ParsePart reads one part of an index or partition key, as a catalog prints it.
-func ParsePart(syntax *Syntax, text string) (part schema.IndexPart, err error) {
-	p := newParser(syntax, text)
-	err = try(func() { part = p.indexPart(p.tokens) })
-	return part, err
-}
-
-func (p *Parser) atInlineIndex() bool {
-	switch p.keyword() {
-	case "KEY", "INDEX", "FULLTEXT", "SPATIAL":
-		return p.Syntax.InlineIndexes
-	case "VECTOR":
-		return p.Syntax.InlineIndexes && (p.ahead(1).Is("KEY") || p.ahead(1).Is("INDEX"))
-	}
-	return false
-}
-
-func (p *Parser) inlineIndex() (x schema.Index, optional bool) {
-	x.Method = strings.ToLower(p.OneOf("FULLTEXT", "SPATIAL", "VECTOR"))
-	p.OneOf("KEY", "INDEX")
-	var k schema.Constraint
-	x.Parts = p.keyParts(&k, &optional)
-	x.Name = k.Name
-	p.SkipItem()
-	return x, optional
-}
-
-// createIndex follows CREATE ... INDEX.
-func (p *Parser) createIndex(x schema.Index) {
-	p.Accept("CONCURRENTLY")
-	optional := p.Accept("IF", "NOT", "EXISTS")
-	if !p.Is("ON") {
-		x.Name = p.QualifiedName().Name
-	}
-	// SQL Developer exports a LOB's own index, with no columns and an unclosed parenthesis.
-	if strings.HasPrefix(x.Name, "SYS_IL") && strings.HasSuffix(x.Name, "$$") {
-		return
-	}
-	if p.Accept("USING") {
-		p.Next()
-	}
-	if p.Expect("ON"); p.Accept("CLUSTER") {
-		return
-	}
-	p.Accept("ONLY")
-	p.Table = p.QualifiedName()
-	if p.Accept("USING") {
-		if method := strings.ToLower(p.Next().Text); method != "btree" {
-			x.Method = method
-		}
-	} else if p.Peek().Kind == Word {
-		p.Next() // an alias
-	}
-	x.Parts = p.indexParts()
-	for !p.Done() {
-		switch {
-		case p.Accept("FROM"):
-			return // a join index, on another table's columns
-		case p.Accept("WHERE"):
-			x.Where = Join(unwrap(p.SkipItem()))
-		case p.Accept("INDEXTYPE"):
-			x.Method = "domain"
-		case p.Accept("UNUSABLE"):
-			x.Unusable = true
-		default:
-			p.skipOption()
+	for _, t := range tokens {
+		if t.Is("IS") || !t.IsName() && !t.Is(".") {
+			return false
 		}
 	}
-	p.emit(change.AddIndex{Index: x}, optional)
+	return true
 }

@@ -1,69 +1,51 @@
 package ddl
 
 import (
-	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Session is what earlier statements of a script have set.
-type Session struct {
-	Schema string
-	// CharSemantics is Oracle's NLS_LENGTH_SEMANTICS = CHAR.
-	CharSemantics bool
-	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
-	routines map[string][]Token
-	// uncommitted counts the changes of the open transaction; savepoints holds that count at each.
-	inTransaction bool
-	uncommitted   int
-	savepoints    map[string]int
-	// triggers holds the function that each PostgreSQL trigger runs.
-	triggers map[triggerOn]schema.Name
-	// temporary holds the temporary tables, each of which hides a lasting one of its name.
-	temporary map[schema.Name]bool
-	// spellings holds the types that have been read since a setting last changed.
-	spellings map[shortType]string
-}
-
 // Parser walks the tokens of one statement. A method that cannot go on calls
-// Fail, which unwinds to Try, as go/parser does.
+// Fail, which unwinds to the start of the statement, as go/parser does.
 type Parser struct {
 	Syntax  *Syntax
 	Session *Session
 	// Table is the table that the statement is about, once that is known.
 	Table schema.Name
 
-	file    string
-	tokens  []Token
-	pos     int
-	depth   int
+	file   string
+	tokens []Token
+	pos    int
+	// depth counts the parsers and partition lists that enclose this one.
+	depth int
+
 	changes []change.Change
-	dynamic bool
-	// ifExists and actions describe an ALTER TABLE.
+	// dynamic, ifExists and actions become the fields of change.Statement.
+	dynamic  bool
 	ifExists bool
 	actions  []Token
-	called   map[*Token]bool // the routines that the statement has run, by their first token
-	// columns and definition are scratch space, reused from table to table.
-	columns    []schema.Column
-	definition *columnDefinition
+	// called holds the routines that the statement has run, by their first token.
+	called  map[*Token]bool
+	scratch scratch
 }
 
+// scratch is memory that is reused from table to table, where allocating it would be most of the garbage.
+type scratch struct {
+	columns []schema.Column
+	column  *ColumnDefinition
+}
+
+// syntaxError is what Fail unwinds with.
 type syntaxError struct {
 	message string
 	line    int32
 }
 
 func (e syntaxError) Error() string { return e.message }
-
-// newParser parses a piece of SQL that is not a whole statement.
-func newParser(syntax *Syntax, text string) *Parser {
-	return &Parser{Syntax: syntax, Session: &Session{}, tokens: Tokenize(syntax, text)}
-}
 
 // try runs a parsing function and returns its failure as an error.
 func try(parse func()) (err error) {
@@ -80,27 +62,29 @@ func try(parse func()) (err error) {
 	return nil
 }
 
-// Sub returns a parser over some of this one's tokens.
+// Sub returns a parser over other tokens, in the same session. Its changes are its own.
 func (p *Parser) Sub(tokens []Token) *Parser {
 	if p.depth >= maxNesting {
-		p.Fail("it is nested deeper than the limit of %d", maxNesting)
+		p.failTooDeep()
 	}
-	return &Parser{Syntax: p.Syntax, Session: p.Session, Table: p.Table, file: p.file, tokens: tokens, depth: p.depth + 1}
+	return &Parser{
+		Syntax:  p.Syntax,
+		Session: p.Session,
+		Table:   p.Table,
+		file:    p.file,
+		tokens:  tokens,
+		depth:   p.depth + 1,
+	}
 }
+
+func (p *Parser) failTooDeep() { p.Fail("it is nested deeper than the limit of %d", maxNesting) }
 
 // Fail abandons the statement.
 func (p *Parser) Fail(format string, args ...any) {
-	panic(syntaxError{fmt.Sprintf(format, args...), p.line()})
+	panic(syntaxError{message: fmt.Sprintf(format, args...), line: p.line()})
 }
 
-func (p *Parser) line() int32 {
-	if len(p.tokens) == 0 {
-		return 0
-	}
-	return p.tokens[min(p.pos, len(p.tokens)-1)].Line
-}
-
-// Expected fails at the current token. It never repeats a literal, which could be a secret.
+// Expected fails at the current token. It never repeats a string, which could be a secret.
 func (p *Parser) Expected(what string) {
 	switch t := p.Peek(); t.Kind {
 	case End:
@@ -112,28 +96,64 @@ func (p *Parser) Expected(what string) {
 	}
 }
 
-// Peek returns the current token.
-func (p *Parser) Peek() Token { return p.ahead(0) }
+func (p *Parser) line() int32 {
+	if len(p.tokens) == 0 {
+		return 0
+	}
+	return p.tokens[min(p.pos, len(p.tokens)-1)].Line
+}
 
-func (p *Parser) ahead(n int) Token {
+// Location is where the current token stands.
+func (p *Parser) Location() schema.Location {
+	return schema.Location{File: p.file, Line: int(p.line())}
+}
+
+// Emit reports a change to the statement's table.
+func (p *Parser) Emit(op change.Op) { p.EmitOptional(op, false) }
+
+// EmitOptional is Emit for a change that, if optional is set, is no error where it cannot apply.
+func (p *Parser) EmitOptional(op change.Op, optional bool) {
+	p.changes = append(p.changes, change.Change{Table: p.Table, Op: op, Optional: optional})
+}
+
+// EmitOn reports a change to another table than the statement's.
+func (p *Parser) EmitOn(table schema.Name, op change.Op) {
+	p.changes = append(p.changes, change.Change{Table: table, Op: op})
+}
+
+// Peek returns the current token.
+func (p *Parser) Peek() Token { return p.Ahead(0) }
+
+// Ahead returns the token n places after the current one. Past the last, its kind is End.
+func (p *Parser) Ahead(n int) Token {
 	if p.pos+n < len(p.tokens) {
 		return p.tokens[p.pos+n]
 	}
 	return Token{}
 }
 
-// Next consumes the current token.
-func (p *Parser) Next() Token {
-	t := p.Peek()
-	p.pos = min(p.pos+1, len(p.tokens))
-	return t
-}
+// Previous returns the token that was consumed last.
+func (p *Parser) Previous() Token { return p.tokens[p.pos-1] }
+
+// Rest returns the tokens that are left, and consumes none.
+func (p *Parser) Rest() []Token { return p.tokens[p.pos:] }
 
 // Done reports whether no token is left.
 func (p *Parser) Done() bool { return p.pos >= len(p.tokens) }
 
-// Is reports whether the token is this keyword or symbol.
-func (t Token) Is(text string) bool { return t.Text == text && (t.Kind == Word || t.Kind == Symbol) }
+// Keyword returns the current token's text if it is an unquoted word, or "".
+func (p *Parser) Keyword() string {
+	if t := p.Peek(); t.Kind == Word {
+		return t.Text
+	}
+	return ""
+}
+
+// atWordOf reports whether the current token is in the shared grammar's list or in the dialect's.
+func (p *Parser) atWordOf(shared, own Words) bool {
+	word := p.Keyword()
+	return shared[word] || own[word]
+}
 
 // Is reports whether these keywords or symbols come next.
 func (p *Parser) Is(words ...string) bool {
@@ -147,6 +167,25 @@ func (p *Parser) Is(words ...string) bool {
 	}
 	return true
 }
+
+// IsAny reports whether one of these keywords or symbols comes next.
+func (p *Parser) IsAny(words ...string) bool { return p.Peek().IsAny(words...) }
+
+// AtItemEnd reports whether a comma, a closing parenthesis or nothing comes next.
+func (p *Parser) AtItemEnd() bool { return p.Done() || p.Is(",") || p.Is(")") }
+
+// Next consumes the current token.
+func (p *Parser) Next() Token {
+	t := p.Peek()
+	p.Advance(1)
+	return t
+}
+
+// Advance consumes n tokens.
+func (p *Parser) Advance(n int) { p.pos = min(p.pos+n, len(p.tokens)) }
+
+// SkipRest consumes the rest of the statement.
+func (p *Parser) SkipRest() { p.pos = len(p.tokens) }
 
 // Accept consumes these keywords or symbols if they all come next.
 func (p *Parser) Accept(words ...string) bool {
@@ -167,6 +206,9 @@ func (p *Parser) OneOf(words ...string) string {
 	return ""
 }
 
+// AcceptAny consumes any one of the keywords, and reports whether it did.
+func (p *Parser) AcceptAny(words ...string) bool { return p.OneOf(words...) != "" }
+
 // Expect consumes these keywords or symbols, or fails.
 func (p *Parser) Expect(words ...string) {
 	if !p.Accept(words...) {
@@ -174,107 +216,13 @@ func (p *Parser) Expect(words ...string) {
 	}
 }
 
-// keyword returns the current token's text if it is an unquoted word.
-func (p *Parser) keyword() string {
-	if t := p.Peek(); t.Kind == Word {
-		return t.Text
-	}
-	return ""
-}
-
-func (t Token) isName() bool {
-	return t.Kind == Word || t.Kind == QuotedName || t.Kind == String && t.Raw[0] == '"'
-}
-
-// Name consumes a name and returns it as the engine stores it.
-func (p *Parser) Name() string {
-	name := p.nameOf(p.Peek())
-	p.pos++
-	return name
-}
-
-func (p *Parser) nameOf(t Token) string {
-	if !t.isName() || t.Text == "" {
-		p.Expected("a name")
-	}
-	if !utf8.ValidString(t.Raw) || strings.ContainsRune(t.Raw, utf8.RuneError) {
-		p.Fail("a name has bytes that do not fit the rest of the file's encoding; save the file as UTF-8")
-	}
-	if limit := p.Syntax.CutsNamesAt; limit > 0 && len(t.Raw) > limit {
-		cut := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), limit)], "") }
-		t.Raw, t.Text = cut(t.Raw), cut(t.Text)
-	}
-	switch {
-	case t.Kind != Word || p.Syntax.Fold == UpperCase:
-		return t.Text
-	case p.Syntax.Fold == LowerCase:
-		return strings.Map(lowerASCII, t.Raw)
-	}
-	return t.Raw
-}
-
-func lowerASCII(r rune) rune {
-	if r >= 'A' && r <= 'Z' {
-		return r + 'a' - 'A'
-	}
-	return r
-}
-
-// path consumes a dotted name. A substitution variable in a schema's place is dropped.
-func (p *Parser) path() []string {
-	switch {
-	case p.Is("&"):
-		for p.Accept("&") {
-		}
-		if p.Next(); !p.Accept(".", ".") {
-			p.Fail("a name is a substitution variable; replace it with its value")
-		}
-	case p.Is("$", "{") && p.ahead(3).Is("}") && p.ahead(4).Is("."):
-		p.pos += 5
-	case p.Is(":") && p.ahead(2).Is("."):
-		p.pos += 3
-	}
-	parts := []string{p.Name()}
-	for p.Accept(".") {
-		parts = append(parts, p.Name())
-	}
-	return parts
-}
-
-func (p *Parser) qualify(parts []string) schema.Name {
-	name := schema.Name{Schema: p.Session.Schema, Name: parts[len(parts)-1]}
-	if len(parts) > 1 {
-		name.Schema = parts[len(parts)-2]
-	}
-	return name
-}
-
-// QualifiedName consumes the name of an object in a schema.
-func (p *Parser) QualifiedName() schema.Name { return p.qualify(p.path()) }
-
-// Names consumes a list of names in parentheses.
-func (p *Parser) Names() (names []string) {
-	p.List(func() { names = append(names, p.Name()) })
-	return names
-}
-
-// List consumes items between parentheses, separated by commas.
-func (p *Parser) List(item func()) {
-	p.Expect("(")
-	for item(); p.Accept(","); {
-		item()
-	}
-	if !p.Accept(")") {
-		p.Expected("a comma or a closing parenthesis")
-	}
-}
-
 // Value consumes the value of an option, after an optional "=".
 func (p *Parser) Value() string {
 	p.Accept("=")
-	if t := p.Peek(); t.Kind == Word {
+	switch p.Peek().Kind {
+	case Word:
 		return p.Next().Raw
-	} else if t.Kind == End || t.Kind == Symbol {
+	case End, Symbol:
 		p.Expected("a value")
 	}
 	return p.Next().Text
@@ -294,14 +242,50 @@ func (p *Parser) Int() int {
 	return sign * int(n)
 }
 
+// Each consumes one or more items with commas between them.
+func (p *Parser) Each(item func()) {
+	item()
+	for p.Accept(",") {
+		item()
+	}
+}
+
+// List is Each between parentheses.
+func (p *Parser) List(item func()) {
+	p.Expect("(")
+	p.Each(item)
+	if !p.Accept(")") {
+		p.Expected("a comma or a closing parenthesis")
+	}
+}
+
+// oneOrList consumes one item, or several in parentheses.
+func (p *Parser) oneOrList(item func()) {
+	if p.Is("(") {
+		p.List(item)
+	} else {
+		item()
+	}
+}
+
 // Group consumes parentheses and returns the tokens between them.
 func (p *Parser) Group() []Token {
-	start := p.pos
 	if !p.Is("(") {
 		p.Expected("(")
 	}
+	start := p.pos
 	p.Skip()
 	return p.tokens[start+1 : p.pos-1]
+}
+
+// GroupText consumes an expression in parentheses, and returns it without any that enclose the whole.
+func (p *Parser) GroupText() string { return Join(unwrap(p.Group())) }
+
+// SkipGroup consumes parentheses with all that they enclose, if they come next.
+func (p *Parser) SkipGroup() {
+	if p.Is("(") {
+		p.Skip()
+	}
 }
 
 // Skip consumes one token, or one bracket with all that it encloses.
@@ -310,22 +294,21 @@ func (p *Parser) Skip() {
 	for {
 		t := p.Peek()
 		switch {
-		case t.Is("(") || t.Is("["):
+		case t.Is("("), t.Is("["):
 			depth++
-		case t.Is(")") || t.Is("]"):
+		case t.Is(")"), t.Is("]"):
 			depth--
 		}
 		if depth < 0 || t.Kind == End && depth > 0 {
 			p.Fail("its parentheses do not balance")
 		}
-		if p.Next(); depth == 0 {
+
+		p.Advance(1)
+		if depth == 0 {
 			return
 		}
 	}
 }
-
-// AtItemEnd reports whether a comma, a closing parenthesis or nothing comes next.
-func (p *Parser) AtItemEnd() bool { return p.Done() || p.Is(",") || p.Is(")") }
 
 // SkipItem consumes and returns the rest of a list's item.
 func (p *Parser) SkipItem() []Token {
@@ -334,27 +317,4 @@ func (p *Parser) SkipItem() []Token {
 		p.Skip()
 	}
 	return p.tokens[start:p.pos]
-}
-
-func (p *Parser) location() schema.Location {
-	return schema.Location{File: p.file, Line: int(p.line())}
-}
-
-func (p *Parser) emit(op change.Op, optional bool) {
-	p.changes = append(p.changes, change.Change{Table: p.Table, Op: op, Optional: optional})
-}
-
-// Join writes tokens as text, on one line and without comments.
-func Join(tokens []Token) string {
-	if len(tokens) == 1 {
-		return tokens[0].Raw
-	}
-	var text strings.Builder
-	for i, t := range tokens {
-		if i > 0 && t.Spaced {
-			text.WriteByte(' ')
-		}
-		text.WriteString(cmp.Or(t.Raw, t.Text))
-	}
-	return text.String()
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl/migration"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -27,50 +28,68 @@ type Script struct {
 	Missing func(name string, where schema.Location)
 
 	// transient is set when Each keeps nothing of a statement, so that its memory can be used again.
-	transient  bool
-	open, seen []string
+	transient bool
+	// depth counts the files that are open.
+	depth int
+	// seen lists the files that have been opened.
+	seen []string
 }
+
+// Scripts lists the DDL files in a folder and below it, in the order in which they run.
+func Scripts(files fs.FS, folder string) ([]string, error) { return migration.Scripts(files, folder) }
+
+// IsScript says whether a file of this name is read when its folder is.
+func IsScript(name string) bool { return migration.IsScript(name) }
 
 // ReadFile reads a file, unless another has already included it.
 func (s *Script) ReadFile(name string) error {
-	if slices.Contains(s.seen, filepath.Clean(name)) {
+	path := filepath.Clean(name)
+	if slices.Contains(s.seen, path) {
 		return nil
 	}
+
 	file, err := s.Files.Open(name)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	s.seen = append(s.seen, filepath.Clean(name))
+
+	s.seen = append(s.seen, path)
 	return s.Read(name, textfile.NewReader(file))
 }
 
 // Read reads UTF-8 text.
 func (s *Script) Read(name string, text io.Reader) error {
-	if s.open = append(s.open, name); len(s.open) == 1 {
-		clear(s.Session.temporary) // each file has a connection of its own
+	if s.depth == 0 && s.Session.state != nil {
+		s.Session.state.Reconnect()
 	}
-	defer func() { s.open = s.open[:len(s.open)-1] }()
-	split := splitter{lexer: newLexer(s.Syntax, text, 64<<10), keepData: s.KeepText}
-	p := &Parser{}
-	for c, more := split.nextChunk(); more; c, more = split.nextChunk() {
+	s.depth++
+	defer func() { s.depth-- }()
+
+	split := newSplitter(s.Syntax, text, s.KeepText)
+	parser := &Parser{}
+	for {
+		c, more := split.nextChunk()
+		if !more {
+			return s.finish(name, split)
+		}
+
 		where := schema.Location{File: name, Line: int(c.line)}
 		var err error
-		switch {
-		case c.include != "":
+		if c.include != "" {
 			err = s.include(c.include, where)
-		case split.err == nil || errors.Is(split.err, io.EOF) || split.at(0) != eof:
-			if !s.transient {
-				p.columns = nil // the last statement still has them
-			}
-			*p = Parser{Syntax: s.Syntax, Session: &s.Session, file: name, tokens: c.tokens, columns: p.columns, definition: p.definition}
-			err = s.Each(s.parse(p, c, where))
+		} else if !split.cutShort() {
+			err = s.Each(s.parse(parser, c, where))
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if unclosed, ok := errors.AsType[unclosedError](split.err); ok {
+}
+
+// finish reports what ended a file, unless that was its end.
+func (s *Script) finish(name string, split *splitter) error {
+	if unclosed, isUnclosed := errors.AsType[unclosedError](split.err); isUnclosed {
 		return s.Each(change.Statement{Err: unclosed, Location: schema.Location{File: name, Line: int(unclosed.line)}})
 	}
 	if !errors.Is(split.err, io.EOF) {
@@ -79,25 +98,42 @@ func (s *Script) Read(name string, text io.Reader) error {
 	return nil
 }
 
+// parse reads a statement with the parser of the one before it, whose scratch space it keeps.
 func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Statement {
-	statement := change.Statement{Location: where, Err: c.err}
-	if c.executes {
-		statement.Err = try(p.block)
-	} else if c.err == nil {
-		statement.Err = try(p.statement)
+	if !s.transient {
+		p.scratch.columns = nil // the last statement still has them
 	}
-	if failure, ok := errors.AsType[syntaxError](statement.Err); ok && failure.line > 0 {
-		statement.Location.Line = int(failure.line)
+	*p = Parser{
+		Syntax:  s.Syntax,
+		Session: &s.Session,
+		file:    where.File,
+		tokens:  c.tokens,
+		scratch: p.scratch,
 	}
-	if statement.Table, statement.Dynamic = p.Table, p.dynamic; statement.Err == nil {
-		statement.Changes = s.Session.withoutTemporary(p.changes)
+
+	err := c.err
+	if c.runsResult {
+		err = try(func() { p.Block(c.tokens) })
+	} else if err == nil {
+		err = try(p.statement)
 	}
-	for i := 0; s.Session.inTransaction && i < len(statement.Changes); i++ {
-		if _, onlyDeclares := statement.Changes[i].Op.(change.Declare); !onlyDeclares {
-			s.Session.uncommitted++
-		}
+	if failure, isSyntax := errors.AsType[syntaxError](err); isSyntax && failure.line > 0 {
+		where.Line = int(failure.line)
 	}
-	statement.IfExists = p.ifExists
+
+	statement := change.Statement{
+		Location: where,
+		Err:      err,
+		Table:    p.Table,
+		Dynamic:  p.dynamic,
+		IfExists: p.ifExists,
+	}
+	if err == nil {
+		statement.Changes = p.changes
+	}
+	if s.Session.state != nil {
+		statement.Changes = s.Session.state.Observe(statement.Changes)
+	}
 	if s.KeepText {
 		statement.Text = joinLines(c.tokens)
 		statement.Actions = joinLines(p.actions)
@@ -106,32 +142,31 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 }
 
 func (s *Script) include(name string, where schema.Location) error {
-	if len(s.open) > maxIncludeDepth {
+	if s.depth > maxIncludeDepth {
 		return fmt.Errorf("%s: includes are nested deeper than the limit of %d", where, maxIncludeDepth)
 	}
-	local := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-	beside := filepath.Join(filepath.Dir(where.File), local)
-	for _, path := range []string{beside, beside + ".sql", local, local + ".sql"} {
-		if s.Files == nil {
-			break
-		}
-		if info, err := fs.Stat(s.Files, path); err == nil && info.Mode().IsRegular() {
-			return s.ReadFile(path)
-		}
+
+	path, found := s.find(name, filepath.Dir(where.File))
+	if !found {
+		s.Missing(name, where)
+		return nil
 	}
-	s.Missing(name, where)
-	return nil
+	return s.ReadFile(path)
 }
 
-// joinLines is Join for a whole statement, which keeps its line breaks. Some clients limit a line's length.
-func joinLines(tokens []Token) string {
-	var text strings.Builder
-	start := 0
-	for i, t := range tokens {
-		if t.First && i > 0 {
-			text.WriteString(Join(tokens[start:i]) + map[bool]string{true: "\n", false: "\n  "}[t.Is(")")])
-			start = i
+// find looks for an included file beside the one that includes it, then in the working folder.
+func (s *Script) find(name, folder string) (path string, found bool) {
+	if s.Files == nil {
+		return "", false
+	}
+
+	local := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+	beside := filepath.Join(folder, local)
+	for _, path := range []string{beside, beside + ".sql", local, local + ".sql"} {
+		info, err := fs.Stat(s.Files, path)
+		if err == nil && info.Mode().IsRegular() {
+			return path, true
 		}
 	}
-	return text.String() + Join(tokens[start:])
+	return "", false
 }

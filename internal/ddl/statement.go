@@ -2,243 +2,189 @@ package ddl
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var (
-	// irrelevantVerbs start statements that cannot change a table's definition.
-	irrelevantVerbs = set(`GRANT REVOKE COMMIT ROLLBACK SAVEPOINT RELEASE START END ABORT BEGIN LOCK UNLOCK FLUSH ANALYZE ANALYSE VACUUM
-		REINDEX CLUSTER REFRESH SELECT WITH VALUES COPY INSERT REPLACE UPDATE DELETE MERGE LOAD CALL SHOW EXPLAIN DESC DESCRIBE RESET
-		DISCARD SECURITY AUDIT NOAUDIT PURGE OPTIMIZE REPAIR CHECK CHECKPOINT CHANGE STOP INSTALL EXECUTE DEALLOCATE NOTIFY LISTEN
-		ASSOCIATE DISASSOCIATE REASSIGN SYSTEM ADMIN GO EXIT QUIT DO PREPARE`)
-	// irrelevantObjects can follow CREATE, ALTER or DROP, and are not in the model.
-	irrelevantObjects = set(`SEQUENCE SYNONYM FUNCTION PROCEDURE PACKAGE ROUTINE AGGREGATE OPERATOR CAST COLLATION CONVERSION EXTENSION
-		LANGUAGE RULE POLICY ROLE USER GROUP PROFILE TABLESPACE DIRECTORY CONTEXT LIBRARY JAVA EVENT SERVER STATISTICS SUBSCRIPTION
-		TEXT ACCESS TRANSFORM FOREIGN DEFAULT LARGE CLUSTER DIMENSION OUTLINE EDITION ROLLBACK RESTORE FLASHBACK AUDIT PFILE SPFILE
-		CONTROLFILE DISKGROUP RESOURCE LOGFILE SPATIAL INDEXTYPE ANALYTIC ATTRIBUTE HIERARCHY PROPERTY INSTANCE OWNED PREPARE
-		DICTIONARY CATALOG SNAPSHOT PLUGGABLE SYSTEM TYPE DOMAIN SCHEMA DATABASE MATERIALIZED VIEW TRIGGER PUBLIC UNDO MLE`)
-	createModifiers = set(`OR REPLACE EDITIONABLE NONEDITIONABLE EDITIONING FORCE NO NOFORCE GLOBAL LOCAL PRIVATE TEMPORARY TEMP UNLOGGED
-		UNIQUE BITMAP FULLTEXT MULTIVALUE VECTOR SEARCH RECURSIVE CONSTRAINT MATERIALIZED EXTERNAL SHARDED DUPLICATED IMMUTABLE BLOCKCHAIN
-		PUBLIC SHARED BIGFILE SMALLFILE TRUSTED PROCEDURAL AND RESOLVE COMPILE ONLINE OFFLINE`)
-)
-
 func (p *Parser) statement() {
-	location := p.location()
 	switch {
+	case p.Syntax.Grammar.Statement.reads(p):
 	case p.Accept("CREATE"):
-		p.create(location)
-	case p.Syntax.Client == NoClient && p.Accept("REPLACE", "TABLE"):
-		p.createTable(change.CreateTable{Table: &schema.Table{}, Replace: true}, location, false)
-	case p.Syntax.Client == NoClient && p.Accept("EXCHANGE", "TABLES"):
-		p.exchange()
+		p.create()
+	case p.Accept("REPLACE", "TABLE"):
+		p.CreateTable(Modifiers{"REPLACE"})
 	case p.Accept("ALTER"):
-		p.alterObject()
+		p.alter()
 	case p.Accept("DROP"):
-		p.dropObject()
+		p.drop()
 	case p.Accept("COMMENT"):
 		p.comment()
 	case p.Accept("RENAME"):
 		p.renameTables()
 	case p.Accept("TRUNCATE"):
 		p.Accept("TABLE")
-		p.eachTable(change.Truncate{}, p.Accept("IF", "EXISTS"))
+		p.eachTable(change.Truncate{})
 	case p.Accept("USE"):
 		p.Session.Schema = p.Name()
-	case p.Is("SET", "@"):
-		p.preparedText()
 	case p.Accept("SET"):
-		p.setVariable()
-	case p.Accept("CALL"), p.Accept("SELECT"):
-		p.setConfig()
-		p.addGeometryColumn()
-		p.selectInto()
-		p.calls()
-	case p.Syntax.Client == Psql && transactionVerbs[p.keyword()]:
-		p.transaction()
-	case p.Is("IMPORT", "FOREIGN"), p.Is("BUILD", "INDEX"):
-	case p.Syntax.Client == SQLPlus && (p.Is("BEGIN") || p.Is("DECLARE")), p.Is("DO") && p.Syntax.Client == Psql, p.Is("PREPARE"), p.Is("EXECUTE", "IMMEDIATE"):
-		p.block()
-	case !irrelevantVerbs[p.keyword()]:
+		p.set("")
+	case p.AcceptAny("CALL", "SELECT"):
+		p.RunCalls()
+	case p.Is("PREPARE"), p.Is("EXECUTE", "IMMEDIATE"):
+		p.Block(p.tokens)
+	case p.atStatementOfNoBearing():
+	default:
 		// The text is not repeated, because a stray line may be a password.
 		p.Fail("this is not a statement that driftcheck knows; correct it or comment it out")
 	}
 }
 
-func (p *Parser) create(location schema.Location) {
-	var modifiers []string
+// Modifiers are the words between CREATE and the kind of object.
+type Modifiers []string
+
+// Has reports whether any of the words is among them.
+func (m Modifiers) Has(words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(m, word) })
+}
+
+var sharedModifiers = NewWords(`OR REPLACE FORCE NO GLOBAL LOCAL PUBLIC TEMPORARY TEMP EXTERNAL RECURSIVE MATERIALIZED
+	UNIQUE BITMAP FULLTEXT VECTOR SEARCH ONLINE OFFLINE`)
+
+func (p *Parser) modifiers() Modifiers {
+	var modifiers Modifiers
 	for {
-		switch word := p.keyword(); {
-		case word == "DEFINER" || word == "ALGORITHM" || p.Is("SQL", "SECURITY"):
-			for !p.Done() && !routineKinds[p.keyword()] && !p.Is("VIEW") {
+		switch {
+		case p.IsAny("DEFINER", "ALGORITHM"), p.Is("SQL", "SECURITY"):
+			for !p.Done() && !routineKinds[p.Keyword()] && !p.Is("VIEW") {
 				p.Next()
 			}
-		case createModifiers[word], p.Is("FOREIGN", "TABLE"), p.Is("SPATIAL", "INDEX"):
+		case p.atWordOf(sharedModifiers, p.Syntax.Keywords.Modifiers), p.Is("FOREIGN", "TABLE"), p.Is("SPATIAL", "INDEX"):
 			modifiers = append(modifiers, p.Next().Text)
 		default:
-			p.createObject(modifiers, location)
-			return
+			return modifiers
 		}
 	}
 }
 
-func (p *Parser) createObject(modifiers []string, location schema.Location) {
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(modifiers, word) })
-	}
+func (p *Parser) create() {
+	modifiers := p.modifiers()
 	switch {
+	case p.Syntax.Grammar.Create.reads(p, modifiers):
 	case p.Accept("TABLE"):
-		op := change.CreateTable{Table: &schema.Table{Unlogged: has("UNLOGGED")}, Replace: has("REPLACE")}
-		p.createTable(op, location, has("TEMPORARY", "TEMP", "FOREIGN", "EXTERNAL"))
-		if has("TEMPORARY") && p.Syntax.Client == MySQLClient {
-			p.Session.addTemporary(p.Table)
-		}
+		p.CreateTable(modifiers)
 	case p.Accept("INDEX"):
-		x := schema.Index{Unique: has("UNIQUE")}
-		if has("BITMAP", "FULLTEXT", "SPATIAL", "VECTOR", "SEARCH") {
-			x.Method = strings.ToLower(modifiers[len(modifiers)-1])
-		}
-		p.createIndex(x)
+		p.createIndex(modifiers)
 	case p.Accept("TRIGGER"):
 		p.createTrigger()
-	case p.OneOf("PROCEDURE", "FUNCTION") != "":
-		p.keepRoutine()
-	case p.Accept("VIEW"), p.Accept("SEQUENCE"):
-		p.Accept("IF", "NOT", "EXISTS")
-		if try(func() { p.Table = p.QualifiedName() }) == nil {
-			p.emit(change.Declare{}, false)
-		}
-	case p.Syntax.Client == Psql && p.Accept("TYPE"):
-		p.createEnum()
-	case p.Syntax.Client == Psql && p.Accept("DOMAIN"):
-		p.createDomain()
-	case p.Accept("PUBLICATION"):
-		p.publication(change.CreatePublication, p.Name())
-	case p.Is("DATABASE") && !p.Is("DATABASE", "LINK") || p.Is("SCHEMA"):
-		p.createSchema()
+	case p.AcceptAny("PROCEDURE", "FUNCTION"):
+		p.createRoutine()
+	case p.AcceptAny("VIEW", "SEQUENCE"):
+		p.declare()
+	case p.Is("DATABASE", "LINK"):
+	case p.IsAny("DATABASE", "SCHEMA"):
+		p.DefineSchema()
 	default:
-		p.irrelevantObject()
+		p.expectObjectOfNoBearing()
 	}
 }
 
-func (p *Parser) irrelevantObject() {
-	if !irrelevantObjects[p.keyword()] {
-		p.Expected("TABLE, INDEX or another kind of object")
+// declare notes a view or sequence, which later DDL may treat as a table. A name that cannot be read is no loss.
+func (p *Parser) declare() {
+	p.Accept("IF", "NOT", "EXISTS")
+	err := try(func() { p.Table = p.QualifiedName() })
+	if err == nil {
+		p.Emit(change.Declare{})
 	}
 }
 
-func (p *Parser) createSchema() {
+// DefineSchema reads CREATE or ALTER of a database or schema, from that word on.
+func (p *Parser) DefineSchema() {
 	isDatabase := p.Next().Is("DATABASE")
 	p.Accept("IF", "NOT", "EXISTS")
+
+	// With no name, the change is to the database that holds all schemas.
 	var op change.CreateSchema
-	if p.Syntax.Backticks && (p.Is("DEFAULT") || mysqlSettings[p.keyword()]) { // ALTER DATABASE may leave the name out
+	named := p.Syntax.Traits.DatabaseIsSchema
+	switch {
+	case named && (p.Is("DEFAULT") || p.AtTableSetting()): // ALTER DATABASE may leave the name out
 		op.Name = p.Session.Schema
-	} else if p.Syntax.Backticks && p.Peek().isName() {
+	case named && p.Peek().IsName():
 		op.Name = p.Name()
-	} else if !isDatabase {
-		if slices.ContainsFunc(p.tokens[p.pos:], func(t Token) bool { return t.Is("CREATE") }) {
-			p.Fail("objects are created inside CREATE SCHEMA; give each a statement of its own")
-		}
+	case isDatabase:
+	case Contains(p.Rest(), "CREATE"):
+		p.Fail("objects are created inside CREATE SCHEMA; give each a statement of its own")
+	default:
 		return
 	}
+
 	for !p.Done() {
 		var settings change.SetTable
 		switch {
-		case p.Accept("NATIONAL", "CHARACTER", "SET"):
-		case p.Accept("ENCODING"):
-			op.Charset = p.Value()
+		case p.Syntax.Grammar.DatabaseOption.reads(p, &op):
 		case p.tableSetting(&settings):
-			assign(&op.Charset, settings.Charset)
-			assign(&op.Collation, settings.Collation)
+			assignIfSet(&op.Charset, settings.Charset)
+			assignIfSet(&op.Collation, settings.Collation)
 		default:
 			p.Next()
 		}
 	}
-	p.emit(op, false)
+	p.Emit(op)
 }
 
-func (p *Parser) alterObject() {
-	p.OneOf("IGNORE", "ONLINE")
+func (p *Parser) alter() {
 	switch {
+	case p.Syntax.Grammar.Alter.reads(p):
 	case p.Accept("TABLE"):
-		p.alterTable()
+		p.AlterTable()
 	case p.Accept("INDEX"):
-		optional := p.Accept("IF", "EXISTS")
-		op := change.AlterKey{Key: change.Key{Name: p.ownedName()}}
-		if p.Accept("RENAME", "TO") {
-			op.To = p.Name()
-			p.emit(op, optional)
-		} else if p.Is("UNUSABLE") || p.Is("REBUILD") {
-			op.Disabled = new(p.Is("UNUSABLE"))
-			p.emit(op, true)
-		}
+		p.alterIndex()
 	case p.Accept("TRIGGER"):
-		op := change.AlterTrigger{Name: p.ownedName()}
-		if p.Accept("ON") {
-			p.Table = p.QualifiedName()
-		}
-		if p.Is("DISABLE") {
-			op.Fires = schema.FiresNever
-		} else if p.Accept("RENAME", "TO") {
-			op.To = p.Name()
-		}
-		if p.Is("DISABLE") || p.Is("ENABLE") || op.To != "" {
-			p.emit(op, false)
-		}
+		p.alterTrigger()
 	case p.Accept("SESSION"):
-		// One statement may set several parameters.
-		for p.Accept("SET"); !p.Done(); p.Next() {
-			if p.ahead(1).Is("=") {
-				p.Sub(p.tokens[p.pos:]).setVariable()
-			}
-		}
+		p.alterSession()
 	case p.Accept("SYSTEM", "SET"):
-		p.setVariable()
-	case p.Syntax.Client == SQLPlus && (p.Is("DATABASE") || p.Is("PLUGGABLE", "DATABASE")):
-		p.alterDatabase()
-	case p.Syntax.Client == Psql && p.Accept("TYPE"):
-		p.alterType()
-	case p.Syntax.Client == Psql && p.Accept("DOMAIN"):
-		p.alterDomain()
-	case p.Syntax.Client == Psql && p.Is("SCHEMA") && p.ahead(2).Is("RENAME"):
-		p.Fail("driftcheck does not follow a schema to a new name; read the database live or from a dump")
-	case p.Syntax.Client == MySQLClient && (p.Is("DATABASE") || p.Is("SCHEMA")):
-		p.createSchema()
-	case p.Accept("PUBLICATION"):
-		p.alterPublication()
-	case p.Is("DEFINER") || p.Is("ALGORITHM"):
+		p.set("SYSTEM")
 	default:
-		p.irrelevantObject()
+		p.expectObjectOfNoBearing()
 	}
 }
 
-// ownedName reads the name of an index or trigger, which stands for its table.
-func (p *Parser) ownedName() string {
-	name := p.QualifiedName()
-	p.Table = schema.Name{Schema: name.Schema}
-	return name.Name
-}
-
-func (p *Parser) eachTable(op change.Op, optional bool) {
-	for more := true; more; more = p.Accept(",") {
+// eachTable makes one change to each table of a list, which may start with IF EXISTS.
+func (p *Parser) eachTable(op change.Op) {
+	optional := p.Accept("IF", "EXISTS")
+	p.Each(func() {
 		p.Accept("ONLY")
 		p.Table = p.QualifiedName()
-		p.emit(op, optional)
-	}
+		p.EmitOptional(op, optional)
+	})
 }
 
 func (p *Parser) renameTables() {
 	if p.Is("USER") {
 		return
 	}
-	p.OneOf("TABLE", "TABLES")
-	for more := true; more; more = p.Accept(",") {
+	p.AcceptAny("TABLE", "TABLES")
+	p.Each(func() {
 		p.Table = p.QualifiedName()
 		p.Expect("TO")
 		p.renameTable()
-	}
+	})
+}
+
+// renameTable reads the table's new name, by which the rest of the statement knows it.
+func (p *Parser) renameTable() {
+	to := p.SiblingName()
+	p.Emit(change.RenameTable{To: to})
+	p.Table = to
+}
+
+// SwapWith exchanges the names of the statement's table and another, by way of a third.
+func (p *Parser) SwapWith(other schema.Name) {
+	aside := schema.Name{Schema: p.Table.Schema, Name: p.Table.Name + "_swapped"}
+	p.Emit(change.RenameTable{To: aside})
+	p.EmitOn(other, change.RenameTable{To: p.Table})
+	p.EmitOn(aside, change.RenameTable{To: other})
 }
 
 func (p *Parser) comment() {
@@ -247,35 +193,24 @@ func (p *Parser) comment() {
 	if kind == "" {
 		return
 	}
-	path := p.path()
+	path := p.Path()
 	p.Expect("IS")
+
+	// Strings that follow each other are one.
 	text := ""
-	for !p.Done() && p.Peek().Kind == String {
+	for p.Peek().Kind == String {
 		text += p.Next().Text
 	}
-	if p.Accept("NULL"); !p.Done() {
+	p.Accept("NULL")
+	if !p.Done() {
 		p.Expected("a semicolon")
 	}
-	if last := len(path) - 1; kind == "COLUMN" && last > 0 {
-		p.Table = p.qualify(path[:last])
-		p.emit(change.AlterColumn{Name: path[last], Comment: &text}, false)
-	} else {
-		p.Table = p.qualify(path)
-		p.emit(change.SetTable{Comment: &text}, false)
-	}
-}
 
-// ParseOp reads a statement that a catalog printed, which makes one change of a known kind.
-func ParseOp[Op change.Op](syntax *Syntax, statement string) (op Op, err error) {
-	p := newParser(syntax, statement)
-	err = try(func() {
-		found := false
-		if p.statement(); len(p.changes) > 0 {
-			op, found = p.changes[0].Op.(Op)
-		}
-		if !found {
-			p.Fail("its definition has an unexpected form")
-		}
-	})
-	return op, err
+	if last := len(path) - 1; kind == "COLUMN" && last > 0 {
+		p.Table = p.Qualify(path[:last])
+		p.Emit(change.AlterColumn{Name: path[last], Comment: &text})
+		return
+	}
+	p.Table = p.Qualify(path)
+	p.Emit(change.SetTable{Comment: &text})
 }

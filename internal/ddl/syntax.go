@@ -1,33 +1,37 @@
-// Package ddl reads SQL scripts into changes. It is tolerant by design: one
-// grammar covers what the dialects share, and each clause is understood, known
-// to be irrelevant, or reported with its file and line.
 package ddl
 
 import (
+	"strings"
+
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Limits on one statement, far above what real schemas need.
-const (
-	maxStatementBytes  = 64 << 20
-	maxStatementTokens = 4 << 20
-	maxBrackets        = 10_000 // a server prints a long chain of ORs with a bracket for each
-	maxPartitions      = 1 << 20
-	maxNesting         = 200
-	maxIncludeDepth    = 20
-)
+// Syntax is all that sets one dialect's DDL apart. Only Type is required.
+type Syntax struct {
+	// Fold is what the engine does to an unquoted name.
+	Fold Case
+	// CutsNamesAt is the length in bytes beyond which a name is cut in silence, or 0.
+	CutsNamesAt int
 
-// Client is the program whose commands a script may hold.
-type Client uint8
+	Lexicon   Lexicon
+	Scripting Scripting
+	Traits    Traits
+	Keywords  Keywords
+	NoBearing NoBearing
+	Grammar   Grammar
+	// Habits are what the engine does unasked when it applies a change.
+	Habits change.Habits
 
-// The clients.
-const (
-	NoClient Client = iota
-	SQLPlus
-	MySQLClient
-	Psql
-)
+	// Type sets a column's type in its one spelling, and whatever the type implies.
+	Type func(p *Parser, spec TypeSpec, c *schema.Column)
+	// Finish runs when a column has been read. It may add constraints to t.
+	Finish func(t *schema.Table, c *schema.Column)
+	// FinishTable runs when a CREATE TABLE has been read.
+	FinishTable func(t *schema.Table)
+	// NewState makes the [State] of a session, for a grammar that calls [Parser.State].
+	NewState func() State
+}
 
 // Case is what an engine does to an unquoted name.
 type Case uint8
@@ -39,32 +43,181 @@ const (
 	LowerCase
 )
 
-// Syntax is what sets one dialect's DDL apart.
-type Syntax struct {
-	Client Client
-	Fold   Case
-	// CutsNamesAt is the length in bytes beyond which a name is cut in silence, or 0.
-	CutsNamesAt int
-	// Backticks also turns on backslash escapes and # comments, as in MySQL.
+// Lexicon says how text is cut into tokens. The zero value is standard SQL.
+type Lexicon struct {
+	// Backticks makes `x` a quoted name.
 	Backticks bool
-	// EscapesInNames extends the backslash escapes to quoted names.
-	EscapesInNames bool
+	// UnicodeNames makes U&"\0078" a quoted name.
+	UnicodeNames bool
+	// HashInNames allows # in an unquoted name.
+	HashInNames bool
+	// DigitsStartNames makes 2fa and 0x1F one word each.
+	DigitsStartNames bool
+
 	// DoubleQuotedText makes "x" a string, wherever a name is not expected.
 	DoubleQuotedText bool
-	// InlineIndexes allows KEY and INDEX among a table's columns.
-	InlineIndexes bool
+	// DollarQuotes makes $$x$$ and $tag$x$tag$ strings.
+	DollarQuotes bool
+	// ChosenQuotes makes q'[x]' a string, with any delimiter in place of the brackets.
+	ChosenQuotes bool
+
+	// EscapesInStrings gives strings backslash escapes.
+	EscapesInStrings bool
+	// EscapesInNames gives quoted names backslash escapes.
+	EscapesInNames bool
+	// EscapeStrings makes E'x' a string with backslash escapes.
+	EscapeStrings bool
+
+	// HashComments makes # start a comment that ends with its line.
+	HashComments bool
+	// NestedComments lets a block comment hold others.
+	NestedComments bool
+	// ExecutableComment is asked at each /*. If the server runs the comment's text,
+	// it returns the length of what opens the comment, and otherwise 0.
+	ExecutableComment func(l *Lexer) int
+}
+
+// Scripting says how the engine's client cuts a script into statements.
+type Scripting struct {
+	// Command is asked where a statement could start. It consumes a command to the
+	// client, if one comes next. The default is [BackslashCommand].
+	Command func(l *Lexer) (Command, bool)
+	// Terminator is asked at each slash and backslash. It consumes what ends a
+	// statement as a semicolon does, if that comes next. The default is [BackslashG].
+	Terminator func(l *Lexer) Ending
+	// StartsStatement reports whether two words at the start of a line can only begin a
+	// statement, which shows that the last one lacks its terminator. It is asked only for
+	// ALTER, CREATE, DROP and GRANT. The default is [StartsStatement].
+	StartsStatement func(verb, object string) bool
+
+	// BlockVerbs start procedural code, whose semicolons do not end the statement.
+	BlockVerbs Words
+	// RoutineKinds are further objects whose CREATE holds procedural code.
+	RoutineKinds Words
+	// EndsCode is asked before each token of procedural code, and consumes the terminator
+	// if it reports true. By default code ends at a semicolon outside any BEGIN and END.
+	EndsCode func(l *Lexer, last Token) bool
+
+	// SkipRows consumes the rows of data that follow a statement, if it has any.
+	SkipRows func(l *Lexer, statement []Token)
+}
+
+// Traits shape the shared grammar.
+type Traits struct {
+	// DatabaseIsSchema is set where the two words mean one thing.
+	DatabaseIsSchema bool
+	// QuotedRoutines is set where a routine's body is the string after AS.
+	QuotedRoutines bool
+
+	// EmptyTables allows a table with no columns.
+	EmptyTables bool
+	// TrailingComma allows a comma after the last of a table's columns.
+	TrailingComma bool
+	// LikeCopiesKeys is set where (LIKE t) copies keys and defaults unasked.
+	LikeCopiesKeys bool
+
+	// UntypedColumns lets CREATE TABLE leave out a column's type, for a foreign key to lend it one.
+	UntypedColumns bool
+	// NotNullIsCheck is set where a named NOT NULL is a check constraint.
+	NotNullIsCheck bool
+	// CaseBlindCollations is set where a collation is a word or a string in any case, not an object in a schema.
+	CaseBlindCollations bool
+	// DefaultCollation is the collation that stands for none.
+	DefaultCollation string
+
+	// KeysLookLikeIndexes gives a key an index's name before its columns, and an index's options after them.
+	KeysLookLikeIndexes bool
+	// PrefixLengths allows name(10) in a key, for a column's first characters.
+	PrefixLengths bool
+	// UnkeptIndexes is set where the model keeps no index or constraint, so that a dropped one may be unknown.
+	UnkeptIndexes bool
+
+	// OrdersActions is set where one ALTER TABLE drops keys first and adds them last, whatever its order.
+	OrdersActions bool
 	// ModifyRestates is set where MODIFY replaces a column's whole definition.
 	ModifyRestates bool
-	// PartitionsAreData is set where partitions come and go with the rows, and are no part of a definition.
-	PartitionsAreData bool
-	Habits            change.Habits
+	// ModifyResetsNull is set where a new type in MODIFY also says whether the column takes NULL.
+	ModifyResetsNull bool
+	// IgnoresCascade is set where CASCADE after a dropped column or key does nothing.
+	IgnoresCascade bool
+}
 
-	// Type sets a column's type in its one spelling, and whatever the type implies.
-	Type func(p *Parser, spec TypeSpec, c *schema.Column)
-	// The other hooks may be nil. Each reads one clause and reports whether it did.
-	ColumnOption func(p *Parser, c *schema.Column) bool
-	TableItem    func(p *Parser, t *schema.Table) bool
-	TableOption  func(p *Parser, t *schema.Table) bool
-	// Finish runs when a column or, with a nil column, a table has been read.
-	Finish func(t *schema.Table, c *schema.Column)
+// Keywords are a dialect's additions to the words by which the shared grammar finds its way.
+type Keywords struct {
+	// Modifiers can stand between CREATE and the kind of object.
+	Modifiers Words
+	// ColumnOptions start a clause of a column, so they end a default and are no type.
+	ColumnOptions Words
+	// KeyKinds can stand for CONSTRAINT before a key's name in ALTER TABLE.
+	KeyKinds Words
+	// DynamicSQL in procedural code shows that it runs statements which it builds.
+	DynamicSQL Words
+}
+
+// Hook reads one statement or clause that is a dialect's own, and reports whether
+// it did. If it did not, it has consumed nothing. Any hook may be nil.
+type Hook func(p *Parser) bool
+
+func (hook Hook) reads(p *Parser) bool { return hook != nil && hook(p) }
+
+// HookOn is a [Hook] for a clause of something that is being read.
+type HookOn[T any] func(p *Parser, subject T) bool
+
+func (hook HookOn[T]) reads(p *Parser, subject T) bool { return hook != nil && hook(p, subject) }
+
+// Grammar holds a dialect's own statements and clauses. Each hook is asked before the shared grammar.
+type Grammar struct {
+	// Statement is asked at a statement's first word.
+	Statement Hook
+	// Create, Alter and Drop are asked at the kind of object.
+	Create HookOn[Modifiers]
+	Alter  Hook
+	Drop   Hook
+	// Setting is asked at the value of a variable that a statement sets.
+	Setting HookOn[Setting]
+	// DatabaseOption is asked at each clause of a database or schema.
+	DatabaseOption HookOn[*change.CreateSchema]
+
+	// AfterTableName consumes what may follow the name in CREATE TABLE and ALTER TABLE.
+	AfterTableName func(p *Parser)
+	// TableBody is asked where a table's list of columns would start.
+	TableBody HookOn[*TableDefinition]
+	// TableItem is asked at each item of that list.
+	TableItem HookOn[*schema.Table]
+	// TableOption is asked at each clause after that list.
+	TableOption HookOn[*TableDefinition]
+	// ColumnOption is asked at each clause after a column's type.
+	ColumnOption HookOn[*ColumnDefinition]
+	// IndexOption is asked at each clause after an index's columns.
+	IndexOption HookOn[*schema.Index]
+	// TriggerClause is asked at each word between a trigger's table and its body.
+	TriggerClause HookOn[*schema.Trigger]
+
+	// Action is asked at each action of an ALTER TABLE.
+	Action Hook
+	// AddItem is asked at each item of an ADD that is neither a constraint nor said to be a column.
+	AddItem Hook
+	// AtAction reports whether an action starts here with no comma before it. It consumes nothing.
+	AtAction func(p *Parser) bool
+	// SkipAction consumes the rest of an action that has no bearing. By default that ends at a comma.
+	SkipAction func(p *Parser)
+
+	// PartitioningClause is asked at each clause after a partition key.
+	PartitioningClause HookOn[*schema.Partitioning]
+	// PartitionClause is asked at a partition's bound, and at each clause after it.
+	PartitionClause HookOn[*schema.Partition]
+	// BoundFunction works out a call in a partition's bound, and writes the result as a literal.
+	BoundFunction func(call Call) (literal string, known bool)
+}
+
+// Words is a set of keywords, in upper case.
+type Words map[string]bool
+
+// NewWords makes a set from words with blanks between them.
+func NewWords(text string) Words {
+	words := Words{}
+	for word := range strings.FieldsSeq(text) {
+		words[word] = true
+	}
+	return words
 }

@@ -8,216 +8,194 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// createTable follows CREATE ... TABLE.
-func (p *Parser) createTable(op change.CreateTable, location schema.Location, uncaptured bool) {
-	optional := p.Accept("IF", "NOT", "EXISTS")
+// TableDefinition is a CREATE TABLE that is being read.
+type TableDefinition struct {
+	change.CreateTable
+	// Optional is IF NOT EXISTS.
+	Optional bool
+	// Uncaptured is set for a temporary or external table, whose rows are in no log.
+	Uncaptured bool
+	// Finished is set by a hook that has emitted the statement's change itself. No table is created.
+	Finished bool
+}
+
+// CreateTable reads what follows CREATE ... TABLE.
+func (p *Parser) CreateTable(modifiers Modifiers) {
+	d := &TableDefinition{
+		Optional:   p.Accept("IF", "NOT", "EXISTS"),
+		Uncaptured: modifiers.Has("TEMPORARY", "TEMP", "FOREIGN", "EXTERNAL"),
+	}
 	p.Table = p.QualifiedName()
-	t := op.Table
-	t.Name, t.Location = p.Table.Name, location
-	if p.Syntax.Client == NoClient && p.Accept("UUID") {
-		p.Next()
+	d.Replace = modifiers.Has("REPLACE")
+	d.Table = &schema.Table{
+		Name:     p.Table.Name,
+		Location: schema.Location{File: p.file, Line: int(p.tokens[0].Line)},
+		Unlogged: modifiers.Has("UNLOGGED"),
 	}
-	if p.onCluster(); p.Accept("SHARING", "=") {
-		p.Accept("EXTENDED")
-		p.Next()
+
+	p.afterTableName()
+	p.tableBody(d)
+	for !d.Finished && !p.Done() {
+		p.tableOption(d)
 	}
-	switch {
-	case p.Accept("PARTITION", "OF"):
-		p.partitionOf(t, optional)
+	if d.Finished {
 		return
-	case uncaptured:
-		p.emit(change.Declare{}, false)
-		return
-	case p.Is("OF"):
-		p.Fail("its columns come from a type, which driftcheck does not read; exclude the table")
-	case p.Accept("LIKE"), p.Is("AS") && p.Syntax.Client == NoClient && !p.ahead(1).Is("SELECT") && p.Accept("AS"):
-		op.Like = &change.Copy{From: p.QualifiedName(), Keys: true, Defaults: true}
-	case p.Accept("(", ")"):
-	case p.Is("(") && !p.ahead(1).Is("SELECT"):
-		t.Columns = p.columns[:0]
-		p.List(func() { p.tableItem(&op) })
-		p.columns = t.Columns
 	}
-	for !p.Done() {
-		if p.Accept("ORGANIZATION", "EXTERNAL") {
-			p.emit(change.Declare{}, false)
-			return
-		}
-		p.tableOption(&op)
-	}
-	if len(t.Columns) == 0 && op.Like == nil && op.Inherits == nil && p.Syntax.Client != Psql {
+
+	borrowsColumns := d.Like != nil || d.Inherits != nil
+	if len(d.Table.Columns) == 0 && !borrowsColumns && !p.Syntax.Traits.EmptyTables {
 		p.Fail("the table has no columns")
 	}
-	if p.Syntax.Finish != nil {
-		p.Syntax.Finish(t, nil)
+	if p.Syntax.FinishTable != nil {
+		p.Syntax.FinishTable(d.Table)
 	}
-	p.changes = slices.Insert(p.changes, 0, change.Change{Table: p.Table, Op: op, Optional: optional})
+	// Clauses may have emitted changes of their own, which need the table.
+	p.changes = slices.Insert(p.changes, 0, change.Change{Table: p.Table, Op: d.CreateTable, Optional: d.Optional})
 }
 
-func (p *Parser) onCluster() {
-	if p.Accept("ON", "CLUSTER") {
-		p.Next()
+func (p *Parser) afterTableName() {
+	if skip := p.Syntax.Grammar.AfterTableName; skip != nil {
+		skip(p)
 	}
 }
 
-func (p *Parser) tableItem(op *change.CreateTable) {
-	t := op.Table
+func (p *Parser) tableBody(d *TableDefinition) {
 	switch {
-	case p.Is(")") && len(t.Columns) > 0 && p.Syntax.Client == NoClient: // a trailing comma
-	case p.Syntax.TableItem != nil && p.Syntax.TableItem(p, t):
-	case p.atConstraint():
-		switch added, _ := p.constraint(); added := added.(type) {
-		case change.AddConstraint:
-			t.Constraints = append(t.Constraints, added.Constraint)
-		case change.AddIndex:
-			t.Indexes = append(t.Indexes, added.Index)
-		default:
-			p.emit(added, false)
-		}
-		if p.Syntax.InlineIndexes {
-			p.SkipItem() // index options
-		}
-	case p.atInlineIndex():
-		x, _ := p.inlineIndex()
-		t.Indexes = append(t.Indexes, x)
-	case p.Accept("SUPPLEMENTAL", "LOG"):
-		t.LogGroups = append(t.LogGroups, p.logGroups()...)
+	case p.Syntax.Grammar.TableBody.reads(p, d):
+	case d.Uncaptured:
+		p.Emit(change.Declare{})
+		d.Finished = true
+	case p.Is("OF"):
+		p.Fail("its columns come from a type, which driftcheck does not read; exclude the table")
 	case p.Accept("LIKE"):
-		if op.Like != nil {
-			p.Fail("it copies more than one table, which driftcheck does not follow; read it live or from a dump")
-		}
-		op.Like = &change.Copy{From: p.QualifiedName(), Keys: p.Syntax.InlineIndexes, Defaults: p.Syntax.InlineIndexes, After: len(t.Columns)}
-		for !p.AtItemEnd() {
-			on, what := p.Next().Is("INCLUDING"), p.Next().Text
-			if what == "ALL" || what == "INDEXES" {
-				op.Like.Keys = on
-			}
-			if what == "ALL" || what == "DEFAULTS" {
-				op.Like.Defaults = on
-			}
-		}
-	case p.Is("PERIOD", "FOR"), p.Is("SCOPE", "FOR"), p.Is("REF", "("):
+		d.Like = &change.Copy{From: p.QualifiedName(), Keys: true, Defaults: true}
+	case p.Accept("(", ")"):
+	case p.Is("(") && !p.Ahead(1).Is("SELECT"):
+		d.Table.Columns = p.scratch.columns[:0]
+		p.List(func() { p.tableItem(d) })
+		p.scratch.columns = d.Table.Columns
+	}
+}
+
+func (p *Parser) tableItem(d *TableDefinition) {
+	t := d.Table
+	switch {
+	case p.Syntax.Traits.TrailingComma && p.Is(")") && len(t.Columns) > 0:
+	case p.Syntax.Grammar.TableItem.reads(p, t):
+	case p.atConstraint():
+		p.tableConstraint(t)
+	case p.Accept("LIKE"):
+		p.likeItem(d)
+	case p.Is("PERIOD", "FOR"):
 		p.SkipItem()
 	default:
-		t.Columns = append(t.Columns, p.sharedColumn(t))
+		t.Columns = append(t.Columns, p.tableColumn(t))
 	}
 }
 
-func (p *Parser) tableOption(op *change.CreateTable) {
-	t := op.Table
+func (p *Parser) tableConstraint(t *schema.Table) {
+	op, _ := p.constraint()
+	switch op := op.(type) {
+	case change.AddConstraint:
+		t.Constraints = append(t.Constraints, op.Constraint)
+	case change.AddIndex:
+		t.Indexes = append(t.Indexes, op.Index)
+	default:
+		p.Emit(op)
+	}
+}
+
+// likeItem follows a LIKE among a table's columns.
+func (p *Parser) likeItem(d *TableDefinition) {
+	if d.Like != nil {
+		p.Fail("it copies more than one table, which driftcheck does not follow; read it live or from a dump")
+	}
+	d.Like = &change.Copy{
+		From:     p.QualifiedName(),
+		Keys:     p.Syntax.Traits.LikeCopiesKeys,
+		Defaults: p.Syntax.Traits.LikeCopiesKeys,
+		After:    len(d.Table.Columns),
+	}
+
+	for !p.AtItemEnd() {
+		included := p.Next().Is("INCLUDING")
+		what := p.Next().Text
+		if what == "ALL" || what == "INDEXES" {
+			d.Like.Keys = included
+		}
+		if what == "ALL" || what == "DEFAULTS" {
+			d.Like.Defaults = included
+		}
+	}
+}
+
+func (p *Parser) tableOption(d *TableDefinition) {
+	t := d.Table
 	var settings change.SetTable
 	switch {
-	case p.Syntax.TableOption != nil && p.Syntax.TableOption(p, t):
+	case p.Syntax.Grammar.TableOption.reads(p, d):
 	case p.Accept("PARTITION", "BY"):
 		t.Partitioning = p.Partitioning()
-	case p.Accept("INHERITS"):
-		p.List(func() { op.Inherits = append(op.Inherits, p.QualifiedName()) })
 	case p.Accept("TABLESPACE"):
-		if p.Is("&") || p.Is("$", "{") { // a variable, filled in at deployment
-			return
+		if !p.AtVariable() {
+			p.Value()
 		}
-		if name := strings.ToUpper(p.Value()); p.Syntax.Fold == UpperCase && !slices.Contains(t.Tablespaces, name) {
-			t.Tablespaces = append(t.Tablespaces, name)
-		}
-	case (p.Is("ENABLE") || p.Is("DISABLE")) && p.atOracleAction():
-		p.enable()
-	case p.Accept("ORGANIZATION", "INDEX"):
-		t.Storage = "index-organized"
-	case p.Is("SELECT"), p.Is("(", "SELECT"), p.Is("AS", "(") && !p.ahead(2).Is("TABLESPACE"), p.Is("AS", "SELECT"), p.Is("AS", "WITH"), p.Is("AS", "TABLE"):
-		query := p.tokens[p.pos:]
-		op.Like = p.asSelect()
-		op.FilledFrom = p.tablesRead(query)
-		op.Like.After = len(t.Columns)
-	case p.Accept("STORE", "AS"): // LOB storage has a LOGGING and a TABLESPACE of its own
-		for !p.Done() && !p.Is("(") && !p.Is("PARTITION") && !p.Is("TABLESPACE") && !p.Is("NOLOGGING") {
-			p.Next()
-		}
-		if p.Is("(") {
-			p.Skip()
-		}
+	case p.atQuery():
+		p.tableQuery(d)
 	case p.tableSetting(&settings):
-		assign(&t.Comment, settings.Comment)
-		assign(&t.Storage, settings.Storage)
-		assign(&t.Charset, settings.Charset)
-		assign(&t.Collation, settings.Collation)
-		assign(&t.Unlogged, settings.Unlogged)
+		assignIfSet(&t.Comment, settings.Comment)
+		assignIfSet(&t.Storage, settings.Storage)
+		assignIfSet(&t.Charset, settings.Charset)
+		assignIfSet(&t.Collation, settings.Collation)
 	default:
 		p.skipOption()
 	}
 }
 
-func assign[T any](field, value *T) {
-	if value != nil {
-		*field = *value
+func assignIfSet(field, stated *string) {
+	if stated != nil {
+		*field = *stated
 	}
 }
 
-// tableSetting reads an option that CREATE TABLE and ALTER TABLE share.
-func (p *Parser) tableSetting(s *change.SetTable) bool {
-	if p.Is("DEFAULT", "CHARSET") || p.Is("DEFAULT", "CHARACTER") || p.Is("DEFAULT", "COLLATE") {
+// AtTableSetting reports whether a character set, collation, comment or storage engine comes next.
+func (p *Parser) AtTableSetting() bool {
+	return p.IsAny("CHARSET", "CHARACTER", "COLLATE", "COMMENT", "ENGINE")
+}
+
+// tableSetting reads an option that CREATE TABLE, ALTER TABLE and CREATE DATABASE share, and reports whether it did.
+func (p *Parser) tableSetting(settings *change.SetTable) bool {
+	if p.Is("DEFAULT") && p.Ahead(1).IsAny("CHARSET", "CHARACTER", "COLLATE") {
 		p.Next()
 	}
 	switch {
 	case p.Accept("CHARSET"), p.Accept("CHARACTER", "SET"):
-		s.Charset = new(strings.ToLower(p.Value()))
+		settings.Charset = new(strings.ToLower(p.Value()))
 	case p.Accept("COLLATE"):
-		s.Collation = new(strings.ToLower(p.Value()))
+		settings.Collation = new(strings.ToLower(p.Value()))
 	case p.Accept("COMMENT"):
-		s.Comment = new(p.Value())
+		settings.Comment = new(p.Value())
 	case p.Accept("ENGINE"):
-		s.Storage = new(p.Value())
-	case p.Is("LOGGING") || p.Is("NOLOGGING"):
-		s.Unlogged = new(p.Next().Text == "NOLOGGING")
+		settings.Storage = new(p.Value())
 	default:
 		return false
 	}
 	return true
 }
 
+// TableSettings reads all the settings that come next, and reports whether there was one.
+func (p *Parser) TableSettings(settings *change.SetTable) bool {
+	found := false
+	for p.tableSetting(settings) {
+		found = true
+	}
+	return found
+}
+
 // skipOption passes over a storage clause, but not over the start of another statement.
 func (p *Parser) skipOption() {
-	if p.Is("CREATE") || p.Is("ALTER") || p.Is("DROP", "TABLE") || p.Is("INSERT", "INTO") {
+	if p.IsAny("CREATE", "ALTER") || p.Is("DROP", "TABLE") || p.Is("INSERT", "INTO") {
 		p.Fail("a semicolon is missing before %s", p.Peek().Text)
 	}
 	p.Skip()
-}
-
-const fromQuery = "its columns come from a query, so only the server knows their types; read it live or from a dump"
-
-// asSelect understands a copy of plain columns from one table.
-func (p *Parser) asSelect() *change.Copy {
-	p.Accept("AS")
-	query := p.Sub(unwrap(p.tokens[p.pos:]))
-	p.pos = len(p.tokens)
-	var like change.Copy
-	err := try(func() {
-		if !query.Accept("TABLE") {
-			query.Expect("SELECT")
-			for more := !query.Accept("*"); more; more = query.Accept(",") {
-				like.Columns = append(like.Columns, query.Name())
-			}
-			query.Expect("FROM")
-		}
-		if like.From = query.QualifiedName(); !query.Done() && query.OneOf("WHERE", "LIMIT", "WITH", "ORDER") == "" {
-			query.Expected("WHERE")
-		}
-	})
-	if err != nil {
-		p.Fail(fromQuery)
-	}
-	return &like
-}
-
-// tablesRead lists the tables that a SELECT and its subqueries name after FROM or JOIN.
-func (p *Parser) tablesRead(query []Token) []schema.Name {
-	var tables []schema.Name
-	for scan := p.Sub(query); !scan.Done(); {
-		word := scan.Next()
-		if !word.Is("FROM") && !word.Is("JOIN") {
-			continue
-		}
-		// What is not a name is a subquery, whose own FROM comes later.
-		_ = try(func() { tables = append(tables, scan.QualifiedName()) })
-	}
-	return tables
 }

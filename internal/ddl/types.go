@@ -16,122 +16,107 @@ type TypeSpec struct {
 	// ArgAfter is how many words came before each argument.
 	ArgAfter []int
 	// Path is the name as the engine stores it, for types that users define.
-	Path            []string
-	Quoted          bool
-	Unsigned, Zeros bool
-	Array           bool
+	Path   []string
+	Quoted bool
+	// Unsigned and Zeros are UNSIGNED and ZEROFILL.
+	Unsigned bool
+	Zeros    bool
+	Array    bool
 }
 
 // followers gives the words that can continue a type's name after a given word.
-var followers = map[string]map[string]bool{
-	"DOUBLE": set("PRECISION"), "CHAR": set("VARYING"), "CHARACTER": set("VARYING"), "NCHAR": set("VARYING VARCHAR"),
-	"BIT": set("VARYING"), "NATIONAL": set("CHAR CHARACTER VARCHAR"), "LONG": set("RAW VARCHAR VARBINARY"),
-	"INTERVAL": set("YEAR MONTH DAY HOUR MINUTE SECOND"), "TO": set("MONTH HOUR MINUTE SECOND"),
-	"YEAR": set("TO"), "DAY": set("TO"), "HOUR": set("TO"), "MINUTE": set("TO"),
-	"TIME": set("WITH WITHOUT ZONE"), "TIMESTAMP": set("WITH WITHOUT"),
-	"WITH": set("LOCAL TIME"), "WITHOUT": set("TIME"), "LOCAL": set("TIME"),
+var followers = map[string]Words{
+	"DOUBLE":    NewWords("PRECISION"),
+	"CHAR":      NewWords("VARYING"),
+	"CHARACTER": NewWords("VARYING"),
+	"NCHAR":     NewWords("VARYING VARCHAR"),
+	"BIT":       NewWords("VARYING"),
+	"NATIONAL":  NewWords("CHAR CHARACTER VARCHAR"),
+	"LONG":      NewWords("RAW VARCHAR VARBINARY"),
+	"INTERVAL":  NewWords("YEAR MONTH DAY HOUR MINUTE SECOND"),
+	"YEAR":      NewWords("TO"),
+	"DAY":       NewWords("TO"),
+	"HOUR":      NewWords("TO"),
+	"MINUTE":    NewWords("TO"),
+	"TO":        NewWords("MONTH HOUR MINUTE SECOND"),
+	"TIME":      NewWords("WITH WITHOUT ZONE"),
+	"TIMESTAMP": NewWords("WITH WITHOUT"),
+	"WITH":      NewWords("LOCAL TIME"),
+	"WITHOUT":   NewWords("TIME"),
+	"LOCAL":     NewWords("TIME"),
 }
+
+// Type consumes a type, and gives it to a column in the dialect's one spelling.
+func (p *Parser) Type(c *schema.Column) { p.Syntax.Type(p, p.TypeSpec(), c) }
 
 // TypeSpec consumes a type.
 func (p *Parser) TypeSpec() TypeSpec {
 	first := p.Peek()
-	if !first.isName() {
+	if !first.IsName() {
 		p.Expected("a type")
 	}
-	spec := TypeSpec{Path: p.path(), Name: first.Text, Quoted: first.Kind != Word}
+	spec := TypeSpec{Path: p.Path(), Name: first.Text, Quoted: first.Kind != Word}
 	if len(spec.Path) > 1 || spec.Quoted {
 		spec.Name = strings.ToUpper(spec.Path[len(spec.Path)-1])
 	}
-	if spec.Name == "REF" && p.Syntax.Client == SQLPlus {
-		spec.Path = []string{"REF " + p.QualifiedName().Name}
-	}
-	for last, words := spec.Name, 1; ; {
-		switch word := p.keyword(); {
-		case p.Is("(") || p.Is("<"):
+
+	lastWord := spec.Name
+	words := 1
+	for {
+		switch {
+		case p.IsAny("(", "<"):
 			for _, arg := range p.typeArguments() {
-				spec.Args, spec.ArgAfter = append(spec.Args, arg), append(spec.ArgAfter, words)
+				spec.Args = append(spec.Args, arg)
+				spec.ArgAfter = append(spec.ArgAfter, words)
 			}
-		case word == "":
-			if !p.Is("[") {
-				return spec
-			}
+		case p.continuesTypeName(lastWord):
+			lastWord = p.Next().Text
+			spec.Name += " " + lastWord
+			words++
+		case p.IsAny("[", "ARRAY"):
 			p.Skip()
 			spec.Array = true
-		case followers[last][word] && !p.Is("WITH", "SYSTEM") && !p.Is("WITHOUT", "SYSTEM"):
-			spec.Name, last, words = spec.Name+" "+word, p.Next().Text, words+1
-		case word == "UNSIGNED" || word == "ZEROFILL" || word == "SIGNED":
-			spec.Unsigned, spec.Zeros = spec.Unsigned || word != "SIGNED", spec.Zeros || p.Is("ZEROFILL")
-			p.Next()
-		case word == "ARRAY":
-			p.Next()
-			spec.Array = true
+		case p.Accept("UNSIGNED"):
+			spec.Unsigned = true
+		case p.Accept("ZEROFILL"):
+			spec.Unsigned = true
+			spec.Zeros = true
+		case p.Accept("SIGNED"):
 		default:
 			return spec
 		}
 	}
 }
 
-// shortType is a type of one word and up to two more in brackets, with the token that follows it.
-type shortType struct{ name, first, second, next string }
-
-// shortTypeAhead returns the length of such a type in tokens, or 0.
-func (p *Parser) shortTypeAhead() (key shortType, length int) {
-	rest := p.tokens[p.pos:]
-	switch {
-	case len(rest) < 2:
-	case !rest[1].Is("("):
-		return shortType{name: rest[0].Raw, next: rest[1].Text}, 1
-	case len(rest) > 4 && rest[3].Is(")"):
-		return shortType{rest[0].Raw, rest[2].Raw, "", rest[4].Text}, 4
-	case len(rest) > 5 && rest[4].Is(")"):
-		return shortType{rest[0].Raw, rest[2].Raw, " " + rest[3].Raw, rest[5].Text}, 5
-	case len(rest) > 6 && rest[3].Is(",") && rest[5].Is(")"):
-		return shortType{rest[0].Raw, rest[2].Raw, rest[4].Raw, rest[6].Text}, 6
-	}
-	return key, 0
+// continuesTypeName tells TIMESTAMP WITH TIME ZONE from TIMESTAMP WITH SYSTEM VERSIONING.
+func (p *Parser) continuesTypeName(lastWord string) bool {
+	return followers[lastWord][p.Keyword()] && !p.Is("WITH", "SYSTEM") && !p.Is("WITHOUT", "SYSTEM")
 }
-
-// columnType reads a column's type. A schema repeats a few types many times, so those that say nothing else are remembered.
-func (p *Parser) columnType(c *schema.Column) {
-	key, length := p.shortTypeAhead()
-	if known, found := p.Session.spellings[key]; found {
-		c.Type, p.pos = known, p.pos+length
-		return
-	}
-	before, end := *c, p.pos+length
-	p.Syntax.Type(p, p.TypeSpec(), c)
-	if before.Type = c.Type; p.pos == end && before == *c && endsType[key.next] {
-		if p.Session.spellings == nil || len(p.Session.spellings) > 1<<14 {
-			p.Session.spellings = map[shortType]string{}
-		}
-		p.Session.spellings[key] = c.Type
-	}
-}
-
-var endsType = set(", ) NOT NULL DEFAULT COLLATE COMMENT PRIMARY")
 
 // typeArguments consumes (a, b) or <a, b>.
-func (p *Parser) typeArguments() (args [][]Token) {
+func (p *Parser) typeArguments() [][]Token {
 	p.Next()
+
+	var args [][]Token
 	start := p.pos
-	for depth := 1; ; p.Next() {
-		switch t := p.Peek(); {
-		case t.Kind == End:
+	for depth := 1; depth > 0; p.Next() {
+		switch {
+		case p.Done():
 			p.Fail("a type's parenthesis is never closed")
-		case t.Is("(") || t.Is("<"):
+		case p.IsAny("(", "<"):
 			depth++
-		case t.Is(")") || t.Is(">"):
-			if depth--; depth == 0 {
-				if p.pos > start {
-					args = append(args, p.tokens[start:p.pos])
-				}
-				p.Next()
-				return args
-			}
-		case t.Is(",") && depth == 1:
-			args, start = append(args, p.tokens[start:p.pos]), p.pos+1
+		case p.IsAny(")", ">"):
+			depth--
+		case p.Is(",") && depth == 1:
+			args = append(args, p.tokens[start:p.pos])
+			start = p.pos + 1
 		}
 	}
+
+	if last := p.tokens[start : p.pos-1]; len(last) > 0 {
+		args = append(args, last)
+	}
+	return args
 }
 
 // Size returns the i-th argument as a number within limits, or otherwise if there is none.
@@ -160,14 +145,4 @@ func (s TypeSpec) Labels(p *Parser) []string {
 		labels[i] = arg[0].Text
 	}
 	return labels
-}
-
-// ParseType gives a column the type in text, in the dialect's one spelling.
-func ParseType(syntax *Syntax, text string, c *schema.Column) error {
-	p := newParser(syntax, text)
-	return try(func() {
-		if syntax.Type(p, p.TypeSpec(), c); !p.Done() {
-			p.Expected("the end of the type")
-		}
-	})
 }

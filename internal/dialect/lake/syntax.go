@@ -7,21 +7,50 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var sparkSyntax = &ddl.Syntax{Backticks: true, DoubleQuotedText: true, TableOption: tableOption, Habits: change.Habits{CaseBlindColumns: true, SettleTable: dialect.KeyToLayout},
-	Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromSpark(p, spec) }}
+// sparkSyntax is Spark SQL, with Iceberg's extensions.
+var sparkSyntax = &ddl.Syntax{
+	Lexicon: ddl.Lexicon{
+		Backticks:        true,
+		DigitsStartNames: true,
+		DoubleQuotedText: true,
+		EscapesInStrings: true,
+		HashComments:     true,
+	},
+	Traits: ddl.Traits{
+		DatabaseIsSchema:    true,
+		TrailingComma:       true,
+		CaseBlindCollations: true,
+		UnkeptIndexes:       true,
+		ModifyResetsNull:    true,
+		IgnoresCascade:      true,
+	},
+	Grammar: lakeGrammar,
+	Habits: change.Habits{
+		CaseBlindColumns: true,
+		SettleTable:      dialect.KeyToLayout,
+	},
+	Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromSpark(p, spec) },
+}
 
-var flinkSyntax = &ddl.Syntax{Backticks: true, ModifyRestates: true, TableOption: tableOption, Habits: change.Habits{SettleTable: dialect.KeyToLayout},
-	Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromFlink(p, spec) }}
-
-func tableOption(p *ddl.Parser, t *schema.Table) bool {
-	if t.Layout == nil {
-		t.Layout = &schema.Layout{Rows: schema.Appends}
-	}
-	if !p.Accept("PARTITIONED", "BY") {
-		return false
-	}
-	p.List(func() {
-		t.Layout.PartitionBy = append(t.Layout.PartitionBy, schema.IndexPart{Expression: ddl.Join(p.SkipItem())})
-	})
-	return true
+// flinkSyntax is Flink SQL.
+var flinkSyntax = &ddl.Syntax{
+	Lexicon: ddl.Lexicon{
+		Backticks:        true,
+		DigitsStartNames: true,
+		EscapesInStrings: true,
+		HashComments:     true,
+	},
+	Traits: ddl.Traits{
+		DatabaseIsSchema:    true,
+		TrailingComma:       true,
+		CaseBlindCollations: true,
+		UnkeptIndexes:       true,
+		ModifyRestates:      true,
+		IgnoresCascade:      true,
+	},
+	Grammar: lakeGrammar,
+	Habits: change.Habits{
+		SettleTable: dialect.KeyToLayout,
+	},
+	Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromFlink(p, spec) },
 }

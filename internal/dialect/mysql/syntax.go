@@ -2,9 +2,9 @@ package mysql
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
@@ -13,13 +13,84 @@ import (
 )
 
 // Syntax is MySQL's and MariaDB's DDL, as the mysql client reads it.
-var Syntax = &ddl.Syntax{Client: ddl.MySQLClient, Backticks: true, DoubleQuotedText: true, InlineIndexes: true, ModifyRestates: true,
-	Type: parseType, ColumnOption: columnOption,
-	Habits: change.Habits{CaseBlindColumns: true, UniqueIsIndex: true, IndexesForeignKeys: true, ShrinksIndexes: true,
-		NameKey: nameKey, SettleColumn: settleColumn, ConvertColumn: convertColumn, SettleTable: SettleTable}}
+var Syntax = &ddl.Syntax{
+	Lexicon: ddl.Lexicon{
+		Backticks:         true,
+		DigitsStartNames:  true,
+		DoubleQuotedText:  true,
+		EscapesInStrings:  true,
+		HashComments:      true,
+		ExecutableComment: openingOfVersionedComment,
+	},
+	Scripting: ddl.Scripting{
+		Command: readClientCommand,
+	},
+	Traits: ddl.Traits{
+		DatabaseIsSchema:    true,
+		LikeCopiesKeys:      true,
+		CaseBlindCollations: true,
+		KeysLookLikeIndexes: true,
+		PrefixLengths:       true,
+		OrdersActions:       true,
+		ModifyRestates:      true,
+		IgnoresCascade:      true,
+	},
+	Keywords: ddl.Keywords{
+		ColumnOptions: ddl.NewWords("COLUMN_FORMAT"),
+		KeyKinds:      ddl.NewWords("CHECK INDEX KEY"),
+	},
+	NoBearing: ddl.NoBearing{
+		Statements: ddl.NewWords("CHANGE SYSTEM"),
+		Objects:    ddl.NewWords("LOGFILE SPATIAL"),
+		Actions: ddl.NewWords(`ALGORITHM DISCARD IMPORT ROW_FORMAT KEY_BLOCK_SIZE PACK_KEYS AUTOEXTEND_SIZE
+			MAX_ROWS MIN_ROWS AVG_ROW_LENGTH STATS_PERSISTENT STATS_AUTO_RECALC STATS_SAMPLE_PAGES
+			CHECKSUM PAGE_CHECKSUM COMPRESSION PAGE_COMPRESSED PAGE_COMPRESSION_LEVEL ENCRYPTION ENCRYPTED ENCRYPTION_KEY_ID
+			SECONDARY_ENGINE SECONDARY_LOAD DELAY_KEY_WRITE INSERT_METHOD TRANSACTIONAL`),
+	},
+	Grammar: ddl.Grammar{
+		Statement:      readUserVariable,
+		Create:         readCreateTemporary,
+		Alter:          readAlter,
+		Drop:           readDropTemporary,
+		Setting:        readSetting,
+		AfterTableName: skipLockWait,
+		TableItem:      readTableIndex,
+		ColumnOption:   readColumnOption,
+		Action:         readAction,
+		AddItem:        readAddedIndex,
+		SkipAction:     skipAction,
+		BoundFunction:  evaluateDateFunction,
+	},
+	Habits: change.Habits{
+		CaseBlindColumns:   true,
+		UniqueIsIndex:      true,
+		IndexesForeignKeys: true,
+		ShrinksIndexes:     true,
+		NameKey:            nameKey,
+		SettleColumn:       inheritCharset,
+		ConvertColumn:      widenConvertedText,
+		SettleTable:        SettleTable,
+	},
+	Type:     parseType,
+	Finish:   expandSerial,
+	NewState: newTemporaryTables,
+}
 
+// expandSerial spells out the type SERIAL, which parseType leaves in upper case because it brings a key.
+func expandSerial(t *schema.Table, c *schema.Column) {
+	if c.Type == "SERIAL" {
+		c.Type = "bigint unsigned"
+		addUniqueKey(t, c.Name)
+	}
+}
+
+func addUniqueKey(t *schema.Table, column string) {
+	t.Constraints = append(t.Constraints, schema.Constraint{Kind: schema.Unique, Columns: []string{column}})
+}
+
+// nameKey names a key as the server does: t_ibfk_1, t_chk_1, or for an index its first column, then a_2.
 func nameKey(t *schema.Table, kind schema.ConstraintKind, columns []string) string {
-	base, format, n := "functional_index", "%s_%d", 1
+	base := "functional_index"
 	switch {
 	case kind == schema.PrimaryKey:
 		return "PRIMARY"
@@ -30,19 +101,21 @@ func nameKey(t *schema.Table, kind schema.ConstraintKind, columns []string) stri
 	case len(columns) > 0:
 		base = columns[0]
 	}
-	for ; ; n++ {
-		name := fmt.Sprintf(format, base, n)
-		if kind == "" && n == 1 {
-			name = base
-		}
-		if !slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Name == name }) &&
-			!slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return strings.EqualFold(x.Name, name) }) {
-			return name
-		}
+
+	name := base + "_1"
+	if isIndex := kind == ""; isIndex {
+		name = base
 	}
+	for n := 2; hasKeyNamed(t, name); n++ {
+		name = base + "_" + strconv.Itoa(n)
+	}
+	return name
 }
 
-var jsonCheck = regexp.MustCompile("(?i)^json_valid\\(`?(.+?)`?\\)$")
+func hasKeyNamed(t *schema.Table, name string) bool {
+	return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Name == name }) ||
+		slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return strings.EqualFold(x.Name, name) })
+}
 
 // SettleTable gives DDL and a live read one form.
 func SettleTable(t *schema.Table) {
@@ -50,57 +123,79 @@ func SettleTable(t *schema.Table) {
 	if strings.EqualFold(t.Storage, "InnoDB") {
 		t.Storage = ""
 	}
-	// MariaDB's JSON is LONGTEXT with this check.
+
 	t.Constraints = slices.DeleteFunc(t.Constraints, func(k schema.Constraint) bool {
-		if k.Kind != schema.Check {
+		c := columnCheckedAsJSON(t, k)
+		if c == nil {
 			return false
 		}
-		match := jsonCheck.FindStringSubmatch(k.Expression)
-		if match == nil || t.Column(match[1]) == nil || t.Column(match[1]).Type != "longtext" {
-			return false
-		}
-		c := t.Column(match[1])
-		c.Type, c.Charset, c.Collation = "json", "", ""
+		c.Type = "json"
+		c.Charset = ""
+		c.Collation = ""
 		return true
 	})
+
+	// These come and go with a run of pt-online-schema-change.
 	t.Triggers = slices.DeleteFunc(t.Triggers, func(g schema.Trigger) bool { return strings.HasPrefix(g.Name, "pt_osc_") })
 }
 
-func columnOption(p *ddl.Parser, c *schema.Column) bool {
-	switch p.OneOf("BINARY", "ASCII", "UNICODE") {
-	case "BINARY":
-		c.Collation = "_bin"
-	case "ASCII":
-		c.Charset = "latin1"
-	case "UNICODE":
-		c.Charset = "ucs2"
-	default:
-		return false
+var jsonCheck = regexp.MustCompile("(?i)^json_valid\\(`?(.+?)`?\\)$")
+
+// columnCheckedAsJSON recognises MariaDB's JSON, which is LONGTEXT with a check. It returns nil for any other constraint.
+func columnCheckedAsJSON(t *schema.Table, k schema.Constraint) *schema.Column {
+	if k.Kind != schema.Check {
+		return nil
 	}
-	return true
+	match := jsonCheck.FindStringSubmatch(k.Expression)
+	if match == nil {
+		return nil
+	}
+	c := t.Column(match[1])
+	if c == nil || c.Type != "longtext" {
+		return nil
+	}
+	return c
 }
 
-func settleColumn(t *schema.Table, c *schema.Column) {
+// binaryCollationSuffix is all that the attribute BINARY says of a collation, until the character set is known.
+const binaryCollationSuffix = "_bin"
+
+var toBinaryType = strings.NewReplacer("char", "binary", "text", "blob")
+
+// inheritCharset gives a column its table's character set and collation, unless it has its own.
+func inheritCharset(t *schema.Table, c *schema.Column) {
 	if !isText(c.Type) {
-		c.Charset, c.Collation = "", ""
+		c.Charset = ""
+		c.Collation = ""
 		return
 	}
-	if c.Charset, c.Collation = settleCharset(c.Charset, c.Collation); c.Charset == "" {
+
+	c.Charset, c.Collation = settleCharset(c.Charset, c.Collation)
+	if c.Charset == "" {
 		charset, collation := settleCharset(t.Charset, t.Collation)
-		c.Charset, c.Collation = charset, cmp.Or(c.Collation, collation)
+		c.Charset = charset
+		c.Collation = cmp.Or(c.Collation, collation)
 	}
-	if c.Collation == "_bin" {
-		c.Collation = cmp.Or(c.Charset, "utf8mb4") + "_bin"
+	if c.Collation == binaryCollationSuffix {
+		c.Collation = cmp.Or(c.Charset, "utf8mb4") + binaryCollationSuffix
 	}
-	if c.Charset == "binary" && c.Type[0] != 'e' && c.Type[0] != 's' {
-		c.Type, c.Charset, c.Collation = strings.NewReplacer("char", "binary", "text", "blob").Replace(c.Type), "", ""
+
+	// Text in the character set binary is bytes.
+	hasLabels := strings.HasPrefix(c.Type, "enum") || strings.HasPrefix(c.Type, "set")
+	if c.Charset == "binary" && !hasLabels {
+		c.Type = toBinaryType.Replace(c.Type)
+		c.Charset = ""
+		c.Collation = ""
 	}
 }
 
-// convertColumn gives a TEXT the next size, so that it holds as many characters as before.
-func convertColumn(c *schema.Column, oldCharset string) {
+// widenConvertedText gives a TEXT the next size, so that it holds as many characters as before.
+func widenConvertedText(c *schema.Column, oldCharset string) {
 	size, isLOB := strings.CutSuffix(c.Type, "text")
-	if isLOB && size != "long" && charsets.Resolve(c.Charset).MaxWidth > charsets.Resolve(oldCharset).MaxWidth {
+	if !isLOB || size == "long" {
+		return
+	}
+	if charsets.Resolve(c.Charset).MaxWidth > charsets.Resolve(oldCharset).MaxWidth {
 		c.Type = lobSizes[slices.Index(lobSizes, size)+1] + "text"
 	}
 }

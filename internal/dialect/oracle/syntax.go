@@ -10,21 +10,92 @@ import (
 )
 
 // Syntax is Oracle's DDL, as SQL*Plus reads it.
-var Syntax = &ddl.Syntax{Client: ddl.SQLPlus, Fold: ddl.UpperCase, Type: parseType, Finish: finish,
-	Habits: change.Habits{AdoptsIndexes: true, InvisibleLosesPlace: true}}
+var Syntax = &ddl.Syntax{
+	Fold: ddl.UpperCase,
+	Lexicon: ddl.Lexicon{
+		HashInNames:  true,
+		ChosenQuotes: true,
+	},
+	Scripting: ddl.Scripting{
+		Command:         readSQLPlusCommand,
+		Terminator:      readLoneSlash,
+		StartsStatement: startsStatement,
+		BlockVerbs:      blockVerbs,
+		RoutineKinds:    ddl.NewWords("TYPE JAVA"),
+		EndsCode:        endsPLSQL,
+	},
+	Traits: ddl.Traits{
+		UntypedColumns:   true,
+		NotNullIsCheck:   true,
+		DefaultCollation: "USING_NLS_COMP",
+	},
+	Keywords: ddl.Keywords{
+		Modifiers: ddl.NewWords(`EDITIONABLE NONEDITIONABLE EDITIONING NOFORCE PRIVATE SHARED AND RESOLVE COMPILE
+			MULTIVALUE SHARDED DUPLICATED IMMUTABLE BLOCKCHAIN BIGFILE SMALLFILE`),
+		ColumnOptions: ddl.NewWords("ENCRYPT DECRYPT ANNOTATIONS"),
+		DynamicSQL:    ddl.NewWords("DBMS_SQL EXEC_DDL_STATEMENT DBMS_REDEFINITION"),
+	},
+	NoBearing: ddl.NoBearing{
+		Statements: ddl.NewWords("AUDIT NOAUDIT ASSOCIATE DISASSOCIATE"),
+		Objects: ddl.NewWords(`JAVA MLE INDEXTYPE DIMENSION ANALYTIC ATTRIBUTE HIERARCHY EDITION AUDIT
+			PLUGGABLE PFILE SPFILE CONTROLFILE DISKGROUP ROLLBACK RESTORE FLASHBACK`),
+		Actions: ddl.NewWords(`PCTFREE PCTUSED INITRANS MAXTRANS ALLOCATE DEALLOCATE SHRINK MINIMIZE NOMINIMIZE ILM
+			PARALLEL NOPARALLEL MONITORING NOMONITORING INMEMORY MEMOPTIMIZE RESULT_CACHE FLASHBACK UPGRADE ANNOTATIONS`),
+	},
+	Grammar: ddl.Grammar{
+		Statement:          readAnonymousBlock,
+		Create:             skipLOBIndex,
+		Alter:              readAlterDatabase,
+		Setting:            readSetting,
+		DatabaseOption:     readDatabaseOption,
+		AfterTableName:     skipSharing,
+		TableItem:          readTableItem,
+		TableOption:        readTableOption,
+		ColumnOption:       readColumnOption,
+		IndexOption:        readIndexOption,
+		Action:             readAction,
+		AddItem:            readAddedItem,
+		AtAction:           atAction,
+		SkipAction:         skipAction,
+		PartitioningClause: readPartitioningClause,
+		PartitionClause:    readPartitionClause,
+		BoundFunction:      DateFunction,
+	},
+	Habits: change.Habits{
+		AdoptsIndexes:       true,
+		InvisibleLosesPlace: true,
+	},
+	Type:        readTypeOrRef,
+	Finish:      finishColumn,
+	FinishTable: finishTable,
+}
 
-func finish(t *schema.Table, c *schema.Column) {
+// readTypeOrRef takes the object type after REF as part of the type's name.
+func readTypeOrRef(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) {
+	if spec.Name == "REF" {
+		spec.Path = []string{"REF " + p.QualifiedName().Name}
+	}
+	parseType(p, spec, c)
+}
+
+func finishColumn(_ *schema.Table, c *schema.Column) {
 	switch {
-	case c == nil:
-		// As in a live read, one NOLOGGING partition makes the table so.
-		catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
-			for i := range level.Partitions {
-				t.Unlogged, level.Partitions[i].Unlogged = t.Unlogged || level.Partitions[i].Unlogged, false
-			}
-		})
 	case strings.Contains(c.Default, "ISEQ$$_"): // how Navicat exports an identity column
-		c.Default, c.Identity, c.NotNull = "", schema.IdentityByDefault, true
-	case c.Default == "''":
+		c.Default = ""
+		c.Identity = schema.IdentityByDefault
+		c.NotNull = true
+	case c.Default == "''": // the empty string is NULL
 		c.Default = ""
 	}
+}
+
+// finishTable makes a table NOLOGGING if any of its partitions is, as a live read does.
+func finishTable(t *schema.Table) {
+	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+		for i := range level.Partitions {
+			part := &level.Partitions[i]
+			t.Unlogged = t.Unlogged || part.Unlogged
+			part.Unlogged = false
+		}
+	})
 }

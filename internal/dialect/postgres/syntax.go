@@ -1,40 +1,115 @@
 package postgres
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/dialect/oracle"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Syntax is PostgreSQL's DDL, as psql reads it.
-var Syntax = &ddl.Syntax{Client: ddl.Psql, Fold: ddl.LowerCase, CutsNamesAt: nameLimit, Type: parseType,
-	Habits: change.Habits{DefaultSchema: defaultSchema, PartitionsAreTables: true, NameKey: nameKey}}
+var Syntax = &ddl.Syntax{
+	Fold:        ddl.LowerCase,
+	CutsNamesAt: nameLimit,
+	Lexicon: ddl.Lexicon{
+		UnicodeNames:   true,
+		DollarQuotes:   true,
+		EscapeStrings:  true,
+		NestedComments: true,
+	},
+	Scripting: ddl.Scripting{
+		Command:         readPsqlCommand,
+		Terminator:      readBackslashG,
+		StartsStatement: startsStatement,
+		SkipRows:        skipRowsOfCopy,
+	},
+	Traits: ddl.Traits{
+		QuotedRoutines:   true,
+		EmptyTables:      true,
+		DefaultCollation: "default",
+		OrdersActions:    true,
+	},
+	Keywords: ddl.Keywords{
+		Modifiers: ddl.NewWords("UNLOGGED CONSTRAINT TRUSTED PROCEDURAL"),
+	},
+	NoBearing: ddl.NoBearing{
+		Statements: ddl.NewWords("ANALYSE CLUSTER REINDEX DISCARD LISTEN NOTIFY REASSIGN SECURITY"),
+		Objects: ddl.NewWords(`CAST COLLATION CONVERSION TRANSFORM EXTENSION LANGUAGE RULE SUBSCRIPTION
+			TEXT ACCESS FOREIGN LARGE OWNED`),
+		Actions: ddl.NewWords("OF OPTIONS"),
+	},
+	Grammar: ddl.Grammar{
+		Statement:       readStatement,
+		Create:          readCreate,
+		Alter:           readAlter,
+		Drop:            readDrop,
+		Setting:         readSetting,
+		DatabaseOption:  readDatabaseOption,
+		TableBody:       readPartitionOf,
+		TableOption:     readInherits,
+		ColumnOption:    skipColumnOption,
+		TriggerClause:   readTriggerFunction,
+		Action:          readAction,
+		PartitionClause: readForValues,
+		BoundFunction:   oracle.DateFunction, // to_date and its masks are modelled on Oracle's
+	},
+	Habits: change.Habits{
+		DefaultSchema:       defaultSchema,
+		PartitionsAreTables: true,
+		NameKey:             nameKey,
+	},
+	Type:     parseType,
+	NewState: newScriptState,
+}
 
-// nameKey makes the names that migrations rely on, such as orders_pkey.
+// keySuffixes end the names that the server makes. An index has no kind.
+var keySuffixes = map[schema.ConstraintKind]string{
+	schema.PrimaryKey: "pkey",
+	schema.Unique:     "key",
+	schema.ForeignKey: "fkey",
+	schema.Check:      "check",
+	schema.Exclusion:  "excl",
+	"":                "idx",
+}
+
+// nameKey makes the names that migrations rely on, such as orders_pkey. A name that is taken gets a number.
 func nameKey(t *schema.Table, kind schema.ConstraintKind, columns []string) string {
-	suffix := map[schema.ConstraintKind]string{schema.PrimaryKey: "pkey", schema.Unique: "key", schema.ForeignKey: "fkey",
-		schema.Check: "check", schema.Exclusion: "excl", "": "idx"}[kind]
 	if kind == schema.PrimaryKey || kind == schema.Check && len(columns) > 1 {
 		columns = nil
 	}
-	for n := 0; ; n++ {
-		table, middle, end := t.Name, strings.Join(columns, "_"), "_"+suffix+dialect.When(n > 0, fmt.Sprint(n))
-		for len(table)+len(middle)+min(len(middle), 1)+len(end) > nameLimit {
-			if len(table) > len(middle) {
-				table = table[:len(table)-1]
-			} else {
-				middle = middle[:len(middle)-1]
-			}
+	middle := strings.Join(columns, "_")
+
+	name := fitKeyName(t.Name, middle, keySuffixes[kind])
+	for n := 1; hasKeyNamed(t, name); n++ {
+		name = fitKeyName(t.Name, middle, keySuffixes[kind]+strconv.Itoa(n))
+	}
+	return name
+}
+
+// fitKeyName joins the parts of a name. Like the server, it shortens the longer of the first two until all fit.
+func fitKeyName(table, columns, suffix string) string {
+	for {
+		name := table + "_" + suffix
+		if columns != "" {
+			name = table + "_" + columns + "_" + suffix
 		}
-		name := strings.ToValidUTF8(table+dialect.When(middle != "", "_"+middle)+end, "")
-		if !slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Name == name }) &&
-			!slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return x.Name == name }) {
-			return name
+
+		switch {
+		case len(name) <= nameLimit:
+			return strings.ToValidUTF8(name, "")
+		case len(table) > len(columns):
+			table = table[:len(table)-1]
+		default:
+			columns = columns[:len(columns)-1]
 		}
 	}
+}
+
+func hasKeyNamed(t *schema.Table, name string) bool {
+	return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Name == name }) ||
+		slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return x.Name == name })
 }

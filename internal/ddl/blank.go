@@ -1,0 +1,89 @@
+package ddl
+
+import (
+	"unicode/utf8"
+
+	"github.com/driftcheck/driftcheck/internal/ddl/migration"
+)
+
+// endOfDOSFile is the Ctrl-Z with which old editors end a file.
+const endOfDOSFile = 0x1A
+
+// wideBlanks come with text that was copied from a web page or joined from several files:
+// the no-break space, the ideographic space and the byte-order mark.
+var wideBlanks = [...]string{"\u00a0", "\u3000", "\ufeff"}
+
+// wideBlank returns the length of the wide blank that starts i places ahead, or 0.
+func (l *Lexer) wideBlank(i int) int {
+	for _, blank := range wideBlanks {
+		if l.Byte(i) == int(blank[0]) && l.hasExactly(i, blank) {
+			return len(blank)
+		}
+	}
+	return 0
+}
+
+// SkipBlanks consumes white space and comments.
+func (l *Lexer) SkipBlanks() {
+	for {
+		switch c := l.Byte(0); {
+		case c == '\n', c == '\r':
+			l.Advance(1)
+			l.first = true
+		case c == ' ', c == '\t', c == '\f', c == '\v', c == endOfDOSFile:
+			l.pos++
+		case c >= utf8.RuneSelf && l.wideBlank(0) > 0:
+			l.Advance(l.wideBlank(0))
+		case c == '-' && l.Byte(1) == '-', c == '#' && l.lexicon.HashComments:
+			l.skipLineComment()
+		case c == '/' && l.Byte(1) == '*':
+			l.skipBlockComment()
+		case c == '*' && l.inExecutable && l.Byte(1) == '/':
+			l.pos += len("*/")
+			l.inExecutable = false
+		default:
+			return
+		}
+		l.spaced = true
+	}
+}
+
+// skipLineComment also consumes the undo section of a migration, if the comment starts one.
+func (l *Lexer) skipLineComment() {
+	comment := l.RestOfLine()
+	if !l.first || !migration.StartsUndo(comment) {
+		return
+	}
+	for l.Byte(0) != eof && !migration.EndsUndo(l.RestOfLine()) {
+		l.Advance(1)
+	}
+}
+
+// skipBlockComment consumes only the opening of a comment whose text the server runs.
+func (l *Lexer) skipBlockComment() {
+	if l.lexicon.ExecutableComment != nil {
+		if opening := l.lexicon.ExecutableComment(l); opening > 0 {
+			l.Advance(opening)
+			l.inExecutable = true
+			return
+		}
+	}
+
+	start := l.line
+	l.pos += len("/*")
+	for depth := 1; depth > 0; {
+		switch c := l.Byte(0); {
+		case c == eof:
+			l.failUnclosed("comment", start)
+			return
+		case c == '*' && l.Byte(1) == '/':
+			l.pos += len("*/")
+			depth--
+		case c == '/' && l.Byte(1) == '*' && l.lexicon.NestedComments:
+			l.pos += len("/*")
+			depth++
+		default:
+			l.Advance(1)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package ddl
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// createTrigger follows CREATE TRIGGER.
+func (p *Parser) createTrigger() {
+	p.Accept("IF", "NOT", "EXISTS")
+	name := p.QualifiedName()
+	trigger := schema.Trigger{Name: name.Name}
+	p.triggerEvents(&trigger)
+
+	// The others are on views, on TRUNCATE or on the database, or their text is obfuscated.
+	if trigger.Timing == "" || len(trigger.Events) == 0 {
+		return
+	}
+
+	p.Table = p.QualifiedName()
+	p.Table.Schema = cmp.Or(p.Table.Schema, name.Schema)
+	for !p.Done() && !p.IsAny("BEGIN", "DECLARE") {
+		switch {
+		case p.Syntax.Grammar.TriggerClause.reads(p, &trigger):
+		case p.Accept("DISABLE"):
+			trigger.Fires = schema.FiresNever
+		default:
+			p.Next()
+		}
+	}
+	p.Emit(change.AddTrigger{Trigger: trigger})
+}
+
+// triggerEvents reads when a trigger fires, through the ON before its table.
+func (p *Parser) triggerEvents(trigger *schema.Trigger) {
+	for !p.Done() && !p.Accept("ON") {
+		switch word := p.Next(); {
+		case word.IsAny("BEFORE", "AFTER"):
+			trigger.Timing = strings.ToLower(word.Text)
+		case word.Is("FOR"):
+			trigger.Timing = "compound"
+		case word.IsAny("INSERT", "UPDATE", "DELETE"):
+			trigger.Events = append(trigger.Events, strings.ToLower(word.Text))
+		}
+	}
+	slices.Sort(trigger.Events)
+}
+
+// alterTrigger follows ALTER TRIGGER.
+func (p *Parser) alterTrigger() {
+	op := change.AlterTrigger{Name: p.ObjectName()}
+	if p.Accept("ON") {
+		p.Table = p.QualifiedName()
+	}
+
+	switch {
+	case p.Is("ENABLE"):
+	case p.Is("DISABLE"):
+		op.Fires = schema.FiresNever
+	case p.Accept("RENAME", "TO"):
+		op.To = p.Name()
+	default:
+		return
+	}
+	p.Emit(op)
+}

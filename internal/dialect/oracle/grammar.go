@@ -1,0 +1,180 @@
+package oracle
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+func readAnonymousBlock(p *ddl.Parser) bool {
+	if !blockVerbs[p.Keyword()] {
+		return false
+	}
+	p.Block(p.Rest())
+	return true
+}
+
+// skipLOBIndex passes over a LOB's own index, which SQL Developer exports with no columns and an unclosed parenthesis.
+func skipLOBIndex(p *ddl.Parser, _ ddl.Modifiers) bool {
+	ahead := *p
+	if !ahead.Accept("INDEX") {
+		return false
+	}
+	ahead.Accept("IF", "NOT", "EXISTS")
+
+	name := ahead.QualifiedName().Name
+	return strings.HasPrefix(name, "SYS_IL") && strings.HasSuffix(name, "$$")
+}
+
+func readSetting(p *ddl.Parser, setting ddl.Setting) bool {
+	if setting.Name != "NLS_LENGTH_SEMANTICS" {
+		return false
+	}
+	p.Session.CharSemantics = strings.EqualFold(p.Value(), "CHAR")
+	return true
+}
+
+// readDatabaseOption keeps the national character set from being taken for the database's own.
+func readDatabaseOption(p *ddl.Parser, _ *change.CreateSchema) bool {
+	return p.Accept("NATIONAL", "CHARACTER", "SET")
+}
+
+// skipSharing passes over how an application container shares a table.
+func skipSharing(p *ddl.Parser) {
+	if p.Accept("SHARING", "=") {
+		p.Accept("EXTENDED")
+		p.Next()
+	}
+}
+
+func readTableItem(p *ddl.Parser, t *schema.Table) bool {
+	switch {
+	case p.Accept("SUPPLEMENTAL", "LOG"):
+		t.LogGroups = append(t.LogGroups, readLogGroups(p)...)
+	case p.Is("SCOPE", "FOR"), p.Is("REF", "("):
+		p.SkipItem()
+	default:
+		return false
+	}
+	return true
+}
+
+func readTableOption(p *ddl.Parser, d *ddl.TableDefinition) bool {
+	switch {
+	case p.Accept("ORGANIZATION", "EXTERNAL"):
+		p.Emit(change.Declare{})
+		d.Finished = true
+	case p.Accept("ORGANIZATION", "INDEX"):
+		d.Table.Storage = "index-organized"
+	case p.Accept("TABLESPACE"):
+		readTablespace(p, d.Table)
+	case p.IsAny("LOGGING", "NOLOGGING"):
+		d.Table.Unlogged = p.Next().Is("NOLOGGING")
+	case atEnableKey(p):
+		p.EnableAction()
+	case p.Accept("STORE", "AS"):
+		skipLOBStorage(p)
+	default:
+		return false
+	}
+	return true
+}
+
+func readTablespace(p *ddl.Parser, t *schema.Table) {
+	if p.AtVariable() {
+		return // it is filled in at deployment
+	}
+	name := strings.ToUpper(p.Value())
+	if !slices.Contains(t.Tablespaces, name) {
+		t.Tablespaces = append(t.Tablespaces, name)
+	}
+}
+
+// skipLOBStorage follows STORE AS, whose parentheses hold a LOGGING and a TABLESPACE that are not the table's.
+func skipLOBStorage(p *ddl.Parser) {
+	for !p.Done() && !p.IsAny("(", "PARTITION", "TABLESPACE", "NOLOGGING") {
+		p.Next()
+	}
+	p.SkipGroup()
+}
+
+func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
+	switch {
+	case p.Accept("DEFAULT", "ON", "NULL"):
+		skipForInsert(p)
+		c.Default = p.DefaultValue()
+		c.DefaultOnNull = true
+		c.NotNull = true
+		c.StatesDefault = true
+		c.StatesNull = true
+	case p.Accept("GENERATED", "BY", "DEFAULT"):
+		c.DefaultOnNull = p.Accept("ON", "NULL")
+		skipForInsert(p)
+		p.GeneratedAs(c, schema.IdentityByDefault)
+	default:
+		return skipColumnOption(p)
+	}
+	return true
+}
+
+func skipForInsert(p *ddl.Parser) {
+	if !p.Accept("FOR", "INSERT", "ONLY") {
+		p.Accept("FOR", "INSERT", "AND", "UPDATE")
+	}
+}
+
+// skipColumnOption consumes a clause that has no bearing, and reports whether it did.
+func skipColumnOption(p *ddl.Parser) bool {
+	switch {
+	case p.AcceptAny("SORT", "DECRYPT", "RESERVABLE", "SALT", "NO"), p.Accept("WITH", "ROWID"):
+	case p.Accept("ANNOTATIONS"):
+		p.Group()
+	case p.Accept("SCOPE", "IS"), p.Accept("DOMAIN"):
+		p.Path()
+	case p.Accept("ENCRYPT"):
+		for p.Peek().Kind == ddl.String || p.IsAny("USING", "NO", "SALT") {
+			p.Next()
+		}
+		if p.Accept("IDENTIFIED", "BY") {
+			p.Next()
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func readIndexOption(p *ddl.Parser, index *schema.Index) bool {
+	switch {
+	case p.Accept("INDEXTYPE"):
+		index.Method = "domain"
+	case p.Accept("UNUSABLE"):
+		index.Unusable = true
+	default:
+		return false
+	}
+	return true
+}
+
+func readPartitioningClause(p *ddl.Parser, level *schema.Partitioning) bool {
+	switch {
+	case p.Accept("AUTOMATIC"):
+		level.Automatic = true
+	case p.Accept("STORE", "IN"), p.Accept("OVERFLOW", "STORE", "IN"):
+		p.Group()
+	default:
+		return false
+	}
+	return true
+}
+
+func readPartitionClause(p *ddl.Parser, part *schema.Partition) bool {
+	if !p.Accept("NOLOGGING") {
+		return false
+	}
+	part.Unlogged = true
+	return true
+}

@@ -1,0 +1,163 @@
+package starrocks
+
+import (
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/dialect/mysql"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
+	switch {
+	case p.IsAny(aggregates...):
+		c.Clauses = p.Next().Text
+	case p.Accept("KEY"):
+		c.Clauses = keyWord
+	case p.Accept("NONE"):
+	default:
+		return mysql.ReadOnUpdate(p, c)
+	}
+	return true
+}
+
+// skipIndex passes over an index, which only speeds up queries.
+func skipIndex(p *ddl.Parser) bool {
+	if !p.Is("INDEX") {
+		return false
+	}
+	p.SkipItem()
+	return true
+}
+
+func readTableOption(p *ddl.Parser, d *ddl.TableDefinition) bool {
+	t := d.Table
+	layout := layoutOf(t)
+	switch {
+	case p.Accept("DUPLICATE", "KEY"):
+		layout.SortBy = readColumnList(p)
+	case p.IsAny("UNIQUE", "PRIMARY", "AGGREGATE") && p.Ahead(1).Is("KEY"):
+		t.Storage = strings.ToLower(p.Keyword())
+		p.Advance(2)
+		layout.Rows = schema.Replaces
+		layout.Key = readColumnList(p)
+	case p.Accept("ORDER", "BY"), p.Accept("CLUSTER", "BY"):
+		columns := readColumnList(p)
+		if len(layout.SortBy) == 0 {
+			layout.SortBy = columns
+		}
+	case p.Accept("ENGINE"):
+		p.Value()
+	case p.Accept("DISTRIBUTED", "BY", "HASH"):
+		layout.BucketBy = readColumnList(p)
+	case p.Accept("AUTO", "PARTITION", "BY"):
+		p.AcceptAny("RANGE", "LIST")
+		layout.PartitionBy = readPartitionExpressions(p)
+	case p.Accept("PARTITION", "BY"):
+		if p.IsAny("RANGE", "LIST") {
+			t.Partitioning = readPartitioning(p)
+		} else {
+			layout.PartitionBy = readPartitionExpressions(p)
+		}
+	case p.Accept("PROPERTIES"):
+		readProperties(p.Sub(p.Group()), t)
+	default:
+		return false
+	}
+	return true
+}
+
+func readColumnList(p *ddl.Parser) []schema.IndexPart { return catalog.Parts(p.Names(), nil) }
+
+// dynamicInterval stands for the partitions that the engine adds ahead of time.
+const dynamicInterval = "dynamic"
+
+func readProperties(list *ddl.Parser, t *schema.Table) {
+	// Dynamic partitions are on once they have a unit, unless they are turned off.
+	hasUnit := false
+	enabled := ""
+	for !list.Done() {
+		property := strings.ToLower(list.Value())
+		setting := strings.ToLower(list.Value())
+		list.Accept(",")
+
+		switch property {
+		case "light_schema_change":
+			t.Layout.HeavySchemaChange = setting == "false"
+		case withoutKeys:
+			if setting == "true" && !hasKeyColumns(t.Layout) {
+				t.Storage = unsorted
+			}
+		case "dynamic_partition.time_unit":
+			hasUnit = true
+		case "dynamic_partition.enable":
+			enabled = setting
+		}
+	}
+
+	isDynamic := enabled == "true" || enabled == "" && hasUnit
+	if isDynamic && t.Partitioning != nil {
+		t.Partitioning.Interval = dynamicInterval
+	}
+}
+
+// upkeepVerbs start the actions that change only how rows are stored.
+var upkeepVerbs = ddl.NewWords("COMPACT CUMULATIVE BASE DISTRIBUTED")
+
+func readAction(p *ddl.Parser) bool {
+	switch {
+	case p.Accept("SWAP", "WITH"):
+		p.SwapWith(p.SiblingName())
+	case p.Accept("REPLACE", "WITH", "TABLE"):
+		readReplaceWith(p)
+	case p.Is("MODIFY", "COLUMN") && p.Ahead(3).Is("COMMENT"): // unlike any other MODIFY, it keeps the rest
+		p.Advance(2)
+		name := p.Name()
+		p.Expect("COMMENT")
+		p.Emit(change.AlterColumn{Name: name, Comment: new(p.Value())})
+	case atUpkeep(p):
+		p.SkipListAction()
+	default:
+		return false
+	}
+	return true
+}
+
+// atUpkeep looks far enough to tell an action of no bearing from one on a column called rollup or comment.
+func atUpkeep(p *ddl.Parser) bool {
+	third := p.Ahead(2)
+	switch {
+	case p.Is("ADD", "ROLLUP"):
+		return p.Ahead(3).Is("(") && p.Ahead(4).IsName()
+	case p.Is("DROP", "ROLLUP"), p.Is("RENAME", "ROLLUP"):
+		return third.IsName() && !third.Is("TO")
+	case p.Is("MODIFY", "COMMENT"):
+		return third.Kind == ddl.String
+	}
+	return upkeepVerbs[p.Keyword()] || p.Is("MODIFY", "DISTRIBUTION", "DISTRIBUTED")
+}
+
+// readReplaceWith follows Doris's REPLACE WITH TABLE, which swaps unless it is told not to.
+func readReplaceWith(p *ddl.Parser) {
+	other := p.SiblingName()
+	swaps := true
+	if p.Accept("PROPERTIES") {
+		p.List(func() {
+			property := p.Value()
+			setting := p.Value()
+			if property == "swap" {
+				swaps = !strings.EqualFold(setting, "false")
+			}
+		})
+	}
+	p.Accept("FORCE")
+
+	if swaps {
+		p.SwapWith(other)
+		return
+	}
+	p.Emit(change.DropTable{})
+	p.EmitOn(other, change.RenameTable{To: p.Table})
+}
