@@ -1,0 +1,168 @@
+// Package proposal reads a proposed change: DDL scripts, or a JSON request for a new table.
+//
+// A plan prints the user's statements as its steps, so the reading is stricter than that of a
+// schema file. A statement that is not understood is an error and not a gap, the statements that
+// change only rows are kept, and text that may hold a password is withheld. A request is rendered
+// as DDL and read back, so that from there on it is a script like any other.
+package proposal
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Reader reads one side's scripts.
+type Reader struct {
+	Dialect *dialect.Dialect
+	// Catalog is the side as it is now, for which a request's DDL is written.
+	Catalog *schema.Catalog
+	Files   fs.FS
+	Stdin   io.Reader
+
+	// Statements and Caveats are what Read has found.
+	Statements []*Statement
+	Caveats    []schema.Caveat
+
+	script ddl.Script
+	// missingInclude is set once a script has named a file that is not there.
+	missingInclude error
+	// loggingOff is set while the scripts have switched their session's logging off.
+	loggingOff bool
+}
+
+// Read takes files, folders and "-" in order. What it cannot be sure of is an error.
+func (r *Reader) Read(names []string) error {
+	r.script = ddl.Script{
+		Syntax:   r.Dialect.Syntax,
+		Files:    r.Files,
+		KeepText: true,
+		Each:     r.addStatement,
+		Missing: func(name string, where schema.Location) {
+			r.missingInclude = fmt.Errorf("%s: it runs %s, which was not found", where, name)
+		},
+	}
+
+	for _, name := range names {
+		err := r.readInput(name)
+		if err != nil || r.missingInclude != nil {
+			return errors.Join(err, r.missingInclude)
+		}
+	}
+
+	switch {
+	case len(r.Statements) > 0 || len(names) == 0:
+		return nil
+	case len(names) == 1:
+		return fmt.Errorf("%s holds no statement; give the change as %s DDL, or as a JSON request", names[0], r.Dialect.Title)
+	}
+	return errors.New("none of the change's files holds a statement")
+}
+
+func (r *Reader) readInput(name string) error {
+	if name == "-" && r.Stdin != nil {
+		text, err := io.ReadAll(textfile.NewReader(r.Stdin))
+		if err != nil {
+			return fmt.Errorf("stdin: %w", err)
+		}
+		return r.readText("stdin", string(text))
+	}
+
+	if r.Files == nil {
+		return fmt.Errorf("%s: no files were given to read it from", name)
+	}
+	if info, err := fs.Stat(r.Files, name); err == nil && info.IsDir() {
+		return r.readFolder(name)
+	}
+	text, err := textfile.Read(r.Files, name)
+	if err != nil {
+		return err
+	}
+	return r.readText(name, text)
+}
+
+// readFolder takes the requests first, since the scripts may go on to alter their tables.
+func (r *Reader) readFolder(folder string) error {
+	before := len(r.Statements)
+	if err := r.readRequestsIn(folder); err != nil {
+		return err
+	}
+	hasRequests := len(r.Statements) > before
+
+	scripts, err := ddl.Scripts(r.Files, folder)
+	if len(scripts) == 0 && hasRequests {
+		return nil // Scripts refuses a folder that has none
+	}
+	if err != nil {
+		return err
+	}
+	for _, script := range scripts {
+		if err := r.script.ReadFile(script); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readRequestsIn passes over hidden folders, and the JSON files of other tools.
+func (r *Reader) readRequestsIn(folder string) error {
+	return fs.WalkDir(r.Files, folder, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && path != folder && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case entry.IsDir() || !strings.HasSuffix(strings.ToLower(path), ".json"):
+			return nil
+		}
+
+		text, err := textfile.Read(r.Files, path)
+		if err != nil {
+			return err
+		}
+		if !strings.Contains(strings.ToLower(text), `"table_name"`) {
+			return nil
+		}
+		return r.readText(path, text)
+	})
+}
+
+func (r *Reader) readText(name, text string) error {
+	start := strings.TrimSpace(text)
+	if strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
+		return r.readRequests(name, text)
+	}
+	return r.script.Read(name, strings.NewReader(text))
+}
+
+func (r *Reader) addStatement(parsed change.Statement) error {
+	if parsed.Err != nil {
+		return fmt.Errorf("%s: %w", parsed.Location, parsed.Err)
+	}
+	if parsed.Dynamic {
+		return fmt.Errorf("%s: it runs DDL from a block of code, so what it does cannot be known; write the statements out",
+			parsed.Location)
+	}
+	tokens := ddl.Tokenize(r.Dialect.Syntax, parsed.Text)
+	if len(tokens) == 0 {
+		return nil
+	}
+
+	statement := newStatement(parsed, tokens)
+	if statement.Verb == "SET" {
+		if off, found := loggingSetting(r.Dialect.Syntax, tokens); found {
+			r.loggingOff = off
+		}
+	}
+	statement.Unlogged = r.loggingOff
+	r.Statements = append(r.Statements, statement)
+	return nil
+}
