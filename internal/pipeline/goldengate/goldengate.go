@@ -1,234 +1,105 @@
-// Package goldengate reads Oracle GoldenGate's parameter files, definitions
-// files and GGSCI output. No message repeats a line of them, since they hold passwords.
 package goldengate
 
 import (
 	"cmp"
-	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Product is GoldenGate.
-var Product = &pipeline.Product{Kind: "goldengate", Build: build, Recognise: func(f pipeline.File) bool { return kindOf(f) != unknownFile },
-	Settings: append([]string{"format-release", "timezone"}, switches...)}
-
-// switches are the parameters that can be set without a file.
-var switches = []string{"ddl", "assumetargetdefs", "handlecollisions", "gettruncates", "suppresstriggers", "allownonvalidatedkeys"}
-
-type fileKind uint8
-
-const (
-	unknownFile fileKind = iota
-	parameterFile
-	globalsFile
-	definitionsFile
-	transcriptFile
-)
-
-var (
-	headerLine     = regexp.MustCompile(`(?im)^[ \t]*(EXTRACT|REPLICAT)[ \t]+[\w$#{}]+[ \t]*(--.*)?$`)
-	statementLine  = regexp.MustCompile(`(?im)^[ \t]*(TABLE|MAP)[ \t]+\S+\.\S`)
-	globalsLine    = regexp.MustCompile(`(?im)^[ \t]*(GGSCHEMA|CHECKPOINTTABLE|NO_USE_TRAILDEFS|ALLOWNONVALIDATEDKEYS|EXCLUDEWILDCARDOBJECTSONLY|NAMEMATCH\w+)\b`)
-	otherProgram   = regexp.MustCompile(`(?im)^[ \t]*(PORT[ \t]+\d|DEFSFILE\b)`)
-	definitionLine = regexp.MustCompile(`(?im)^[ \t]*Definition for table`)
-	transcriptLine = regexp.MustCompile(`(?im)supplemental (redo|transaction) log data|supplementally logged|Schema level supplemental|` +
-		`^\s*Program\s+Status\s+Group|^\s*(EXTRACT|REPLICAT)[ \t]+(RUNNING|STOPPED|ABENDED)[ \t]+\w|` +
-		`(Last Started|Initialized)\s.*Status|^\s*Hdr-Ind\s*:|Len\s+\d+\s+RBA`)
-)
-
-func kindOf(f pipeline.File) fileKind {
-	switch extension := strings.ToLower(path.Ext(f.Name)); {
-	case f.InFolder && !slices.Contains([]string{".prm", ".def", ".defs", ".txt", ""}, extension): // reports, backups and included files
-	case definitionLine.MatchString(f.Text):
-		return definitionsFile
-	case transcriptLine.MatchString(f.Text) && extension != ".prm":
-		return transcriptFile
-	case headerLine.MatchString(f.Text) && (!f.InFolder || extension == ".prm"):
-		return parameterFile
-	case strings.EqualFold(path.Base(f.Name), "GLOBALS") || !f.InFolder && (globalsLine.MatchString(f.Text) || otherProgram.MatchString(f.Text)):
-		return globalsFile
-	case statementLine.MatchString(f.Text) && !f.InFolder:
-		return parameterFile
-	}
-	return unknownFile
-}
-
-// chain is all the processes and evidence that were given.
-type chain struct {
-	pipeline.Input
-	flow *pipeline.Pipeline
-	// byRole holds the Extracts, the pumps and the Replicats.
-	byRole      [3][]*process
-	globals     map[string]bool
-	definitions map[string]*definitions // by the file's base name
-	trandata    trandata
-	transcripts []pipeline.File
-	state       state
-	targets     map[string][]*schema.Table
-	foldsUp     bool
+var Product = &pipeline.Product{
+	Kind:      "goldengate",
+	Recognise: func(file pipeline.File) bool { return kindOf(file) != unknownFile },
+	Settings:  slices.Concat([]string{settingFormatRelease, settingTimeZone}, switchSettings),
+	Build:     build,
 }
 
 func build(in pipeline.Input) (*pipeline.Pipeline, error) {
-	g := &chain{Input: in, globals: map[string]bool{}, definitions: map[string]*definitions{}, foldsUp: in.Source.Syntax.Fold == ddl.UpperCase}
-	for _, key := range switches {
-		on, err := in.Settings.Choice(key, "", "on", "off", "true", "false", "override")
-		if err != nil {
-			return nil, err
-		}
-		g.globals[strings.ToUpper(key)] = on == "on" || on == "true" || on == "override"
-	}
-	if text := in.Settings["format-release"]; text != "" && release(text) == 0 {
-		return nil, fmt.Errorf("format-release cannot be %.20q; write it like 12.1 or 19.1", text)
-	}
-	if err := g.readFiles(); err != nil {
+	d, err := newDeployment(in)
+	if err != nil {
 		return nil, err
 	}
-	g.flow = &pipeline.Pipeline{Applier: "Replicat", Route: g.routeAsRunning, React: react, Relog: g.relog, NameKey: g.nameKey, Ignores: isOwnTable,
-		Handle: g.handle, Procedure: g.procedureAsRunning,
-		Traits: pipeline.Traits{Lookup: pipeline.ByLoggedKey, Triggers: schema.On, Cascades: schema.On, OverridesIdentity: true, ExactNames: g.globals["NAMEMATCHEXACT"],
-			Keys: pipeline.KeyPolicy{Strict: true, Pseudo: true, Validated: !g.globals["ALLOWNONVALIDATEDKEYS"]}}}
-	if g.globals["SUPPRESSTRIGGERS"] || len(g.byRole[pipeline.Applies]) > 0 && !slices.ContainsFunc(g.byRole[pipeline.Applies], func(p *process) bool { return !p.flags["SUPPRESSTRIGGERS"] }) {
-		g.flow.Triggers = schema.Off
+
+	d.pipeline = &pipeline.Pipeline{
+		Applier:   "Replicat",
+		Traits:    d.traits(),
+		Route:     d.routeWithRestarts,
+		React:     react,
+		Relog:     d.relog,
+		NameKey:   d.nameKey,
+		Ignores:   isOwnTable,
+		Handle:    d.handle,
+		Procedure: d.procedure,
 	}
-	if g.trandata.given() {
-		g.flow.Logged = g.logged
+	if !d.trandata.isEmpty() {
+		d.pipeline.Logged = d.logged
 	}
-	g.review()
-	return g.flow, g.readState()
+
+	d.noteMissingRoles()
+	d.pipeline.Problems = slices.Concat(d.parameterProblems(), d.logdumpProblems(), d.failedProcesses())
+	return d.pipeline, nil
 }
 
-func (g *chain) readFiles() error {
-	var processes []*process
-	for _, f := range g.Files {
-		switch kind := kindOf(f); kind {
-		case definitionsFile:
-			defs, err := parseDefinitions(f.Name, f.Text)
-			if err != nil {
-				return err
-			}
-			g.definitions[path.Base(f.Name)] = defs
-		case transcriptFile:
-			g.trandata.read(f.Text)
-			g.transcripts = append(g.transcripts, f)
-		default:
-			tokens, err := expand(g.FS, f.Name, f.Text)
-			if err != nil {
-				return err
-			}
-			p, err := parseProcess(f.Name, tokens)
-			if err != nil {
-				return err
-			}
-			for flag := range p.flags {
-				g.globals[flag] = g.globals[flag] || kind == globalsFile
-			}
-			if kind == parameterFile {
-				processes = append(processes, p)
-			}
-		}
+func (d *deployment) traits() pipeline.Traits {
+	traits := pipeline.Traits{
+		Keys:              pipeline.KeyPolicy{Strict: true, Pseudo: true, Validated: !d.settings.allowNonValidatedKeys},
+		Lookup:            pipeline.ByLoggedKey,
+		Triggers:          schema.On,
+		Cascades:          schema.On,
+		OverridesIdentity: true,
+		ExactNames:        d.settings.exactNames,
 	}
-	processes = g.withoutLoads(processes)
-	local := slices.ContainsFunc(processes, func(p *process) bool { return slices.ContainsFunc(p.trails, func(t trail) bool { return !t.remote }) })
-	for _, p := range processes {
-		// Nothing in a file says that it is a pump: that is decided when the group is added.
-		sendsOn := len(p.trails) > 0 && p.trails[0].remote && local && !p.flags["TRANLOGOPTIONS"] && p.ddl == nil
-		if p.role == pipeline.Captures && (p.flags["PASSTHRU"] || sendsOn) {
-			p.role = pipeline.Relays
-		}
-		g.byRole[p.role] = append(g.byRole[p.role], p)
+	if d.suppressesTriggers() {
+		traits.Triggers = schema.Off
 	}
-	return g.loadDefinitions()
+	return traits
 }
 
-// withoutLoads drops the processes of a first load, which often stay in dirprm and carry no later change.
-func (g *chain) withoutLoads(processes []*process) []*process {
-	lasting := slices.DeleteFunc(slices.Clone(processes), func(p *process) bool {
-		return p.flags["SOURCEISTABLE"] || p.flags["SOURCEISFILE"] || p.flags["SPECIALRUN"] ||
-			p.role == pipeline.Applies && slices.ContainsFunc(processes, func(loader *process) bool { return loader.loads != "" && loader.loads == p.name })
-	})
-	if len(lasting) == 0 {
-		return processes
-	}
-	return lasting
+// suppressesTriggers reports whether no Replicat fires triggers.
+func (d *deployment) suppressesTriggers() bool {
+	replicats := d.processes[pipeline.Applies]
+	someFire := slices.ContainsFunc(replicats, func(p *process) bool { return !p.switches.suppressTriggers })
+	return d.settings.suppressTriggers || len(replicats) > 0 && !someFire
 }
 
-// review finds the problems that belong to no table of the source.
-func (g *chain) review() {
-	tables, reported := pipeline.TablesOf(g.Source.Catalog), map[schema.Name]bool{}
-	for role, processes := range g.byRole {
-		if len(processes) == 0 && role != int(pipeline.Relays) {
-			g.caveat([]string{"which tables are captured", "", "which tables are mapped"}[role], "no such parameter file was given")
-		}
-		for _, p := range processes {
-			g.flow.Problems = append(g.flow.Problems, p.problems...)
-			for _, s := range p.statements {
-				name := schema.Name{Schema: s.source.schema.spelled(g.foldsUp), Name: s.source.table.spelled(g.foldsUp)}
-				if s.source.isWild() || reported[name] || !tables.Lacks(name) || g.renamedTo(name) {
-					continue
-				}
-				reported[name] = true
-				g.flow.Problems = append(g.flow.Problems, pipeline.Problem{Kind: pipeline.NamesNothing, Table: name, Object: p.title(), Source: "absent", Stops: true, Location: s.at,
-					Message: fmt.Sprintf("%s names %s, which is not on the source. The process can fail at its next start with OGG-00423.", p.title(), name),
-					Fix:     pipeline.Tell("correct or remove the statement at %s", s.at)})
-			}
-		}
-	}
-	if g.globals["HANDLECOLLISIONS"] {
-		given := &process{role: pipeline.Applies}
-		given.errorHandling(&given.current, token{text: "HANDLECOLLISIONS"}, nil)
-		given.problems[0].Fix = nil
-		g.flow.Problems = append(g.flow.Problems, given.problems...)
-	}
-}
-
-// renamedTo reports whether an Extract sends some table under this name, which a MAP then uses.
-func (g *chain) renamedTo(name schema.Name) bool {
-	return slices.ContainsFunc(slices.Concat(g.byRole[pipeline.Captures], g.byRole[pipeline.Relays]), func(p *process) bool {
-		return p.flags[renames] && slices.ContainsFunc(p.statements, func(s statement) bool { return s.target.table.text != "" && s.target.matches(name) })
-	})
-}
-
-// renames is set among the flags of a process that has a TABLE with a TARGET.
-const renames = "TABLE TARGET"
-
-func (g *chain) caveat(what, why string) {
-	if caveat := (schema.Caveat{What: what, Why: why}); !slices.Contains(g.flow.Caveats, caveat) {
-		g.flow.Caveats = append(g.flow.Caveats, caveat)
-	}
-}
-
-func react(f dialect.Fault, d *pipeline.Delivery, usual dialect.Reaction) dialect.Reaction {
-	wrapped := func(code string) dialect.Reaction {
-		return dialect.Reaction{Code: code + dialect.When(usual.Code != "", " or "+usual.Code)}
-	}
+// react gives the error with which Replicat stops on a faulty write. It finds some faults before the target does.
+func react(fault dialect.Fault, delivery *pipeline.Delivery, usual dialect.Reaction) dialect.Reaction {
 	switch {
-	case f == dialect.NoTable:
+	case fault == dialect.NoTable:
 		return dialect.Reaction{Code: "OGG-00199"}
-	case f == dialect.KeyUnmapped:
+	case fault == dialect.KeyUnmapped:
 		return dialect.Reaction{Code: "OGG-00918"}
-	case f == dialect.NoColumn && d.Binding == pipeline.ByPosition:
+	case fault == dialect.NoColumn && delivery.Binding == pipeline.ByPosition:
 		return dialect.Reaction{Code: "OGG-01161"}
-	case f == dialect.NoColumn:
+	case fault == dialect.NoColumn:
 		return dialect.Reaction{Silently: "is left out by Replicat"}
-	case f == dialect.BadCharacter:
+	case fault == dialect.BadCharacter:
 		return dialect.Reaction{Code: "OGG-03517"}
-	case f == dialect.TooLong && usual.Silently == "":
-		return wrapped("OGG-01163")
+	case fault == dialect.TooLong && usual.Silently == "":
+		if usual.Code == "" {
+			return dialect.Reaction{Code: "OGG-01163"}
+		}
+		return dialect.Reaction{Code: "OGG-01163 or " + usual.Code}
+	default:
+		usual.Code = cmp.Or(usual.Code, "OGG-01296")
+		return usual
 	}
-	usual.Code = cmp.Or(usual.Code, "OGG-01296")
-	return usual
 }
 
-// isOwnTable knows checkpoint and heartbeat tables.
-func isOwnTable(t *schema.Table) bool {
-	column := func(i int, name string) bool { return i < len(t.Columns) && strings.EqualFold(t.Columns[i].Name, name) }
-	return column(0, "GROUP_NAME") && column(1, "GROUP_KEY") || strings.HasPrefix(strings.ToUpper(t.Name), "GG_HEARTBEAT")
+// isOwnTable recognises checkpoint and heartbeat tables.
+func isOwnTable(table *schema.Table) bool {
+	return isCheckpointTable(table) || isHeartbeatTable(table.Name)
+}
+
+func isCheckpointTable(table *schema.Table) bool {
+	columns := table.Columns
+	return len(columns) >= 2 && strings.EqualFold(columns[0].Name, "GROUP_NAME") && strings.EqualFold(columns[1].Name, "GROUP_KEY")
+}
+
+func isHeartbeatTable(name string) bool {
+	return strings.HasPrefix(strings.ToUpper(name), "GG_HEARTBEAT")
 }

@@ -13,68 +13,118 @@ import (
 )
 
 var (
-	recordName   = regexp.MustCompile(`(?i)^\s*Name:\s*(\S+\.\S+)`)
-	recordColumn = regexp.MustCompile(`(?i)^\s*Column\s+(\d+)\s+\(x[0-9a-f]+\)`)
+	recordNameLine   = regexp.MustCompile(`(?i)^\s*Name:\s*(\S+\.\S+)`)
+	recordColumnLine = regexp.MustCompile(`(?i)^\s*Column\s+(\d+)\s+\(x[0-9a-f]+\)`)
 )
 
-// dumped is what logdump showed of one table.
-type dumped struct {
+// dumpedTable is what logdump showed of the records of one table.
+type dumpedTable struct {
 	name schema.Name
-	// highest is the greatest column number, from 0; -1 if no column was shown.
-	highest int
-	at      schema.Location
+	at   schema.Location
+	// highestColumn is the greatest column number, counted from 0, or noColumn.
+	highestColumn int
 }
 
-func parseLogdump(f pipeline.File, foldsUp bool) (tables []*dumped) {
-	var current *dumped
-	for i, line := range strings.Split(f.Text, "\n") {
-		if m := recordName.FindStringSubmatch(line); m != nil {
-			written := parseName(m[1])
-			name := schema.Name{Schema: written.schema.spelled(foldsUp), Name: written.table.spelled(foldsUp)}
-			at := slices.IndexFunc(tables, func(d *dumped) bool { return d.name == name })
-			if at < 0 {
-				at, tables = len(tables), append(tables, &dumped{name, -1, schema.Location{File: f.Name, Line: i + 1}})
+const noColumn = -1
+
+func parseLogdump(file pipeline.File, f folding) []*dumpedTable {
+	var tables []*dumpedTable
+	var current *dumpedTable
+	for i, line := range strings.Split(file.Text, "\n") {
+		if match := recordNameLine.FindStringSubmatch(line); match != nil {
+			name := parseName(match[1]).stored(f)
+			if known := slices.IndexFunc(tables, func(table *dumpedTable) bool { return table.name == name }); known >= 0 {
+				current = tables[known]
+			} else {
+				current = &dumpedTable{name: name, at: schema.Location{File: file.Name, Line: i + 1}, highestColumn: noColumn}
+				tables = append(tables, current)
 			}
-			current = tables[at]
-		} else if m := recordColumn.FindStringSubmatch(line); m != nil && current != nil {
-			n, _ := strconv.Atoi(m[1]) // an absurd number is still the highest
-			current.highest = max(current.highest, n)
+		} else if match := recordColumnLine.FindStringSubmatch(line); match != nil && current != nil {
+			number, _ := strconv.Atoi(match[1]) // an absurd number is still the highest
+			current.highestColumn = max(current.highestColumn, number)
 		}
 	}
 	return tables
 }
 
-// readLogdump holds the records in a trail against the definitions and the maps.
-func (g *chain) readLogdump(f pipeline.File) {
-	for _, d := range parseLogdump(f, g.foldsUp) {
-		var table *schema.Table
-		for _, t := range g.Source.Catalog.Tables {
-			if strings.EqualFold(t.Name, d.name.Name) && (t.Schema == "" || strings.EqualFold(t.Schema, d.name.Schema)) {
-				table = t
+// logdumpProblems holds the records in a trail against the source's tables and the maps.
+func (d *deployment) logdumpProblems() []pipeline.Problem {
+	var problems []pipeline.Problem
+	for _, transcript := range d.transcripts {
+		for _, dumped := range parseLogdump(transcript, d.folding) {
+			table := d.sourceTable(dumped.name)
+			if d.onlyLogdumpShowsUnmapped(dumped.name, table) {
+				problems = append(problems, unmappedRecordsProblem(dumped))
+			} else if table != nil && dumped.highestColumn >= len(timeline.StoredColumns(table)) {
+				problems = append(problems, wideRecordProblem(dumped, table))
 			}
 		}
-		hits, excluded := g.taking(pipeline.Applies, d.name)
-		unmapped := len(hits) == 0 && !excluded && (len(g.byRole[pipeline.Applies]) > 0 || table == nil)
-		problem := pipeline.Problem{Table: d.name, Object: "logdump", Location: d.at}
-		switch {
-		case unmapped && !isOwnTable(&schema.Table{Name: d.name.Name}) && (table == nil || !g.reportsUnmapped(table)):
-			problem.Kind, problem.Source, problem.Fix = pipeline.NeverApplied, "in the trail", pipeline.Tell("map %s and load it afresh, or exclude it by name", d.name)
-			problem.Message = fmt.Sprintf("The trail has records of %s, which nothing is known to map. Replicat passes over such records with no message.", d.name)
-		case table != nil && d.highest >= len(timeline.StoredColumns(table)):
-			problem.Kind, problem.Stops, problem.Table = pipeline.StaleDefinition, true, table.ID()
-			problem.Source, problem.Target = fmt.Sprint("column number ", d.highest), fmt.Sprint(len(timeline.StoredColumns(table)), " columns")
-			problem.Message = fmt.Sprintf("A record of %s has %s, counting from 0, and its definition has %s. Replicat stops on it with OGG-01161.", table.Name, problem.Source, problem.Target)
-			problem.Fix = pipeline.Tell("give Replicat the definition that %s had when the record was written, until it is past the record", table.Name)
-		default:
-			continue
+	}
+	return problems
+}
+
+// sourceTable finds the last table of the source that has a name in any case, or returns nil.
+func (d *deployment) sourceTable(name schema.Name) *schema.Table {
+	for _, table := range slices.Backward(d.source.Catalog.Tables) {
+		if strings.EqualFold(table.Name, name.Name) && isInSchema(table, name.Schema) {
+			return table
 		}
-		g.flow.Problems = append(g.flow.Problems, problem)
+	}
+	return nil
+}
+
+// onlyLogdumpShowsUnmapped reports whether nothing maps the records of a name, and no route says so already.
+// table is nil when the source has none of that name.
+func (d *deployment) onlyLogdumpShowsUnmapped(name schema.Name, table *schema.Table) bool {
+	isMapped := len(d.selections(pipeline.Applies, name, nil)) > 0
+	if isMapped || d.excludes(pipeline.Applies, name, nil) || isHeartbeatTable(name.Name) {
+		return false
+	}
+	if table == nil {
+		return true
+	}
+	return d.hasRole(pipeline.Applies) && !endsAtReplicat(d.route(table))
+}
+
+// endsAtReplicat reports whether the first stage that does not pass a table is the Replicat.
+func endsAtReplicat(route pipeline.Route) bool {
+	for _, stage := range route.Stages {
+		if !stage.Passes {
+			return stage.Role == pipeline.Applies
+		}
+	}
+	return false
+}
+
+func unmappedRecordsProblem(dumped *dumpedTable) pipeline.Problem {
+	return pipeline.Problem{
+		Kind:     pipeline.NeverApplied,
+		Variant:  variantUnmappedRecords,
+		Table:    dumped.name,
+		Object:   objectLogdump,
+		Source:   factInTrail,
+		Location: dumped.at,
+		Message: fmt.Sprintf("The trail has records of %s, which nothing is known to map. "+
+			"Replicat passes over such records with no message.", dumped.name),
+		Fix: pipeline.Tell("map %s and load it afresh, or exclude it by name", dumped.name),
 	}
 }
 
-// reportsUnmapped reports whether the table's own route already ends at the Replicat.
-func (g *chain) reportsUnmapped(t *schema.Table) bool {
-	stages := g.route(t).Stages
-	at := slices.IndexFunc(stages, func(s pipeline.Stage) bool { return !s.Passes })
-	return at >= 0 && stages[at].Role == pipeline.Applies
+func wideRecordProblem(dumped *dumpedTable, table *schema.Table) pipeline.Problem {
+	inRecord := fmt.Sprintf(factColumnNumber, dumped.highestColumn)
+	inDefinition := fmt.Sprintf(factColumnCount, len(timeline.StoredColumns(table)))
+	return pipeline.Problem{
+		Kind:     pipeline.StaleDefinition,
+		Variant:  variantRecordTooWide,
+		Stops:    true,
+		Table:    table.ID(),
+		Object:   objectLogdump,
+		Source:   inRecord,
+		Target:   inDefinition,
+		Location: dumped.at,
+		Message: fmt.Sprintf("A record of %s has %s, counting from 0, and its definition has %s. Replicat stops on it with OGG-01161.",
+			table.Name, inRecord, inDefinition),
+		Fix: pipeline.Tell("give Replicat the definition that %s had when the record was written, until it is past the record",
+			table.Name),
+	}
 }

@@ -9,10 +9,22 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// namePart is one part of a dotted name, perhaps with wildcards.
+// folding is what a database does to a name that is not quoted.
+type folding uint8
+
+const (
+	keepsCase folding = iota
+	foldsToUpper
+)
+
+// namePart is one part of a dotted name, perhaps with wildcards. Only a quoted one minds case.
 type namePart struct {
 	text   string
 	quoted bool
+}
+
+func (p namePart) isEmpty() bool {
+	return p.text == ""
 }
 
 func (p namePart) matches(name string) bool {
@@ -22,9 +34,9 @@ func (p namePart) matches(name string) bool {
 	return glob.Match(strings.ToUpper(p.text), strings.ToUpper(name))
 }
 
-// spelled is the name as the source stores it.
-func (p namePart) spelled(foldsUp bool) string {
-	if foldsUp && !p.quoted {
+// stored is the name as a database stores it.
+func (p namePart) stored(f folding) string {
+	if f == foldsToUpper && !p.quoted {
 		return strings.ToUpper(p.text)
 	}
 	return p.text
@@ -32,88 +44,154 @@ func (p namePart) spelled(foldsUp bool) string {
 
 // objectName is [container.]schema.table. A catalog does not say which container
 // it is, so containers only tell whether two parameters can mean the same table.
-type objectName struct{ container, schema, table namePart }
-
-func (n objectName) sharesContainer(other objectName) bool {
-	a, b := n.container, other.container
-	return a.text == "" || b.text == "" || a.matches(b.spelled(true)) || b.matches(a.spelled(true))
+type objectName struct {
+	container, schema, table namePart
 }
 
-var partPattern = regexp.MustCompile(`"[^"]*"|[^."]+`)
+var namePartForm = regexp.MustCompile(`"[^"]*"|[^."]+`)
 
-func nameParts(text string) (parts []namePart) {
-	for _, part := range partPattern.FindAllString(text, -1) {
-		parts = append(parts, namePart{strings.ReplaceAll(strings.Trim(part, `"`), "%%", "%"), part[0] == '"'})
+func parseName(text string) objectName {
+	return nameFromParts(splitName(text))
+}
+
+// splitName cuts at the dots outside quotes. A parameter file doubles a percent sign.
+func splitName(text string) []namePart {
+	var parts []namePart
+	for _, part := range namePartForm.FindAllString(text, -1) {
+		parts = append(parts, namePart{
+			text:   strings.ReplaceAll(unquote(part), "%%", "%"),
+			quoted: strings.HasPrefix(part, `"`),
+		})
 	}
 	return parts
 }
 
-func nameFrom(parts []namePart) (n objectName) {
-	if len(parts) > 0 {
-		n.table = parts[len(parts)-1]
+// nameFromParts fills a name from its end.
+func nameFromParts(parts []namePart) objectName {
+	var name objectName
+	count := len(parts)
+	if count >= 1 {
+		name.table = parts[count-1]
 	}
-	if len(parts) > 1 {
-		n.schema = parts[len(parts)-2]
+	if count >= 2 {
+		name.schema = parts[count-2]
 	}
-	if len(parts) > 2 {
-		n.container = parts[len(parts)-3]
+	if count >= 3 {
+		name.container = parts[count-3]
 	}
-	return n
+	return name
 }
 
-func parseName(text string) objectName { return nameFrom(nameParts(text)) }
+func (n objectName) stored(f folding) schema.Name {
+	return schema.Name{Schema: n.schema.stored(f), Name: n.table.stored(f)}
+}
 
-func (n objectName) isWild() bool { return glob.IsPattern(n.table.text) }
+func (n objectName) isWildcard() bool {
+	return glob.IsPattern(n.table.text)
+}
+
+func (n objectName) isWholeContainer() bool {
+	return !n.container.isEmpty() && n.schema.text == "*" && n.table.text == "*"
+}
 
 // matches takes a table whose file names no schema to be in any.
-func (n objectName) matches(t schema.Name) bool {
-	return n.table.matches(t.Name) && (t.Schema == "" || n.schema.text == "" || n.schema.matches(t.Schema))
-}
-
-// nameSet finds the entries that match a table without trying each, since a file can have thousands.
-type nameSet struct {
-	names []objectName
-	// plain is by the whole name, and wild by what stands before the first wildcard.
-	plain, wild map[string][]int
-}
-
-func (s *nameSet) add(n objectName) {
-	if s.plain == nil {
-		s.plain, s.wild = map[string][]int{}, map[string][]int{}
+func (n objectName) matches(table schema.Name) bool {
+	if !n.table.matches(table.Name) {
+		return false
 	}
-	if key := strings.ToUpper(n.table.text); n.isWild() {
-		key = key[:max(strings.IndexAny(key, `*?\`), 0)]
-		s.wild[key] = append(s.wild[key], len(s.names))
+	return table.Schema == "" || n.schema.isEmpty() || n.schema.matches(table.Schema)
+}
+
+// coversContainerOf reports whether this name's container takes in the other's, as far as both name one.
+func (n objectName) coversContainerOf(other objectName) bool {
+	return n.container.isEmpty() || other.container.isEmpty() || n.container.matches(other.container.stored(foldsToUpper))
+}
+
+func (n objectName) sharesContainerWith(other objectName) bool {
+	return n.coversContainerOf(other) || other.coversContainerOf(n)
+}
+
+// nameIndex finds the entries whose names match a table without trying each, since a file can have thousands.
+type nameIndex[T any] struct {
+	names   []objectName
+	entries []T
+	// These hold places in names, by the table's name in upper case: the whole, or what stands before its first wildcard.
+	byName, byPrefix map[string][]int
+}
+
+func (x *nameIndex[T]) add(name objectName, entry T) {
+	if x.byName == nil {
+		x.byName = map[string][]int{}
+		x.byPrefix = map[string][]int{}
+	}
+	place := len(x.names)
+	x.names = append(x.names, name)
+	x.entries = append(x.entries, entry)
+
+	key := strings.ToUpper(name.table.text)
+	if wildcard := strings.IndexAny(key, `*?\`); wildcard >= 0 {
+		prefix := key[:wildcard]
+		x.byPrefix[prefix] = append(x.byPrefix[prefix], place)
 	} else {
-		s.plain[key] = append(s.plain[key], len(s.names))
+		x.byName[key] = append(x.byName[key], place)
 	}
-	s.names = append(s.names, n)
 }
 
-// matching returns the places of the matching entries, in order.
-func (s *nameSet) matching(t schema.Name) []int {
-	key := strings.ToUpper(t.Name)
-	found := slices.Clone(s.plain[key])
-	for end := 0; end <= len(key) && len(s.wild) > 0; end++ {
-		found = append(found, s.wild[key[:end]]...)
+// matching returns the entries for a table, in the order in which they were added.
+func (x *nameIndex[T]) matching(table schema.Name) []T {
+	key := strings.ToUpper(table.Name)
+	places := slices.Clone(x.byName[key])
+	if len(x.byPrefix) > 0 {
+		for length := range len(key) + 1 {
+			places = append(places, x.byPrefix[key[:length]]...)
+		}
 	}
-	found = slices.DeleteFunc(found, func(i int) bool { return !s.names[i].matches(t) })
-	slices.Sort(found)
+	slices.Sort(places)
+
+	var found []T
+	for _, place := range places {
+		if x.names[place].matches(table) {
+			found = append(found, x.entries[place])
+		}
+	}
 	return found
 }
 
 var bareName = regexp.MustCompile(`^[A-Za-z_][\w$#]*$`)
 
-// write spells a name for a parameter file or for GGSCI.
-func (g *chain) write(names ...string) string {
-	var parts []string
-	for _, name := range names {
-		if name != "" && (!bareName.MatchString(name) || g.foldsUp && name != strings.ToUpper(name)) {
-			name = `"` + name + `"`
-		}
-		if name != "" {
-			parts = append(parts, name)
-		}
+// quote writes a name for a parameter file or for GGSCI, in quotes if it needs them.
+func (f folding) quote(name string) string {
+	wouldBeFolded := f == foldsToUpper && name != strings.ToUpper(name)
+	if name == "" || bareName.MatchString(name) && !wouldBeFolded {
+		return name
 	}
-	return strings.Join(parts, ".")
+	return `"` + name + `"`
+}
+
+func (f folding) quoteTable(name schema.Name) string {
+	if name.Schema == "" {
+		return f.quote(name.Name)
+	}
+	return f.quote(name.Schema) + "." + f.quote(name.Name)
+}
+
+func (f folding) quoteColumns(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = f.quote(name)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func unquote(word string) string {
+	return strings.Trim(word, `"`)
+}
+
+// indexFold is slices.Index in any case.
+func indexFold(words []string, word string) int {
+	return slices.IndexFunc(words, func(other string) bool { return strings.EqualFold(other, word) })
+}
+
+func containsFold(words []string, word string) bool {
+	return indexFold(words, word) >= 0
 }

@@ -5,164 +5,191 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// procedure is the drain, stop and restart that a change takes with DDL replication off.
-func (g *chain) procedure(touched []pipeline.Touched) (p pipeline.Procedure) {
-	var groups [3][]string
-	var paused []string
-	drain, restart, defs := false, false, ""
-	for _, t := range touched {
-		table := t.After
-		if table == nil {
-			table = t.Before
-		}
-		route := g.route(table)
-		renamed := t.Before != nil && t.After != nil && t.Before.ID() != t.After.ID()
-		if route.Excluded {
-			continue
-		}
-		unrouted := slices.ContainsFunc(route.Stages, func(s pipeline.Stage) bool { return !s.Passes })
-		if (t.Reshaped || t.Rekeyed || renamed) && !t.Carried || renamed && unrouted {
-			drain, paused = true, append(paused, t.Before.Name)
-		}
-		trandata := g.trandataAfter(t)
-		if p.Adjust = append(p.Adjust, trandata...); len(trandata) > 0 && t.Before != nil && !slices.Contains(paused, t.Before.Name) {
-			paused = append(paused, t.Before.Name) // a write between DELETE and ADD TRANDATA would log no key
-		}
-		for _, stage := range route.Stages {
-			if !stage.Passes && t.After != nil {
-				restart, p.Adjust = true, append(p.Adjust, stage.Fix...)
-			} else if stage.Expects && t.After == nil {
-				restart, p.Adjust = true, append(p.Adjust, pipeline.Tell("remove the statement for %s from the file of %s", table.Name, stage.Name)...)
-			}
-		}
-		for role := range g.byRole {
-			for _, process := range g.handling(pipeline.Role(role), table.ID()) {
-				if !slices.Contains(groups[role], process.name) {
-					groups[role] = append(groups[role], process.name)
-				}
-				if (t.Reshaped || t.Before == nil) && g.readsDefinitionsFile(process, table.ID()) {
-					defs, restart = process.sourceDefs, true
-				}
-			}
-		}
-	}
-	for role, placeholder := range []string{"<extract>", "", "<replicat>"} {
-		if groups[role] = slices.DeleteFunc(groups[role], func(name string) bool { return name == "" }); len(groups[role]) == 0 && placeholder != "" {
-			groups[role] = []string{placeholder}
-		}
-	}
-	if defs != "" {
-		p.Adjust = append(p.Adjust, pipeline.Step{On: pipeline.ByOperator, Run: "defgen paramfile <defgen.prm> on the source, then copy the result to " + defs,
-			Why: "SOURCEDEFS is in force", Verify: "the file lists the new columns", Undo: "put the old file back"})
-	}
-	p.CatchUp = drainSteps(groups, false)
-	if len(paused) > 0 {
-		p.Pause = []pipeline.Step{{On: pipeline.ByOperator, Kind: pipeline.StopWrites, Tables: paused, Run: "stop all writes to " + strings.Join(paused, ", "), Verify: "no session holds a lock on it", Undo: "let the writes resume",
-			Why: cmp.Or(dialect.When(drain, "no record in the old layout may be left unread"), "no row may be written until the new key is logged")}}
-	}
-	if drain {
-		p.Pause, p.Stopped = append(p.Pause, drainSteps(groups, true)...), true
-	} else if restart {
-		p.Adjust = append(p.Adjust, control("STOP", groups)...)
-	}
-	if drain || restart {
-		p.Resume = control("START", groups)
-	}
-	if len(paused) > 0 {
-		p.Resume = append(p.Resume, pipeline.Step{On: pipeline.ByOperator, Run: "let the writes resume", Why: "all processes have the new definitions", Verify: "INFO ALL shows them RUNNING"})
-	}
-	return p
+// procedureNeeds is what the tables of a planned change ask of the deployment.
+type procedureNeeds struct {
+	// drain is set when no record in the old layout may be left unread, and restart when a process has a file to read again.
+	drain, restart bool
+	// paused names the tables that must not be written meanwhile.
+	paused []string
+	// adjustments are the changes to logging and to parameter files.
+	adjustments []pipeline.Step
+	// sourceDefs is the path of a definitions file that has to be made again.
+	sourceDefs string
+	// groups holds the names of the processes that have the tables.
+	groups map[pipeline.Role][]string
 }
 
-// handling returns the processes that take a table, or else the one that should.
-func (g *chain) handling(role pipeline.Role, name schema.Name) (processes []*process) {
-	hits, _ := g.taking(role, name)
-	for _, h := range hits {
-		processes = append(processes, h.process)
+// procedure is the drain, stop and restart that a change takes, after what the transcripts show to be in its way.
+func (d *deployment) procedure(touched []pipeline.Touched) pipeline.Procedure {
+	needs := &procedureNeeds{groups: map[pipeline.Role][]string{}}
+	for _, table := range touched {
+		d.addNeeds(needs, table)
 	}
-	if len(hits) == 0 && len(g.byRole[role]) > 0 {
-		return []*process{g.nearest(role, name)}
+	procedure := needs.procedure(d.consoleFor(needs.groups))
+
+	notices := d.running.backlogNotices()
+	if len(procedure.Pause) > 0 {
+		procedure.Pause = append(notices, procedure.Pause...)
+	} else {
+		procedure.Adjust = append(notices, procedure.Adjust...)
+	}
+	return procedure
+}
+
+func (d *deployment) addNeeds(needs *procedureNeeds, touched pipeline.Touched) {
+	table := cmp.Or(touched.After, touched.Before)
+	route := d.route(table)
+	if route.Excluded {
+		return
+	}
+
+	if needsDrain(touched, route) {
+		needs.drain = true
+		needs.paused = append(needs.paused, touched.Before.Name)
+	}
+
+	trandataSteps := d.trandataSteps(touched)
+	needs.adjustments = append(needs.adjustments, trandataSteps...)
+	// A write between DELETE and ADD TRANDATA would log no key.
+	redoesTrandata := len(trandataSteps) > 0 && touched.Before != nil
+	if redoesTrandata && !slices.Contains(needs.paused, touched.Before.Name) {
+		needs.paused = append(needs.paused, touched.Before.Name)
+	}
+
+	if edits := parameterEdits(touched, route); len(edits) > 0 {
+		needs.restart = true
+		needs.adjustments = append(needs.adjustments, edits...)
+	}
+
+	hasNewLayout := touched.Reshaped || touched.Before == nil
+	for _, p := range d.processesFor(table.ID()) {
+		needs.addGroup(p)
+		if hasNewLayout && d.mayUseSourceDefs(p, table.ID()) {
+			needs.restart = true
+			needs.sourceDefs = p.sourceDefs
+		}
+	}
+}
+
+// needsDrain reports whether a table's records must all be applied before it changes.
+func needsDrain(touched pipeline.Touched, route pipeline.Route) bool {
+	isRenamed := touched.Before != nil && touched.After != nil && touched.Before.ID() != touched.After.ID()
+	if isRenamed && isBlocked(route) {
+		return true
+	}
+	return !touched.Carried && (touched.Reshaped || touched.Rekeyed || isRenamed)
+}
+
+// parameterEdits adds the statements that a table lacks, or removes those that name a dropped one.
+func parameterEdits(touched pipeline.Touched, route pipeline.Route) []pipeline.Step {
+	isDropped := touched.After == nil
+
+	var edits []pipeline.Step
+	for _, stage := range route.Stages {
+		if isDropped && stage.Expects {
+			edits = append(edits, pipeline.Tell("remove the statement for %s from the file of %s", touched.Before.Name, stage.Name)...)
+		} else if !isDropped && !stage.Passes {
+			edits = append(edits, stage.Fix...)
+		}
+	}
+	return edits
+}
+
+// processesFor returns, role by role, the processes that select a table, or else the one that should.
+func (d *deployment) processesFor(table schema.Name) []*process {
+	var processes []*process
+	for _, role := range roles {
+		selections := d.selections(role, table, nil)
+		for _, selected := range selections {
+			processes = append(processes, selected.process)
+		}
+		if len(selections) == 0 && d.hasRole(role) {
+			processes = append(processes, d.likeliestProcess(role, table))
+		}
 	}
 	return processes
 }
 
-// readsDefinitionsFile reports whether SOURCEDEFS may be in force: a trail's own definitions win without OVERRIDE.
-func (g *chain) readsDefinitionsFile(p *process, table schema.Name) bool {
-	return p.sourceDefs != "" && (p.flags["OVERRIDE"] || g.trailDefinitions(p, g.formatOf(table)) != schema.On)
+func (n *procedureNeeds) addGroup(p *process) {
+	if p.name != "" && !slices.Contains(n.groups[p.role], p.name) {
+		n.groups[p.role] = append(n.groups[p.role], p.name)
+	}
 }
 
-func (g *chain) formatOf(name schema.Name) float64 {
-	if hits, _ := g.taking(pipeline.Captures, name); len(hits) > 0 && hits[0].trail >= 0 && g.Settings["format-release"] == "" {
-		return hits[0].trails[hits[0].trail].format
+// consoleFor names the groups for GGSCI. Where no parameter file names an Extract or a Replicat,
+// it takes the only one that the transcripts show, or else a placeholder.
+func (d *deployment) consoleFor(groups map[pipeline.Role][]string) console {
+	extracts := groups[pipeline.Captures]
+	if len(extracts) == 0 {
+		extracts = []string{cmp.Or(d.running.onlyGroup(ggsci.Extract), "<extract>")}
 	}
-	return release(g.Settings["format-release"])
+	replicats := groups[pipeline.Applies]
+	if len(replicats) == 0 {
+		replicats = []string{cmp.Or(d.running.onlyGroup(ggsci.Replicat), "<replicat>")}
+	}
+
+	return console{
+		extracts: operands("EXTRACT", extracts),
+		readers:  slices.Concat(operands("EXTRACT", groups[pipeline.Relays]), operands("REPLICAT", replicats)),
+	}
 }
 
-// trandataAfter redoes TRANDATA only where the row key changed. Schema-level and ALL logging follow DDL by themselves.
-func (g *chain) trandataAfter(t pipeline.Touched) []pipeline.Step {
-	if t.After == nil || t.Before != nil && !t.Rekeyed || !g.Source.HasSupplementalLogging {
-		return nil
+// procedure puts the needs in order.
+func (n *procedureNeeds) procedure(groups console) pipeline.Procedure {
+	procedure := pipeline.Procedure{Adjust: n.adjustments, CatchUp: groups.catchUp(), Stopped: n.drain}
+	if n.sourceDefs != "" {
+		procedure.Adjust = append(procedure.Adjust, defgenStep(n.sourceDefs))
 	}
-	logged := g.Source.Log.Table(g.Source.Catalog, t.After)
-	if g.trandata.given() {
-		logged = g.logged(t.After, logged)
+	if len(n.paused) > 0 {
+		procedure.Pause = []pipeline.Step{n.stopWritesStep()}
 	}
-	if logged.Known && (logged.All || !logged.Frozen && len(logged.Columns) > 0) {
-		return nil
+
+	if n.drain {
+		procedure.Pause = append(procedure.Pause, groups.drainAndStop()...)
+		procedure.Resume = groups.start()
+	} else if n.restart {
+		procedure.Adjust = append(procedure.Adjust, groups.stop()...)
+		procedure.Resume = groups.start()
 	}
-	logged.Frozen = t.Before != nil
-	steps := g.relog(t.After, logged, nil)
-	add := &steps[len(steps)-2]
-	add.Why = cmp.Or(dialect.When(t.Before != nil, "the row key changed, and a log group is a frozen list"), "an update must log the row's key") + "; not needed under ADD SCHEMATRANDATA"
-	add.Verify, add.Undo = steps[len(steps)-1].Run+" lists the key's columns", "DELETE TRANDATA "+g.write(t.After.Schema, t.After.Name)
-	if t.Before != nil {
-		steps[0].Why, steps[0].Verify, steps[0].Undo = "after DBLOGIN; note its options first, and let no write run until it is added again", "it reports that logging is disabled", add.Run
+
+	if len(n.paused) > 0 {
+		procedure.Resume = append(procedure.Resume, pipeline.Step{
+			On:     pipeline.ByOperator,
+			Run:    "let the writes resume",
+			Why:    "all processes have the new definitions",
+			Verify: "INFO ALL shows them RUNNING",
+		})
 	}
-	return steps[:len(steps)-1]
+	return procedure
 }
 
-var programs = [3]string{"EXTRACT", "EXTRACT", "REPLICAT"}
-
-func control(verb string, groups [3][]string) (steps []pipeline.Step) {
-	for role, names := range groups {
-		for _, name := range names {
-			steps = append(steps, controlStep(verb, programs[role]+" "+name))
-		}
+func (n *procedureNeeds) stopWritesStep() pipeline.Step {
+	why := "no row may be written until the new key is logged"
+	if n.drain {
+		why = "no record in the old layout may be left unread"
 	}
-	return steps
+	return pipeline.Step{
+		On:     pipeline.ByOperator,
+		Kind:   pipeline.StopWrites,
+		Tables: n.paused,
+		Run:    "stop all writes to " + strings.Join(n.paused, ", "),
+		Why:    why,
+		Verify: "no session holds a lock on it",
+		Undo:   "let the writes resume",
+	}
 }
 
-func controlStep(verb, group string) pipeline.Step {
-	if verb == "STOP" {
-		return pipeline.Step{On: pipeline.OnConsole, Run: "STOP " + group, Why: "it keeps definitions and parameters until it restarts",
-			Verify: "INFO " + group + " says STOPPED", Undo: "START " + group}
+func defgenStep(sourceDefs string) pipeline.Step {
+	return pipeline.Step{
+		On:     pipeline.ByOperator,
+		Run:    "defgen paramfile <defgen.prm> on the source, then copy the result to " + sourceDefs,
+		Why:    "SOURCEDEFS is in force",
+		Verify: "the file lists the new columns",
+		Undo:   "put the old file back",
 	}
-	return pipeline.Step{On: pipeline.OnConsole, Run: "START " + group, Why: "it reads the new definitions", Verify: "INFO " + group + " says RUNNING", Undo: "STOP " + group}
-}
-
-func drainSteps(groups [3][]string, stop bool) (steps []pipeline.Step) {
-	ask := func(run, why, until string) {
-		steps = append(steps, pipeline.Step{On: pipeline.OnConsole, Run: run, Why: why, Verify: "repeat it until " + until})
-	}
-	for _, name := range groups[pipeline.Captures] {
-		ask("SEND EXTRACT "+name+", SHOWTRANS", "an open transaction still has old records to come", "none touches the table")
-		ask("SEND EXTRACT "+name+", LOGEND", "Extract must have read all the redo", "it answers YES")
-		if stop {
-			steps = append(steps, controlStep("STOP", "EXTRACT "+name))
-		}
-	}
-	for role := pipeline.Relays; role <= pipeline.Applies; role++ {
-		for _, name := range groups[role] {
-			ask("SEND "+programs[role]+" "+name+", STATUS", "zero lag in INFO ALL is no proof, since it dates from the last checkpoint", "it says At EOF")
-		}
-	}
-	if stop {
-		steps = append(steps, control("STOP", [3][]string{nil, groups[pipeline.Relays], groups[pipeline.Applies]})...)
-	}
-	return steps
 }

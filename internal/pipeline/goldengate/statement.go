@@ -2,204 +2,186 @@ package goldengate
 
 import (
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // statement is a TABLE or a MAP.
 type statement struct {
-	options
 	source, target objectName
 	at             schema.Location
-	trail          int
+	// trail is the one above it, or nil.
+	trail   *trail
+	options options
 
-	keyColumns, columns, exceptColumns, fetched, filtered []string
-	// assignments is COLMAP; listedOnly is set when that lacks USEDEFAULTS.
-	assignments []pipeline.ColumnMap
-	listedOnly  bool
-	// exceptions marks a MAP that only receives the rows which failed.
-	exceptions bool
-	// filters is set by FILTER or WHERE, and fetchesFirst by FETCHBEFOREFILTER.
-	filters, fetchesFirst bool
-	// guarded lists the filter's columns that it tests for being in the record.
-	guarded []string
-	// opaque lists the clauses whose effect cannot be worked out.
-	opaque []string
+	// These are the lists of KEYCOLS, COLS, COLSEXCEPT and FETCHCOLS.
+	keyColumns     []string
+	listedColumns  []string
+	exceptColumns  []string
+	fetchedColumns []string
+
+	// columnMaps is COLMAP, with the source's names still in their quotes. onlyMapped is set when it lacks USEDEFAULTS.
+	columnMaps []pipeline.ColumnMap
+	onlyMapped bool
+
+	// hasFilter is set by FILTER or WHERE. They use filterColumns, and test guardedColumns for being in the record.
+	hasFilter         bool
+	filterColumns     []string
+	guardedColumns    []string
+	fetchBeforeFilter bool
+
+	// exceptionsOnly marks a MAP that only receives the rows which failed.
+	exceptionsOnly bool
+	// opaqueClauses lists the clauses whose effect cannot be worked out.
+	opaqueClauses []string
 }
 
-func (p *process) statement(keyword token, rest []token) (statement, error) {
-	s := statement{options: p.current, at: keyword.at, trail: len(p.trails) - 1}
-	if len(rest) == 0 || len(nameParts(rest[0].text)) == 0 || rest[0].is(",", "(") {
-		return s, fmt.Errorf("%s: %s names no table", keyword.at, strings.ToUpper(keyword.text))
+func (p *parser) parseStatement(keyword token, arguments []token) (*statement, error) {
+	if err := checkStatement(keyword, arguments); err != nil {
+		return nil, err
 	}
-	if strings.HasPrefix(rest[0].text, "?") || slices.ContainsFunc(rest, func(t token) bool { return t.is("{") }) {
-		return s, fmt.Errorf("%s: the statement has a placeholder; give the file as it is deployed", keyword.at)
+	s := &statement{
+		source:  p.sourceName(arguments[0].text),
+		at:      keyword.at,
+		trail:   p.trail,
+		options: p.options,
 	}
-	if count(rest, "(") != count(rest, ")") {
-		return s, fmt.Errorf("%s: the brackets of this %s do not pair up", keyword.at, strings.ToUpper(keyword.text))
-	}
-	s.source, rest = p.sourceName(rest[0].text), rest[1:]
+
+	rest := arguments[1:]
 	for len(rest) > 0 {
 		clause := rest[0]
-		var inner []token
-		if rest = rest[1:]; len(rest) > 0 && rest[0].is("(") {
-			inner, rest = group(rest)
+		var inside []token
+		inside, rest = cutBrackets(rest[1:])
+		if !clause.is("TARGET") {
+			p.applyClause(s, clause, inside)
+			continue
 		}
-		switch word := strings.ToUpper(clause.text); word {
-		case "TARGET":
-			if len(rest) == 0 {
-				return s, fmt.Errorf("%s: TARGET names no table", clause.at)
-			}
-			s.target, rest = parseName(rest[0].text), rest[1:]
-		case "KEYCOLS":
-			s.keyColumns = columnList(inner)
-		case "COLS":
-			s.columns = columnList(inner)
-		case "COLSEXCEPT":
-			s.exceptColumns = columnList(inner)
-		case "FETCHCOLS":
-			s.fetched = columnList(inner)
-		case "FILTER", "WHERE":
-			s.filters, s.filtered, s.guarded = true, append(s.filtered, columnsIn(inner)...), append(s.guarded, guardedIn(inner)...)
-		case "FETCHBEFOREFILTER":
-			s.fetchesFirst = true
-		case "COLMAP":
-			s.columnMap(inner)
-		case "EXCEPTIONSONLY":
-			s.exceptions = true
-		case "SQLEXEC":
-			s.opaque = append(s.opaque, word)
-		default:
-			if !p.errorHandling(&s.options, clause, inner) && strings.HasPrefix(word, "#") {
-				s.opaque = append(s.opaque, "the undefined macro "+clause.text)
-			}
+
+		if len(rest) == 0 {
+			return nil, fmt.Errorf("%s: TARGET names no table", clause.at)
 		}
+		s.target = parseName(rest[0].text)
+		rest = rest[1:]
 	}
-	if keyword.is("MAP") && s.target.table.text == "" {
-		return s, fmt.Errorf("%s: MAP has no TARGET", keyword.at)
+
+	if keyword.is("MAP") && !s.hasTarget() {
+		return nil, fmt.Errorf("%s: MAP has no TARGET", keyword.at)
 	}
 	return s, nil
 }
 
-func count(tokens []token, mark string) (n int) {
-	for _, t := range tokens {
-		if t.text == mark {
-			n++
-		}
+// checkStatement refuses what no clause could be read from.
+func checkStatement(keyword token, arguments []token) error {
+	table := firstText(arguments)
+	if len(splitName(table)) == 0 || table == "," || table == "(" {
+		return fmt.Errorf("%s: %s names no table", keyword.at, keyword.upper())
 	}
-	return n
+	if strings.HasPrefix(table, "?") || hasWord(arguments, "{") {
+		return fmt.Errorf("%s: the statement has a placeholder; give the file as it is deployed", keyword.at)
+	}
+
+	depth := 0
+	for _, t := range arguments {
+		depth += depthChange(t)
+	}
+	if depth != 0 {
+		return fmt.Errorf("%s: the brackets of this %s do not pair up", keyword.at, keyword.upper())
+	}
+	return nil
 }
 
-// guardedIn finds the columns in "c = @PRESENT", "c <> @ABSENT" and "@COLTEST (c, ...)".
-func guardedIn(tokens []token) (names []string) {
-	for i, t := range tokens {
-		if t.is("@PRESENT", "@ABSENT") && i >= 2 {
-			names = append(names, strings.Trim(tokens[i-2].text, `"`))
-		} else if t.is("@COLTEST") && i+2 < len(tokens) {
-			names = append(names, strings.Trim(tokens[i+2].text, `"`))
+// applyClause reads one clause, with what stands inside its brackets.
+func (p *parser) applyClause(s *statement, clause token, inside []token) {
+	switch clause.upper() {
+	case "KEYCOLS":
+		s.keyColumns = parseColumnList(inside)
+	case "COLS":
+		s.listedColumns = parseColumnList(inside)
+	case "COLSEXCEPT":
+		s.exceptColumns = parseColumnList(inside)
+	case "FETCHCOLS":
+		s.fetchedColumns = parseColumnList(inside)
+	case "FILTER", "WHERE":
+		s.hasFilter = true
+		s.filterColumns = append(s.filterColumns, columnsIn(inside)...)
+		s.guardedColumns = append(s.guardedColumns, guardedColumnsIn(inside)...)
+	case "FETCHBEFOREFILTER":
+		s.fetchBeforeFilter = true
+	case "COLMAP":
+		s.readColumnMap(inside)
+	case "EXCEPTIONSONLY":
+		s.exceptionsOnly = true
+	case "SQLEXEC":
+		s.opaqueClauses = append(s.opaqueClauses, factSQLExec)
+	case "HANDLECOLLISIONS", "NOHANDLECOLLISIONS", "INSERTMISSINGUPDATES", "REPERROR":
+		p.readErrorSetting(&s.options.errors, clause, inside)
+	default:
+		if strings.HasPrefix(clause.text, "#") {
+			s.opaqueClauses = append(s.opaqueClauses, fmt.Sprintf(factUndefinedMacro, clause.text))
 		}
+	}
+}
+
+func parseColumnList(tokens []token) []string {
+	var names []string
+	for _, t := range without(tokens, ",") {
+		names = append(names, unquote(t.text))
 	}
 	return names
 }
 
-func columnList(tokens []token) (names []string) {
-	for _, t := range tokens {
-		if t.text != "," {
-			names = append(names, strings.Trim(t.text, `"`))
-		}
-	}
-	return names
-}
-
-var (
-	identifier = regexp.MustCompile(`[@.]?("[^"]+"|[\pL\pN_][\pL\pN_$#]*)\.?`)
-	keywords   = dialect.Words("AND OR NOT ON IGNORE INSERT UPDATE DELETE NULL MISSING INVALID PRESENT RAISEERROR BEFORE")
-	// rowless are the functions whose arguments are no columns.
-	rowless = dialect.Words("@GETENV @TOKEN @DATENOW @COLSTAT @GETVAL")
-)
-
-// columnsIn finds the source columns in an expression. A quoted one keeps its quotes.
-func columnsIn(tokens []token) (names []string) {
-	for len(tokens) > 0 {
-		t := tokens[0]
-		if tokens = tokens[1:]; rowless[strings.ToUpper(t.text)] && len(tokens) > 0 && tokens[0].is("(") {
-			_, tokens = group(tokens)
-		}
-		for _, word := range identifier.FindAllString(t.text, -1) {
-			if t.text[0] != '\'' && (word[0] == '"' || !strings.ContainsAny(word, `@.`)) && (word[0] < '0' || word[0] > '9') && !keywords[strings.ToUpper(word)] && !slices.Contains(names, word) {
-				names = append(names, word)
-			}
-		}
-	}
-	return names
-}
-
-func (s *statement) columnMap(tokens []token) {
-	s.listedOnly = !has(tokens, "USEDEFAULTS")
-	tokens = slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return t.is("USEDEFAULTS") })
-	for _, item := range splitItems(tokens) {
+// readColumnMap reads items of the form "target = source" or "target = expression".
+func (s *statement) readColumnMap(tokens []token) {
+	s.onlyMapped = !hasWord(tokens, "USEDEFAULTS")
+	for _, item := range splitItems(without(tokens, "USEDEFAULTS")) {
 		if len(item) < 3 || !item[1].is("=") {
-			s.opaque = append(s.opaque, "a part of COLMAP")
+			s.opaqueClauses = append(s.opaqueClauses, factColumnMapPart)
 			continue
 		}
-		a, expression := pipeline.ColumnMap{Target: strings.Trim(item[0].text, `"`)}, item[2:]
-		if a.Uses = columnsIn(expression); len(expression) == 1 && len(a.Uses) == 1 && a.Uses[0] == expression[0].text {
-			a.Source, a.Uses = expression[0].text, nil
+
+		columnMap := pipeline.ColumnMap{Target: unquote(item[0].text)}
+		expression := item[2:]
+		used := columnsIn(expression)
+		isBareColumn := len(expression) == 1 && len(used) == 1 && used[0] == expression[0].text
+		if isBareColumn {
+			columnMap.Source = used[0]
+		} else {
+			columnMap.Uses = used
 		}
-		s.assignments = append(s.assignments, a)
+		s.columnMaps = append(s.columnMaps, columnMap)
 	}
 }
 
-// unquoted resolves the quoted words of an expression. In old files "x" is a string,
-// so it counts only where the table has such a column.
-func unquoted(t *schema.Table, words []string) (names []string) {
-	for _, word := range words {
-		if name := strings.Trim(word, `"`); name == word || t.Column(name) != nil {
-			names = append(names, name)
-		}
-	}
-	return names
+func (s *statement) hasTarget() bool {
+	return !s.target.table.isEmpty()
 }
 
-// columnMatch is one COLMATCH: a pair of names, or a prefix or suffix to ignore.
-type columnMatch struct{ source, target, prefix, suffix string }
-
-func addMatch(matches []columnMatch, rest []token) []columnMatch {
-	switch {
-	case len(rest) > 3 && rest[0].is("NAMES"):
-		return append(slices.Clip(matches), columnMatch{target: strings.Trim(rest[1].text, `"`), source: strings.Trim(rest[3].text, `"`)})
-	case len(rest) > 1 && rest[0].is("PREFIX"):
-		return append(slices.Clip(matches), columnMatch{prefix: strings.ToUpper(rest[1].text)})
-	case len(rest) > 1 && rest[0].is("SUFFIX"):
-		return append(slices.Clip(matches), columnMatch{suffix: strings.ToUpper(rest[1].text)})
+// targetFor fills in the wildcards of the target. A * stands for the whole of the source's name.
+func (s *statement) targetFor(source schema.Name, f folding) schema.Name {
+	pattern := s.target.stored(f)
+	return schema.Name{
+		Schema: strings.ReplaceAll(pattern.Schema, "*", source.Schema),
+		Name:   strings.ReplaceAll(pattern.Name, "*", source.Name),
 	}
-	return nil // RESET
 }
 
-// rename gives the target's name for a source column under COLMATCH. An affix can be on either side.
-func rename(matches []columnMatch, target *schema.Table) func(string) string {
-	if len(matches) == 0 || target == nil {
-		return nil
+// omits reports whether COLS or COLSEXCEPT leaves a column out.
+func (s *statement) omits(column string) bool {
+	isUnlisted := len(s.listedColumns) > 0 && !containsFold(s.listedColumns, column)
+	return isUnlisted || containsFold(s.exceptColumns, column)
+}
+
+// fetches reports whether a column is read from the table where the log lacks it.
+func (s *statement) fetches(column string) bool {
+	return containsFold(s.fetchedColumns, column) || containsFold(s.fetchedColumns, "*")
+}
+
+// trailFormat is the format of the trail that the statement writes to.
+func (s *statement) trailFormat() release {
+	if s.trail == nil {
+		return unknownRelease
 	}
-	bare := func(name string) string {
-		name = strings.ToUpper(name)
-		for _, m := range matches {
-			name = strings.TrimSuffix(strings.TrimPrefix(name, m.prefix), m.suffix)
-		}
-		return name
-	}
-	return func(source string) string {
-		if at := slices.IndexFunc(matches, func(m columnMatch) bool { return strings.EqualFold(m.source, source) }); at >= 0 {
-			return matches[at].target
-		}
-		if at := slices.IndexFunc(target.Columns, func(c schema.Column) bool { return bare(c.Name) == bare(source) }); at >= 0 {
-			return target.Columns[at].Name
-		}
-		return source
-	}
+	return s.trail.format
 }

@@ -1,0 +1,102 @@
+package goldengate
+
+import (
+	"fmt"
+	"time"
+	_ "time/tzdata" // the same zones on every machine
+
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+)
+
+// The keys of the settings.
+const (
+	settingFormatRelease         = "format-release"
+	settingTimeZone              = "timezone"
+	settingDDL                   = "ddl"
+	settingAssumeTargetDefs      = "assumetargetdefs"
+	settingHandleCollisions      = "handlecollisions"
+	settingGetTruncates          = "gettruncates"
+	settingSuppressTriggers      = "suppresstriggers"
+	settingAllowNonValidatedKeys = "allownonvalidatedkeys"
+)
+
+// switchSettings are the parameters that can be set without a file.
+var switchSettings = []string{
+	settingDDL,
+	settingAssumeTargetDefs,
+	settingHandleCollisions,
+	settingGetTruncates,
+	settingSuppressTriggers,
+	settingAllowNonValidatedKeys,
+}
+
+// settings hold for every process. They come from the user, or from GLOBALS.
+type settings struct {
+	// format replaces what the files say of their trails.
+	format release
+	// ddlOn stands in for an Extract's DDL parameter, and ddlOff overrules one.
+	ddlOn, ddlOff    bool
+	handleCollisions bool
+	getTruncates     bool
+
+	assumeTargetDefs      bool
+	ignoreTrailDefs       bool
+	suppressTriggers      bool
+	allowNonValidatedKeys bool
+	exactNames            bool
+	excludeWildcardsOnly  bool
+	oldQuotes             bool
+}
+
+func parseSettings(given pipeline.Settings) (settings, error) {
+	for _, key := range switchSettings {
+		if _, err := given.Choice(key, "", "on", "off", "true", "false", "override"); err != nil {
+			return settings{}, err
+		}
+	}
+	formatText := given[settingFormatRelease]
+	format := parseRelease(formatText)
+	if formatText != "" && format == unknownRelease {
+		return settings{}, fmt.Errorf("format-release cannot be %.20q; write it like 12.1 or 19.1", formatText)
+	}
+
+	isOn := func(key string) bool {
+		return given.Is(key, "on") || given.Is(key, "true") || given.Is(key, "override")
+	}
+	return settings{
+		format:                format,
+		ddlOn:                 isOn(settingDDL),
+		ddlOff:                given.Is(settingDDL, "off") || given.Is(settingDDL, "false"),
+		handleCollisions:      isOn(settingHandleCollisions),
+		getTruncates:          isOn(settingGetTruncates),
+		assumeTargetDefs:      isOn(settingAssumeTargetDefs),
+		ignoreTrailDefs:       given.Is(settingAssumeTargetDefs, "override"),
+		suppressTriggers:      isOn(settingSuppressTriggers),
+		allowNonValidatedKeys: isOn(settingAllowNonValidatedKeys),
+	}, nil
+}
+
+// addGlobals switches on what a GLOBALS file has.
+func (s *settings) addGlobals(globals switches) {
+	s.assumeTargetDefs = s.assumeTargetDefs || globals.assumeTargetDefs
+	s.ignoreTrailDefs = s.ignoreTrailDefs || globals.noUseTrailDefs
+	s.suppressTriggers = s.suppressTriggers || globals.suppressTriggers || globals.hasDBOptions
+	s.allowNonValidatedKeys = s.allowNonValidatedKeys || globals.allowNonValidatedKeys
+	s.exactNames = s.exactNames || globals.nameMatchExact
+	s.excludeWildcardsOnly = s.excludeWildcardsOnly || globals.excludeWildcardsOnly
+	s.oldQuotes = s.oldQuotes || globals.noUseANSIQuotes
+}
+
+// parseTimeZone returns the zone of the transcripts' clocks, or nil if none is given.
+func parseTimeZone(given pipeline.Settings) (*time.Location, error) {
+	name := given[settingTimeZone]
+	if name == "" {
+		return nil, nil
+	}
+	zone, err := time.LoadLocation(name)
+	// "Local" would make a report depend on the machine that writes it.
+	if err != nil || name == "Local" {
+		return nil, fmt.Errorf("timezone cannot be %.40q; write it like Asia/Shanghai", name)
+	}
+	return zone, nil
+}
