@@ -15,142 +15,220 @@ import (
 )
 
 type columnRow struct {
-	OfTable
-	ColumnName, DataType, DataTypeMod, DataLength, DataPrecision, DataScale, CharLength, CharUsed, Nullable live.Value
-	HiddenColumn, VirtualColumn, UserGenerated, DefaultOnNull, Collation                                    live.Value
-	ColumnID                                                                                                live.Value `db:"COLUMN_ID"`
-	SegmentColumnID                                                                                         live.Value `db:"SEGMENT_COLUMN_ID"`
+	TableName, ColumnName live.Value
+
+	DataType, DataTypeMod                live.Value
+	DataLength, DataPrecision, DataScale live.Value
+	CharLength, CharUsed, Collation      live.Value
+
+	Nullable, DefaultOnNull                    live.Value
+	HiddenColumn, VirtualColumn, UserGenerated live.Value
+	// ColumnID is the place in SELECT *, and SegmentColumnID the place in a stored row. Either can be NULL.
+	ColumnID, SegmentColumnID live.Value
 }
 
-var unusedName = regexp.MustCompile(`^(SYS_C\d{5})_.*\$$`)
+func (row columnRow) table() live.Value { return row.TableName }
 
-// isUsers reports whether a person made the column. On 11.2 nothing hidden is a person's.
-func (row columnRow) isUsers() bool {
-	return row.UserGenerated == "YES" || row.UserGenerated == "" && row.HiddenColumn == "NO"
+// isUserMade reports whether a person made the column. On 11.2 nothing hidden is a person's.
+func (row columnRow) isUserMade() bool {
+	if row.UserGenerated == "" {
+		return row.HiddenColumn == "NO"
+	}
+	return row.UserGenerated == "YES"
 }
 
+// unusedColumnName is what SET UNUSED renames a column to. It ends in a time.
+var unusedColumnName = regexp.MustCompile(`^(SYS_C\d{5})_.*\$$`)
+
+// isInternal reports whether Oracle made the column for its own use, as for an index on an expression.
+func (row columnRow) isInternal() bool {
+	return !row.isUserMade() && !unusedColumnName.MatchString(string(row.ColumnName))
+}
+
+const defaultFloatPrecision = "126"
+
+// declaredType writes the type as DDL has it.
 func (row columnRow) declaredType() string {
 	name := string(row.DataType)
 	switch {
 	case row.DataTypeMod == "REF":
-		return "REF " + oracleSQL.Quote(name)
+		return "REF " + oracleDialect.Quote(name)
 	case name == "NUMBER" && row.DataScale != "":
 		return fmt.Sprintf("NUMBER(%s,%s)", cmp.Or(row.DataPrecision, "*"), row.DataScale)
 	case name == "FLOAT":
-		return fmt.Sprintf("FLOAT(%s)", cmp.Or(row.DataPrecision, "126"))
+		return fmt.Sprintf("FLOAT(%s)", cmp.Or(row.DataPrecision, defaultFloatPrecision))
 	case name == "VARCHAR2" || name == "CHAR":
-		return fmt.Sprintf("%s(%d %s)", name, max(row.CharLength.Int(), 1), map[bool]string{true: "CHAR", false: "BYTE"}[row.CharUsed == "C"])
+		unit := "BYTE"
+		if row.CharUsed == "C" {
+			unit = "CHAR"
+		}
+		return fmt.Sprintf("%s(%d %s)", name, max(row.CharLength.Int(), 1), unit)
 	case name == "NVARCHAR2" || name == "NCHAR":
 		return fmt.Sprintf("%s(%s)", name, row.CharLength)
 	case name == "RAW" || name == "UROWID":
 		return fmt.Sprintf("%s(%s)", name, row.DataLength)
 	case name != strings.ToUpper(name):
-		return oracleSQL.Quote(name)
+		return oracleDialect.Quote(name)
+	default:
+		return name
 	}
-	return name
 }
 
-func (r *reader) columns() error {
+// readColumns gathers the rows of one table at a time, as they come in its order.
+func (r *reader) readColumns() error {
 	var current *schema.Table
 	var rows []columnRow
-	err := ofTables(r, "columns", func(t *schema.Table, row columnRow) {
-		if t != current {
+	finishTable := func() {
+		if current != nil {
 			r.setColumns(current, rows)
-			current, rows = t, rows[:0]
+		}
+	}
+
+	err := eachTableRow(r, columnsQuery, func(table *schema.Table, row columnRow) {
+		if table != current {
+			finishTable()
+			current = table
+			rows = rows[:0]
 		}
 		rows = append(rows, row)
 	})
-	r.setColumns(current, rows)
-	for _, t := range r.tables {
-		if err == nil && len(t.Columns) == 0 {
-			err = live.ErrChanged
-		}
-	}
-	return err
-}
-
-// setColumns takes a table's rows in creation order. It goes by rank, never by
-// the ids themselves, which hidden columns shift.
-func (r *reader) setColumns(t *schema.Table, rows []columnRow) {
-	if t == nil {
-		return
-	}
-	rows = slices.DeleteFunc(rows, func(row columnRow) bool { return !row.isUsers() && !unusedName.MatchString(string(row.ColumnName)) })
-	// A column that has no slot, such as a virtual one, stays behind the one created before it.
-	slots, last := map[live.Value]int{}, 0
-	for _, row := range rows {
-		last = cmp.Or(row.SegmentColumnID.Int(), last)
-		slots[row.ColumnName] = last
-	}
-	slices.SortStableFunc(rows, func(a, b columnRow) int { return slots[a.ColumnName] - slots[b.ColumnName] })
-	for _, row := range rows {
-		// An unused column's name ends in a time, which differs between two databases that ran the same DDL.
-		name := unusedName.ReplaceAllString(string(row.ColumnName), "${1}$$")
-		if t.StoredOrder = append(t.StoredOrder, name); !row.isUsers() {
-			t.Unused = append(t.Unused, name)
-		}
-	}
-	slices.SortStableFunc(rows, func(a, b columnRow) int {
-		return cmp.Compare(cmp.Or(a.ColumnID.Int(), math.MaxInt), cmp.Or(b.ColumnID.Int(), math.MaxInt))
-	})
-	t.Columns = make([]schema.Column, 0, len(rows))
-	for _, row := range rows {
-		if !row.isUsers() {
-			continue
-		}
-		c := schema.Column{Name: string(row.ColumnName), NotNull: row.Nullable == "N", Invisible: row.HiddenColumn == "YES", DefaultOnNull: row.DefaultOnNull == "YES"}
-		if row.Collation != "USING_NLS_COMP" {
-			c.Collation = string(row.Collation)
-		}
-		var err error
-		c.Type, err = r.types.Spell(row.declaredType())
-		r.gap(t, "column "+c.Name, err)
-		t.Columns = append(t.Columns, c)
-	}
-	if slices.Equal(t.StoredOrder, catalog.ColumnNames(t)) {
-		t.StoredOrder = nil
-	}
-}
-
-func (r *reader) defaults() error {
-	type defaultRow struct {
-		OfTable
-		ColumnName, VirtualColumn, DataDefault live.Value
-	}
-	// XMLTYPE is marked virtual too, but has no expression, so it is not among these rows.
-	err := ofTables(r, "defaults", func(t *schema.Table, row defaultRow) {
-		if c := t.Column(string(row.ColumnName)); c != nil && row.VirtualColumn == "YES" {
-			c.Generated = ddl.Unwrapped(oracleSQL.Syntax, string(row.DataDefault))
-		} else if c != nil {
-			c.Default = ddl.Default(oracleSQL.Syntax, string(row.DataDefault))
-			oracleSQL.Syntax.Finish(t, c)
-		}
-	})
-	if err != nil || !r.is12c() {
+	if err != nil {
 		return err
 	}
-	type identityRow struct {
-		OfTable
-		ColumnName, GenerationType live.Value
+	finishTable()
+
+	// A table without columns was dropped after it was listed.
+	for _, table := range r.tables {
+		if len(table.Columns) == 0 {
+			return live.ErrChanged
+		}
 	}
-	return ofTables(r, "identities", func(t *schema.Table, row identityRow) {
-		if c := t.Column(string(row.ColumnName)); c != nil {
-			c.Identity, c.Default = schema.Identity(strings.ToLower(string(row.GenerationType))), ""
+	return nil
+}
+
+// setColumns takes a table's rows in the order of their creation, and reorders them.
+// It goes by the rank of the ids, never by the ids themselves, which hidden columns shift.
+func (r *reader) setColumns(table *schema.Table, rows []columnRow) {
+	rows = slices.DeleteFunc(rows, columnRow.isInternal)
+
+	sortAsStored(rows)
+	for _, row := range rows {
+		// The time in an unused column's name differs between two databases that ran the same DDL.
+		name := unusedColumnName.ReplaceAllString(string(row.ColumnName), "${1}$$")
+		table.StoredOrder = append(table.StoredOrder, name)
+		if !row.isUserMade() {
+			table.Unused = append(table.Unused, name)
+		}
+	}
+
+	sortAsSelected(rows)
+	table.Columns = make([]schema.Column, 0, len(rows))
+	for _, row := range rows {
+		if row.isUserMade() {
+			table.Columns = append(table.Columns, r.column(table, row))
+		}
+	}
+
+	if slices.Equal(table.StoredOrder, catalog.ColumnNames(table)) {
+		table.StoredOrder = nil
+	}
+}
+
+// sortAsStored leaves a column that is not stored, such as a virtual one, behind the one created before it.
+func sortAsStored(rows []columnRow) {
+	places := map[live.Value]int{}
+	place := 0
+	for _, row := range rows {
+		place = cmp.Or(row.SegmentColumnID.Int(), place)
+		places[row.ColumnName] = place
+	}
+	slices.SortStableFunc(rows, func(a, b columnRow) int { return cmp.Compare(places[a.ColumnName], places[b.ColumnName]) })
+}
+
+// sortAsSelected puts the invisible columns, which have no id, last.
+func sortAsSelected(rows []columnRow) {
+	place := func(row columnRow) int { return cmp.Or(row.ColumnID.Int(), math.MaxInt) }
+	slices.SortStableFunc(rows, func(a, b columnRow) int { return cmp.Compare(place(a), place(b)) })
+}
+
+// defaultCollation stands for none: the session decides.
+const defaultCollation = "USING_NLS_COMP"
+
+func (r *reader) column(table *schema.Table, row columnRow) schema.Column {
+	typeName, err := r.types.Spell(row.declaredType())
+	if err != nil {
+		r.noteUnreadable(table, gapColumnPrefix+string(row.ColumnName), err)
+	}
+
+	column := schema.Column{
+		Name:          string(row.ColumnName),
+		Type:          typeName,
+		NotNull:       row.Nullable == "N",
+		Invisible:     row.HiddenColumn == "YES",
+		DefaultOnNull: row.DefaultOnNull == "YES",
+	}
+	if row.Collation != defaultCollation {
+		column.Collation = string(row.Collation)
+	}
+	return column
+}
+
+type defaultRow struct {
+	TableName, ColumnName, VirtualColumn, DataDefault live.Value
+}
+
+func (row defaultRow) table() live.Value { return row.TableName }
+
+// readDefaults also reads the expressions of virtual columns. XMLTYPE is marked virtual too, but has none.
+func (r *reader) readDefaults() error {
+	return eachTableRow(r, defaultsQuery, func(table *schema.Table, row defaultRow) {
+		column := table.Column(string(row.ColumnName))
+		if column == nil {
+			return
+		}
+		if row.VirtualColumn == "YES" {
+			column.Generated = ddl.Unwrapped(oracleDialect.Syntax, string(row.DataDefault))
+		} else {
+			column.Default = ddl.Default(oracleDialect.Syntax, string(row.DataDefault))
+			oracleDialect.Syntax.Finish(table, column)
 		}
 	})
 }
 
-func (r *reader) comments() error {
-	type row struct {
-		OfTable
-		ColumnName, Comments live.Value
+type identityRow struct {
+	TableName, ColumnName, GenerationType live.Value
+}
+
+func (row identityRow) table() live.Value { return row.TableName }
+
+func (r *reader) readIdentities() error {
+	if !r.is12cOrLater() {
+		return nil
 	}
-	if err := ofTables(r, "table_comments", func(t *schema.Table, row row) { t.Comment = string(row.Comments) }); err != nil {
+	return eachTableRow(r, identitiesQuery, func(table *schema.Table, row identityRow) {
+		if column := table.Column(string(row.ColumnName)); column != nil {
+			column.Identity = schema.Identity(strings.ToLower(string(row.GenerationType)))
+			column.Default = "" // it only names the identity's own sequence
+		}
+	})
+}
+
+type commentRow struct {
+	TableName, ColumnName, Comments live.Value
+}
+
+func (row commentRow) table() live.Value { return row.TableName }
+
+func (r *reader) readComments() error {
+	err := eachTableRow(r, tableCommentsQuery, func(table *schema.Table, row commentRow) {
+		table.Comment = string(row.Comments)
+	})
+	if err != nil {
 		return err
 	}
-	return ofTables(r, "column_comments", func(t *schema.Table, row row) {
-		if c := t.Column(string(row.ColumnName)); c != nil {
-			c.Comment = string(row.Comments)
+	return eachTableRow(r, columnCommentsQuery, func(table *schema.Table, row commentRow) {
+		if column := table.Column(string(row.ColumnName)); column != nil {
+			column.Comment = string(row.Comments)
 		}
 	})
 }

@@ -1,89 +1,150 @@
 package oracle
 
 import (
+	"encoding/binary"
+	"errors"
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/sijms/go-ora/v2/network"
+
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 )
 
-// Each way to name a database must reach the listener's port and ask for the right service.
-func TestGoOraDialsWhatIsNamed(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+// fakeListener reads each request to connect, sends its answer and hangs up.
+type fakeListener struct {
+	port     int
+	answer   []byte
+	requests chan string
+}
+
+func listen(t *testing.T, answer []byte) *fakeListener {
+	t.Helper()
+	socket, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer listener.Close()
-	requests := make(chan string, 100)
+	t.Cleanup(func() { socket.Close() })
+
+	const moreThanADriverRetries = 100
+	listener := &fakeListener{
+		port:     socket.Addr().(*net.TCPAddr).Port,
+		answer:   answer,
+		requests: make(chan string, moreThanADriverRetries),
+	}
 	go func() {
-		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			var request []byte
-			_ = conn.SetReadDeadline(time.Now().Add(5 * time.Second)) // a failure shows as a missing request
-			for buffer := make([]byte, 4096); err == nil && !strings.Contains(string(request), "CONNECT_DATA"); {
-				var n int
-				n, err = conn.Read(buffer)
-				request = append(request, buffer[:n]...)
+		for {
+			conn, err := socket.Accept()
+			if err != nil {
+				return
 			}
-			requests <- string(request)
-			conn.Close()
+			listener.serve(conn)
 		}
 	}()
-	port, folder := listener.Addr().(*net.TCPAddr).Port, t.TempDir()
-	entry := func(names, service string) string {
-		return fmt.Sprintf("%s =\r\n (DESCRIPTION =\r\n  (ADDRESS_LIST = (ADDRESS = (PROTOCOL = TCP)(HOST = 127.0.0.1)(PORT = %d))) # main\r\n"+
-			"  (CONNECT_DATA = (SERVICE_NAME = %s)))\r\n", names, port, service)
-	}
-	for name, text := range map[string]string{
-		"tnsnames.ora": "# (old)\nIFILE = more.ora\n" + entry("PROD.EU", "abroad") + entry("PROD, LIVE", "main") + entry("TEST.WORLD", "trial"),
-		"more.ora":     entry("FAR", "included"),
-	} {
-		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	t.Setenv("TNS_ADMIN", folder)
-	for where, want := range map[string]string{
-		"127.0.0.1:%d/shop?": "SERVICE_NAME=shop", "127.0.0.1:%d?sid=ORCL&": "SID=ORCL",
-		"(DESCRIPTION=(ADDRESS=(PROTOCOL=TCP)(HOST=127.0.0.1)(PORT=%d))(CONNECT_DATA=(SERVICE_NAME=a)))?":                  "SERVICE_NAME=a",
-		"(description = (address = (port = %d) (host = 127.0.0.1) (protocol = tcp)) (CONNECT_DATA = (SERVICE_NAME = b)))?": "SERVICE_NAME = b",
-		"prod?": "=main", "live?": "=main", "test?": "=trial", "far?": "=included",
-	} {
-		address, err := live.ParseAddress("oracle://u:s3cr@" + strings.Replace(where, "%d", fmt.Sprint(port), 1) + "driver=go-ora")
+	return listener
+}
+
+// serve ignores its errors, which show in the test as a missing request or answer.
+func (l *fakeListener) serve(conn net.Conn) {
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(5 * time.Second))
+
+	request := ""
+	buffer := make([]byte, 4096)
+	for !strings.Contains(request, "CONNECT_DATA") {
+		length, err := conn.Read(buffer)
 		if err != nil {
-			t.Fatal(err)
+			break
 		}
-		_, err = Connect(t.Context(), address)
-		request := ""
-		for len(requests) > 0 {
-			request = <-requests
-		}
-		if !strings.Contains(request, want) || err == nil || strings.Contains(err.Error(), "s3cr") {
-			t.Errorf("%s: want %s, got the request %q and %v", where, want, request, err)
+		request += string(buffer[:length])
+	}
+	l.requests <- request
+	_, _ = conn.Write(l.answer)
+}
+
+func (l *fakeListener) lastRequest() string {
+	request := ""
+	for len(l.requests) > 0 {
+		request = <-l.requests
+	}
+	return request
+}
+
+// Each way to name a database must reach the listener's port and ask for the right service.
+func TestGoOraDialsWhatIsNamed(t *testing.T) {
+	listener := listen(t, nil)
+	withPort := strings.NewReplacer("{port}", fmt.Sprint(listener.port)).Replace
+	setTNSAdmin(t, map[string]string{"tnsnames.ora": withPort("PROD =\r\n (DESCRIPTION =\r\n" +
+		"  (ADDRESS_LIST = (ADDRESS = (PROTOCOL = TCP)(HOST = 127.0.0.1)(PORT = {port}))) # main\r\n" +
+		"  (CONNECT_DATA = (SERVICE_NAME = main)))\r\n")})
+
+	tests := []struct{ server, want string }{
+		{server: "127.0.0.1:{port}/shop?", want: "SERVICE_NAME=shop"},
+		{server: "127.0.0.1:{port}?sid=ORCL&", want: "SID=ORCL"},
+		{server: "(DESCRIPTION=(ADDRESS=(PROTOCOL=TCP)(HOST=127.0.0.1)(PORT={port}))(CONNECT_DATA=(SERVICE_NAME=a)))?", want: "SERVICE_NAME=a"},
+		{server: "(description = (address = (port = {port}) (host = 127.0.0.1) (protocol = tcp)) (CONNECT_DATA = (SERVICE_NAME = b)))?", want: "SERVICE_NAME = b"},
+		{server: "prod?", want: "SERVICE_NAME=main"},
+	}
+	for _, test := range tests {
+		_, err := Connect(t.Context(), parseAddress(t, "oracle://u:s3cr@"+withPort(test.server)+"driver=go-ora"))
+		request := listener.lastRequest()
+		if !strings.Contains(request, test.want) || err == nil || strings.Contains(err.Error(), "s3cr") {
+			t.Errorf("%s: want %s, got the request %q and %v", test.server, test.want, request, err)
 		}
 	}
 }
 
-func TestBadAddresses(t *testing.T) {
-	t.Setenv("TNS_ADMIN", t.TempDir())
-	for location, want := range map[string]string{
-		"oracle://u:p@absent?driver=go-ora":       "not in a tnsnames.ora",
-		"oracle://u:p@127.0.0.1:1":                "names no service",
-		"oracle://u:p@127.0.0.1:1/s?walet=x":      "wallet",
-		"oracle://u:p@127.0.0.1:1/s?driver=odbc":  "unknown driver",
-		"oracle://u:p@127.0.0.1:1/s?ssl=required": "true or false",
-		"oracle://u@127.0.0.1:1/s?driver=go-ora":  "no password",
-	} {
-		address, err := live.ParseAddress(location)
-		if err == nil {
-			_, err = Connect(t.Context(), address)
+// refusePacket is how a listener turns a connection down with an error's number.
+func refusePacket(code int) []byte {
+	const headerLength, typeOffset, refuseType, messageLengthOffset = 12, 4, 4, 10
+
+	message := fmt.Sprintf("(DESCRIPTION=(ERR=%d))", code)
+	packet := make([]byte, headerLength)
+	binary.BigEndian.PutUint16(packet, uint16(headerLength+len(message)))
+	packet[typeOffset] = refuseType
+	binary.BigEndian.PutUint16(packet[messageLengthOffset:], uint16(len(message)))
+	return append(packet, message...)
+}
+
+func TestARefusalKeepsTheDriversError(t *testing.T) {
+	const accountLocked = 28000
+	listener := listen(t, refusePacket(accountLocked))
+
+	_, err := Connect(t.Context(), parseAddress(t, fmt.Sprintf("oracle://u:s3cr@127.0.0.1:%d/shop?driver=go-ora", listener.port)))
+	cause, found := errors.AsType[*network.OracleError](err)
+	if !errors.Is(err, live.ErrLoginRefused) || !found || cause.ErrCode != accountLocked || strings.Contains(err.Error(), "s3cr") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestMarkLoginFailure(t *testing.T) {
+	withPassword := login{password: "p"}
+	tests := []struct {
+		message string
+		account login
+		want    error
+	}{
+		{message: "ORA-01017: invalid username/password; logon denied", account: withPassword, want: live.ErrLoginRefused},
+		{message: "ORA-01017: invalid username/password; logon denied", account: login{wallet: "w"}, want: live.ErrLoginRefused},
+		{message: "ORA-01017: invalid username/password; logon denied", want: live.ErrNeedsPassword},
+		{message: "ORA-28001: the password has expired", account: withPassword, want: live.ErrLoginRefused},
+		{message: "ORA-12170: TNS:Connect timeout occurred", want: live.ErrTimeout},
+		{message: "ORA-12541: TNS:no listener", account: withPassword, want: live.ErrUnreachable},
+		{message: "ORA-12514: TNS:listener does not currently know of service", account: withPassword},
+	}
+	for _, test := range tests {
+		fromDriver := errors.New(test.message)
+		err := markLoginFailure(fromDriver, test.account)
+		if !errors.Is(err, fromDriver) {
+			t.Errorf("%s: the driver's error is lost", test.message)
 		}
-		if !strings.Contains(fmt.Sprint(err), want) {
-			t.Errorf("%s: want %q, got %v", location, want, err)
+		for _, cause := range []error{live.ErrLoginRefused, live.ErrNeedsPassword, live.ErrTimeout, live.ErrUnreachable} {
+			if got := errors.Is(err, cause); got != errors.Is(test.want, cause) {
+				t.Errorf("%s: errors.Is(%q) is %t", test.message, cause, got)
+			}
 		}
 	}
 }

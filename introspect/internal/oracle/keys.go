@@ -11,86 +11,159 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// constraintRow is a check, or one column of a key.
 type constraintRow struct {
-	OfTable
-	ConstraintName, ConstraintType, Status, Validated, Deferrable, Rely, Generated, DeleteRule live.Value
-	IndexName, ColumnName, ParentOwner, ParentTable, ParentColumn, SearchCondition             live.Value
+	TableName, ConstraintName, ConstraintType      live.Value
+	Status, Validated, Deferrable, Rely, Generated live.Value
+
+	SearchCondition       live.Value
+	IndexName, ColumnName live.Value
+
+	ParentOwner, ParentTable, ParentColumn, DeleteRule live.Value
 }
 
+func (row constraintRow) table() live.Value { return row.TableName }
+
+var keyKinds = map[live.Value]schema.ConstraintKind{
+	"P": schema.PrimaryKey,
+	"U": schema.Unique,
+	"R": schema.ForeignKey,
+}
+
+// constraint returns the constraint without its columns or its expression.
 func (row constraintRow) constraint(kind schema.ConstraintKind) schema.Constraint {
 	disabled := row.Status == "DISABLED"
-	return schema.Constraint{Name: string(row.ConstraintName), Kind: kind, Disabled: disabled, Rely: row.Rely == "RELY",
-		NotValidated: row.Validated == "NOT VALIDATED" && !disabled, Deferrable: row.Deferrable == "DEFERRABLE"}
+	constraint := schema.Constraint{
+		Name:         string(row.ConstraintName),
+		Kind:         kind,
+		Disabled:     disabled,
+		NotValidated: row.Validated == "NOT VALIDATED" && !disabled,
+		Deferrable:   row.Deferrable == "DEFERRABLE",
+		Rely:         row.Rely == "RELY",
+	}
+	if kind == schema.ForeignKey {
+		constraint.References = &schema.Reference{
+			Table:    schema.Name{Schema: string(row.ParentOwner), Name: string(row.ParentTable)},
+			OnDelete: live.Action(string(row.DeleteRule)),
+		}
+	}
+	return constraint
 }
 
-func (r *reader) keys() error {
-	kinds := map[live.Value]schema.ConstraintKind{"P": schema.PrimaryKey, "U": schema.Unique, "R": schema.ForeignKey}
-	return ofTables(r, "keys", func(t *schema.Table, row constraintRow) {
-		if n := len(t.Constraints); n == 0 || t.Constraints[n-1].Name != string(row.ConstraintName) {
-			k := row.constraint(kinds[row.ConstraintType])
-			if k.Kind == schema.ForeignKey {
-				k.References = &schema.Reference{Table: schema.Name{Schema: string(row.ParentOwner), Name: string(row.ParentTable)}, OnDelete: live.Action(string(row.DeleteRule))}
-			}
-			t.Constraints, r.keyIndexes[string(row.IndexName)] = append(t.Constraints, k), true
+// lastOf returns the last item of a list that is being filled, or nil.
+func lastOf[T any](items []T) *T {
+	if len(items) == 0 {
+		return nil
+	}
+	return &items[len(items)-1]
+}
+
+func (r *reader) readKeys() error {
+	return eachTableRow(r, keysQuery, func(table *schema.Table, row constraintRow) {
+		if last := lastOf(table.Constraints); last == nil || last.Name != string(row.ConstraintName) {
+			table.Constraints = append(table.Constraints, row.constraint(keyKinds[row.ConstraintType]))
+			r.keyIndexes[string(row.IndexName)] = true
 		}
-		k := &t.Constraints[len(t.Constraints)-1]
-		if k.Columns = append(k.Columns, string(row.ColumnName)); k.References != nil {
-			k.References.Columns = append(k.References.Columns, string(row.ParentColumn))
+
+		key := lastOf(table.Constraints)
+		key.Columns = append(key.Columns, string(row.ColumnName))
+		if key.References != nil {
+			key.References.Columns = append(key.References.Columns, string(row.ParentColumn))
 		}
+
 		// NULLABLE stays Y under a deferrable primary key.
-		if c := t.Column(string(row.ColumnName)); c != nil && k.Kind == schema.PrimaryKey && !k.Disabled {
-			c.NotNull = true
+		column := table.Column(string(row.ColumnName))
+		if column != nil && key.Kind == schema.PrimaryKey && !key.Disabled {
+			column.NotNull = true
 		}
 	})
 }
 
-func (r *reader) checks() error {
-	return ofTables(r, "checks", func(t *schema.Table, row constraintRow) {
-		k := row.constraint(schema.Check)
-		if c := change.NotNullColumn(t, string(row.SearchCondition)); c != nil {
-			c.NotNull = c.NotNull || !k.Disabled
+// readChecks turns the checks that are NOT NULL constraints into that.
+func (r *reader) readChecks() error {
+	return eachTableRow(r, checksQuery, func(table *schema.Table, row constraintRow) {
+		check := row.constraint(schema.Check)
+		condition := string(row.SearchCondition)
+		if column := change.NotNullColumn(table, condition); column != nil {
+			column.NotNull = column.NotNull || !check.Disabled
 			return
 		}
-		k.Expression = ddl.Unwrapped(oracleSQL.Syntax, string(row.SearchCondition))
-		t.Constraints = append(t.Constraints, k)
+		check.Expression = ddl.Unwrapped(oracleDialect.Syntax, condition)
+		table.Constraints = append(table.Constraints, check)
 	})
 }
 
-func (r *reader) indexes() error {
-	type indexRow struct {
-		OfTable
-		IndexName, IndexType, Uniqueness, Status, ColumnName, ColumnPosition, ColumnExpression live.Value
+// indexRow is one column of an index.
+type indexRow struct {
+	TableName, IndexName, IndexType, Uniqueness, Status, ColumnName live.Value
+}
+
+func (row indexRow) table() live.Value { return row.TableName }
+
+// index returns the index without its parts.
+func (row indexRow) index() schema.Index {
+	index := schema.Index{
+		Name:     string(row.IndexName),
+		Unique:   row.Uniqueness == "UNIQUE",
+		Unusable: row.Status == "UNUSABLE",
 	}
-	err := ofTables(r, "indexes", func(t *schema.Table, row indexRow) {
-		if n := len(t.Indexes); n == 0 || t.Indexes[n-1].Name != string(row.IndexName) {
-			x := schema.Index{Name: string(row.IndexName), Unique: row.Uniqueness == "UNIQUE", Unusable: row.Status == "UNUSABLE"}
-			if method := strings.TrimPrefix(string(row.IndexType), "FUNCTION-BASED "); method == "BITMAP" || method == "DOMAIN" {
-				x.Method = strings.ToLower(method)
-			}
-			t.Indexes = append(t.Indexes, x)
-		}
-		x := &t.Indexes[len(t.Indexes)-1]
-		x.Parts = append(x.Parts, schema.IndexPart{Column: string(row.ColumnName)})
-	})
-	if err != nil {
+	if method := strings.TrimPrefix(string(row.IndexType), "FUNCTION-BASED "); method == "BITMAP" || method == "DOMAIN" {
+		index.Method = strings.ToLower(method)
+	}
+	return index
+}
+
+type indexExpressionRow struct {
+	TableName, IndexName, ColumnPosition, ColumnExpression live.Value
+}
+
+func (row indexExpressionRow) table() live.Value { return row.TableName }
+
+func (r *reader) readIndexes() error {
+	if err := eachTableRow(r, indexesQuery, addIndexColumn); err != nil {
 		return err
 	}
-	err = ofTables(r, "index_expressions", func(t *schema.Table, row indexRow) {
-		at, place := slices.IndexFunc(t.Indexes, func(x schema.Index) bool { return x.Name == string(row.IndexName) }), row.ColumnPosition.Int()
-		// An index on a virtual column has an expression too, but the column names it better.
-		if at >= 0 && place > 0 && place <= len(t.Indexes[at].Parts) && t.Column(t.Indexes[at].Parts[place-1].Column) == nil {
-			part, err := ddl.ParsePart(oracleSQL.Syntax, string(row.ColumnExpression))
-			r.gap(t, "index "+string(row.IndexName), err)
-			t.Indexes[at].Parts[place-1] = part
-		}
-	})
-	for _, t := range r.tables {
-		// A key's index may be wider than the key; then it is an index in its own right.
-		t.Indexes = slices.DeleteFunc(t.Indexes, func(x schema.Index) bool {
-			return r.keyIndexes[x.Name] && slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool {
-				return k.References == nil && slices.Equal(k.Columns, catalog.PlainColumns(x.Parts))
-			})
-		})
+	if err := eachTableRow(r, indexExpressionsQuery, r.setIndexExpression); err != nil {
+		return err
 	}
-	return err
+
+	for _, table := range r.tables {
+		table.Indexes = slices.DeleteFunc(table.Indexes, func(index schema.Index) bool { return r.onlyBacksKey(table, index) })
+	}
+	return nil
+}
+
+func addIndexColumn(table *schema.Table, row indexRow) {
+	if last := lastOf(table.Indexes); last == nil || last.Name != string(row.IndexName) {
+		table.Indexes = append(table.Indexes, row.index())
+	}
+	index := lastOf(table.Indexes)
+	index.Parts = append(index.Parts, schema.IndexPart{Column: string(row.ColumnName)})
+}
+
+// setIndexExpression replaces the hidden column that stands for an expression.
+func (r *reader) setIndexExpression(table *schema.Table, row indexExpressionRow) {
+	i := slices.IndexFunc(table.Indexes, func(index schema.Index) bool { return index.Name == string(row.IndexName) })
+	position := row.ColumnPosition.Int()
+	if i < 0 || position < 1 || position > len(table.Indexes[i].Parts) {
+		return
+	}
+	part := &table.Indexes[i].Parts[position-1]
+	// An index on a virtual column has an expression too, but the column names it better.
+	if table.Column(part.Column) != nil {
+		return
+	}
+
+	parsed, err := ddl.ParsePart(oracleDialect.Syntax, string(row.ColumnExpression))
+	if err != nil {
+		r.noteUnreadable(table, gapIndexPrefix+string(row.IndexName), err)
+	}
+	*part = parsed
+}
+
+// onlyBacksKey reports whether an index is a key's, and no wider. A wider one is an index in its own right.
+func (r *reader) onlyBacksKey(table *schema.Table, index schema.Index) bool {
+	return r.keyIndexes[index.Name] && slices.ContainsFunc(table.Constraints, func(key schema.Constraint) bool {
+		return key.References == nil && slices.Equal(key.Columns, catalog.PlainColumns(index.Parts))
+	})
 }

@@ -7,84 +7,122 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// SupplementalRow is one level of supplemental logging. sqlx needs it exported.
-type SupplementalRow struct {
-	SupplementalLogDataMin, SupplementalLogDataPk, SupplementalLogDataUi, SupplementalLogDataFk, SupplementalLogDataAll live.Value //nolint:staticcheck // the names map to columns
+// loggingRow is one level of supplemental logging. Only the database's has the last three fields.
+type loggingRow struct {
+	Minimal    live.Value `db:"SUPPLEMENTAL_LOG_DATA_MIN"`
+	PrimaryKey live.Value `db:"SUPPLEMENTAL_LOG_DATA_PK"`
+	Unique     live.Value `db:"SUPPLEMENTAL_LOG_DATA_UI"`
+	ForeignKey live.Value `db:"SUPPLEMENTAL_LOG_DATA_FK"`
+	All        live.Value `db:"SUPPLEMENTAL_LOG_DATA_ALL"`
+
+	LogMode, ForceLogging, CurrentSCN live.Value
 }
 
-// state takes IMPLICIT and EXPLICIT, like YES, to mean on.
-func state(flag live.Value) schema.State {
+func (row loggingRow) level() schema.Supplemental {
+	return schema.Supplemental{
+		Minimal:    loggingState(row.Minimal),
+		PrimaryKey: loggingState(row.PrimaryKey),
+		Unique:     loggingState(row.Unique),
+		ForeignKey: loggingState(row.ForeignKey),
+		All:        loggingState(row.All),
+	}
+}
+
+// loggingState takes IMPLICIT and EXPLICIT, like YES, to mean on.
+func loggingState(flag live.Value) schema.State {
 	if flag == "NO" || flag == "" {
 		return schema.Off
 	}
 	return schema.On
 }
 
-func (row SupplementalRow) level() schema.Supplemental {
-	return schema.Supplemental{Minimal: state(row.SupplementalLogDataMin), PrimaryKey: state(row.SupplementalLogDataPk),
-		Unique: state(row.SupplementalLogDataUi), ForeignKey: state(row.SupplementalLogDataFk), All: state(row.SupplementalLogDataAll)}
-}
+func (r *reader) readDatabaseLogging() error {
+	_, err := eachOptionalRow(r, databaseQuery, unknownLogging, func(row loggingRow) {
+		r.catalog.Position = string(row.CurrentSCN)
+		logging := &r.catalog.Logging
+		logging.Database = row.level()
 
-func (r *reader) databaseLogging() error {
-	type row struct {
-		SupplementalRow
-		LogMode, ForceLogging, CurrentScn live.Value
-	}
-	logging := &r.catalog.Logging
-	_, err := optional(r, schema.LoggingRefused, "database", func(row row) {
-		logging.Database, logging.Archive, logging.Force, r.catalog.Position = row.level(), schema.On, schema.Off, string(row.CurrentScn)
+		logging.Archive = schema.On
 		if row.LogMode == "NOARCHIVELOG" {
 			logging.Archive = schema.Off
 		}
+		logging.Force = schema.Off
 		if row.ForceLogging == "YES" {
 			logging.Force = schema.On
 		}
 	})
-	if err == nil && r.is12c() {
-		_, err = optional(r, schema.LoggingRefused, "pdb_logging", func(row SupplementalRow) { logging.PDB = row.level() })
-	}
 	return err
 }
 
-func (r *reader) schemaLogging() error {
-	var found SupplementalRow
-	read, err := optional(r, schema.LoggingRefused, "schema_logging", func(row SupplementalRow) { found = row })
-	if level := found.level(); read {
-		level.Minimal = ""
-		r.catalog.Logging.Schemas = append(r.catalog.Logging.Schemas, schema.SchemaLogging{Schema: r.owner, Supplemental: level})
-	}
-	return err
-}
-
-func (r *reader) logGroups() error {
-	type row struct {
-		OfTable
-		LogGroupName, LogGroupType, Always, ColumnName, LoggingProperty live.Value
-	}
-	kinds := map[string]schema.LogKind{"PRIMARY KEY LOGGING": schema.LogPrimaryKey, "UNIQUE KEY LOGGING": schema.LogUnique,
-		"FOREIGN KEY LOGGING": schema.LogForeignKey, "ALL COLUMN LOGGING": schema.LogAll}
-	r.catalog.Logging.GroupsRead = true
-	return ofTables(r, "log_groups", func(t *schema.Table, row row) {
-		if kind, automatic := kinds[strings.TrimPrefix(string(row.LogGroupType), "EXTENDED ")]; automatic {
-			t.LogGroups = append(t.LogGroups, schema.LogGroup{Kind: kind})
-			return
-		}
-		if n := len(t.LogGroups); n == 0 || t.LogGroups[n-1].Name != string(row.LogGroupName) {
-			t.LogGroups = append(t.LogGroups, schema.LogGroup{Name: string(row.LogGroupName), Kind: schema.LogColumns, Always: row.Always == "ALWAYS"})
-		}
-		if g := &t.LogGroups[len(t.LogGroups)-1]; row.LoggingProperty != "NO LOG" && row.ColumnName != "" {
-			g.Columns = append(g.Columns, string(row.ColumnName))
-		}
-	})
-}
-
-func (r *reader) supportModes() error {
-	if !r.supportMode {
+func (r *reader) readPDBLogging() error {
+	if !r.is12cOrLater() {
 		return nil
 	}
-	_, err := optional(r, schema.LoggingRefused, "support_mode", func(row struct{ TableName, SupportMode live.Value }) {
-		if t := r.tables[string(row.TableName)]; t != nil {
-			t.SupportMode = string(row.SupportMode)
+	_, err := eachOptionalRow(r, pdbLoggingQuery, unknownLogging, func(row loggingRow) {
+		r.catalog.Logging.PDB = row.level()
+	})
+	return err
+}
+
+// readSchemaLogging takes a schema without a row to log nothing.
+func (r *reader) readSchemaLogging() error {
+	var found loggingRow
+	wasRead, err := eachOptionalRow(r, schemaLoggingQuery, unknownLogging, func(row loggingRow) { found = row })
+	if !wasRead {
+		return err
+	}
+
+	level := found.level()
+	level.Minimal = "" // a schema has no such setting
+	r.catalog.Logging.Schemas = append(r.catalog.Logging.Schemas, schema.SchemaLogging{Schema: r.owner, Supplemental: level})
+	return nil
+}
+
+// logGroupRow is one column of a named group, or a whole group whose columns Oracle picks.
+type logGroupRow struct {
+	TableName, LogGroupName, LogGroupType, Always, ColumnName, LoggingProperty live.Value
+}
+
+func (row logGroupRow) table() live.Value { return row.TableName }
+
+var automaticLogKinds = map[string]schema.LogKind{
+	"PRIMARY KEY LOGGING": schema.LogPrimaryKey,
+	"UNIQUE KEY LOGGING":  schema.LogUnique,
+	"FOREIGN KEY LOGGING": schema.LogForeignKey,
+	"ALL COLUMN LOGGING":  schema.LogAll,
+}
+
+func (r *reader) readLogGroups() error {
+	r.catalog.Logging.GroupsRead = true
+	return eachTableRow(r, logGroupsQuery, addLogGroupRow)
+}
+
+func addLogGroupRow(table *schema.Table, row logGroupRow) {
+	if kind, isAutomatic := automaticLogKinds[strings.TrimPrefix(string(row.LogGroupType), "EXTENDED ")]; isAutomatic {
+		table.LogGroups = append(table.LogGroups, schema.LogGroup{Kind: kind})
+		return
+	}
+
+	if last := lastOf(table.LogGroups); last == nil || last.Name != string(row.LogGroupName) {
+		table.LogGroups = append(table.LogGroups, schema.LogGroup{
+			Name:   string(row.LogGroupName),
+			Kind:   schema.LogColumns,
+			Always: row.Always == "ALWAYS",
+		})
+	}
+	if row.ColumnName != "" && row.LoggingProperty != "NO LOG" {
+		group := lastOf(table.LogGroups)
+		group.Columns = append(group.Columns, string(row.ColumnName))
+	}
+}
+
+func (r *reader) readSupportModes() error {
+	if !r.server.readsSupportMode {
+		return nil
+	}
+	_, err := eachOptionalRow(r, supportModeQuery, unknownLogging, func(row struct{ TableName, SupportMode live.Value }) {
+		if table := r.tables[row.TableName]; table != nil {
+			table.SupportMode = string(row.SupportMode)
 		}
 	})
 	return err

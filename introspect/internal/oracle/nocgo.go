@@ -2,12 +2,8 @@
 
 package oracle
 
-import (
-	"context"
+import "context"
 
-	"github.com/jmoiron/sqlx"
-)
-
-func openGodror(context.Context, login) (*sqlx.DB, func(int) []any, error) {
-	return nil, nil, errNoClient
+func openGodror(context.Context, login) (*server, error) {
+	return nil, errNoClient
 }

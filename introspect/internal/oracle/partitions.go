@@ -9,83 +9,147 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// partitionedRow is how a table is partitioned. Step is the expression of INTERVAL.
+type partitionedRow struct {
+	TableName, PartitioningType, Step, Autolist live.Value
+	SubpartitioningType, DefSubpartitionCount   live.Value
+}
+
+func (row partitionedRow) table() live.Value { return row.TableName }
+
+type partitionKeyRow struct {
+	TableName, ColumnName live.Value
+}
+
+func (row partitionKeyRow) table() live.Value { return row.TableName }
+
+// partitionRow is a partition or a subpartition. Automatic is YES for one that an interval made.
 type partitionRow struct {
-	OfTable
-	PartitioningType, SubpartitioningType, DefSubpartitionCount, Step, Autolist, ColumnName live.Value
-	PartitionName, SubpartitionName, TablespaceName, Logging, Automatic, HighValue          live.Value
+	TableName, PartitionName, SubpartitionName    live.Value
+	TablespaceName, Logging, Automatic, HighValue live.Value
 }
 
-func (r *reader) partitions() error {
-	// places finds a partition by its table and name, for its subpartitions.
-	places := map[[2]live.Value]int{}
-	read := func(name string, visit func(t *schema.Table, row partitionRow)) func() error {
-		return func() error {
-			return ofTables(r, name, func(t *schema.Table, row partitionRow) {
-				if t.Partitioning != nil || name == "partitioned" {
-					visit(t, row)
-				}
-			})
-		}
+func (row partitionRow) table() live.Value { return row.TableName }
+
+// byReference is the method of a table that follows its parent's partitions, and has no key of its own.
+const byReference schema.PartitionMethod = "reference"
+
+func (r *reader) readPartitioning() error {
+	if err := eachTableRow(r, partitionedQuery, setPartitioning); err != nil {
+		return err
 	}
-	return inTurn(
-		read("partitioned", setLayout),
-		read("partition_keys", func(t *schema.Table, row partitionRow) {
-			if top := t.Partitioning; top.Method != "reference" {
-				top.Key = append(top.Key, schema.IndexPart{Column: string(row.ColumnName)})
-			}
-		}),
-		read("subpartition_keys", func(t *schema.Table, row partitionRow) {
-			if sub := t.Partitioning.Template; sub != nil {
-				sub.Key = append(sub.Key, schema.IndexPart{Column: string(row.ColumnName)})
-			}
-		}),
-		read("partitions", func(t *schema.Table, row partitionRow) {
-			top := t.Partitioning
-			if storedIn(t, row.TablespaceName); row.Logging == "NO" {
-				t.Unlogged = true
-			}
-			if top.Method == schema.ByHash {
-				top.Count++
-			}
-			if row.Automatic != "YES" && (top.Method != schema.ByHash || top.Template != nil && top.Template.Method != schema.ByHash) {
-				places[[2]live.Value{row.TableName, row.PartitionName}] = len(top.Partitions)
-				top.Partitions = append(top.Partitions, r.partition(t, top, row.PartitionName, row.HighValue))
-			}
-		}),
-		read("subpartitions", func(t *schema.Table, row partitionRow) {
-			storedIn(t, row.TablespaceName)
-			at, declared := places[[2]live.Value{row.TableName, row.PartitionName}]
-			if template := t.Partitioning.Template; declared && template != nil {
-				p := &t.Partitioning.Partitions[at]
-				if p.Sub == nil {
-					p.Sub = &schema.Partitioning{Method: template.Method, Key: slices.Clone(template.Key)}
-				}
-				p.Sub.Partitions = append(p.Sub.Partitions, r.partition(t, p.Sub, row.SubpartitionName, row.HighValue))
-			}
-		}))
+	if err := eachTableRow(r, partitionKeysQuery, addPartitionKey); err != nil {
+		return err
+	}
+	if err := eachTableRow(r, subpartitionKeysQuery, addSubpartitionKey); err != nil {
+		return err
+	}
+
+	partitions := partitionReader{reader: r, places: map[partitionName]int{}}
+	if err := eachTableRow(r, partitionsQuery, partitions.addPartition); err != nil {
+		return err
+	}
+	return eachTableRow(r, subpartitionsQuery, partitions.addSubpartition)
 }
 
-func setLayout(t *schema.Table, row partitionRow) {
-	method := func(name live.Value) schema.PartitionMethod {
-		return schema.PartitionMethod(strings.ToLower(string(name)))
-	}
-	t.Partitioning = &schema.Partitioning{Method: method(row.PartitioningType), Automatic: row.Autolist == "YES"}
-	if row.Step != "YES" { // that is a child of an interval table
-		t.Partitioning.Interval = ddl.Unwrapped(oracleSQL.Syntax, string(row.Step))
+func partitionMethod(name live.Value) schema.PartitionMethod {
+	return schema.PartitionMethod(strings.ToLower(string(name)))
+}
+
+func setPartitioning(table *schema.Table, row partitionedRow) {
+	partitioning := &schema.Partitioning{Method: partitionMethod(row.PartitioningType), Automatic: row.Autolist == "YES"}
+	// The child of an interval table has YES in place of an expression.
+	if row.Step != "YES" {
+		partitioning.Interval = ddl.Unwrapped(oracleDialect.Syntax, string(row.Step))
 	}
 	if row.SubpartitioningType != "NONE" {
-		if t.Partitioning.Template = (&schema.Partitioning{Method: method(row.SubpartitioningType)}); row.SubpartitioningType == "HASH" {
-			t.Partitioning.Template.Count = row.DefSubpartitionCount.Int()
-		}
+		partitioning.Template = &schema.Partitioning{Method: partitionMethod(row.SubpartitioningType)}
+	}
+	if row.SubpartitioningType == "HASH" {
+		partitioning.Template.Count = row.DefSubpartitionCount.Int()
+	}
+	table.Partitioning = partitioning
+}
+
+func addPartitionKey(table *schema.Table, row partitionKeyRow) {
+	if top := table.Partitioning; top != nil && top.Method != byReference {
+		top.Key = append(top.Key, schema.IndexPart{Column: string(row.ColumnName)})
 	}
 }
 
-func (r *reader) partition(t *schema.Table, level *schema.Partitioning, name, highValue live.Value) (p schema.Partition) {
-	if form := map[schema.PartitionMethod]string{schema.ByRange: "VALUES LESS THAN (", schema.ByList: "VALUES ("}[level.Method]; form != "" {
-		var err error
-		p, err = ddl.ParseBound(oracleSQL.Syntax, form+string(highValue)+")")
-		r.gap(t, "partition "+string(name), err)
+func addSubpartitionKey(table *schema.Table, row partitionKeyRow) {
+	if top := table.Partitioning; top != nil && top.Template != nil {
+		top.Template.Key = append(top.Template.Key, schema.IndexPart{Column: string(row.ColumnName)})
 	}
-	p.Name = string(name)
-	return p
+}
+
+// partitionReader reads a schema's partitions, and then their subpartitions.
+type partitionReader struct {
+	reader *reader
+	// places holds the place of each partition among those of its table.
+	places map[partitionName]int
+}
+
+type partitionName struct {
+	table, partition live.Value
+}
+
+func (p partitionReader) addPartition(table *schema.Table, row partitionRow) {
+	top := table.Partitioning
+	if top == nil {
+		return
+	}
+	addTablespace(table, row.TablespaceName)
+	if row.Logging == "NO" {
+		table.Unlogged = true
+	}
+
+	// Hash partitions are only counted, unless their subpartitions have bounds.
+	isListed := true
+	if top.Method == schema.ByHash {
+		top.Count++
+		isListed = top.Template != nil && top.Template.Method != schema.ByHash
+	}
+	if isListed && row.Automatic != "YES" {
+		p.places[partitionName{table: row.TableName, partition: row.PartitionName}] = len(top.Partitions)
+		top.Partitions = append(top.Partitions, p.partition(table, top.Method, row.PartitionName, row.HighValue))
+	}
+}
+
+func (p partitionReader) addSubpartition(table *schema.Table, row partitionRow) {
+	top := table.Partitioning
+	if top == nil {
+		return
+	}
+	addTablespace(table, row.TablespaceName)
+
+	place, isListed := p.places[partitionName{table: row.TableName, partition: row.PartitionName}]
+	if !isListed || top.Template == nil {
+		return
+	}
+	parent := &top.Partitions[place]
+	if parent.Sub == nil {
+		parent.Sub = &schema.Partitioning{Method: top.Template.Method, Key: slices.Clone(top.Template.Key)}
+	}
+	parent.Sub.Partitions = append(parent.Sub.Partitions, p.partition(table, parent.Sub.Method, row.SubpartitionName, row.HighValue))
+}
+
+// partition reads a HIGH_VALUE as the clause that it was declared with.
+func (p partitionReader) partition(table *schema.Table, by schema.PartitionMethod, name, highValue live.Value) schema.Partition {
+	var clause string
+	switch by {
+	case schema.ByRange:
+		clause = "VALUES LESS THAN (" + string(highValue) + ")"
+	case schema.ByList:
+		clause = "VALUES (" + string(highValue) + ")"
+	default:
+		return schema.Partition{Name: string(name)}
+	}
+
+	partition, err := ddl.ParseBound(oracleDialect.Syntax, clause)
+	if err != nil {
+		p.reader.noteUnreadable(table, gapPartitionPrefix+string(name), err)
+	}
+	partition.Name = string(name)
+	return partition
 }

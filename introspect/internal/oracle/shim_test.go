@@ -8,56 +8,75 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 )
 
-// shim is a driver that gives PostgreSQL Oracle's binds, column names and refusals.
+// shim is a driver's connection that gives PostgreSQL Oracle's binds, column names and refusals.
 type shim struct {
-	driver.Conn // nil: the reader neither prepares nor begins
-	conn        *pgconn.PgConn
-	standIn     *standIn
+	conn    *pgconn.PgConn
+	standIn *standIn
 }
 
-func (*standIn) Driver() driver.Driver { return nil }
+func (*standIn) Driver() driver.Driver {
+	return nil
+}
 
 func (s *standIn) Connect(ctx context.Context) (driver.Conn, error) {
-	conn, err := pgconn.Connect(ctx, s.URL())
+	conn, err := pgconn.Connect(ctx, s.database.URL())
 	return shim{conn: conn, standIn: s}, err
 }
 
-func (s shim) Close() error { return s.conn.Close(context.Background()) }
+func (shim) Prepare(string) (driver.Stmt, error) {
+	return nil, errors.ErrUnsupported
+}
 
-var bind = regexp.MustCompile(`:(\d)`)
+func (shim) Begin() (driver.Tx, error) {
+	return nil, errors.ErrUnsupported
+}
 
-func (s shim) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	if s.standIn.queries++; strings.HasSuffix(query, ";") {
+func (s shim) Close() error {
+	return s.conn.Close(context.Background())
+}
+
+var oracleBind = regexp.MustCompile(`:(\d)`)
+
+const undefinedTable = "42P01"
+
+func (s shim) QueryContext(ctx context.Context, text string, arguments []driver.NamedValue) (driver.Rows, error) {
+	s.standIn.queryCount++
+	if strings.HasSuffix(text, ";") {
 		return nil, errors.New("ORA-00911: invalid character")
 	}
+
 	var values [][]byte
-	for _, arg := range args {
-		values = append(values, fmt.Append(nil, arg.Value))
+	for _, argument := range arguments {
+		values = append(values, fmt.Append(nil, argument.Value))
 	}
-	reader := s.conn.ExecParams(ctx, bind.ReplaceAllString(query, "$$$1"), values, nil, nil, nil)
-	rows := &shimRows{fields: append([]pgconn.FieldDescription{}, reader.FieldDescriptions()...)}
-	result := reader.Read()
-	if failure, ok := errors.AsType[*pgconn.PgError](result.Err); ok && failure.Code == "42P01" {
+	pending := s.conn.ExecParams(ctx, oracleBind.ReplaceAllString(text, "$$$1"), values, nil, nil, nil)
+	fields := slices.Clone(pending.FieldDescriptions())
+	result := pending.Read()
+
+	if failure, ok := errors.AsType[*pgconn.PgError](result.Err); ok && failure.Code == undefinedTable {
 		return nil, errors.New("ORA-00942: table or view does not exist")
 	}
-	rows.left = result.Rows
-	return rows, result.Err
+	return &shimRows{fields: fields, unread: result.Rows}, result.Err
 }
 
 type shimRows struct {
 	fields []pgconn.FieldDescription
-	left   [][][]byte
+	unread [][][]byte
 }
 
-func (*shimRows) Close() error { return nil }
+func (*shimRows) Close() error {
+	return nil
+}
 
-func (r *shimRows) Columns() (names []string) {
+func (r *shimRows) Columns() []string {
+	var names []string
 	for _, field := range r.fields {
 		names = append(names, strings.ToUpper(field.Name))
 	}
@@ -65,20 +84,25 @@ func (r *shimRows) Columns() (names []string) {
 }
 
 func (r *shimRows) Next(values []driver.Value) error {
-	if len(r.left) == 0 {
+	if len(r.unread) == 0 {
 		return io.EOF
 	}
-	for i, raw := range r.left[0] {
-		text := string(raw)
-		if raw != nil && r.fields[i].DataTypeOID == pgtype.JSONOID {
-			if err := json.Unmarshal(raw, &text); err != nil {
+	row := r.unread[0]
+	r.unread = r.unread[1:]
+
+	for i, raw := range row {
+		switch {
+		case raw == nil:
+			values[i] = nil
+		case r.fields[i].DataTypeOID == pgtype.JSONOID:
+			var long string
+			if err := json.Unmarshal(raw, &long); err != nil {
 				return err
 			}
-		}
-		if values[i] = text; raw == nil {
-			values[i] = nil
+			values[i] = long
+		default:
+			values[i] = string(raw)
 		}
 	}
-	r.left = r.left[1:]
 	return nil
 }

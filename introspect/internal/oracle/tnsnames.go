@@ -3,10 +3,14 @@ package oracle
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
+
+// maxIncludeDepth ends a loop of IFILE lines.
+const maxIncludeDepth = 3
 
 var (
 	tnsComment = regexp.MustCompile(`#.*`)
@@ -14,44 +18,70 @@ var (
 	tnsBlanks  = regexp.MustCompile(`\s*([()=])\s*`)
 )
 
+// tnsEntry is one name of a descriptor.
+type tnsEntry struct {
+	name, descriptor string
+}
+
 // lookUpAlias returns an alias's descriptor from a tnsnames.ora, or "". go-ora cannot read the file itself.
+// depth counts the includes that lead to the file.
 func lookUpAlias(path, alias string, depth int) string {
 	text, err := textfile.Read(textfile.Disk{}, path)
-	if err != nil || depth > 3 {
+	if err != nil || depth > maxIncludeDepth {
 		return ""
 	}
 	text = tnsComment.ReplaceAllString(text, "")
-	entries := tnsBlanks.ReplaceAllString(tnsInclude.ReplaceAllString(text, ""), "$1")
-	nameStart, open, level, inDomain := 0, 0, 0, ""
-	for i, c := range entries {
-		if c == '(' {
-			if level++; level == 1 {
-				open = i
+
+	entries := parseTNSEntries(tnsInclude.ReplaceAllString(text, ""))
+	if i := slices.IndexFunc(entries, func(entry tnsEntry) bool { return strings.EqualFold(entry.name, alias) }); i >= 0 {
+		return entries[i].descriptor
+	}
+
+	for _, match := range tnsInclude.FindAllStringSubmatch(text, -1) {
+		included := strings.Trim(match[1], `"`)
+		if !filepath.IsAbs(included) {
+			included = filepath.Join(filepath.Dir(path), included)
+		}
+		if descriptor := lookUpAlias(included, alias, depth+1); descriptor != "" {
+			return descriptor
+		}
+	}
+
+	// An entry may be written with its default domain, as in PROD.WORLD.
+	for _, entry := range entries {
+		if short, _, _ := strings.Cut(entry.name, "."); strings.EqualFold(short, alias) {
+			return entry.descriptor
+		}
+	}
+	return ""
+}
+
+// parseTNSEntries reads entries of the form "NAME, OTHER = (...)".
+func parseTNSEntries(text string) []tnsEntry {
+	text = tnsBlanks.ReplaceAllString(text, "$1")
+	isSeparator := func(r rune) bool { return r == ',' || r == '=' || r <= ' ' }
+
+	var entries []tnsEntry
+	var entryStart, descriptorStart, depth int
+	for i, char := range text {
+		switch {
+		case char == '(':
+			if depth == 0 {
+				descriptorStart = i
 			}
-		} else if c == ')' {
-			if level--; level > 0 {
+			depth++
+		case char == ')' && depth == 0:
+			entryStart = i + 1 // a stray bracket
+		case char == ')':
+			depth--
+			if depth > 0 {
 				continue
 			}
-			names := strings.FieldsFunc(entries[nameStart:max(open, nameStart)], func(r rune) bool { return r == ',' || r == '=' || r <= ' ' })
-			for _, name := range names {
-				// An alias may be written with its default domain, as in PROD.WORLD, but the exact name wins.
-				if short, _, _ := strings.Cut(name, "."); strings.EqualFold(name, alias) {
-					return entries[open : i+1]
-				} else if strings.EqualFold(short, alias) && inDomain == "" {
-					inDomain = entries[open : i+1]
-				}
+			for _, name := range strings.FieldsFunc(text[entryStart:descriptorStart], isSeparator) {
+				entries = append(entries, tnsEntry{name: name, descriptor: text[descriptorStart : i+1]})
 			}
-			nameStart, level = i+1, 0
+			entryStart = i + 1
 		}
 	}
-	for _, include := range tnsInclude.FindAllStringSubmatch(text, -1) {
-		other := strings.Trim(include[1], `"`)
-		if !filepath.IsAbs(other) {
-			other = filepath.Join(filepath.Dir(path), other)
-		}
-		if found := lookUpAlias(other, alias, depth+1); found != "" {
-			return found
-		}
-	}
-	return inDomain
+	return entries
 }

@@ -1,0 +1,54 @@
+package oracle
+
+import (
+	"io/fs"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/driftcheck/driftcheck/introspect/internal/live"
+)
+
+func TestQueriesDescribeTheirText(t *testing.T) {
+	queries := []query{
+		versionQuery, sessionQuery, usersQuery, charsetsQuery, stringSizeQuery, databaseQuery, pdbLoggingQuery, tablespacesQuery,
+		tablesQuery, objectTablesQuery, ddlTimesQuery, triggersQuery, quotasQuery,
+		columnsQuery, defaultsQuery, identitiesQuery, tableCommentsQuery, columnCommentsQuery,
+		keysQuery, checksQuery, indexesQuery, indexExpressionsQuery,
+		partitionedQuery, partitionKeysQuery, subpartitionKeysQuery, partitionsQuery, subpartitionsQuery,
+		logGroupsQuery, schemaLoggingQuery, supportModeQuery,
+	}
+	if files, err := fs.ReadDir(sqlFiles, "sql"); err != nil || len(files) != len(queries) {
+		t.Errorf("%d queries are listed here for %d files (%v)", len(queries), len(files), err)
+	}
+
+	firstView := regexp.MustCompile(`FROM ([a-z_$]+)`)
+	longColumn := regexp.MustCompile(`\b(data_default|search_condition|column_expression|high_value)\b`)
+	views := readFile(t, "testdata/views.txt")
+	for _, q := range queries {
+		text := live.Text(sqlFiles, q.name)
+		want := query{
+			name:            q.name,
+			view:            firstView.FindStringSubmatch(text)[1],
+			bindsOwner:      strings.Contains(text, ":1"),
+			selectsLong:     longColumn.MatchString(text),
+			hasLaterColumns: laterColumn.MatchString(text),
+			fallback:        q.fallback,
+		}
+		if q != want {
+			t.Errorf("got %+v, want %+v", q, want)
+		}
+
+		hasAllView := strings.HasPrefix(q.view, "dba_") && strings.Contains(views, "\n"+toAllViews(q.view)+" ")
+		if hasAllView == (q.fallback == noFallback) {
+			t.Errorf("%s has the wrong fallback", q.name)
+		}
+	}
+}
+
+func TestWithoutAbsentColumns(t *testing.T) {
+	got := withoutAbsentColumns("SELECT a, b /* 12.1 */, c.d /* 12.2 */ FROM v c", []string{"A", "B"})
+	if want := "SELECT a, b /* 12.1 */, NULL AS d FROM v c"; got != want {
+		t.Errorf("got %s", got)
+	}
+}
