@@ -57,11 +57,5 @@ func ignoreEveryChange(Event) Verdict {
 }
 
 func waitForTarget([]Touched) Procedure {
-	wait := Step{
-		On:     ByOperator,
-		Run:    "wait until the target has caught up",
-		Why:    "rows in the old shape may still be on their way",
-		Verify: "a row written on the source now has arrived",
-	}
-	return Procedure{CatchUp: []Step{wait}}
+	return Procedure{CatchUp: WaitFor("wait until the target has caught up", "a row written on the source now has arrived")}
 }

@@ -8,7 +8,7 @@ import (
 // Kind is a kind of schema change, as pipelines tell them apart. Its value completes "it does not carry ...".
 type Kind string
 
-// The kinds.
+// The kinds. Fingerprints hash these values, so they are frozen.
 const (
 	CreateTable   Kind = "a new table"
 	DropTable     Kind = "a dropped table"
@@ -31,21 +31,30 @@ const (
 
 // Reshapes reports whether the kind changes how a row is laid out in the log.
 func (k Kind) Reshapes() bool {
-	return k == AddColumn || k == DropColumn || k == RenameColumn || k == Retype || k == Reorder
+	switch k {
+	case AddColumn, DropColumn, RenameColumn, Retype, Reorder:
+		return true
+	default:
+		return false
+	}
 }
 
 // Event is one change on the source.
 type Event struct {
 	Kind Kind
 	Op   change.Op
-	// Table is as it was before the change, or the new one. Target may be nil.
-	Table, Target *schema.Table
+	// Table is as it was before the change, or the new one.
+	Table *schema.Table
+	// Target is the table that it goes into, or nil.
+	Target *schema.Table
 	// Statement is the text of the statement that the change is part of.
 	Statement string
 	// Shadow is set when a tool makes the change on a copy of this name, then renames that into place.
 	Shadow string
-	// Merged is set when other tables go into Target too, and Unlogged when the statement is kept out of the log.
-	Merged, Unlogged bool
+	// Merged is set when other tables go into Target too.
+	Merged bool
+	// Unlogged is set when the statement is kept out of the log.
+	Unlogged bool
 }
 
 // Handling is what a pipeline does by itself with a change.
@@ -63,56 +72,29 @@ type Verdict struct {
 	Handling Handling
 	// Why is a sentence without its full stop.
 	Why string
+
 	// Verbatim is set when the target runs the very statement.
 	Verbatim bool
-	// Last and Nullable say how a new column differs from the source's.
-	Last, Nullable bool
+	// Last is set when a new column is added at the end, wherever the source put it.
+	Last bool
+	// Nullable is set when a new column takes NULL, whatever the source said.
+	Nullable bool
 	// KeepsOld is set when a dropped column stays, nullable, and a renamed one is added beside it.
 	KeepsOld bool
 	// Skips is set when a change that the target refuses is passed over, and does not stop the pipeline.
 	Skips bool
 	// NoBackfill is set when existing rows do not get a new column's default.
 	NoBackfill bool
+
 	// Doubt says why the pipeline may fail on it all the same.
 	Doubt string
 	// Cure is what to do beforehand, so that it does not break.
 	Cure string
-	// Drain says why unread log would be misdecoded; DrainDoubtful makes that a warning.
-	Drain         string
+	// Drain says why unread log would be misdecoded.
+	Drain string
+	// DrainDoubtful lowers that to a warning.
 	DrainDoubtful bool
 }
 
 // Ignore is the verdict of a pipeline that does not carry a change.
 func Ignore(why string) Verdict { return Verdict{Handling: Ignored, Why: why} }
-
-// Touched is a table that a planned change touches. Before or After is nil when it is created or dropped.
-type Touched struct {
-	Before, After *schema.Table
-	// Reshaped is set when its columns change, and Rekeyed when the columns that identify a row do.
-	Reshaped, Rekeyed bool
-	// Carried is set when the pipeline makes all of its changes on the target.
-	Carried bool
-}
-
-// Procedure is a pipeline's steps around the statements of a change.
-type Procedure struct {
-	// Pause comes before the statements, Adjust and Resume after them.
-	Pause, Adjust, Resume []Step
-	// CatchUp waits until the target has all that the source has written.
-	CatchUp []Step
-	// Stopped is set when Pause leaves the pipeline down, so that nothing can be waited for.
-	Stopped bool
-	// Loads is set when Adjust copies a new table's rows by itself.
-	Loads bool
-}
-
-// OnlineTool makes a change on a shadow table and swaps that in.
-type OnlineTool struct {
-	Name string
-	// Shadow is the format of the copy's name.
-	Shadow string
-	// Refuses says why it cannot work on a table, or "".
-	Refuses func(t *schema.Table) string
-	// Command is the shell command for the actions of an ALTER TABLE.
-	Command func(table schema.Name, actions string) string
-}

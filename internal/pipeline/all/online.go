@@ -2,53 +2,77 @@ package all
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/text/shell"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// onlineDDL is the one setting that belongs to no product: the tool that makes a planned change.
-const onlineDDL = "online-ddl"
+// onlineToolSetting is the one setting that belongs to no product: the tool that makes a planned change.
+const onlineToolSetting = "online-ddl"
 
-var onlineTools = map[string]*pipeline.OnlineTool{
-	"gh-ost": {Name: "gh-ost", Shadow: "_%s_gho", Refuses: ghostRefuses, Command: func(table schema.Name, actions string) string {
-		return fmt.Sprintf("gh-ost <connection options> --database=%s --table=%s --alter=%s --execute", database(table), shellWord(table.Name), shellWord(actions))
-	}},
-	"pt-osc": {Name: "pt-online-schema-change", Shadow: "_%s_new", Refuses: needsKey, Command: func(table schema.Name, actions string) string {
-		return fmt.Sprintf("pt-online-schema-change <connection options> --alter %s D=%s,t=%s --execute", shellWord(actions), database(table), shellWord(table.Name))
-	}},
-}
+var (
+	ghost = &pipeline.OnlineTool{
+		Name:    "gh-ost",
+		Shadow:  "_%s_gho",
+		Refuses: ghostRefuses,
+		Command: ghostCommand,
+	}
+	percona = &pipeline.OnlineTool{
+		Name:    "pt-online-schema-change",
+		Shadow:  "_%s_new",
+		Refuses: refusesKeyless,
+		Command: perconaCommand,
+	}
 
-func chooseTool(in pipeline.Input) (*pipeline.OnlineTool, error) {
-	name, err := in.Settings.Choice(onlineDDL, "", "gh-ost", "pt-osc")
+	// onlineTools are by the setting's value.
+	onlineTools = map[string]*pipeline.OnlineTool{"gh-ost": ghost, "pt-osc": percona}
+)
+
+// chooseOnlineTool returns nil when no tool is named.
+func chooseOnlineTool(in pipeline.Input) (*pipeline.OnlineTool, error) {
+	allowed := append([]string{""}, slices.Sorted(maps.Keys(onlineTools))...)
+	name, err := in.Settings.Choice(onlineToolSetting, allowed...)
+	if err != nil {
+		return nil, err
+	}
 	if name != "" && in.Source.Kin != schema.MySQL {
 		return nil, fmt.Errorf("%s works on MySQL, and the source is %s", name, in.Source.Title)
 	}
-	return onlineTools[name], err
+	return onlineTools[name], nil
 }
 
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+func ghostCommand(table schema.Name, actions string) string {
+	return fmt.Sprintf("gh-ost <connection options> --database=%s --table=%s --alter=%s --execute",
+		databaseOf(table), shell.Quote(table.Name), shell.Quote(actions))
+}
 
-func database(table schema.Name) string {
+func perconaCommand(table schema.Name, actions string) string {
+	return fmt.Sprintf("pt-online-schema-change <connection options> --alter %s D=%s,t=%s --execute",
+		shell.Quote(actions), databaseOf(table), shell.Quote(table.Name))
+}
+
+func databaseOf(table schema.Name) string {
 	if table.Schema == "" {
 		return "<database>"
 	}
-	return shellWord(table.Schema)
+	return shell.Quote(table.Schema)
 }
 
-func needsKey(t *schema.Table) string {
-	if len(catalog.UniqueKeys(t)) == 0 {
+func ghostRefuses(table *schema.Table) string {
+	isForeignKey := func(constraint schema.Constraint) bool { return constraint.Kind == schema.ForeignKey }
+	if slices.ContainsFunc(table.Constraints, isForeignKey) {
+		return "it does not work on a table with foreign keys"
+	}
+	return refusesKeyless(table)
+}
+
+func refusesKeyless(table *schema.Table) string {
+	if len(catalog.UniqueKeys(table)) == 0 {
 		return "it needs a primary or unique key"
 	}
 	return ""
-}
-
-func ghostRefuses(t *schema.Table) string {
-	if slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Kind == schema.ForeignKey }) {
-		return "it does not work on a table with foreign keys"
-	}
-	return needsKey(t)
 }

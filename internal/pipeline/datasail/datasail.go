@@ -1,9 +1,13 @@
 // Package datasail describes DataSail's real-time sync, which has settings and no files.
+//
+// A change is carried when the vendor's matrix supports it for the task's mode, source and
+// target, and the task's policy for that kind of change is to apply it.
 package datasail
 
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,77 +17,182 @@ import (
 )
 
 // Product is DataSail.
-var Product = &pipeline.Product{Kind: "datasail", Build: build,
-	Settings: []string{"mode", "create-table", "add-column", "drop-column", "rename-column", "change-type", "columns", "source", "edition"}}
+var Product = &pipeline.Product{
+	Kind:  "datasail",
+	Build: build,
+	Settings: []string{
+		"mode", "create-table", "add-column", "drop-column", "rename-column", "change-type", "columns", "source", "edition",
+	},
+}
 
-// policyKeys names the setting for each kind of change that has a policy.
-var policyKeys = map[pipeline.Kind]string{pipeline.CreateTable: "create-table", pipeline.AddColumn: "add-column", pipeline.DropColumn: "drop-column",
-	pipeline.RenameColumn: "rename-column", pipeline.Retype: "change-type"}
+// Fingerprints hash this text, so it is frozen.
+const objectMode = "mode=%s"
 
+const variantPairNotOffered = "pair-not-offered"
+
+// What a task can do with a kind of change.
+const (
+	applyPolicy  = "apply"
+	ignorePolicy = "ignore"
+	warnPolicy   = "warn"
+	failPolicy   = "fail"
+)
+
+// policySettings are the kinds of change that have a policy.
+var policySettings = []struct {
+	kind pipeline.Kind
+	key  string
+}{
+	{kind: pipeline.CreateTable, key: "create-table"},
+	{kind: pipeline.AddColumn, key: "add-column"},
+	{kind: pipeline.DropColumn, key: "drop-column"},
+	{kind: pipeline.RenameColumn, key: "rename-column"},
+	{kind: pipeline.Retype, key: "change-type"},
+}
+
+// policy is what a task does with one kind of change.
+type policy struct {
+	key    string
+	action string
+	// isDefault is set when the key was not given.
+	isDefault bool
+}
+
+// task is one sync task.
 type task struct {
-	pipeline.Input
-	mode, from, to string
-	// link is zero for a pair that the matrix lacks.
-	link         link
-	policies     map[pipeline.Kind]string
+	source pipeline.Side
+	mode   string
+	// sourceName and targetName are as the matrix has them; targetName is "" with no target.
+	sourceName string
+	targetName string
+	// editionAssumed is set when nothing tells which ByteHouse the target is.
+	editionAssumed bool
+	// offer is nil for a pair that the matrix lacks.
+	offer        *offer
+	policies     map[pipeline.Kind]policy
 	fixedColumns bool
 }
 
 func build(in pipeline.Input) (*pipeline.Pipeline, error) {
-	mode, modeErr := in.Settings.Choice("mode", "database", "sharded")
+	t, err := readTask(in)
+	if err != nil {
+		return nil, err
+	}
+
+	built := &pipeline.Pipeline{
+		Applier: "the task",
+		Traits: pipeline.Traits{
+			Binding: pipeline.ByName,
+			Keys:    pipeline.KeyPolicy{PrimaryOnly: true},
+			Keyless: pipeline.Unmatched,
+		},
+		React:     react,
+		NameKey:   nameKey,
+		Handle:    t.handle,
+		Procedure: t.procedure,
+	}
+	if t.editionAssumed {
+		built.Caveats = []schema.Caveat{{
+			What: "ByteHouse's edition",
+			Why:  "the target has no table to tell it by, so CDW is assumed; give --set edition",
+		}}
+	}
+	if t.offer == nil && t.targetName != "" {
+		built.Problems = []pipeline.Problem{t.pairNotOffered()}
+	}
+	return built, nil
+}
+
+func readTask(in pipeline.Input) (*task, error) {
+	mode, modeErr := in.Settings.Choice("mode", databaseMode, shardedMode)
 	columns, columnsErr := in.Settings.Choice("columns", "all", "fixed")
 	source, sourceErr := in.Settings.Choice("source", "", "mysql", "vedb", "postgres")
 	edition, editionErr := in.Settings.Choice("edition", "", "cdw", "ce")
-	t := &task{Input: in, mode: mode, from: in.Source.Title, fixedColumns: columns == "fixed", policies: map[pipeline.Kind]string{}}
-	flow := &pipeline.Pipeline{Applier: "the task", React: react, Handle: t.handle, Procedure: t.procedure,
-		NameKey: func(source, _ schema.Name, columns []string) []pipeline.Step {
-			return pipeline.Tell("in the task, set %s as the unique key of %s", strings.Join(columns, ", "), source.Name)
-		},
-		Traits: pipeline.Traits{Binding: pipeline.ByName, Keys: pipeline.KeyPolicy{PrimaryOnly: true}, Keyless: pipeline.Unmatched}}
+
+	t := &task{
+		source:       in.Source,
+		mode:         mode,
+		sourceName:   in.Source.Title,
+		fixedColumns: columns == "fixed",
+	}
 	if source == "vedb" {
-		t.from = veDB
+		t.sourceName = veDB
 	}
 	if in.Target.Dialect != nil {
-		t.to = targetName(in.Target, edition, flow)
+		t.targetName, t.editionAssumed = nameTarget(in.Target, edition)
 	}
-	if at := slices.IndexFunc(matrices[mode], func(l link) bool { return l.target == t.to && slices.Contains(l.sources, t.from) }); at >= 0 {
-		t.link = matrices[mode][at]
-	} else if t.to != "" && modeErr == nil {
-		flow.Problems = []pipeline.Problem{{Kind: pipeline.CannotCapture, Doubtful: true, Object: "mode=" + mode, Source: t.from, Target: t.to,
-			Message: "DataSail's matrix for " + mode + " sync does not have " + t.pair() + ", so no schema change is carried.",
-			Fix:     pipeline.Tell("check on the task's configuration page that the pair is offered, and make each change on the target by hand")}}
+	t.offer = findOffer(mode, t.sourceName, t.targetName)
+
+	policiesErr := t.readPolicies(in.Settings)
+	if err := errors.Join(modeErr, columnsErr, sourceErr, editionErr, policiesErr); err != nil {
+		return nil, err
 	}
-	failures := []error{modeErr, columnsErr, sourceErr, editionErr}
-	for _, kind := range []pipeline.Kind{pipeline.CreateTable, pipeline.AddColumn, pipeline.DropColumn, pipeline.RenameColumn, pipeline.Retype} {
-		policy, err := in.Settings.Choice(policyKeys[kind], "", "apply", "ignore", "warn", "fail")
-		t.policies[kind] = cmp.Or(policy, dialect.When(slices.Contains(t.link.byDefault, kind), "apply"), "ignore")
-		failures = append(failures, err)
-	}
-	return flow, errors.Join(failures...)
+	return t, nil
 }
 
-func (t *task) pair() string { return t.from + " to " + t.to }
+func (t *task) readPolicies(settings pipeline.Settings) error {
+	t.policies = map[pipeline.Kind]policy{}
+	var failures []error
+	for _, setting := range policySettings {
+		defaultAction := ignorePolicy
+		if t.offer != nil && slices.Contains(t.offer.appliedByDefault, setting.kind) {
+			defaultAction = applyPolicy
+		}
 
-// targetName tells ByteHouse's two editions apart by their table engines.
-func targetName(target pipeline.Side, edition string, flow *pipeline.Pipeline) string {
-	has := func(prefix string) bool {
-		return slices.ContainsFunc(target.Catalog.Tables, func(t *schema.Table) bool { return strings.HasPrefix(t.Storage, prefix) })
+		action, err := settings.Choice(setting.key, "", applyPolicy, ignorePolicy, warnPolicy, failPolicy)
+		failures = append(failures, err)
+		t.policies[setting.kind] = policy{
+			key:       setting.key,
+			action:    cmp.Or(action, defaultAction),
+			isDefault: settings[setting.key] == "",
+		}
 	}
+	return errors.Join(failures...)
+}
+
+// nameTarget tells ByteHouse's two editions apart by their table engines, unless the edition is given.
+func nameTarget(target pipeline.Side, edition string) (name string, assumed bool) {
+	tables := target.Catalog.Tables
+	isOfCDW := func(table *schema.Table) bool { return strings.HasPrefix(table.Storage, "Cnch") }
 	switch {
 	case target.Engine != schema.ByteHouse:
-		return target.Title
-	case edition == "cdw" || edition == "" && has("Cnch"):
-		return cdw
-	case edition == "ce" || len(target.Catalog.Tables) > 0:
-		return ce
+		return target.Title, false
+	case edition == "cdw":
+		return byteHouseCDW, false
+	case edition == "ce":
+		return byteHouseCE, false
+	case len(tables) == 0:
+		return byteHouseCDW, true
+	case slices.ContainsFunc(tables, isOfCDW):
+		return byteHouseCDW, false
+	default:
+		return byteHouseCE, false
 	}
-	flow.Caveats = append(flow.Caveats, schema.Caveat{What: "ByteHouse's edition", Why: "the target has no table to tell it by, so CDW is assumed; give --set edition"})
-	return cdw
 }
 
-func react(f dialect.Fault, _ *pipeline.Delivery, usual dialect.Reaction) dialect.Reaction {
-	if f == dialect.NoColumn {
+func (t *task) pair() string { return t.sourceName + " to " + t.targetName }
+
+func (t *task) pairNotOffered() pipeline.Problem {
+	return pipeline.Problem{
+		Kind:     pipeline.CannotCapture,
+		Variant:  variantPairNotOffered,
+		Doubtful: true,
+		Object:   fmt.Sprintf(objectMode, t.mode),
+		Source:   t.sourceName,
+		Target:   t.targetName,
+		Message:  "DataSail's matrix for " + t.mode + " sync does not have " + t.pair() + ", so no schema change is carried.",
+		Fix: pipeline.Tell("check on the task's configuration page that the pair is offered, " +
+			"and make each change on the target by hand"),
+	}
+}
+
+func react(fault dialect.Fault, _ *pipeline.Delivery, usual dialect.Reaction) dialect.Reaction {
+	if fault == dialect.NoColumn {
 		return dialect.Reaction{Silently: "fails the task's writes, or else is dropped"}
 	}
 	return usual
+}
+
+func nameKey(source, _ schema.Name, columns []string) []pipeline.Step {
+	return pipeline.Tell("in the task, set %s as the unique key of %s", strings.Join(columns, ", "), source.Name)
 }

@@ -1,6 +1,27 @@
 package datasail
 
-import "github.com/driftcheck/driftcheck/internal/pipeline"
+import (
+	"slices"
+
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+)
+
+// The modes of a task, and the vendor's names of sources and targets. Fingerprints hash them, so they are frozen.
+const (
+	databaseMode = "database"
+	shardedMode  = "sharded"
+
+	mysql    = "MySQL"
+	veDB     = "veDB"
+	postgres = "PostgreSQL"
+
+	byteHouseCDW = "ByteHouse CDW"
+	byteHouseCE  = "ByteHouse CE"
+	starRocks    = "StarRocks"
+	doris        = "Doris"
+	iceberg      = "Iceberg"
+	paimon       = "Paimon"
+)
 
 // support is a cell of the vendor's matrix.
 type support uint8
@@ -12,20 +33,19 @@ const (
 	limited
 )
 
-// link is a row of the matrix.
-type link struct {
-	sources                           []string
-	target                            string
+// changes says which changes are supported.
+type changes struct {
 	create, add, drop, rename, retype support
-	// byDefault are the changes that are applied when no policy is set.
-	byDefault []pipeline.Kind
 }
 
-const (
-	mysql, veDB, postgres             = "MySQL", "veDB", "PostgreSQL"
-	cdw, ce                           = "ByteHouse CDW", "ByteHouse CE"
-	starRocks, doris, iceberg, paimon = "StarRocks", "Doris", "Iceberg", "Paimon"
-)
+// offer is a row of the matrix.
+type offer struct {
+	sources []string
+	target  string
+	changes changes
+	// appliedByDefault are the changes that are applied when no policy is set.
+	appliedByDefault []pipeline.Kind
+}
 
 var (
 	anySource    = []string{mysql, veDB, postgres}
@@ -34,25 +54,96 @@ var (
 )
 
 // matrices follow the two tables of the vendor's page on DDL in real-time sync, as of 2026-11-06.
-var matrices = map[string][]link{
-	"database": {
-		// sources, target, create, add, drop, rename, retype, applied by default
-		{anySource, cdw, yes, yes, yes, yes, limited, addOnly},
-		{anySource, ce, yes, yes, yes, yes, limited, addAndRetype},
-		{anySource, starRocks, yes, yes, yes, no, limited, addAndRetype},
-		{anySource, doris, yes, yes, yes, no, limited, addAndRetype},
-		{[]string{mysql}, iceberg, yes, yes, no, yes, limited, addOnly},
-		{anySource, paimon, no, yes, no, no, no, addOnly},
+var matrices = map[string][]offer{
+	databaseMode: {
+		{
+			sources:          anySource,
+			target:           byteHouseCDW,
+			changes:          changes{create: yes, add: yes, drop: yes, rename: yes, retype: limited},
+			appliedByDefault: addOnly,
+		},
+		{
+			sources:          anySource,
+			target:           byteHouseCE,
+			changes:          changes{create: yes, add: yes, drop: yes, rename: yes, retype: limited},
+			appliedByDefault: addAndRetype,
+		},
+		{
+			sources:          anySource,
+			target:           starRocks,
+			changes:          changes{create: yes, add: yes, drop: yes, rename: no, retype: limited},
+			appliedByDefault: addAndRetype,
+		},
+		{
+			sources:          anySource,
+			target:           doris,
+			changes:          changes{create: yes, add: yes, drop: yes, rename: no, retype: limited},
+			appliedByDefault: addAndRetype,
+		},
+		{
+			sources:          []string{mysql},
+			target:           iceberg,
+			changes:          changes{create: yes, add: yes, drop: no, rename: yes, retype: limited},
+			appliedByDefault: addOnly,
+		},
+		{
+			sources:          anySource,
+			target:           paimon,
+			changes:          changes{create: no, add: yes, drop: no, rename: no, retype: no},
+			appliedByDefault: addOnly,
+		},
 	},
-	"sharded": {
-		{anySource, cdw, no, yes, no, no, limited, addOnly},
-		{[]string{mysql, veDB}, ce, no, yes, yes, yes, limited, addAndRetype},
-		{anySource, starRocks, no, yes, no, no, limited, addAndRetype},
-		{anySource, doris, no, yes, no, no, limited, addAndRetype},
+	shardedMode: {
+		{
+			sources:          anySource,
+			target:           byteHouseCDW,
+			changes:          changes{create: no, add: yes, drop: no, rename: no, retype: limited},
+			appliedByDefault: addOnly,
+		},
+		{
+			sources:          []string{mysql, veDB},
+			target:           byteHouseCE,
+			changes:          changes{create: no, add: yes, drop: yes, rename: yes, retype: limited},
+			appliedByDefault: addAndRetype,
+		},
+		{
+			sources:          anySource,
+			target:           starRocks,
+			changes:          changes{create: no, add: yes, drop: no, rename: no, retype: limited},
+			appliedByDefault: addAndRetype,
+		},
+		{
+			sources:          anySource,
+			target:           doris,
+			changes:          changes{create: no, add: yes, drop: no, rename: no, retype: limited},
+			appliedByDefault: addAndRetype,
+		},
 	},
 }
 
-func (l link) supports(kind pipeline.Kind) support {
-	return map[pipeline.Kind]support{pipeline.CreateTable: l.create, pipeline.AddColumn: l.add, pipeline.DropColumn: l.drop,
-		pipeline.RenameColumn: l.rename, pipeline.Retype: l.retype}[kind]
+// findOffer returns nil for a pair that the mode's matrix lacks.
+func findOffer(mode, source, target string) *offer {
+	for _, row := range matrices[mode] {
+		if row.target == target && slices.Contains(row.sources, source) {
+			return &row
+		}
+	}
+	return nil
+}
+
+func (c changes) supportFor(kind pipeline.Kind) support {
+	switch kind {
+	case pipeline.CreateTable:
+		return c.create
+	case pipeline.AddColumn:
+		return c.add
+	case pipeline.DropColumn:
+		return c.drop
+	case pipeline.RenameColumn:
+		return c.rename
+	case pipeline.Retype:
+		return c.retype
+	default:
+		return no
+	}
 }

@@ -9,80 +9,155 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// events names the changes that Flink CDC has an event for.
-var events = map[pipeline.Kind]string{
-	pipeline.CreateTable: "create.table", pipeline.AddColumn: "add.column", pipeline.DropColumn: "drop.column", pipeline.RenameColumn: "rename.column",
-	pipeline.Retype: "alter.column.type", pipeline.Nullability: "alter.column.type", pipeline.Truncate: "truncate.table", pipeline.DropTable: "drop.table",
+// The values of schema.change.behavior.
+const (
+	lenient   = "lenient"
+	evolve    = "evolve"
+	tryEvolve = "try_evolve"
+	ignore    = "ignore"
+	exception = "exception"
+)
+
+const alterColumnType = "alter.column.type"
+
+// eventNames names the changes that Flink CDC has an event for.
+var eventNames = map[pipeline.Kind]string{
+	pipeline.CreateTable:  "create.table",
+	pipeline.AddColumn:    "add.column",
+	pipeline.DropColumn:   "drop.column",
+	pipeline.RenameColumn: "rename.column",
+	pipeline.Retype:       alterColumnType,
+	pipeline.Nullability:  alterColumnType,
+	pipeline.Truncate:     "truncate.table",
+	pipeline.DropTable:    "drop.table",
 }
 
-// listed reports whether a setting names an event, or a part of its name.
-func (j *job) listed(setting, event string) bool {
-	return slices.ContainsFunc(j.List(setting), func(tag string) bool { return tag == event || slices.Contains(strings.Split(event, "."), tag) })
-}
-
-func (j *job) handle(e pipeline.Event) pipeline.Verdict {
-	if verdict, misses := debezium.MissedDDL(e); misses {
+func (j *job) handle(event pipeline.Event) pipeline.Verdict {
+	if verdict, missed := debezium.MissedDDL(event); missed {
 		return verdict
 	}
-	verdict := j.evolve(e)
-	verdict.Drain = j.reader.Drain(e)
+	verdict := j.sourceVerdict(event)
+	verdict.Drain = j.reader.Drain(event)
 	return verdict
 }
 
-func (j *job) evolve(e pipeline.Event) pipeline.Verdict {
-	event, mode := events[e.Kind], "schema.change.behavior is "+j.behavior
-	removesRows := e.Kind == pipeline.Truncate || e.Kind == pipeline.DropTable
+// sourceVerdict follows a change from the source, which may make no event of it.
+func (j *job) sourceVerdict(event pipeline.Event) pipeline.Verdict {
+	name, hasEvent := eventNames[event.Kind]
 	switch {
-	case event == "":
-		return pipeline.Ignore("Flink CDC has no event for " + string(e.Kind))
-	case e.Shadow != "" && !j.Is("scan.parse.online.schema.changes.enabled", "true"):
-		return pipeline.Ignore("the ALTER runs on a shadow table, which Flink CDC follows only with scan.parse.online.schema.changes.enabled")
-	case e.Kind == pipeline.CreateTable && !j.listed("exclude.schema.changes", event):
+	case !hasEvent:
+		return pipeline.Ignore("Flink CDC has no event for " + string(event.Kind))
+	case event.Shadow != "" && !j.settings.Is("scan.parse.online.schema.changes.enabled", "true"):
+		return pipeline.Ignore("the ALTER runs on a shadow table, " +
+			"which Flink CDC follows only with scan.parse.online.schema.changes.enabled")
+	case event.Kind == pipeline.CreateTable && !j.listsEvent("exclude.schema.changes", name):
 		return pipeline.Verdict{Handling: pipeline.Carried, Why: "the sink creates the table once the job captures it"}
-	case j.Is("schema-change.enabled", "false") || j.reader.Kin == schema.Postgres && !j.Is("schema-change.enabled", "true"):
+	case !j.sendsSchemaChanges():
 		return pipeline.Ignore("the source sends schema changes only with schema-change.enabled")
-	case j.behavior == "exception":
-		return pipeline.Verdict{Handling: pipeline.Breaks, Why: mode + ", so the job fails",
-			Cure: "restart the job from a savepoint with schema.change.behavior: ignore, until this change is done"}
-	case j.behavior == "ignore":
-		return pipeline.Ignore(mode)
-	case j.listed("exclude.schema.changes", event) || len(j.List("include.schema.changes")) > 0 && !j.listed("include.schema.changes", event):
-		return pipeline.Ignore("the sink's include.schema.changes and exclude.schema.changes leave out " + event)
-	case j.behavior == "lenient" && removesRows && !j.listed("include.schema.changes", event):
-		return pipeline.Ignore(mode + ", which skips " + event)
+	default:
+		return j.behaviorVerdict(event, name)
 	}
-	lenient := j.behavior == "lenient"
-	verdict := pipeline.Verdict{Handling: pipeline.Carried, Why: mode, Skips: j.behavior == "try_evolve", KeepsOld: lenient || e.Merged, NoBackfill: true,
-		Last: lenient || j.sink == "starrocks" || j.sink == "doris", Nullable: lenient || j.sink == "iceberg"}
-	unable := j.sink == "iceberg" && removesRows ||
-		j.sink == "starrocks" && j.before("3.6") && (event == "alter.column.type" || e.Kind == pipeline.RenameColumn && !lenient)
+}
+
+// sendsSchemaChanges is true by default, but for the PostgreSQL source.
+func (j *job) sendsSchemaChanges() bool {
+	if j.source.Kin == schema.Postgres {
+		return j.settings.Is("schema-change.enabled", "true")
+	}
+	return !j.settings.Is("schema-change.enabled", "false")
+}
+
+// behaviorVerdict follows an event through the settings that decide whether the sink gets it.
+func (j *job) behaviorVerdict(event pipeline.Event, name string) pipeline.Verdict {
+	included := j.listsEvent("include.schema.changes", name)
+	onlyOthersIncluded := !included && len(j.settings.List("include.schema.changes")) > 0
+
 	switch {
-	case unable && verdict.Skips:
-		return pipeline.Ignore("the " + j.sink + " sink cannot apply " + event + ", and try_evolve carries on without it")
-	case unable:
-		return pipeline.Verdict{Handling: pipeline.Breaks, Why: "the " + j.sink + " sink cannot apply " + event + ", so the job fails",
-			Cure: "restart the job from a savepoint with " + event + " in exclude.schema.changes"}
-	case lenient && e.Kind == pipeline.RenameColumn:
-		verdict.Why += ", which adds a new column and keeps the old one"
-	case lenient && e.Kind == pipeline.DropColumn:
-		verdict.Why += ", which keeps the column and makes it nullable"
-	case e.Merged && e.Kind == pipeline.DropColumn:
-		verdict.Why += ", and a table that several go into keeps the column"
+	case j.behavior == exception:
+		return pipeline.Verdict{
+			Handling: pipeline.Breaks,
+			Why:      j.behaviorClause() + ", so the job fails",
+			Cure:     "restart the job from a savepoint with schema.change.behavior: ignore, until this change is done",
+		}
+	case j.behavior == ignore:
+		return pipeline.Ignore(j.behaviorClause())
+	case onlyOthersIncluded || j.listsEvent("exclude.schema.changes", name):
+		return pipeline.Ignore("the sink's include.schema.changes and exclude.schema.changes leave out " + name)
+	case j.behavior == lenient && removesRows(event.Kind) && !included:
+		return pipeline.Ignore(j.behaviorClause() + ", which skips " + name)
+	case !j.sinkCanApply(event.Kind):
+		return j.refusedVerdict(name)
+	default:
+		return j.carriedVerdict(event)
 	}
-	return verdict
+}
+
+func (j *job) behaviorClause() string { return "schema.change.behavior is " + j.behavior }
+
+// listsEvent reports whether a setting names an event, or a word of its name, such as "column" or "drop".
+func (j *job) listsEvent(setting, name string) bool {
+	words := strings.Split(name, ".")
+	return slices.ContainsFunc(j.settings.List(setting), func(item string) bool {
+		return item == name || slices.Contains(words, item)
+	})
+}
+
+func removesRows(kind pipeline.Kind) bool {
+	return kind == pipeline.Truncate || kind == pipeline.DropTable
+}
+
+func (j *job) sinkCanApply(kind pipeline.Kind) bool {
+	switch {
+	case j.sink == icebergSink:
+		return !removesRows(kind)
+	case j.sink == starRocksSink && j.runsBefore(starRocksAltersColumns):
+		// Under lenient, a rename reaches the sink as a new column.
+		renames := kind == pipeline.RenameColumn && j.behavior != lenient
+		return eventNames[kind] != alterColumnType && !renames
+	default:
+		return true
+	}
+}
+
+func (j *job) refusedVerdict(name string) pipeline.Verdict {
+	refusal := "the " + j.sink + " sink cannot apply " + name
+	if j.behavior == tryEvolve {
+		return pipeline.Ignore(refusal + ", and try_evolve carries on without it")
+	}
+	return pipeline.Verdict{
+		Handling: pipeline.Breaks,
+		Why:      refusal + ", so the job fails",
+		Cure:     "restart the job from a savepoint with " + name + " in exclude.schema.changes",
+	}
+}
+
+func (j *job) carriedVerdict(event pipeline.Event) pipeline.Verdict {
+	isLenient := j.behavior == lenient
+	why := j.behaviorClause()
+	switch {
+	case isLenient && event.Kind == pipeline.RenameColumn:
+		why += ", which adds a new column and keeps the old one"
+	case isLenient && event.Kind == pipeline.DropColumn:
+		why += ", which keeps the column and makes it nullable"
+	case event.Merged && event.Kind == pipeline.DropColumn:
+		why += ", and a table that several go into keeps the column"
+	}
+
+	return pipeline.Verdict{
+		Handling:   pipeline.Carried,
+		Why:        why,
+		Last:       isLenient || j.sink == starRocksSink || j.sink == dorisSink,
+		Nullable:   isLenient || j.sink == icebergSink,
+		KeepsOld:   isLenient || event.Merged,
+		Skips:      j.behavior == tryEvolve,
+		NoBackfill: true,
+	}
 }
 
 func (j *job) procedure(touched []pipeline.Touched) pipeline.Procedure {
-	p := debezium.DrainProcedure(j.reader.Drain(pipeline.Event{Kind: pipeline.AddColumn}) != "", touched)
-	for _, t := range touched {
-		if t.After == nil {
-			continue
-		}
-		for _, stage := range j.route(t.After).Stages {
-			if !stage.Passes {
-				p.Adjust, p.Loads = append(p.Adjust, stage.Fix...), true
-			}
-		}
-	}
-	return p
+	procedure := j.reader.Procedure(touched)
+	procedure.Adjust = pipeline.StepsToAdmit(touched, j.route)
+	// The restart that admits a table also takes its snapshot.
+	procedure.Loads = len(procedure.Adjust) > 0
+	return procedure
 }

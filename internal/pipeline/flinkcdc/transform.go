@@ -1,7 +1,6 @@
 package flinkcdc
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,77 +10,168 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+const identifier = "(`[^`]+`|[\\pL_][\\pL\\pN_$]*)"
+
 var (
-	plainColumn = regexp.MustCompile("^(`[^`]+`|[\\pL_][\\pL\\pN_$]*)$")
-	aliased     = regexp.MustCompile("(?is)^(.+?)\\s+AS\\s+(`[^`]+`|[\\pL_][\\pL\\pN_$]*)$")
-	metadata    = regexp.MustCompile(`(?i)^(__\w+__|op_ts|CURRENT_\w+|LOCALTIME(STAMP)?|NULL|TRUE|FALSE)$`)
-	constant    = regexp.MustCompile(`^('[^']*'|-?[\d.]+)$`)
+	plainColumn = regexp.MustCompile("^" + identifier + "$")
+	aliased     = regexp.MustCompile(`(?is)^(.+?)\s+AS\s+` + identifier + "$")
+	// builtIn matches the words that look like a column and are none.
+	builtIn  = regexp.MustCompile(`(?i)^(__\w+__|op_ts|CURRENT_\w+|LOCALTIME(STAMP)?|NULL|TRUE|FALSE)$`)
+	constant = regexp.MustCompile(`^('[^']*'|-?[\d.]+)$`)
 )
 
-// transform applies a projection and its keys to a route, and returns the columns' way to the target.
-func (j *job) transform(route *pipeline.Route, t *schema.Table, r rule) (d pipeline.Delivery) {
-	route.Location = j.at(r.block)
-	d.Location = route.Location
-	all := r.Settings["projection"] == ""
-	var kept []string
-	for _, item := range pipeline.SplitList(r.Settings["projection"]) {
-		expression, name := item, item
-		if match := aliased.FindStringSubmatch(item); match != nil {
-			expression, name = strings.TrimSpace(match[1]), match[2]
-		}
-		m := pipeline.ColumnMap{Target: strings.Trim(name, "`")}
-		switch {
-		case item == "*" || item == `\*`:
-			all = true
-		case plainColumn.MatchString(expression) && !metadata.MatchString(expression):
-			source := strings.Trim(expression, "`")
-			if kept, route.Names = append(kept, source), append(route.Names, source); source != m.Target {
-				d.Columns = append(d.Columns, pipeline.ColumnMap{Target: m.Target, Source: source})
-			}
-		default:
-			m.Uses = slices.DeleteFunc(catalog.ColumnNames(t), func(column string) bool { return !catalog.Mentions(expression, column) })
-			if d.Columns = append(d.Columns, m); !metadata.MatchString(expression) && !constant.MatchString(expression) {
-				route.Problems = append(route.Problems, pipeline.Problem{Kind: pipeline.CannotEvaluate, Doubtful: true, Column: m.Target, Object: "projection", Source: strings.Join(m.Uses, ", "), Location: route.Location,
-					Message: fmt.Sprintf("%s is computed by a transform. driftcheck cannot tell whether the result fits.", m.Target)})
-			}
-		}
-	}
-	if all {
-		// With * the original stays, and a second name for it is one more column.
-		for i, m := range d.Columns {
-			d.Columns[i].Source, d.Columns[i].Uses = "", nil
-			if t.Column(m.Target) != nil { // it takes the original's place
-				d.Columns[i].Uses = []string{m.Target}
-			}
-		}
-	} else {
-		route.Omits = func(column string) bool {
-			return !slices.ContainsFunc(kept, func(name string) bool { return strings.EqualFold(name, column) })
-		}
-	}
-	j.transformKeys(route, &d, r)
-	return d
+// projection is what a transform selects of a table.
+type projection struct {
+	// all is set by a *, or by having no projection.
+	all bool
+	// copied lists the source columns that are selected as they are, under any name.
+	copied []string
+	// columns fills the target columns that have a name of their own, or are computed.
+	columns []pipeline.ColumnMap
+	// computed holds those of them whose values cannot be judged.
+	computed []pipeline.ColumnMap
 }
 
-func (j *job) transformKeys(route *pipeline.Route, d *pipeline.Delivery, r rule) {
-	for _, name := range pipeline.SplitList(r.Settings["primary-keys"]) {
-		name = strings.Trim(name, "`")
-		d.Key = append(d.Key, name)
-		if at := slices.IndexFunc(d.Columns, func(m pipeline.ColumnMap) bool { return strings.EqualFold(m.Target, name) }); at < 0 {
+// applyTransform puts a transform's projection and keys into a route, and returns the columns' way to the target.
+func applyTransform(transform rule, table *schema.Table, route *pipeline.Route) pipeline.Delivery {
+	selected := parseProjection(transform.settings[objectProjection], table)
+	delivery := pipeline.Delivery{Columns: selected.columns, Location: transform.location}
+
+	route.Location = transform.location
+	route.Names = slices.Clone(selected.copied)
+	for _, column := range selected.computed {
+		route.Problems = append(route.Problems, computedColumn(column, transform.location))
+	}
+	if selected.all {
+		delivery.Columns = besideOriginals(selected.columns, table)
+	} else {
+		route.Omits = selected.omits
+	}
+
+	// Keys are given in the target's names.
+	for _, name := range columnList(transform.settings[objectPrimaryKeys]) {
+		delivery.Key = append(delivery.Key, name)
+		mapped, isMapped := findTarget(delivery.Columns, name)
+		switch {
+		case !isMapped:
 			route.Key = append(route.Key, name)
-		} else if source := d.Columns[at].Source; source != "" {
-			route.Key = append(route.Key, source)
+		case mapped.Source != "":
+			route.Key = append(route.Key, mapped.Source)
 		}
 	}
-	for _, name := range pipeline.SplitList(r.Settings["partition-keys"]) {
-		if name = strings.Trim(name, "`"); !slices.ContainsFunc(d.Columns, func(m pipeline.ColumnMap) bool { return strings.EqualFold(m.Target, name) }) {
+	for _, name := range columnList(transform.settings["partition-keys"]) {
+		if _, isMapped := findTarget(delivery.Columns, name); !isMapped {
 			route.Names = append(route.Names, name)
 		}
 	}
+	return delivery
+}
+
+func parseProjection(text string, table *schema.Table) projection {
+	selected := projection{all: text == ""}
+	for _, item := range pipeline.SplitList(text) {
+		// YAML takes a leading * for an alias, so it is written \*.
+		if item == "*" || item == `\*` {
+			selected.all = true
+			continue
+		}
+
+		expression, target := splitAlias(item)
+		if plainColumn.MatchString(expression) && !builtIn.MatchString(expression) {
+			selected.addCopy(unquote(expression), target)
+		} else {
+			selected.addExpression(expression, target, table)
+		}
+	}
+	return selected
+}
+
+// splitAlias reads "expression AS name". Without AS, the expression is its own name.
+func splitAlias(item string) (expression, name string) {
+	match := aliased.FindStringSubmatch(item)
+	if match == nil {
+		return item, unquote(item)
+	}
+	return strings.TrimSpace(match[1]), unquote(match[2])
+}
+
+func (p *projection) addCopy(source, target string) {
+	p.copied = append(p.copied, source)
+	if source != target {
+		p.columns = append(p.columns, pipeline.ColumnMap{Target: target, Source: source})
+	}
+}
+
+func (p *projection) addExpression(expression, target string, table *schema.Table) {
+	column := pipeline.ColumnMap{Target: target}
+	for _, name := range catalog.ColumnNames(table) {
+		if catalog.Mentions(expression, name) {
+			column.Uses = append(column.Uses, name)
+		}
+	}
+
+	p.columns = append(p.columns, column)
+	if !builtIn.MatchString(expression) && !constant.MatchString(expression) {
+		p.computed = append(p.computed, column)
+	}
+}
+
+func (p *projection) omits(column string) bool {
+	return !slices.ContainsFunc(p.copied, func(name string) bool { return strings.EqualFold(name, column) })
+}
+
+// besideOriginals gives the columns of a projection with a *. Each original still goes to its own
+// column, so a second name for it is just one more column; a column of an original's name replaces it.
+func besideOriginals(columns []pipeline.ColumnMap, table *schema.Table) []pipeline.ColumnMap {
+	var added []pipeline.ColumnMap
+	for _, column := range columns {
+		filled := pipeline.ColumnMap{Target: column.Target}
+		if table.Column(column.Target) != nil {
+			filled.Uses = []string{column.Target}
+		}
+		added = append(added, filled)
+	}
+	return added
+}
+
+func computedColumn(column pipeline.ColumnMap, where schema.Location) pipeline.Problem {
+	return pipeline.Problem{
+		Kind:     pipeline.CannotEvaluate,
+		Variant:  variantComputedColumn,
+		Doubtful: true,
+		Column:   column.Target,
+		Object:   objectProjection,
+		Source:   strings.Join(column.Uses, ", "),
+		Message:  column.Target + " is computed by a transform. driftcheck cannot tell whether the result fits.",
+		Location: where,
+	}
+}
+
+func findTarget(columns []pipeline.ColumnMap, target string) (column pipeline.ColumnMap, found bool) {
+	for _, column := range columns {
+		if strings.EqualFold(column.Target, target) {
+			return column, true
+		}
+	}
+	return pipeline.ColumnMap{}, false
+}
+
+func columnList(text string) []string {
+	names := pipeline.SplitList(text)
+	for i, name := range names {
+		names[i] = unquote(name)
+	}
+	return names
+}
+
+func unquote(name string) string { return strings.Trim(name, "`") }
+
+// noteUnjudged adds a caveat for each part of a transform that acts on rows.
+func (j *job) noteUnjudged(transform rule) {
 	for _, key := range []string{"filter", "converter-after-transform"} {
 		caveat := schema.Caveat{What: "what a transform's " + key + " does to the rows", Why: "that depends on the values"}
-		if r.Settings[key] != "" && !slices.Contains(j.flow.Caveats, caveat) {
-			j.flow.Caveats = append(j.flow.Caveats, caveat)
+		if transform.settings[key] != "" && !slices.Contains(j.built.Caveats, caveat) {
+			j.built.Caveats = append(j.built.Caveats, caveat)
 		}
 	}
 }

@@ -1,163 +1,109 @@
 package postgreslogical
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
-	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// publication is a publication with its tables at hand.
 type publication struct {
-	schema.Publication
-	tables map[schema.Name]schema.PublishedTable
+	definition schema.Publication
+	tables     map[schema.Name]schema.PublishedTable
 }
 
-func full(name schema.Name) schema.Name {
-	return schema.Name{Schema: cmp.Or(name.Schema, "public"), Name: name.Name}
-}
-
-func indexed(p schema.Publication) publication {
+func newPublication(definition schema.Publication) publication {
 	tables := map[schema.Name]schema.PublishedTable{}
-	for _, t := range p.Tables {
-		tables[full(t.Table)] = t
+	for _, entry := range definition.Tables {
+		tables[qualify(entry.Table)] = entry
 	}
-	return publication{p, tables}
+	return publication{definition: definition, tables: tables}
 }
 
-func partitionsOf(t *schema.Table, leavesOnly bool) (names []schema.Name) {
-	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
-		for _, p := range level.Partitions {
-			if p.Sub == nil || !leavesOnly {
-				names = append(names, full(schema.Name{Schema: cmp.Or(p.Schema, t.Schema), Name: p.Name}))
-			}
+// choosePublications returns the wanted ones, or all if none is named. A source that has none, as
+// a DDL file often does, cannot show a name to be wrong.
+func choosePublications(all []schema.Publication, wanted []string) ([]schema.Publication, error) {
+	if len(all) == 0 || len(wanted) == 0 {
+		return all, nil
+	}
+
+	var names []string
+	var chosen []schema.Publication
+	for _, definition := range all {
+		names = append(names, definition.Name)
+		if slices.Contains(wanted, definition.Name) {
+			chosen = append(chosen, definition)
 		}
-	})
-	return names
+	}
+
+	for _, name := range wanted {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("the source has no publication %s%s", name, suggest.Hint(name, names))
+		}
+	}
+	return chosen, nil
 }
 
-func omissions(p schema.Publication) []pipeline.Problem {
-	omitted := strings.Join(slices.DeleteFunc(slices.Clone(p.Omits), func(op string) bool { return op == "truncate" }), ", ")
-	if omitted == "" {
-		return nil
+// covers reports whether the publication sends a table, or any partition of it.
+func (p publication) covers(table *schema.Table) bool {
+	name := qualify(table.ID())
+	if p.definition.AllTables || p.lists(name) || slices.Contains(p.definition.Schemas, name.Schema) {
+		return true
 	}
-	return []pipeline.Problem{{Kind: pipeline.LeavesOut, Doubtful: true, Object: "publication " + p.Name, Source: omitted,
-		Message: fmt.Sprintf("Publication %s leaves out %s, so those changes never reach the target.", p.Name, omitted)}}
+	return slices.ContainsFunc(partitionsOf(table), func(part partition) bool { return p.lists(part.name) })
+}
+
+func (p publication) lists(name schema.Name) bool {
+	_, listed := p.tables[name]
+	return listed
 }
 
 // listing is how the publications together send one table.
 type listing struct {
-	found, viaRoot bool
-	by, where      string
-	columns, omits []string
+	published bool
+	// publication names the last one that has a column list or a row filter for the table, or else the first to cover it.
+	publication string
+	// columns is empty for all columns.
+	columns   []string
+	rowFilter string
+	// omitted holds the operations that none of them sends.
+	omitted []string
+	viaRoot bool
 }
 
-func (l listing) sends(operation string) bool { return l.found && !slices.Contains(l.omits, operation) }
+func (l listing) sends(operation string) bool {
+	return l.published && !slices.Contains(l.omitted, operation)
+}
 
-func (s *subscription) listing(t *schema.Table) (l listing) {
-	name := full(t.ID())
+// needsIdentity reports whether rows are sent that the target has to find again.
+func (l listing) needsIdentity() bool { return l.sends("update") || l.sends("delete") }
+
+func (l listing) omitsColumn(name string) bool {
+	return len(l.columns) > 0 && !slices.Contains(l.columns, name)
+}
+
+func (s *subscription) listing(table *schema.Table) listing {
+	var l listing
 	for _, p := range s.publications {
-		entry, named := p.tables[name]
-		if !named && !p.AllTables && !slices.Contains(p.Schemas, name.Schema) &&
-			!slices.ContainsFunc(partitionsOf(t, false), func(leaf schema.Name) bool { _, listed := p.tables[leaf]; return listed }) {
+		if !p.covers(table) {
 			continue
 		}
-		if !l.found {
-			l = listing{found: true, by: p.Name, omits: slices.Clone(p.Omits)}
+
+		definition := p.definition
+		if !l.published {
+			l = listing{published: true, publication: definition.Name, omitted: slices.Clone(definition.Omits)}
 		}
-		l.omits = slices.DeleteFunc(l.omits, func(op string) bool { return !slices.Contains(p.Omits, op) })
-		if l.viaRoot = l.viaRoot || p.ViaRoot || s.viaRoot; len(entry.Columns) > 0 || entry.Where != "" {
-			l.by, l.columns, l.where = p.Name, entry.Columns, entry.Where
+		l.omitted = slices.DeleteFunc(l.omitted, func(operation string) bool { return !slices.Contains(definition.Omits, operation) })
+		if definition.ViaRoot || s.viaRoot {
+			l.viaRoot = true
+		}
+		if entry := p.tables[qualify(table.ID())]; len(entry.Columns) > 0 || entry.Where != "" {
+			l.publication = definition.Name
+			l.columns = entry.Columns
+			l.rowFilter = entry.Where
 		}
 	}
 	return l
-}
-
-// logged asks for no identity where only inserts are published.
-func (s *subscription) logged(t *schema.Table, logged dialect.Logged) dialect.Logged {
-	if l := s.listing(t); l.found && !l.sends("update") && !l.sends("delete") {
-		logged.All = true
-	}
-	return logged
-}
-
-func (s *subscription) publish(t *schema.Table) []pipeline.Step {
-	op := change.Publish{Action: change.AddToPublication, Publication: schema.Publication{Name: s.publications[0].Name, Tables: []schema.PublishedTable{{Table: t.ID()}}}}
-	return append([]pipeline.Step{{On: pipeline.OnSource, Op: op, Why: "the publication lists its tables"}},
-		pipeline.Tell("on the target, ALTER SUBSCRIPTION ... REFRESH PUBLICATION, with the table empty so that its rows are copied")...)
-}
-
-func (s *subscription) route(t *schema.Table) pipeline.Route {
-	l := s.listing(t)
-	route := pipeline.Route{Stages: []pipeline.Stage{{Role: pipeline.Captures, Name: strings.TrimSpace("publication " + cmp.Or(l.by, s.publications[0].Name)), Passes: l.found, Fix: s.publish(t)}}}
-	route.InsertsOnly = !l.sends("update") && !l.sends("delete")
-	// A subscriber looks a table up under the publisher's own schema name.
-	if t.Schema != "" {
-		route.Deliveries = []pipeline.Delivery{{Target: schema.Name{Schema: t.Schema}}}
-	}
-	if len(l.columns) > 0 {
-		route.Omits = func(column string) bool { return !slices.Contains(l.columns, column) }
-	}
-	route.Problems = slices.Concat(s.identityConflicts(t, l), s.unlisted(t, l), s.missingLeaves(t, l))
-	return route
-}
-
-// identityConflicts finds the column lists and row filters that make the source refuse updates.
-func (s *subscription) identityConflicts(t *schema.Table, l listing) []pipeline.Problem {
-	logged, why := s.Source.Log.Table(s.Source.Catalog, t), ""
-	for _, name := range catalog.ColumnNames(t) {
-		inIdentity := logged.All || slices.Contains(logged.Columns, name)
-		if len(l.columns) > 0 && inIdentity && !slices.Contains(l.columns, name) {
-			why = "its column list leaves out " + name + ", which is in the replica identity"
-		} else if !inIdentity && catalog.Mentions(l.where, name) {
-			why = "its row filter uses " + name + ", which is not in the replica identity"
-		}
-	}
-	if len(l.columns) > 0 && logged.All {
-		why = "it has a column list, and the table has REPLICA IDENTITY FULL"
-	}
-	if why == "" || !l.sends("update") && !l.sends("delete") {
-		return nil
-	}
-	return []pipeline.Problem{{Kind: pipeline.BreaksIdentity, Stops: true, Object: "publication " + l.by, Source: logged.State,
-		Message: fmt.Sprintf("%s is in publication %s, and %s. The source refuses every UPDATE and DELETE on it.", t.Name, l.by, why),
-		Fix:     pipeline.Tell("change publication %s, or the replica identity of %s, so that they agree", l.by, t.Name)}}
-}
-
-// unlisted finds the columns that both sides have and a column list leaves out.
-func (s *subscription) unlisted(t *schema.Table, l listing) (problems []pipeline.Problem) {
-	target := s.targets[full(t.ID())]
-	for i := 0; target != nil && len(l.columns) > 0 && i < len(t.Columns); i++ {
-		if c := &t.Columns[i]; c.Generated == "" && !slices.Contains(l.columns, c.Name) && target.Column(c.Name) != nil {
-			problems = append(problems, pipeline.Problem{Kind: pipeline.LeavesOut, Doubtful: true, Column: c.Name, Object: "publication " + l.by, Source: "not listed",
-				Message: fmt.Sprintf("%s is on both sides, but not in the column list of publication %s, so its values never arrive.", c.Name, l.by),
-				Fix:     pipeline.Tell("add %s to the column list with ALTER PUBLICATION %s SET TABLE, naming all its tables", c.Name, l.by)})
-		}
-	}
-	return problems
-}
-
-// missingLeaves applies where partitions are sent under their own names.
-func (s *subscription) missingLeaves(t *schema.Table, l listing) []pipeline.Problem {
-	if l.viaRoot || s.Target.Catalog == nil {
-		return nil
-	}
-	var missing []string
-	for _, leaf := range partitionsOf(t, true) {
-		if s.targets[leaf] == nil {
-			missing = append(missing, leaf.Name)
-		}
-	}
-	if len(missing) == 0 {
-		return nil
-	}
-	return []pipeline.Problem{{Kind: pipeline.NeedsPartition, Stops: true, Object: missing[0], Source: "partition", Target: "absent",
-		Message: fmt.Sprintf("%s sends rows under its partitions' own names, and the target has no %s%s. Such a row stops the subscription.", t.Name, missing[0],
-			dialect.When(len(missing) > 1, fmt.Sprintf(" and %d more", len(missing)-1))),
-		Fix: pipeline.Tell("give the target partitions of those names, or set publish_via_partition_root = true on the publication")}}
 }

@@ -1,0 +1,41 @@
+package pipeline
+
+import (
+	"github.com/driftcheck/driftcheck/internal/value"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Column is a column with its set of values.
+type Column struct {
+	*schema.Column
+	Domain value.Domain
+}
+
+// Conversion is what a pipeline does with a pair of types.
+type Conversion struct {
+	// Refused completes "COLUMN ..." when the pair stops the pipeline whatever the values.
+	Refused string
+	// Code is the error that it then stops with.
+	Code string
+	// Altered completes "COLUMN ..." when values that would fit still arrive changed.
+	Altered string
+	// Example is such a value.
+	Example string
+	// RawBytes is set when text is copied without conversion.
+	RawBytes bool
+	// Silently says what becomes of a value that does not fit, if it is no error.
+	Silently string
+	// Parses is set when the target takes every value, although it is of another family.
+	Parses bool
+	// Exact is set when only the source's own type is sure to work.
+	Exact bool
+}
+
+// Hop is a connector that narrows a column on its way.
+type Hop struct {
+	// Domain holds the values that get through.
+	Domain value.Domain
+	// Setting is what narrows it. Fingerprints hash it, so its text is frozen.
+	Setting string
+	Fix     []Step
+}

@@ -1,0 +1,51 @@
+package pipeline
+
+import (
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// ProblemKind is a kind of fault in a pipeline's own configuration or state.
+type ProblemKind uint8
+
+// The kinds of problem.
+const (
+	NamesNothing    ProblemKind = iota // it names a table or column that does not exist
+	CannotEvaluate                     // an expression or transform is not understood
+	HidesErrors                        // a setting turns stops into silence
+	StaleDefinition                    // a definitions file differs from the source
+	CannotCapture                      // the connector skips a table or column
+	LeavesOut                          // some rows or operations are never sent
+	BreaksIdentity                     // a setting conflicts with what identifies a row
+	NeedsPartition                     // a partition has to exist on the target by name
+	NeedsRestart                       // a process still has an old definition
+	IsDown                             // a process has failed
+	NeverApplied                       // records are on their way that nothing maps
+)
+
+// Problem is something that only the pipeline's own files show. It becomes a finding.
+//
+// Object, Source and Target are hashed into the fingerprints that baselines store, so a
+// product keeps their fixed texts in constants and never changes them.
+type Problem struct {
+	Kind ProblemKind
+	// Variant tells this cause from the others of its Kind, as a short constant such as
+	// "long-name". Reports fold the problems that share it.
+	Variant string
+
+	// Table is needed only outside a Route, which is about one table already.
+	Table  schema.Name
+	Column string
+	// Object is the setting, process or partition at fault.
+	Object string
+	// Source and Target are the facts that were compared.
+	Source, Target string
+	Message        string
+
+	// Doubtful lowers an error to a warning.
+	Doubtful bool
+	// Stops is set when the harm is not silent.
+	Stops bool
+
+	Location schema.Location
+	Fix      []Step
+}

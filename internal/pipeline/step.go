@@ -1,0 +1,57 @@
+package pipeline
+
+import (
+	"fmt"
+
+	"github.com/driftcheck/driftcheck/internal/change"
+)
+
+// Place is where a step is done.
+type Place string
+
+// The places.
+const (
+	OnSource   Place = "source"
+	OnTarget   Place = "target"
+	OnConsole  Place = "ggsci"
+	ByOperator Place = "operator"
+)
+
+// Step is a command or an instruction.
+type Step struct {
+	On  Place
+	Run string
+	// Op stands in for Run when the step is a change that the dialect writes as SQL.
+	Op change.Op
+
+	Why string
+	// Verify says how to see that it worked.
+	Verify string
+	Undo   string
+
+	// Kind is set for the steps that a runbook has to recognise.
+	Kind StepKind
+	// Tables names the tables of such a step.
+	Tables []string
+	// Incomplete is set when Run has a placeholder, which a person has to fill in.
+	Incomplete bool
+}
+
+// StepKind is what a step is for.
+type StepKind uint8
+
+// The kinds of step.
+const (
+	Ordinary   StepKind = iota
+	StopWrites          // the applications stop writing to Tables
+)
+
+// Tell is a fix of one step, for the operator.
+func Tell(format string, args ...any) []Step {
+	return []Step{{On: ByOperator, Run: fmt.Sprintf(format, args...)}}
+}
+
+// WaitFor is the usual Procedure.CatchUp, in which the operator waits for rows that are on their way.
+func WaitFor(run, verify string) []Step {
+	return []Step{{On: ByOperator, Run: run, Why: "rows in the old shape may still be on their way", Verify: verify}}
+}
