@@ -31,8 +31,7 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 			return []dialect.Statement{changeColumn(w, op)}
 		}
 	case change.AddIndex:
-		added := change.AddIndex{Index: writtenIndex(op.Index)}
-		return []dialect.Statement{w.AlterTable("reads the whole table", "ADD "+indexDefinition(w, op.Index), added)}
+		return []dialect.Statement{addIndex(w, op.Index)}
 	case dialect.ReplaceKey:
 		return w.Atomically(copiesTable+"; fails if its rows do not comply", op)
 	case change.DropKey:
@@ -137,6 +136,24 @@ func setLogging(w dialect.Writer, logging schema.Logging) dialect.Statement {
 	}
 	set := change.SetLogging{Logging: schema.Logging{BinlogRowImage: logging.BinlogRowImage}}
 	return w.Statement(hazard, "SET GLOBAL binlog_row_image = "+Literal(logging.BinlogRowImage), set)
+}
+
+// addIndex states a unique key on plain columns as a constraint, since ADD UNIQUE KEY is how either is added.
+func addIndex(w dialect.Writer, index schema.Index) dialect.Statement {
+	const hazard = "reads the whole table"
+	action := "ADD " + indexDefinition(w, index)
+
+	hasExpression := slices.ContainsFunc(index.Parts, func(part schema.IndexPart) bool { return part.Column == "" })
+	if !index.Unique || hasExpression {
+		return w.AlterTable(hazard, action, change.AddIndex{Index: writtenIndex(index)})
+	}
+
+	key := schema.Constraint{Name: index.Name, Kind: schema.Unique}
+	for _, part := range index.Parts {
+		key.Columns = append(key.Columns, part.Column)
+		key.Prefixes = append(key.Prefixes, part.Prefix)
+	}
+	return w.AlterTable(hazard, action, change.AddConstraint{Constraint: key})
 }
 
 // indexKinds are the methods that are declared before the word KEY. Any other index is written as a B-tree.

@@ -85,6 +85,10 @@ func TestRenderKeysAndSettings(t *testing.T) {
 			Op:  change.AddIndex{Index: hashIndex},
 			SQL: []string{alterOrders + "ADD UNIQUE KEY `once` (`seen`)"},
 		},
+		"add an index on an expression": {
+			Op:  change.AddIndex{Index: schema.Index{Unique: true, Parts: []schema.IndexPart{{Expression: "id + 1"}}}},
+			SQL: []string{alterOrders + "ADD UNIQUE KEY ((id + 1))"},
+		},
 		"replace the key at once": {
 			Op:  dialect.ReplaceKey{DropKey: dropPrimary, With: widerKey},
 			SQL: []string{alterOrders + "DROP PRIMARY KEY, ADD PRIMARY KEY (`id`, `customer`)"},
