@@ -7,8 +7,8 @@ import (
 	"testing"
 )
 
-func rebuildCommands(text, group string, threads int) ([]string, error) {
-	lines, err := chainOf(text).Rebuild(group, threads)
+func rebuildCommands(chain *Chain, group string, threads int) ([]string, error) {
+	lines, err := chain.Rebuild(group, threads)
 
 	var commands []string
 	for _, line := range lines {
@@ -66,7 +66,7 @@ func TestRebuild(t *testing.T) {
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
-			got, err := rebuildCommands(test.text, test.group, test.threads)
+			got, err := rebuildCommands(chainOf(test.text), test.group, test.threads)
 			if err != nil || !slices.Equal(got, test.want) {
 				t.Errorf("got %v and\n%s", err, strings.Join(got, "\n"))
 			}
@@ -86,7 +86,7 @@ func TestRebuildRefuses(t *testing.T) {
 		{text: extractDetail("E1", Stopped, 5, 100), group: "E1", want: "it lacks the Recovery Checkpoint of thread 1;"},
 	}
 	for _, test := range tests {
-		if _, err := rebuildCommands(test.text, test.group, test.threads); !strings.Contains(fmt.Sprint(err), test.want) {
+		if _, err := rebuildCommands(chainOf(test.text), test.group, test.threads); !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("got %v, want %q", err, test.want)
 		}
 	}
@@ -104,15 +104,18 @@ func TestRebuildWarnsOfStalePositions(t *testing.T) {
 
 // Wherever a transcript is cut, a rebuild either refuses or is the right one.
 func TestEveryCutIsRefusedOrHarmless(t *testing.T) {
-	source := sample(t, "source.txt")
-	for group, text := range map[string]string{"ESHOP": source, "PSHOP": source, "R1": replicatShowch} {
-		want, err := rebuildCommands(text, group, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for text, groups := range map[string][]string{sample(t, "source.txt"): {"ESHOP", "PSHOP"}, replicatShowch: {"R1"}} {
+		whole := chainOf(text)
 		for end := range len(text) {
-			if got, err := rebuildCommands(text[:end], group, 0); err == nil && !slices.Equal(got, want) {
-				t.Fatalf("%s, cut after %q: %q", group, text[max(end-40, 0):end], got)
+			cut := chainOf(text[:end])
+			for _, group := range groups {
+				want, err := rebuildCommands(whole, group, 0)
+				if err != nil {
+					t.Fatal(err)
+				}
+				if got, err := rebuildCommands(cut, group, 0); err == nil && !slices.Equal(got, want) {
+					t.Fatalf("%s, cut after %q: %q", group, text[max(end-40, 0):end], got)
+				}
 			}
 		}
 	}
