@@ -17,6 +17,18 @@ func FuzzMySQL(f *testing.F)    { fuzzScripts(f, schema.MySQL) }
 func FuzzMariaDB(f *testing.F)  { fuzzScripts(f, schema.MariaDB) }
 func FuzzPostgres(f *testing.F) { fuzzScripts(f, schema.Postgres) }
 
+// seeds reach the parts of the grammar that the engines' own scripts do not.
+var seeds = []string{
+	"ALTER TABLE t ADD c int, DROP b, RENAME COLUMN a TO d",
+	"ALTER TABLE t SPLIT PARTITION p AT (2) INTO (PARTITION q, PARTITION r)",
+	"BEGIN EXECUTE IMMEDIATE 'DROP TABLE t'; END;\n/",
+	"DO $$ BEGIN ALTER TABLE t ALTER b TYPE text; END $$",
+	"SET @s = 'ALTER TABLE t MODIFY b text FIRST'",
+	"CREATE PROCEDURE p() BEGIN ALTER TABLE t ADD KEY (b); END; CALL p()",
+	"CREATE TABLE u AS SELECT a FROM t",
+	"COPY t FROM stdin;\n1\n\\.\n",
+}
+
 // fuzzScripts checks that any bytes give gaps that say where they are, and tables that a snapshot can hold.
 func fuzzScripts(f *testing.F, engine schema.Engine) {
 	d, err := dialects.For(engine)
@@ -27,15 +39,15 @@ func fuzzScripts(f *testing.F, engine schema.Engine) {
 	if err != nil {
 		f.Fatal(err)
 	}
+
 	const table = "CREATE TABLE t (a int PRIMARY KEY, b int) PARTITION BY RANGE (a) (PARTITION p VALUES LESS THAN (5));\n"
 	for statement := range strings.SplitAfterSeq(string(script), ";\n") {
 		f.Add([]byte(statement))
 	}
-	for _, seed := range []string{"ALTER TABLE t ADD c int, DROP b, RENAME COLUMN a TO d", "ALTER TABLE t SPLIT PARTITION p AT (2) INTO (PARTITION q, PARTITION r)",
-		"BEGIN EXECUTE IMMEDIATE 'DROP TABLE t'; END;\n/", "DO $$ BEGIN ALTER TABLE t ALTER b TYPE text; END $$", "SET @s = 'ALTER TABLE t MODIFY b text FIRST'",
-		"CREATE PROCEDURE p() BEGIN ALTER TABLE t ADD KEY (b); END; CALL p()", "CREATE TABLE u AS SELECT a FROM t", "COPY t FROM stdin;\n1\n\\.\n"} {
+	for _, seed := range seeds {
 		f.Add([]byte(table + seed))
 	}
+
 	f.Fuzz(func(t *testing.T, text []byte) {
 		builder := ddl.NewBuilder(d.Syntax, nil, &schema.Catalog{Engine: engine})
 		if builder.Read("input", textfile.NewReader(bytes.NewReader(text))) != nil {
@@ -47,6 +59,7 @@ func fuzzScripts(f *testing.F, engine schema.Engine) {
 				t.Errorf("a gap lacks its line or reason: %+v", gap)
 			}
 		}
+
 		var snapshot bytes.Buffer
 		if err := catalog.WriteSnapshot(&snapshot); err != nil {
 			t.Fatal(err)
