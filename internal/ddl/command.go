@@ -23,8 +23,8 @@ const (
 	EndedToRunResult
 )
 
-// BackslashCommand consumes a line that starts with a backslash, as most clients take it. \i runs a file.
-func BackslashCommand(l *Lexer) (Command, bool) {
+// backslashCommand consumes a line that starts with a backslash, as most clients take it. \i runs a file.
+func backslashCommand(l *Lexer) (Command, bool) {
 	if l.Byte(0) != '\\' {
 		return Command{}, false
 	}
@@ -34,8 +34,8 @@ func BackslashCommand(l *Lexer) (Command, bool) {
 	return Command{}, true
 }
 
-// BackslashG consumes \g or \G with the rest of its line, which ends a statement in most clients.
-func BackslashG(l *Lexer) Ending {
+// backslashG consumes \g or \G with the rest of its line, which ends a statement in most clients.
+func backslashG(l *Lexer) Ending {
 	if !l.Has(0, `\g`) {
 		return NotEnded
 	}

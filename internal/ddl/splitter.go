@@ -45,10 +45,10 @@ func newSplitter(syntax *Syntax, text io.Reader, keepData bool) *splitter {
 
 	scripting := syntax.Scripting
 	if scripting.Command == nil {
-		scripting.Command = BackslashCommand
+		scripting.Command = backslashCommand
 	}
 	if scripting.Terminator == nil {
-		scripting.Terminator = BackslashG
+		scripting.Terminator = backslashG
 	}
 	if scripting.StartsStatement == nil {
 		scripting.StartsStatement = StartsStatement

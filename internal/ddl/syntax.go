@@ -80,10 +80,10 @@ type Lexicon struct {
 // Scripting says how the engine's client cuts a script into statements.
 type Scripting struct {
 	// Command is asked where a statement could start. It consumes a command to the
-	// client, if one comes next. The default is [BackslashCommand].
+	// client, if one comes next. By default that is a line which starts with a backslash.
 	Command func(l *Lexer) (Command, bool)
 	// Terminator is asked at each slash and backslash. It consumes what ends a
-	// statement as a semicolon does, if that comes next. The default is [BackslashG].
+	// statement as a semicolon does, if that comes next. By default that is \g.
 	Terminator func(l *Lexer) Ending
 	// StartsStatement reports whether two words at the start of a line can only begin a
 	// statement, which shows that the last one lacks its terminator. It is asked only for
