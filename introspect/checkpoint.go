@@ -12,6 +12,7 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// plainTableName matches the names that can go into a query as they are, on any engine.
 var plainTableName = regexp.MustCompile(`^[\pL_][\pL\pN_$#]*(\.[\pL_][\pL\pN_$#]*)?$`)
 
 // ReadCheckpoints reads a Replicat checkpoint table, named as table or schema.table, from a live target.
@@ -23,28 +24,39 @@ func ReadCheckpoints(ctx context.Context, target Source, table string) ([]schema
 	if !plainTableName.MatchString(table) {
 		return nil, fmt.Errorf("%q is not a plain name; write the checkpoint table as table or schema.table", table)
 	}
-	r, err := parseURL(target)
+	r, err := newRemote(target)
 	if err != nil {
 		return nil, err
 	}
-	return use(ctx, r, func(server live.Server) (checkpoints []schema.Checkpoint, err error) {
-		querier, ok := server.(live.Querier)
-		if !ok {
-			return nil, fmt.Errorf("a checkpoint table cannot be read from %s", r.engine)
+
+	return withServer(ctx, r, func(ctx context.Context, server live.Server) ([]schema.Checkpoint, error) {
+		querier, canQuery := server.(live.Querier)
+		if !canQuery {
+			return nil, fmt.Errorf("a checkpoint table cannot be read from %s", r.reader.engine)
 		}
-		rows, err := querier.Query(ctx, "SELECT group_name, seqno, rba FROM "+table+" ORDER BY last_update_ts")
-		if err != nil {
-			return nil, fmt.Errorf("cannot read the checkpoint table %s: %w", table, err)
-		}
-		for _, row := range rows {
-			sequence, sequenceErr := strconv.ParseInt(row[1], 10, 64)
-			if rba, err := strconv.ParseInt(row[2], 10, 64); err == nil && sequenceErr == nil { // a group that never ran has none
-				checkpoints = append(checkpoints, schema.Checkpoint{Group: strings.TrimSpace(row[0]), Sequence: sequence, RBA: rba})
-			}
-		}
-		if len(checkpoints) == 0 {
-			return nil, fmt.Errorf("the checkpoint table %s holds no position; check that it is the one that the Replicat uses", table)
-		}
-		return checkpoints, nil
+		return queryCheckpoints(ctx, querier, table)
 	})
+}
+
+func queryCheckpoints(ctx context.Context, querier live.Querier, table string) ([]schema.Checkpoint, error) {
+	rows, err := querier.Query(ctx, "SELECT group_name, seqno, rba FROM "+table+" ORDER BY last_update_ts")
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the checkpoint table %s: %w", table, err)
+	}
+
+	var checkpoints []schema.Checkpoint
+	for _, row := range rows {
+		group := strings.TrimSpace(row[0])
+		sequence, sequenceErr := strconv.ParseInt(row[1], 10, 64)
+		rba, rbaErr := strconv.ParseInt(row[2], 10, 64)
+		// A group that never ran has no position.
+		if sequenceErr == nil && rbaErr == nil {
+			checkpoints = append(checkpoints, schema.Checkpoint{Group: group, Sequence: sequence, RBA: rba})
+		}
+	}
+
+	if len(checkpoints) == 0 {
+		return nil, fmt.Errorf("the checkpoint table %s holds no position; check that it is the one that the Replicat uses", table)
+	}
+	return checkpoints, nil
 }

@@ -15,7 +15,9 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
+	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/introspect"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // secretPrefix starts every password in these tests.
@@ -57,11 +59,6 @@ func expectNoPassword(t *testing.T, err error) {
 	} else if cause := errors.Unwrap(err); cause != nil {
 		expectNoPassword(t, cause)
 	}
-}
-
-func loadError(ctx context.Context, location string) error {
-	_, err := introspect.Load(ctx, introspect.Source{Location: location})
-	return err
 }
 
 // listen opens a port that takes connections and says nothing on them.
@@ -182,5 +179,15 @@ func TestCancellingIsNoTimeout(t *testing.T) {
 	expectCause(t, err, nil)
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestErrorsNameFieldsAndNoFlags(t *testing.T) {
+	server := dbtest.Start(t, schema.MariaDB)
+	err := loadError(t.Context(), dbtest.Database{Server: server}.URL())
+
+	expectError(t, err, "or give Options.Schemas")
+	if forCommand := option.WithFlags(err); !strings.HasSuffix(forCommand, "or give --schema") {
+		t.Errorf("the command would say %q", forCommand)
 	}
 }

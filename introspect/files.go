@@ -26,70 +26,100 @@ import (
 // headSize is how much of a script is searched for signs of its engine.
 const headSize = 64 << 10
 
-// dumpedServer finds the release in mysqldump's heading. The collations that a dump leaves out depend on it.
-var dumpedServer = regexp.MustCompile(`-- Server version\s+(\d+\.\d+\.\d+)`)
-
-// splitPrefix takes an engine's name off a path.
-func splitPrefix(location string) (schema.Engine, string) {
+// splitPrefix takes an engine's name off a path. The engine is "" if there is none.
+func splitPrefix(location string) (engine schema.Engine, path string) {
 	prefix, path, found := strings.Cut(location, ":")
-	if prefix = strings.Replace(strings.ToLower(prefix), "postgresql", "postgres", 1); found && slices.Contains(dialects.Names(), prefix) {
-		return schema.Engine(prefix), path
+	prefix = strings.ToLower(prefix)
+	if prefix == "postgresql" {
+		prefix = string(schema.Postgres)
 	}
-	return "", location
+
+	if !found || !slices.Contains(dialects.Names(), prefix) {
+		return "", location
+	}
+	return schema.Engine(prefix), path
 }
 
+// openFiles opens a snapshot, a script or a folder of scripts.
 func openFiles(source Source) (*input, error) {
 	engine, path := splitPrefix(source.Location)
-	in := &input{Source: source, engine: engine}
-	in.Name = cmp.Or(in.Name, path)
-	if path == "-" {
-		return in, in.openStream("stdin", io.NopCloser(cmp.Or[io.Reader](source.Stdin, os.Stdin)))
-	}
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, notFound(path, err)
-	case info.IsDir():
-		return in, in.openFolder(path)
-	}
-	file, err := os.Open(path)
-	if err != nil {
+	source.Name = cmp.Or(source.Name, path)
+	in := &input{source: source, engine: engine}
+	if err := in.openPath(path); err != nil {
 		return nil, err
 	}
-	return in, in.openStream(path, file)
+	return in, nil
 }
 
-func notFound(path string, err error) error {
-	prefix, _, hasPrefix := strings.Cut(path, ":")
-	switch {
-	case secret.MayHold(path):
-		return errors.New("a source is neither a file nor a URL (it is not shown, as it may hold a password); write it as engine://user@host/database")
-	case !errors.Is(err, fs.ErrNotExist):
+func (in *input) openPath(path string) error {
+	if path == stdinPath {
+		return in.openStream("stdin", io.NopCloser(in.source.stdin()))
+	}
+
+	info, err := os.Stat(path)
+	if err != nil {
+		return explainBadPath(path, err)
+	}
+	if info.IsDir() {
+		return in.openFolder(path)
+	}
+
+	file, err := os.Open(path)
+	if err != nil {
 		return err
-	case hasPrefix && len(prefix) > 1:
+	}
+	return in.openStream(path, file)
+}
+
+// explainBadPath takes the error of opening a path, which may be a mistyped URL or prefix.
+func explainBadPath(path string, err error) error {
+	if secret.MayHold(path) {
+		return errors.New("a source is neither a file nor a URL (it is not shown, as it may hold a password); " +
+			"write it as engine://user@host/database")
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+
+	// One letter before the colon is a drive.
+	if prefix, _, found := strings.Cut(path, ":"); found && len(prefix) > 1 {
 		return fmt.Errorf("%s: no such file, and %q is not an engine%s", path, prefix, suggest.Hint(prefix, dialects.Names()))
 	}
 	return fmt.Errorf("%s: no such file or folder", path)
 }
 
-var archives = map[string]string{"\x1f\x8b": "is compressed; unpack it and pass it as -", "PK\x03\x04": "is a zip archive; unpack it",
-	"PGDMP": "is a pg_dump archive; convert it with pg_restore --schema-only -f -"}
+// archives are the binary files that people pass for DDL, by their first bytes.
+var archives = []struct{ magic, advice string }{
+	{magic: "\x1f\x8b", advice: "is compressed; unpack it and pass it as -"},
+	{magic: "PK\x03\x04", advice: "is a zip archive; unpack it"},
+	{magic: "PGDMP", advice: "is a pg_dump archive; convert it with pg_restore --schema-only -f -"},
+}
 
-func (in *input) openStream(name string, stream io.ReadCloser) error {
-	raw := bufio.NewReader(stream)
-	magic, _ := raw.Peek(8) // a read error comes back when the text is read
-	for start, problem := range archives {
-		if bytes.HasPrefix(magic, []byte(start)) {
-			return errors.Join(fmt.Errorf("%s %s", name, problem), stream.Close())
+func refuseArchive(name string, stream *bufio.Reader) error {
+	for _, archive := range archives {
+		start, _ := stream.Peek(len(archive.magic)) // a read error comes back when the text is read
+		if string(start) == archive.magic {
+			return fmt.Errorf("%s %s", name, archive.advice)
 		}
 	}
+	return nil
+}
+
+// openStream opens a snapshot or a script. Reading the input closes the stream.
+func (in *input) openStream(name string, stream io.ReadCloser) error {
+	raw := bufio.NewReader(stream)
+	if err := refuseArchive(name, raw); err != nil {
+		stream.Close()
+		return err
+	}
 	text := bufio.NewReaderSize(textfile.NewReader(raw), headSize)
-	head, _ := text.Peek(headSize)
-	if bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")) {
-		in.engine = ""
+	head, _ := text.Peek(headSize) // as above
+
+	if isJSON := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")); isJSON {
+		in.engine = "" // the snapshot's own counts, whatever the prefix says
 		in.read = func(ctx context.Context) (*schema.Catalog, error) {
 			defer stream.Close()
-			catalog, err := schema.ReadSnapshot(cancellable{ctx, text})
+			catalog, err := schema.ReadSnapshot(cancellableReader{ctx: ctx, reader: text})
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}
@@ -97,82 +127,114 @@ func (in *input) openStream(name string, stream io.ReadCloser) error {
 		}
 		return nil
 	}
-	in.detect(string(head))
-	version := ""
-	if match := dumpedServer.FindSubmatch(head[:min(len(head), 1024)]); match != nil {
-		version = string(match[1])
-	}
+
+	in.detectEngine(string(head))
+	version := dumpedVersion(head)
 	in.readDDL = func(ctx context.Context, d *dialect.Dialect) (*schema.Catalog, error) {
 		defer stream.Close()
-		return in.build(d, version, func(b *ddl.Builder) error { return b.Read(name, cancellable{ctx, text}) })
+		builder := in.startBuilder(d, version)
+		if err := builder.Read(name, cancellableReader{ctx: ctx, reader: text}); err != nil {
+			return nil, err
+		}
+		return in.requireTables(builder.Catalog(), d)
 	}
 	return nil
+}
+
+// dumpHeadingSize is how much of a script is searched for mysqldump's heading.
+const dumpHeadingSize = 1024
+
+var dumpedServer = regexp.MustCompile(`-- Server version\s+(\d+\.\d+\.\d+)`)
+
+// dumpedVersion returns the release in mysqldump's heading, or "". The collations that a dump leaves out depend on it.
+func dumpedVersion(head []byte) string {
+	match := dumpedServer.FindSubmatch(head[:min(len(head), dumpHeadingSize)])
+	if match == nil {
+		return ""
+	}
+	return string(match[1])
 }
 
 func (in *input) openFolder(folder string) error {
-	names, err := ddl.Scripts(textfile.Disk{}, folder)
+	scripts, err := ddl.Scripts(textfile.Disk{}, folder)
 	if err != nil {
 		return err
 	}
-	var head strings.Builder
-	for _, name := range names {
-		if file, err := os.Open(name); err == nil && head.Len() < headSize { // reading it proper reports any error
-			_, _ = io.CopyN(&head, textfile.NewReader(file), headSize)
-			head.WriteString("\n")
-			file.Close()
-		} else if err == nil {
-			file.Close()
-			break
-		}
-	}
-	in.detect(head.String())
+
+	in.detectEngine(headOfScripts(scripts))
 	in.readDDL = func(ctx context.Context, d *dialect.Dialect) (*schema.Catalog, error) {
-		return in.build(d, "", func(b *ddl.Builder) error {
-			for _, name := range names {
-				if err := cmp.Or(ctx.Err(), b.ReadFile(name)); err != nil {
-					return err
-				}
+		builder := in.startBuilder(d, "")
+		for _, script := range scripts {
+			if err := ctx.Err(); err != nil {
+				return nil, err
 			}
-			return nil
-		})
+			if err := builder.ReadFile(script); err != nil {
+				return nil, err
+			}
+		}
+		return in.requireTables(builder.Catalog(), d)
 	}
 	return nil
 }
 
-func (in *input) detect(head string) {
+// headOfScripts joins the starts of the first scripts. It ignores errors, which reading them in full reports.
+func headOfScripts(scripts []string) string {
+	var head strings.Builder
+	for _, script := range scripts {
+		if head.Len() >= headSize {
+			break
+		}
+		file, err := os.Open(script)
+		if err != nil {
+			continue
+		}
+		_, _ = io.CopyN(&head, textfile.NewReader(file), headSize)
+		head.WriteString("\n")
+		file.Close()
+	}
+	return head.String()
+}
+
+// detectEngine leaves alone an engine that a prefix has named.
+func (in *input) detectEngine(head string) {
 	if in.engine != "" {
 		return
 	}
-	if in.hints = dialects.Detect(head); len(in.hints) == 1 {
-		in.engine = in.hints[0]
+	in.candidates = dialects.Detect(head)
+	if len(in.candidates) == 1 {
+		in.engine = in.candidates[0]
 	}
 }
 
-func (in *input) build(d *dialect.Dialect, version string, read func(*ddl.Builder) error) (*schema.Catalog, error) {
-	in.step("DDL")
-	builder := ddl.NewBuilder(d.Syntax, textfile.Disk{}, &schema.Catalog{Engine: d.Engine, Version: version})
-	if err := read(builder); err != nil {
-		return nil, err
-	}
-	catalog := builder.Catalog()
-	switch {
-	case len(catalog.Tables) > 0 || slices.ContainsFunc(catalog.Gaps, func(g schema.Gap) bool { return g.Table.Name != "" }):
+func (in *input) startBuilder(d *dialect.Dialect, version string) *ddl.Builder {
+	in.source.reportProgress("DDL")
+	return ddl.NewBuilder(d.Syntax, textfile.Disk{}, &schema.Catalog{Engine: d.Engine, Version: version})
+}
+
+// requireTables refuses DDL that names no table, even an unreadable one, since that is most likely the wrong file.
+func (in *input) requireTables(catalog *schema.Catalog, d *dialect.Dialect) (*schema.Catalog, error) {
+	namesTable := func(gap schema.Gap) bool { return gap.Table.Name != "" }
+	if len(catalog.Tables) > 0 || slices.ContainsFunc(catalog.Gaps, namesTable) {
 		return catalog, nil
-	case len(catalog.Gaps) > 0:
-		return nil, fmt.Errorf("%s holds no table that could be read as %s DDL: %s: %s", in.Name, d.Title, catalog.Gaps[0].Location, catalog.Gaps[0].Reason)
 	}
-	return nil, fmt.Errorf("%s holds no table; give a file with CREATE TABLE statements", in.Name)
+
+	if len(catalog.Gaps) > 0 {
+		first := catalog.Gaps[0]
+		return nil, fmt.Errorf("%s holds no table that could be read as %s DDL: %s: %s",
+			in.source.Name, d.Title, first.Location, first.Reason)
+	}
+	return nil, fmt.Errorf("%s holds no table; give a file with CREATE TABLE statements", in.source.Name)
 }
 
-// cancellable ends a long read when its context does.
-type cancellable struct {
-	ctx context.Context
-	io.Reader
+// cancellableReader ends a long read when its context does.
+type cancellableReader struct {
+	ctx    context.Context
+	reader io.Reader
 }
 
-func (c cancellable) Read(p []byte) (int, error) {
+func (c cancellableReader) Read(p []byte) (int, error) {
 	if err := context.Cause(c.ctx); err != nil {
 		return 0, err
 	}
-	return c.Reader.Read(p)
+	return c.reader.Read(p)
 }

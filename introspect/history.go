@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 	"time"
@@ -25,8 +24,10 @@ type RecordOptions struct {
 
 // Record adds a catalog to the history in a folder if it has changed, and reports whether it had.
 func Record(ctx context.Context, folder string, catalog *schema.Catalog, options RecordOptions) (changed bool, err error) {
-	err = history.Edit(ctx, folder, func(s *history.Store) error {
-		changed, err = s.Add(history.Observation{Catalog: catalog, At: cmp.Or(options.At, catalog.ReadAt, time.Now()), Covers: options.Covers})
+	err = history.Edit(ctx, folder, func(store *history.Store) error {
+		// Now is taken under the lock, so that recorders that had to wait stay in order.
+		at := cmp.Or(options.At, catalog.ReadAt, time.Now())
+		changed, err = store.Add(history.Observation{Catalog: catalog, At: at, Covers: options.Covers})
 		return err
 	})
 	return changed, err
@@ -36,17 +37,18 @@ func Record(ctx context.Context, folder string, catalog *schema.Catalog, options
 // perhaps with an "engine:" prefix. It returns the number of new revisions, and the DDL that was not understood.
 func ImportHistory(ctx context.Context, folder string, source Source) (added int, gaps []schema.Gap, err error) {
 	engine, path := splitPrefix(source.Location)
-	text := cmp.Or[io.Reader](source.Stdin, os.Stdin)
-	if path != "-" {
+	text := source.stdin()
+	if path != stdinPath {
 		file, err := os.Open(path)
 		if err != nil {
-			return 0, nil, notFound(path, err)
+			return 0, nil, explainBadPath(path, err)
 		}
 		defer file.Close()
 		text = file
 	}
-	err = history.Edit(ctx, folder, func(s *history.Store) error {
-		added, gaps, err = s.Import(ctx, path, textfile.NewReader(text), engine)
+
+	err = history.Edit(ctx, folder, func(store *history.Store) error {
+		added, gaps, err = store.Import(ctx, path, textfile.NewReader(text), engine)
 		return err
 	})
 	return added, gaps, err
@@ -54,41 +56,54 @@ func ImportHistory(ctx context.Context, folder string, source Source) (added int
 
 // LoadHistory reads the history in a folder.
 func LoadHistory(folder string) (*schema.History, error) {
-	s, err := history.Open(folder)
+	store, err := history.Open(folder)
 	if err != nil {
 		return nil, err
 	}
-	return s.History()
+	return store.History()
 }
 
 // openHistory returns nil unless the source is DIR@MOMENT, or a history's folder.
 func openHistory(source Source) *input {
-	folder, moment := source.Location, "latest"
+	folder := source.Location
+	moment := "latest"
+	// A folder's own name may hold an @.
 	if at := strings.LastIndex(folder, "@"); at > 0 && !history.Exists(folder) {
-		folder, moment = folder[:at], folder[at+1:]
+		folder = source.Location[:at]
+		moment = source.Location[at+1:]
 	}
 	if !history.Exists(folder) {
 		return nil
 	}
+
 	source.Name = cmp.Or(source.Name, source.Location)
-	return &input{Source: source, read: func(context.Context) (*schema.Catalog, error) {
-		s, err := history.Open(folder)
-		if err != nil {
-			return nil, err
-		}
-		h, err := s.History()
-		if err != nil {
-			return nil, err
-		}
-		point, err := timeline.Locate(h, moment)
-		if err != nil {
-			return nil, err
-		}
-		catalog := s.Catalog(h, point.Revision)
-		if point.Unsure {
-			catalog.Caveats = append(catalog.Caveats, schema.Caveat{What: "the next change in " + folder,
-				Why: fmt.Sprintf("it was made %s, so perhaps before %s", timeline.When(h.Revisions[point.Revision+1]), moment)})
-		}
-		return catalog, nil
-	}}
+	read := func(context.Context) (*schema.Catalog, error) {
+		return catalogAt(folder, moment)
+	}
+	return &input{source: source, read: read}
+}
+
+func catalogAt(folder, moment string) (*schema.Catalog, error) {
+	store, err := history.Open(folder)
+	if err != nil {
+		return nil, err
+	}
+	recorded, err := store.History()
+	if err != nil {
+		return nil, err
+	}
+	point, err := timeline.Locate(recorded, moment)
+	if err != nil {
+		return nil, err
+	}
+
+	catalog := store.Catalog(recorded, point.Revision)
+	if point.Unsure {
+		next := recorded.Revisions[point.Revision+1]
+		catalog.Caveats = append(catalog.Caveats, schema.Caveat{
+			What: "the next change in " + folder,
+			Why:  fmt.Sprintf("it was made %s, so perhaps before %s", timeline.When(next), moment),
+		})
+	}
+	return catalog, nil
 }

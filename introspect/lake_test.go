@@ -4,9 +4,10 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
-	"os"
+	"path"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,172 +20,200 @@ import (
 
 const icebergWarehouse = "../fixtures/lake/iceberg"
 
-func mustLoad(t *testing.T, location string) *schema.Catalog {
-	t.Helper()
-	catalog, err := introspect.Load(t.Context(), introspect.Source{Location: location})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return catalog
-}
-
 // metadataFiles lists a fixture table's files, oldest first.
 func metadataFiles(table string) []string {
 	files, _ := filepath.Glob(icebergWarehouse + "/shop/" + table + "/metadata/*.json")
 	return files
 }
 
-func currentMetadata(table string) []byte {
+func currentMetadata(t testing.TB, table string) string {
 	files := metadataFiles(table)
-	text, _ := os.ReadFile(files[len(files)-1])
-	return text
+	return readFile(t, files[len(files)-1])
 }
 
-func columnsOf(table *schema.Table) string {
-	var columns []string
-	for _, c := range table.Columns {
-		columns = append(columns, c.Name+" "+c.Type)
-	}
-	return strings.Join(columns, "; ")
-}
+const currentOrders = "id long; quantity long; amount decimal(8, 2); placed_at timestamp; channel string"
 
 func TestIcebergFollowsEvolution(t *testing.T) {
-	const final = "id long; quantity long; amount decimal(8, 2); placed_at timestamp; channel string"
-	for i, want := range []string{
+	wantByFile := []string{
 		"id long; quantity int; total decimal(8, 2); fax string; placed_at timestamp",
 		"id long; quantity int; total decimal(8, 2); fax string; placed_at timestamp; channel string",
 		"id long; quantity int; amount decimal(8, 2); fax string; placed_at timestamp; channel string",
 		"id long; quantity int; amount decimal(8, 2); placed_at timestamp; channel string",
-		final, final, final + "; scratch string", final,
-	} {
-		if got := columnsOf(mustLoad(t, metadataFiles("orders")[i]).Tables[0]); got != want {
+		currentOrders,
+		currentOrders,
+		currentOrders + "; scratch string",
+		currentOrders,
+	}
+	files := metadataFiles("orders")
+	for i, want := range wantByFile {
+		if got := columnsOf(loadFrom(t, files[i]).Tables[0]); got != want {
 			t.Errorf("file %d has %s, not %s", i, got, want)
 		}
 	}
-	tables := mustLoad(t, "iceberg:"+icebergWarehouse).Tables
+}
+
+func TestIcebergWarehouse(t *testing.T) {
+	tables := loadFrom(t, "iceberg:"+icebergWarehouse).Tables
+
 	const nested = "seen_at timestamptz; tags list<string>; counts map<string NOT NULL, int NOT NULL>; place struct<`city` string, `zip` int>"
-	if events := tables[0]; columnsOf(events) != nested || events.Layout.FormatVersion != 1 || events.Layout.Rows != schema.Appends {
+	events := tables[0]
+	if columnsOf(events) != nested || events.Layout.FormatVersion != 1 || events.Layout.Rows != schema.Appends {
 		t.Errorf("events has %s, %+v", columnsOf(events), events.Layout)
 	}
-	if orders := tables[1]; columnsOf(orders) != final || orders.ID().String() != "shop.orders" || fmt.Sprint(orders.Layout.Key[0].Column, orders.Layout.PartitionBy[0].Expression) != "idbucket[4](`id`)" {
-		t.Errorf("%s has %s, %+v", orders.ID(), columnsOf(orders), orders.Layout)
+
+	orders := tables[1]
+	if columnsOf(orders) != currentOrders || orders.ID().String() != "shop.orders" {
+		t.Errorf("%s has %s", orders.ID(), columnsOf(orders))
 	}
+	if orders.Layout.Key[0].Column != "id" || orders.Layout.PartitionBy[0].Expression != "bucket[4](`id`)" {
+		t.Errorf("orders has %+v", orders.Layout)
+	}
+}
+
+func gzipped(t *testing.T, text string) string {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	if _, err := io.WriteString(writer, text); err != nil {
+		t.Fatal(err)
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return packed.String()
 }
 
 func TestIcebergFormsAgree(t *testing.T) {
-	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
-	if _, err := zip.Write(currentMetadata("orders")); err != nil || zip.Close() != nil {
-		t.Fatal("cannot compress")
-	}
-	folder := filepath.Join(t.TempDir(), "shop.db", "orders", "metadata")
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		t.Fatal(err)
-	}
-	for name, text := range map[string][]byte{"v9.metadata.json": []byte("{}"), "v10.gz.metadata.json": packed.Bytes()} {
-		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	same := func(text string) string { return text }
-	dbtest.Agree(t, mustLoad(t, "iceberg:"+icebergWarehouse+"/shop/orders"), mustLoad(t, "iceberg:"+filepath.Dir(folder)), same)
+	warehouse := loadFrom(t, "iceberg:"+icebergWarehouse)
 
-	files := mustLoad(t, "iceberg:"+icebergWarehouse)
-	dbtest.Agree(t, files, mustLoad(t, restStandIn(t, nil)), same)
-	var snapshot bytes.Buffer
-	if err := files.WriteSnapshot(&snapshot); err != nil {
-		t.Fatal(err)
-	}
-	again, err := schema.ReadSnapshot(&snapshot)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dbtest.Agree(t, files, again, same)
+	t.Run("a Hadoop table, gzipped", func(t *testing.T) {
+		folder := filepath.Join(t.TempDir(), "shop.db", "orders")
+		writeFile(t, filepath.Join(folder, "metadata", "v9.metadata.json"), "{}")
+		writeFile(t, filepath.Join(folder, "metadata", "v10.gz.metadata.json"), gzipped(t, currentMetadata(t, "orders")))
+		dbtest.Agree(t, loadFrom(t, "iceberg:"+icebergWarehouse+"/shop/orders"), loadFrom(t, "iceberg:"+folder), strings.Clone)
+	})
+	t.Run("a REST catalog", func(t *testing.T) {
+		dbtest.Agree(t, warehouse, loadFrom(t, startRESTCatalog(t, "", nil)), strings.Clone)
+	})
+	t.Run("a snapshot", func(t *testing.T) {
+		dbtest.Agree(t, warehouse, load(t, onStdin("-", snapshotOf(t, warehouse))), strings.Clone)
+	})
 }
 
 const (
-	bearerToken   = "t0ken-of-the-catalog"
-	storageSecret = "s3cret-of-the-bucket"
+	bearerToken   = secretPrefix + "et-of-the-catalog"
+	storageSecret = secretPrefix + "et-of-the-bucket"
 )
 
-// restStandIn serves the fixture warehouse with one table a page. A fault may answer a request in its place.
-func restStandIn(t *testing.T, fault func(http.ResponseWriter, *http.Request) bool) (url string) {
+// startRESTCatalog serves the fixture warehouse with one table a page.
+// A fault, if there is one, answers for the paths with that suffix.
+func startRESTCatalog(t *testing.T, faultySuffix string, fault http.HandlerFunc) (location string) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		query, path := r.URL.Query(), strings.TrimPrefix(r.URL.Path, "/v1/main/")
+		authorization := r.Header.Get("Authorization")
 		switch {
-		case r.Header.Get("Authorization") != "Bearer "+bearerToken || r.Method != http.MethodGet:
-			http.Error(w, r.Header.Get("Authorization"), http.StatusUnauthorized)
-		case fault != nil && fault(w, r):
-		case path == "/v1/config":
-			fmt.Fprintf(w, `{"defaults": {"s3.secret-access-key": %q}, "overrides": {"prefix": %q}}`, storageSecret, query.Get("warehouse"))
-		case path == "namespaces":
-			fmt.Fprint(w, map[string]string{"": `{"namespaces": [["shop"]]}`, "shop": `{"namespaces": []}`}[query.Get("parent")])
-		case path == "namespaces/shop/tables":
-			fmt.Fprint(w, map[string]string{"": `{"identifiers": [{"name": "orders"}], "next-page-token": "2"}`,
-				"2": `{"identifiers": [{"name": "events"}], "next-page-token": null}`}[query.Get("pageToken")])
-		case strings.HasPrefix(path, "namespaces/shop/tables/"):
-			fmt.Fprintf(w, `{"config": {"s3.secret-access-key": %q}, "metadata": %s}`, storageSecret, currentMetadata(filepath.Base(path)))
+		case authorization != "Bearer "+bearerToken || r.Method != http.MethodGet:
+			http.Error(w, authorization, http.StatusUnauthorized)
+		case fault != nil && strings.HasSuffix(r.URL.Path, faultySuffix):
+			fault(w, r)
 		default:
-			http.NotFound(w, r)
+			answerREST(t, w, r)
 		}
 	}))
 	t.Cleanup(server.Close)
 	return "iceberg+" + server.URL + "?warehouse=main&token=" + bearerToken
 }
 
-func TestRESTFaultsAreNeverClean(t *testing.T) {
+func answerREST(t *testing.T, w http.ResponseWriter, r *http.Request) {
+	query := r.URL.Query()
+	switch resource := strings.TrimPrefix(r.URL.Path, "/v1/main/"); {
+	case resource == "/v1/config":
+		fmt.Fprintf(w, `{"defaults": {"s3.secret-access-key": %q}, "overrides": {"prefix": %q}}`, storageSecret, query.Get("warehouse"))
+	case resource == "namespaces" && query.Get("parent") == "":
+		fmt.Fprint(w, `{"namespaces": [["shop"]]}`)
+	case resource == "namespaces":
+		fmt.Fprint(w, `{"namespaces": []}`)
+	case resource == "namespaces/shop/tables" && query.Get("pageToken") == "":
+		fmt.Fprint(w, `{"identifiers": [{"name": "orders"}], "next-page-token": "2"}`)
+	case resource == "namespaces/shop/tables":
+		fmt.Fprint(w, `{"identifiers": [{"name": "events"}], "next-page-token": null}`)
+	case strings.HasPrefix(resource, "namespaces/shop/tables/"):
+		fmt.Fprintf(w, `{"config": {"s3.secret-access-key": %q}, "metadata": %s}`, storageSecret, currentMetadata(t, path.Base(resource)))
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+func replyWith(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, status) }
+}
+
+const errorBody = `{"error": {"message": "` + storageSecret + `"}}`
+
+func TestRESTFaultsAreErrors(t *testing.T) {
 	pages := 0
-	for name, c := range map[string]struct {
-		path, want string
-		status     int
-		body       func() string
+	endlessPages := func(w http.ResponseWriter, _ *http.Request) {
+		pages++
+		fmt.Fprintf(w, `{"next-page-token": "%d"}`, pages)
+	}
+
+	tests := []struct {
+		name, path, says string
+		fault            http.HandlerFunc
 	}{
-		"dropped mid-read":  {"/orders", "gap: namespaces/shop/tables/orders: the catalog does not have it", 404, func() string { return storageSecret }},
-		"server error":      {"/orders", "HTTP 500", 500, func() string { return storageSecret }},
-		"refused":           {"/tables", "give a token", 403, func() string { return storageSecret }},
-		"cut off":           {"/orders", "cut off", 200, func() string { return `{"config": {"key": "` + storageSecret }},
-		"newer":             {"/orders", "gap: its format version 4 is newer", 200, func() string { return `{"metadata": {"format-version": 4}}` }},
-		"error after a 200": {"/tables", "answered with an error", 200, func() string { return `{"error": {"message": "` + storageSecret + `"}}` }},
-		"error for a table": {"/orders", "gap: it has no format-version", 200, func() string { return `{"error": {"message": "` + storageSecret + `"}}` }},
-		"pages in a circle": {"/tables", "never end", 200, func() string { return `{"next-page-token": "again"}` }},
-		"pages without end": {"/tables", "never end", 200, func() string { pages++; return fmt.Sprintf(`{"next-page-token": "%d"}`, pages) }},
-	} {
-		url := restStandIn(t, func(w http.ResponseWriter, r *http.Request) bool {
-			if !strings.HasSuffix(r.URL.Path, c.path) {
-				return false
-			}
-			http.Error(w, c.body(), c.status)
-			return true
+		{name: "server error", path: "/orders", fault: replyWith(500, storageSecret), says: "HTTP 500"},
+		{name: "refused", path: "/tables", fault: replyWith(403, storageSecret), says: "give a token"},
+		{name: "cut off", path: "/orders", fault: replyWith(200, `{"config": {"key": "`+storageSecret), says: "cut off"},
+		{name: "error after a 200", path: "/tables", fault: replyWith(200, errorBody), says: "answered with an error"},
+		{name: "pages in a circle", path: "/tables", fault: replyWith(200, `{"next-page-token": "again"}`), says: "never end"},
+		{name: "pages without end", path: "/tables", fault: endlessPages, says: "never end"},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			err := loadError(t.Context(), startRESTCatalog(t, test.path, test.fault))
+			expectError(t, err, test.says)
+			expectCause(t, err, nil)
 		})
-		catalog, err := introspect.Load(t.Context(), introspect.Source{Location: url})
-		said := fmt.Sprint(err)
-		if err == nil && len(catalog.Gaps) == 1 {
-			said = catalog.Name + " gap: " + catalog.Gaps[0].Reason
+	}
+}
+
+func TestRESTFaultsOfOneTableAreGaps(t *testing.T) {
+	faults := map[string]http.HandlerFunc{
+		"namespaces/shop/tables/orders: the catalog does not have it": replyWith(404, storageSecret),
+		"its format version 4 is newer":                               replyWith(200, `{"metadata": {"format-version": 4}}`),
+		"it has no format-version":                                    replyWith(200, errorBody),
+	}
+	for says, fault := range faults {
+		catalog := loadFrom(t, startRESTCatalog(t, "/orders", fault))
+		if len(catalog.Tables) != 1 || len(catalog.Gaps) != 1 || !strings.HasPrefix(catalog.Gaps[0].Reason, says) {
+			t.Errorf("want a gap that says %q, got %+v", says, catalog.Gaps)
 		}
-		if !strings.Contains(said, c.want) || strings.Contains(said, storageSecret) || strings.Contains(said, bearerToken) {
-			t.Errorf("%s: %s", name, said)
+		if strings.Contains(snapshotOf(t, catalog), secretPrefix) {
+			t.Errorf("the catalog holds a secret: %+v", catalog)
 		}
 	}
 }
 
+// Metadata is refused, or gives a table that can be compared.
 func FuzzLakeMetadata(f *testing.F) {
-	f.Add(currentMetadata("orders"))
-	f.Add(currentMetadata("events"))
-	f.Add([]byte(`{"version": 3, "primaryKeys": ["a"], "fields": [{"name": "a", "type": "DECIMAL(9, 2) NOT NULL"}, {"name": "b", "type": {"type": "MAP", "key": "STRING", "value": {"type": "ROW", "fields": [{"name": "x", "type": "TIME(3)"}]}}}]}`))
+	f.Add([]byte(currentMetadata(f, "orders")))
+	f.Add([]byte(currentMetadata(f, "events")))
+	f.Add([]byte(`{"version": 3, "primaryKeys": ["a"], "fields": [
+		{"name": "a", "type": "DECIMAL(9, 2) NOT NULL"},
+		{"name": "b", "type": {"type": "MAP", "key": "STRING", "value": {"type": "ROW", "fields": [{"name": "x", "type": "TIME(3)"}]}}}]}`))
+
 	folder := f.TempDir()
 	f.Fuzz(func(t *testing.T, text []byte) {
 		for _, name := range []string{"v1.metadata.json", "schema-0"} {
-			path := filepath.Join(folder, name)
-			if err := os.WriteFile(path, text, 0o666); err != nil {
-				t.Fatal(err)
-			}
-			catalog, err := introspect.Load(t.Context(), introspect.Source{Location: path})
+			file := filepath.Join(folder, name)
+			writeFile(t, file, string(text))
+			catalog, err := introspect.Load(t.Context(), introspect.Source{Location: file})
 			if err != nil {
 				continue
 			}
-			if _, err := diff.Compare(catalog, catalog, diff.Options{}); len(catalog.Tables[0].Columns) == 0 {
-				t.Errorf("%s gave a table with no column, and %v", name, err)
+
+			if len(catalog.Tables[0].Columns) == 0 {
+				t.Errorf("%s gave a table with no column", name)
 			}
+			_, _ = diff.Compare(catalog, catalog, diff.Options{}) // it may refuse, but must not panic
 		}
 	})
 }

@@ -1,10 +1,9 @@
 package introspect_test
 
 import (
-	"cmp"
 	"fmt"
+	"maps"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,33 +14,31 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-const password = "s3cr@t/x?y"
+// password has characters that are special in a URL, and in an option file.
+const password = secretPrefix + "@t/x?y#z;"
 
-// newLogin makes a login with a password, in an environment that holds none.
-func newLogin(t *testing.T, db dbtest.Database, grants ...string) string {
+const oneTable = "CREATE TABLE a (id int PRIMARY KEY)"
+
+// newLogin makes a login with a password, in an environment that holds none. PostgreSQL needs no grants.
+func newLogin(t *testing.T, db dbtest.Database, grants ...string) (user string) {
 	for _, name := range []string{"PGPASSWORD", "PGPASSFILE", "MYSQL_PWD", "MYSQL_TEST_LOGIN_FILE"} {
 		t.Setenv(name, "")
 	}
 	t.Setenv("HOME", t.TempDir())
-	user := "reader_" + db.Name
+	user = "reader_" + db.Name
+
 	if db.Engine == schema.Postgres {
 		rules := filepath.Join(db.Folder, "data", "pg_hba.conf")
-		write(t, rules, "host all root 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 md5\n")
+		writeFile(t, rules, "host all root 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 md5\n")
 		db.Exec(t, fmt.Sprintf("CREATE USER %s PASSWORD '%s'; SELECT pg_reload_conf(), pg_sleep(0.3)", user, password))
 		return user
 	}
+
 	db.Exec(t, fmt.Sprintf("CREATE USER %s@'127.0.0.1' IDENTIFIED BY '%s'", user, password))
 	for _, grant := range grants {
 		db.Exec(t, fmt.Sprintf("GRANT %s TO %s@'127.0.0.1'", grant, user))
 	}
 	return user
-}
-
-func write(t *testing.T, path, content string) {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
 }
 
 func loginURL(db dbtest.Database, user string) string {
@@ -50,119 +47,175 @@ func loginURL(db dbtest.Database, user string) string {
 
 // A login sees what the administrator sees once it has the grants that it was told to ask for, and not before.
 func TestGrantsAskedForAreNeededAndEnough(t *testing.T) {
+	gapsInTurn := map[schema.Engine][]schema.GapKind{
+		schema.MySQL:   {schema.Hidden},
+		schema.MariaDB: {schema.Hidden, schema.ConstraintsRefused},
+	}
 	eachServer(t, func(t *testing.T, server *dbtest.Server) {
 		db := server.Create(t, everyFeature(t, server))
-		whole := load(t, introspect.Source{Location: db.URL()})
-		source := introspect.Source{Location: loginURL(db, newLogin(t, db, "SELECT ON orders"))}
-		kinds := map[schema.Engine][]schema.GapKind{schema.MySQL: {schema.Hidden}, schema.MariaDB: {schema.Hidden, schema.ConstraintsRefused}}
-		for _, kind := range kinds[server.Engine] {
-			seen := load(t, source)
+		whole := loadFrom(t, db.URL())
+		location := loginURL(db, newLogin(t, db, "SELECT ON orders"))
+
+		for _, kind := range gapsInTurn[server.Engine] {
+			seen := loadFrom(t, location)
 			if len(seen.Gaps) != 1 || seen.Gaps[0].Kind != kind {
 				t.Fatalf("want a gap of kind %q, got %+v", kind, seen.Gaps)
 			}
-			if len(seen.Tables) == len(whole.Tables) && constraints(seen) == constraints(whole) {
+			if len(seen.Tables) == len(whole.Tables) && maps.Equal(countConstraints(seen), countConstraints(whole)) {
 				t.Errorf("nothing is hidden, yet: %+v", seen.Gaps[0])
 			}
 			db.Exec(t, seen.Gaps[0].Grant)
 		}
-		seen := load(t, source)
+
+		seen := loadFrom(t, location)
+		showsTriggers := slices.ContainsFunc(seen.Tables, func(table *schema.Table) bool { return len(table.Triggers) > 0 })
 		for _, caveat := range seen.Caveats {
-			if slices.ContainsFunc(seen.Tables, func(t *schema.Table) bool { return len(t.Triggers) > 0 }) {
+			if showsTriggers {
 				t.Errorf("triggers are shown, yet: %+v", caveat)
 			}
 			db.Exec(t, caveat.Why[strings.Index(caveat.Why, "GRANT"):])
 		}
-		dbtest.Agree(t, whole, load(t, source), strings.Clone)
+
+		dbtest.Agree(t, whole, loadFrom(t, location), strings.Clone)
 	})
 }
 
-// constraints counts each kind of constraint, and the foreign keys that act.
-func constraints(c *schema.Catalog) string {
+// countConstraints counts by kind, and foreign keys by their ON DELETE too.
+func countConstraints(catalog *schema.Catalog) map[string]int {
 	counts := map[string]int{}
-	for _, table := range c.Tables {
-		for _, k := range table.Constraints {
-			counts[string(k.Kind)+cmp.Or(k.References, &schema.Reference{}).OnDelete]++
+	for _, table := range catalog.Tables {
+		for _, constraint := range table.Constraints {
+			kind := string(constraint.Kind)
+			if constraint.References != nil {
+				kind += constraint.References.OnDelete
+			}
+			counts[kind]++
 		}
 	}
-	return fmt.Sprint(counts)
+	return counts
 }
 
 func TestGrantsThroughARole(t *testing.T) {
-	for _, engine := range []schema.Engine{schema.MySQL, schema.MariaDB} {
-		server := dbtest.Start(t, engine)
-		if strings.HasPrefix(server.Admin().Exec(t, "SELECT version()"), "5.") {
-			continue // it has no roles
-		}
-		db := server.Create(t, "CREATE TABLE a (id int PRIMARY KEY)")
-		db.Exec(t, fmt.Sprintf("CREATE ROLE role_%s; GRANT SELECT, SHOW VIEW ON %[1]s.* TO role_%[1]s", db.Name))
-		user := newLogin(t, db, "role_"+db.Name)
-		db.Exec(t, fmt.Sprintf("SET DEFAULT ROLE role_%s %s %s@'127.0.0.1'", db.Name, map[bool]string{true: "TO", false: "FOR"}[db.Engine == schema.MySQL], user))
-		if seen := load(t, introspect.Source{Location: loginURL(db, user)}); len(seen.Tables) != 1 || len(seen.Gaps) > 0 {
-			t.Errorf("got %d tables and gaps %+v", len(seen.Tables), seen.Gaps)
-		}
+	setDefaultRole := map[schema.Engine]string{
+		schema.MySQL:   "SET DEFAULT ROLE %s TO %s@'127.0.0.1'",
+		schema.MariaDB: "SET DEFAULT ROLE %s FOR %s@'127.0.0.1'",
 	}
+	for engine, statement := range setDefaultRole {
+		t.Run(string(engine), func(t *testing.T) {
+			server := dbtest.Start(t, engine)
+			if isMySQL5(t, server) {
+				return // it has no roles
+			}
+			db := server.Create(t, oneTable)
+			role := "role_" + db.Name
+			db.Exec(t, fmt.Sprintf("CREATE ROLE %s; GRANT SELECT, SHOW VIEW ON %s.* TO %[1]s", role, db.Name))
+			user := newLogin(t, db, role)
+			db.Exec(t, fmt.Sprintf(statement, role, user))
+
+			expectOneTable(t, introspect.Source{Location: loginURL(db, user)})
+		})
+	}
+}
+
+func expectOneTable(t *testing.T, source introspect.Source) {
+	t.Helper()
+	seen := load(t, source)
+	if len(seen.Tables) != 1 || len(seen.Gaps) > 0 || strings.Contains(seen.Name, secretPrefix) {
+		t.Errorf("got %d tables from %s, and the gaps %+v", len(seen.Tables), seen.Name, seen.Gaps)
+	}
+}
+
+// inNewHome returns the path of a file in a new home folder.
+func inNewHome(t *testing.T, name string) string {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	return filepath.Join(home, name)
 }
 
 func TestPasswordSources(t *testing.T) {
 	eachServer(t, func(t *testing.T, server *dbtest.Server) {
-		db := server.Create(t, "CREATE TABLE a (id int PRIMARY KEY)")
+		db := server.Create(t, oneTable)
 		user := newLogin(t, db, "SELECT ON "+db.Name+".*")
-		inHome := func(t *testing.T, name string) string {
-			t.Setenv("HOME", t.TempDir())
-			return filepath.Join(os.Getenv("HOME"), name)
-		}
-		ways := map[string]func(*testing.T, *introspect.Source){
-			"URL":   func(_ *testing.T, s *introspect.Source) { s.Location = loginURL(db, user) },
-			"field": func(_ *testing.T, s *introspect.Source) { s.Password = password },
-			"prompt": func(_ *testing.T, s *introspect.Source) {
-				s.AskPassword = func(string) (string, error) { return password, nil }
-			},
-		}
+
+		t.Run("URL", func(t *testing.T) {
+			expectOneTable(t, introspect.Source{Location: loginURL(db, user)})
+		})
+		t.Run("field", func(t *testing.T) {
+			expectOneTable(t, introspect.Source{Location: db.URLFor(user), Password: password})
+		})
+		t.Run("prompt", func(t *testing.T) {
+			ask := func(string) (string, error) { return password, nil }
+			expectOneTable(t, introspect.Source{Location: db.URLFor(user), AskPassword: ask})
+		})
+
 		if server.Engine == schema.Postgres {
-			ways["PGPASSWORD"] = func(t *testing.T, _ *introspect.Source) { t.Setenv("PGPASSWORD", password) }
-			ways[".pgpass"] = func(t *testing.T, _ *introspect.Source) {
-				t.Setenv("PGPASSFILE", inHome(t, ".pgpass"))
-				write(t, os.Getenv("PGPASSFILE"), "127.0.0.1:*:*:"+user+":"+password+"\n")
-			}
+			testLibpqPasswords(t, db, user)
 		} else {
-			ways["MYSQL_PWD"] = func(t *testing.T, _ *introspect.Source) { t.Setenv("MYSQL_PWD", password) }
-			ways[".my.cnf"] = func(t *testing.T, _ *introspect.Source) {
-				write(t, inHome(t, ".my.cnf"), "[client]\npassword = \""+password+"\" # ours\n[mysqld]\npassword=other\n")
-			}
+			testMySQLPasswords(t, db, user)
 		}
-		if server.Engine == schema.MySQL {
-			ways["mysql_config_editor"] = func(t *testing.T, s *introspect.Source) {
-				t.Setenv("MYSQL_TEST_LOGIN_FILE", inHome(t, ".mylogin.cnf"))
-				editor := server.Program("mysql_config_editor", "set", "--login-path=prod", "--user="+user, "--password")
-				editor.Stdin = strings.NewReader(password + "\n")
-				dbtest.Detach(editor)
-				if output, err := editor.CombinedOutput(); err != nil {
-					t.Fatalf("%v: %s", err, output)
-				}
-				s.Location = db.URLFor("") + "?login-path=prod"
-			}
+	})
+}
+
+func testLibpqPasswords(t *testing.T, db dbtest.Database, user string) {
+	source := introspect.Source{Location: db.URLFor(user)}
+	t.Run("PGPASSWORD", func(t *testing.T) {
+		t.Setenv("PGPASSWORD", password)
+		expectOneTable(t, source)
+	})
+	t.Run(".pgpass", func(t *testing.T) {
+		path := inNewHome(t, ".pgpass")
+		t.Setenv("PGPASSFILE", path)
+		writeFile(t, path, "127.0.0.1:*:*:"+user+":"+password+"\n")
+		expectOneTable(t, source)
+	})
+}
+
+func testMySQLPasswords(t *testing.T, db dbtest.Database, user string) {
+	source := introspect.Source{Location: db.URLFor(user)}
+	t.Run("MYSQL_PWD", func(t *testing.T) {
+		t.Setenv("MYSQL_PWD", password)
+		expectOneTable(t, source)
+	})
+	t.Run(".my.cnf", func(t *testing.T) {
+		writeFile(t, inNewHome(t, ".my.cnf"), "[client]\npassword = \""+password+"\" # ours\n[mysqld]\npassword=other\n")
+		expectOneTable(t, source)
+	})
+	if db.Engine != schema.MySQL {
+		return
+	}
+
+	t.Run("mysql_config_editor", func(t *testing.T) {
+		t.Setenv("MYSQL_TEST_LOGIN_FILE", inNewHome(t, ".mylogin.cnf"))
+		editor := db.Program("mysql_config_editor", "set", "--login-path=prod", "--user="+user, "--password")
+		editor.Stdin = strings.NewReader(password + "\n")
+		dbtest.Detach(editor)
+		if output, err := editor.CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
 		}
-		for name, supply := range ways {
-			t.Run(name, func(t *testing.T) {
-				source := introspect.Source{Location: db.URLFor(user)}
-				supply(t, &source)
-				if seen := load(t, source); len(seen.Tables) != 1 || len(seen.Gaps) > 0 || strings.Contains(seen.Name, "s3cr") {
-					t.Errorf("got %d tables from %s", len(seen.Tables), seen.Name)
-				}
-			})
+		expectOneTable(t, introspect.Source{Location: db.URLFor("") + "?login-path=prod"})
+	})
+}
+
+func TestFailedLoginsAreExplained(t *testing.T) {
+	eachServer(t, func(t *testing.T, server *dbtest.Server) {
+		db := server.Create(t, oneTable)
+		user := newLogin(t, db, "SELECT ON "+db.Name+".*")
+
+		tests := []struct{ location, postgresSays, mysqlSays string }{
+			{location: db.URLFor(user), postgresSays: "no password was given", mysqlSays: "no password was given"},
+			{location: db.URLFor(user + ":s3cr-wrong"), postgresSays: "authentication failed", mysqlSays: "Access denied"},
+			{location: db.URLFor(user + ":" + password), postgresSays: "malformed", mysqlSays: "malformed"},
+			{location: loginURL(db, user) + "_absent", postgresSays: "does not exist", mysqlSays: "Access denied"},
+			{location: loginURL(db, user) + "?sslmode=x&sslpassword=s3cr", postgresSays: "sslmode", mysqlSays: "sslmode"},
 		}
-		right := loginURL(db, user)
-		for location, want := range map[string][]string{
-			db.URLFor(user):                       {"no password was given"},
-			db.URLFor(user + ":s3cr-wrong"):       {"authentication failed", "Access denied"},
-			db.URLFor(user + ":" + password):      {"malformed"},
-			right + "_absent":                     {"does not exist", "Access denied"},
-			right + "?sslmode=x&sslpassword=s3cr": {"sslmode"},
-		} {
-			_, err := introspect.Load(t.Context(), introspect.Source{Location: location})
-			if message := fmt.Sprint(err); strings.Contains(message, "s3cr") || !slices.ContainsFunc(want, func(w string) bool { return strings.Contains(message, w) }) {
-				t.Errorf("%s: want %q and no password, got %v", location, want, err)
+		for _, test := range tests {
+			err := loadError(t.Context(), test.location)
+			if server.Engine == schema.Postgres {
+				expectError(t, err, test.postgresSays)
+			} else {
+				expectError(t, err, test.mysqlSays)
 			}
+			expectNoPassword(t, err)
 		}
 	})
 }

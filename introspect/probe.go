@@ -5,13 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -24,11 +23,11 @@ type ProbeOptions struct {
 	RowLimit int64
 }
 
-// conditionsPerScan stays under every engine's limit on a select list.
-const conditionsPerScan = 500
-
-// IsLive reports whether the source is a server.
-func (s Source) IsLive() bool { return strings.Contains(s.Location, "://") }
+const (
+	defaultProbeTimeout = time.Minute
+	// conditionsPerScan stays under every engine's limit on a select list.
+	conditionsPerScan = 500
+)
 
 // Probe counts rows at risk on a live source or a standby of it, and returns
 // one count for each probe. It reads in read-only transactions, and the
@@ -38,115 +37,204 @@ func Probe(ctx context.Context, source Source, probes []schema.Probe, options Pr
 	if !source.IsLive() {
 		return nil, errors.New("probes count rows, so they need a live source, not a file")
 	}
-	r, err := parseURL(source)
+	r, err := newRemote(source)
 	if err != nil {
 		return nil, err
 	}
-	d, err := dialects.For(r.engine)
+	d, err := dialects.For(r.reader.engine)
 	if err != nil || d.Probes == nil {
-		return nil, fmt.Errorf("probes cannot run on %s", r.engine)
+		return nil, fmt.Errorf("probes cannot run on %s", r.reader.engine)
 	}
 	if options.Timeout < 0 || options.RowLimit < 0 {
 		return nil, errors.New("a probe's time limit and row limit cannot be negative")
 	}
-	options.Timeout = cmp.Or(options.Timeout, time.Minute)
-	p := &prober{ProbeOptions: options, dialect: d, probes: probes, counts: make([]schema.Count, len(probes)), scans: planScans(probes)}
-	p.total = len(p.scans)
-	// A scan that runs out of time can take its connection with it, so the next gets a new one.
-	for first := true; first || len(p.scans) > 0; first = false {
-		if _, err := use(ctx, r, func(server live.Server) (bool, error) { return true, p.run(ctx, server.(live.Querier), r.step) }); err != nil {
+
+	p := newProber(d, probes, options, source.reportProgress)
+	// A scan that fails can take its connection with it, so the rest get a new one.
+	for {
+		finished, err := withServer(ctx, r, p.runUntilFailure)
+		if err != nil {
 			return nil, err
 		}
+		if finished {
+			return p.counts, nil
+		}
 	}
-	return p.counts, nil
 }
 
-// planScans groups the probes, by their indexes, into the queries that answer them.
-func planScans(probes []schema.Probe) (scans [][]int) {
-	open := map[schema.Name]int{}
+// scan is the probes that one query answers, by their indexes. They are all on one table.
+type scan []int
+
+// planScans gives a probe that groups rows a scan of its own. The others share.
+func planScans(probes []schema.Probe) []scan {
+	var scans []scan
+	shared := map[schema.Name]int{} // the index of each table's latest shared scan
 	for i, probe := range probes {
-		at, shared := open[probe.Table]
-		if len(probe.GroupBy) == 0 && shared && len(scans[at]) < conditionsPerScan {
-			scans[at] = append(scans[at], i)
+		if len(probe.GroupBy) > 0 {
+			scans = append(scans, scan{i})
 			continue
 		}
-		if scans = append(scans, []int{i}); len(probe.GroupBy) == 0 {
-			open[probe.Table] = len(scans) - 1
+
+		at, found := shared[probe.Table]
+		if found && len(scans[at]) < conditionsPerScan {
+			scans[at] = append(scans[at], i)
+		} else {
+			shared[probe.Table] = len(scans)
+			scans = append(scans, scan{i})
 		}
 	}
 	return scans
 }
 
+// prober works through the scans, over as many connections as it takes.
 type prober struct {
-	ProbeOptions
-	dialect *dialect.Dialect
-	probes  []schema.Probe
-	counts  []schema.Count
-	scans   [][]int
-	total   int
+	dialect  *dialect.Dialect
+	timeout  time.Duration
+	rowLimit int64
+	progress func(step string)
+
+	probes []schema.Probe
+	// counts has a place for each probe.
+	counts []schema.Count
+	// pending are the scans still to run, of the number that was planned.
+	pending []scan
+	planned int
 }
 
-func (p *prober) run(ctx context.Context, server live.Querier, progress func(string)) error {
-	for len(p.scans) > 0 {
-		scan := p.scans[0]
-		p.scans = p.scans[1:]
-		progress(fmt.Sprintf("probing %s (%d of %d)", p.probes[scan[0]].Table, max(p.total-len(p.scans), 1), p.total))
-		limited, cancel := context.WithTimeout(ctx, p.Timeout)
-		err := p.count(limited, server, scan)
-		late := limited.Err() != nil
-		switch cancel(); {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case err == nil:
-			continue
-		case late:
-			err = fmt.Errorf("the scan took longer than %s; raise --probe-timeout or give --probe-rows", p.Timeout)
-		case len(scan) > 1: // one faulty condition must not cost the others their counts
-			p.scans = slices.Concat(slices.Collect(slices.Chunk(scan, 1)), p.scans)
-			return nil
-		default:
-			err = fmt.Errorf("the query failed (%s)", live.Redacted(err))
+func newProber(d *dialect.Dialect, probes []schema.Probe, options ProbeOptions, progress func(string)) *prober {
+	scans := planScans(probes)
+	return &prober{
+		dialect:  d,
+		timeout:  cmp.Or(options.Timeout, defaultProbeTimeout),
+		rowLimit: options.RowLimit,
+		progress: progress,
+		probes:   probes,
+		counts:   make([]schema.Count, len(probes)),
+		pending:  scans,
+		planned:  len(scans),
+	}
+}
+
+// runUntilFailure runs the pending scans, and stops after one that fails.
+func (p *prober) runUntilFailure(ctx context.Context, server live.Server) (finished bool, err error) {
+	querier, canQuery := server.(live.Querier)
+	if !canQuery {
+		return false, errors.New("probes cannot run on this server")
+	}
+
+	for len(p.pending) > 0 {
+		next := p.pending[0]
+		p.pending = p.pending[1:]
+		// Splitting a scan can leave more of them than were planned.
+		number := max(p.planned-len(p.pending), 1)
+		p.progress(fmt.Sprintf("probing %s (%d of %d)", p.probes[next[0]].Table, number, p.planned))
+
+		err := p.countInTime(ctx, querier, next)
+		if ctx.Err() != nil {
+			return false, ctx.Err()
 		}
-		for _, i := range scan {
-			p.counts[i].Err = err
+		if err != nil {
+			p.handleFailure(next, err)
+			break
 		}
+	}
+	return len(p.pending) == 0, nil
+}
+
+func (p *prober) countInTime(ctx context.Context, querier live.Querier, next scan) error {
+	ctx, cancel := context.WithTimeout(ctx, p.timeout)
+	defer cancel()
+
+	err := p.count(ctx, querier, next)
+	if err == nil {
 		return nil
 	}
-	return nil
+	if ctx.Err() != nil {
+		// A count's error goes into reports, which name flags.
+		tooSlow := fmt.Errorf("the scan took longer than %s; raise %s or give %s",
+			p.timeout, option.ProbeTimeout.Flag(), option.ProbeRows.Flag())
+		return live.Mark(tooSlow, ErrTimeout)
+	}
+	// The server's error is not wrapped, as it may quote a row's value.
+	return fmt.Errorf("the query failed (%s)", live.Redacted(err))
 }
 
-func (p *prober) count(ctx context.Context, server live.Querier, scan []int) error {
-	first := p.probes[scan[0]]
-	query := p.dialect.CountQuery(first, p.RowLimit)
-	if len(first.GroupBy) == 0 {
-		var conditions []string
-		for _, i := range scan {
-			conditions = append(conditions, p.probes[i].Where)
+func (p *prober) handleFailure(failed scan, err error) {
+	if len(failed) == 1 || errors.Is(err, ErrTimeout) {
+		for _, i := range failed {
+			p.counts[i].Err = err
 		}
-		query = p.dialect.SharedQuery(first.Table, conditions, p.RowLimit)
+		return
 	}
-	rows, err := server.Query(ctx, query)
+
+	// One faulty condition must not cost the others their counts, so each is tried alone.
+	var alone []scan
+	for _, i := range failed {
+		alone = append(alone, scan{i})
+	}
+	p.pending = append(alone, p.pending...)
+}
+
+func (p *prober) count(ctx context.Context, querier live.Querier, next scan) error {
+	rows, err := querier.Query(ctx, p.query(next))
 	if err != nil {
 		return err
 	}
-	if len(rows) != 1 || len(rows[0]) < len(scan) {
+	if len(rows) != 1 || len(rows[0]) < len(next) {
 		return errors.New("the server sent no counts")
 	}
-	// A shared scan starts with the number of rows that it read; a grouping one has to ask.
-	values, sampled := rows[0][len(rows[0])-len(scan):], p.RowLimit
-	if len(first.GroupBy) > 0 && p.RowLimit > 0 {
-		if rows, err = server.Query(ctx, p.dialect.SharedQuery(first.Table, nil, p.RowLimit)); err != nil {
-			return err
-		}
+	result := rows[0]
+
+	sampled, err := p.sampleSize(ctx, querier, p.probes[next[0]], result)
+	if err != nil {
+		return err
 	}
-	if len(rows) > 0 && rows[0][0] != strconv.FormatInt(p.RowLimit, 10) {
-		sampled = 0
-	}
-	for n, i := range scan {
-		if p.counts[i].Rows, err = strconv.ParseInt(values[n], 10, 64); err != nil {
+
+	counts := result[len(result)-len(next):]
+	for place, i := range next {
+		p.counts[i].Rows, err = strconv.ParseInt(counts[place], 10, 64)
+		if err != nil {
 			return err
 		}
 		p.counts[i].Sampled = sampled
 	}
 	return nil
+}
+
+// query gives one row, which ends with a count for each probe. That of a shared scan starts with the rows that it read.
+func (p *prober) query(next scan) string {
+	first := p.probes[next[0]]
+	if len(first.GroupBy) > 0 {
+		return p.dialect.CountQuery(first, p.rowLimit)
+	}
+
+	var conditions []string
+	for _, i := range next {
+		conditions = append(conditions, p.probes[i].Where)
+	}
+	return p.dialect.SharedQuery(first.Table, conditions, p.rowLimit)
+}
+
+// sampleSize returns the row limit if a scan reached it, and 0 if it read the whole table.
+func (p *prober) sampleSize(ctx context.Context, querier live.Querier, probe schema.Probe, result []string) (int64, error) {
+	if p.rowLimit == 0 {
+		return 0, nil
+	}
+
+	rowsRead := result[0]
+	if len(probe.GroupBy) > 0 {
+		rows, err := querier.Query(ctx, p.dialect.SharedQuery(probe.Table, nil, p.rowLimit))
+		if err != nil {
+			return 0, err
+		}
+		if len(rows) == 0 {
+			return p.rowLimit, nil
+		}
+		rowsRead = rows[0][0]
+	}
+
+	if rowsRead != strconv.FormatInt(p.rowLimit, 10) {
+		return 0, nil
+	}
+	return p.rowLimit, nil
 }

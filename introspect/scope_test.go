@@ -2,7 +2,6 @@ package introspect_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -14,41 +13,42 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func numberedTables(n int) string {
+func numberedTables(count int) string {
 	var script strings.Builder
-	for i := range n {
+	for i := range count {
 		fmt.Fprintf(&script, "CREATE TABLE t%d (id int PRIMARY KEY, up int UNIQUE CHECK (up > 0), FOREIGN KEY (up) REFERENCES t0 (id));\n", i)
 	}
 	return script.String()
 }
 
-// queriesToRead asks the server itself how many statements a read ran.
-func queriesToRead(t *testing.T, db dbtest.Database) int {
-	count := func() int {
-		if db.Engine == schema.Postgres {
-			log, err := os.ReadFile(filepath.Join(db.Folder, "log"))
-			if err != nil {
-				t.Fatal(err)
-			}
-			return strings.Count(string(log), "LOG:  execute") + strings.Count(string(log), "LOG:  statement")
-		}
-		n, err := strconv.Atoi(strings.Fields(db.Exec(t, "SHOW GLOBAL STATUS LIKE 'Com_select'"))[1])
-		if err != nil {
-			t.Fatal(err)
-		}
-		return n
+// queriesSoFar asks the server itself how many statements it has run.
+func queriesSoFar(t *testing.T, db dbtest.Database) int {
+	if db.Engine == schema.Postgres {
+		log := readFile(t, filepath.Join(db.Folder, "log"))
+		return strings.Count(log, "LOG:  execute") + strings.Count(log, "LOG:  statement")
 	}
+
+	nameAndValue := strings.Fields(db.Exec(t, "SHOW GLOBAL STATUS LIKE 'Com_select'"))
+	count, err := strconv.Atoi(nameAndValue[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	return count
+}
+
+func queriesToRead(t *testing.T, db dbtest.Database) int {
 	if db.Engine == schema.Postgres {
 		db.Exec(t, "ALTER DATABASE "+db.Name+" SET log_statement = 'all'")
 	}
-	before := count()
-	load(t, introspect.Source{Location: db.URL()})
-	return count() - before
+	before := queriesSoFar(t, db)
+	loadFrom(t, db.URL())
+	return queriesSoFar(t, db) - before
 }
 
 func TestQueryCountIsFixed(t *testing.T) {
 	eachServer(t, func(t *testing.T, server *dbtest.Server) {
-		few, many := queriesToRead(t, server.Create(t, numberedTables(2))), queriesToRead(t, server.Create(t, numberedTables(40)))
+		few := queriesToRead(t, server.Create(t, numberedTables(2)))
+		many := queriesToRead(t, server.Create(t, numberedTables(40)))
 		if few != many || few < 5 || few > 25 {
 			t.Errorf("%d queries for 2 tables, %d for 40", few, many)
 		}
@@ -58,26 +58,35 @@ func TestQueryCountIsFixed(t *testing.T) {
 func TestTablesNarrowTheRead(t *testing.T) {
 	eachServer(t, func(t *testing.T, server *dbtest.Server) {
 		db := server.Create(t, numberedTables(12))
-		want := load(t, introspect.Source{Location: db.URL()})
-		want.Tables = slices.DeleteFunc(want.Tables, func(t *schema.Table) bool { return !slices.Contains([]string{"t10", "t11", "t3"}, t.Name) })
-		dbtest.Agree(t, want, load(t, introspect.Source{Location: db.URL(), Tables: []string{"T1?", want.Schemas[0] + ".t3"}}), strings.Clone)
-		if none := load(t, introspect.Source{Location: db.URL(), Tables: []string{"absent"}}); len(none.Tables) > 0 {
+		want := loadFrom(t, db.URL())
+		want.Tables = slices.DeleteFunc(want.Tables, func(table *schema.Table) bool {
+			return !slices.Contains([]string{"t10", "t11", "t3"}, table.Name)
+		})
+
+		got := load(t, introspect.Source{Location: db.URL(), Tables: []string{"T1?", want.Schemas[0] + ".t3"}})
+		dbtest.Agree(t, want, got, strings.Clone)
+
+		none := load(t, introspect.Source{Location: db.URL(), Tables: []string{"absent"}})
+		if len(none.Tables) > 0 {
 			t.Errorf("got %d tables that match nothing", len(none.Tables))
 		}
-		if _, err := introspect.Load(t.Context(), introspect.Source{Location: db.URL(), Schemas: []string{"absent"}}); !strings.Contains(fmt.Sprint(err), "no schema absent") {
-			t.Errorf("an unknown schema gave %v", err)
-		}
+
+		_, err := introspect.Load(t.Context(), introspect.Source{Location: db.URL(), Schemas: []string{"absent"}})
+		expectError(t, err, "no schema absent")
 	})
 }
 
 func TestEmptyTargetLacksEveryTable(t *testing.T) {
 	eachServer(t, func(t *testing.T, server *dbtest.Server) {
-		source, target, err := introspect.LoadPair(t.Context(), introspect.Source{Location: server.Create(t, numberedTables(2)).URL()},
-			introspect.Source{Location: server.Create(t, "").URL()})
+		full := introspect.Source{Location: server.Create(t, numberedTables(2)).URL()}
+		empty := introspect.Source{Location: server.Create(t, "").URL()}
+		source, target, err := introspect.LoadPair(t.Context(), full, empty)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if found := findings(t, source, target); len(found) != 2 || found[0].Rule != "table-missing" || found[1].Rule != "table-missing" {
+
+		found := findings(t, source, target)
+		if len(found) != 2 || found[0].Rule != "table-missing" || found[1].Rule != "table-missing" {
 			t.Errorf("got %+v", found)
 		}
 	})

@@ -5,139 +5,155 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/text/suggest"
-	"github.com/driftcheck/driftcheck/introspect/internal/clickhouse"
-	"github.com/driftcheck/driftcheck/introspect/internal/lake"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
-	"github.com/driftcheck/driftcheck/introspect/internal/oracle"
-	"github.com/driftcheck/driftcheck/introspect/internal/postgres"
-	"github.com/driftcheck/driftcheck/introspect/internal/starrocks"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-type scheme struct {
-	engine  schema.Engine
-	connect func(context.Context, live.Address) (live.Server, error)
-}
-
-var schemes = map[string]scheme{
-	"oracle":        {schema.Oracle, oracle.Connect},
-	"mysql":         {schema.MySQL, starrocks.Connect},
-	"mariadb":       {schema.MariaDB, starrocks.Connect},
-	"postgres":      {schema.Postgres, postgres.Connect},
-	"postgresql":    {schema.Postgres, postgres.Connect},
-	"clickhouse":    {schema.ClickHouse, clickhouse.Connect},
-	"bytehouse":     {schema.ByteHouse, clickhouse.Connect},
-	"starrocks":     {schema.StarRocks, starrocks.Connect},
-	"doris":         {schema.Doris, starrocks.Connect},
-	"iceberg+http":  {schema.Iceberg, lake.ConnectREST},
-	"iceberg+https": {schema.Iceberg, lake.ConnectREST},
-}
+const (
+	// readTries is how often a catalog is read while DDL keeps changing it.
+	readTries = 3
+	// cancelGrace is the time that a driver gets to cancel its query, once the context has ended.
+	cancelGrace = 2 * time.Second
+)
 
 // remote is a server that has not been connected to yet.
 type remote struct {
-	Source
-	scheme
+	// source has its Name filled in.
+	source  Source
+	reader  liveReader
 	address live.Address
 }
 
-func parseURL(source Source) (*remote, error) {
+func newRemote(source Source) (*remote, error) {
 	address, err := live.ParseAddress(source.Location)
 	if err != nil {
 		return nil, err
 	}
-	known, found := schemes[address.Scheme]
-	if names := slices.Sorted(maps.Keys(schemes)); !found {
-		return nil, fmt.Errorf("unknown kind of URL %q (known: %s)%s", address.Scheme, strings.Join(names, ", "), suggest.Hint(address.Scheme, names))
-	}
-	source.Name, address.Password = cmp.Or(source.Name, address.String()), cmp.Or(address.Password, source.Password)
-	return &remote{source, known, address}, nil
-}
-
-func openURL(source Source) (*input, error) {
-	r, err := parseURL(source)
+	reader, err := readerFor(address.Scheme)
 	if err != nil {
 		return nil, err
 	}
-	return &input{Source: r.Source, engine: r.engine, read: r.read}, nil
+
+	source.Name = cmp.Or(source.Name, address.String())
+	address.Password = cmp.Or(address.Password, source.Password)
+	return &remote{source: source, reader: reader, address: address}, nil
 }
 
-func (r *remote) read(ctx context.Context) (*schema.Catalog, error) {
-	return use(ctx, r, func(server live.Server) (catalog *schema.Catalog, err error) {
-		request := live.Request{Schemas: r.Schemas, OtherSchemas: r.OtherSchemas, Tables: r.Tables, Progress: r.step}
-		// DDL that lands between two catalog queries makes them disagree; a fresh start usually settles it.
-		for try := range 3 {
-			request.LastTry = try == 2
-			started := time.Now().UTC().Truncate(time.Second)
-			if catalog, err = server.Read(ctx, request); err == nil {
-				catalog.ReadAt = started
-			}
-			if !errors.Is(err, live.ErrChanged) {
-				break
-			}
-		}
-		return catalog, err
-	})
-}
-
-// use connects, works and disconnects. It returns when the context ends, even if
-// a driver does not, and its error never holds the password.
-func use[T any](ctx context.Context, r *remote, work func(live.Server) (T, error)) (T, error) {
-	type outcome struct {
-		result T
-		err    error
+func openServer(source Source) (*input, error) {
+	r, err := newRemote(source)
+	if err != nil {
+		return nil, err
 	}
-	done := make(chan outcome, 1)
+	read := func(ctx context.Context) (*schema.Catalog, error) {
+		return withServer(ctx, r, r.readCatalog)
+	}
+	return &input{source: r.source, engine: r.reader.engine, read: read}, nil
+}
+
+// readCatalog starts afresh if DDL lands between two catalog queries, and makes them disagree.
+func (r *remote) readCatalog(ctx context.Context, server live.Server) (*schema.Catalog, error) {
+	request := live.Request{
+		Schemas:      r.source.Schemas,
+		OtherSchemas: r.source.OtherSchemas,
+		Tables:       r.source.Tables,
+		Progress:     r.source.reportProgress,
+	}
+
+	for try := 1; ; try++ {
+		request.LastTry = try == readTries
+		started := time.Now().UTC().Truncate(time.Second)
+		catalog, err := server.Read(ctx, request)
+		if err == nil {
+			catalog.ReadAt = started
+			return catalog, nil
+		}
+		if request.LastTry || !errors.Is(err, live.ErrChanged) {
+			return nil, err
+		}
+	}
+}
+
+// serverWork is something to do on an open connection.
+type serverWork[T any] func(context.Context, live.Server) (T, error)
+
+type outcome[T any] struct {
+	result T
+	err    error
+}
+
+// withServer connects, works and disconnects. It returns when the context ends, even if
+// a driver does not. Its error names the source, and never holds the password.
+func withServer[T any](ctx context.Context, r *remote, work serverWork[T]) (T, error) {
+	done := make(chan outcome[T], 1)
 	go func() {
-		var out outcome
-		defer func() {
-			if failure := recover(); failure != nil {
-				out.err = fmt.Errorf("the driver failed on what the server sent: %v", failure)
-			}
-			if out.err != nil {
-				out.err = fmt.Errorf("%s: %w", r.Name, live.HideSecrets(out.err, r.address.Password, r.address.Options.Get("token")))
-			}
-			done <- out
-		}()
-		server, err := r.login(ctx)
-		if out.err = err; err == nil {
-			defer server.Close()
-			out.result, out.err = work(server)
+		result, err := connectAndWork(ctx, r, work)
+		if err != nil {
+			err = live.HideSecrets(err, r.address.Password, r.address.Options.Get("token"))
+		}
+		done <- outcome[T]{result: result, err: err}
+	}()
+
+	out := await(ctx, done)
+	if out.err == nil {
+		return out.result, nil
+	}
+	// What a driver says of being interrupted is of less use than the reason.
+	if ctx.Err() != nil {
+		out.err = whyEnded(ctx)
+	}
+	return out.result, fmt.Errorf("%s: %w", r.source.Name, out.err)
+}
+
+func await[T any](ctx context.Context, done <-chan outcome[T]) outcome[T] {
+	select {
+	case out := <-done:
+		return out
+	case <-ctx.Done():
+	}
+
+	select {
+	case out := <-done:
+		return out
+	case <-time.After(cancelGrace):
+		return outcome[T]{err: ctx.Err()}
+	}
+}
+
+// whyEnded takes a context that has ended.
+func whyEnded(ctx context.Context) error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return live.Mark(context.Cause(ctx), ErrTimeout)
+	}
+	return context.Cause(ctx)
+}
+
+func connectAndWork[T any](ctx context.Context, r *remote, work serverWork[T]) (result T, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("the driver failed on what the server sent: %v", failure)
 		}
 	}()
-	var out outcome
-	select {
-	case out = <-done:
-	case <-ctx.Done():
-		select {
-		case out = <-done:
-		case <-time.After(2 * time.Second): // time for the driver to cancel its query
-			out.err = ctx.Err()
-		}
+
+	server, err := r.logIn(ctx)
+	if err != nil {
+		return result, fmt.Errorf("cannot connect: %w", live.MarkNetwork(err))
 	}
-	if out.err != nil && ctx.Err() != nil {
-		out.err = fmt.Errorf("%s: %w", r.Name, context.Cause(ctx))
-		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-			out.err = live.Mark(out.err, ErrTimeout)
-		}
-	}
-	return out.result, out.err
+	defer server.Close()
+	return work(ctx, server)
 }
 
-func (r *remote) login(ctx context.Context) (live.Server, error) {
-	server, err := r.connect(ctx, r.address)
-	if errors.Is(err, live.ErrNeedsPassword) && r.AskPassword != nil {
-		if r.address.Password, err = r.AskPassword(r.Name); err == nil {
-			server, err = r.connect(ctx, r.address)
-		}
+// logIn keeps a password that it had to ask for, so that it is hidden in errors and serves the next connection.
+func (r *remote) logIn(ctx context.Context) (live.Server, error) {
+	server, err := r.reader.connect(ctx, r.address)
+	if !errors.Is(err, live.ErrNeedsPassword) || r.source.AskPassword == nil {
+		return server, err
 	}
+
+	r.address.Password, err = r.source.AskPassword(r.source.Name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot connect: %w", live.MarkNetwork(err))
+		return nil, live.Mark(err, ErrLoginRefused)
 	}
-	return server, nil
+	return r.reader.connect(ctx, r.address)
 }

@@ -11,30 +11,66 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// showsTables matches a list of rights of which one reveals tables. Others, such as SOURCES ON *.*, reveal none.
-var showsTables = regexp.MustCompile(`^(GRANT|REVOKE) (.*, )?(ALL|SHOW|SHOW TABLES|SHOW COLUMNS|SELECT|INSERT|ALTER)(, .*)? ON (.+?) (TO|FROM) `)
+// grants is what SHOW GRANTS says of the login.
+type grants struct {
+	// lines have no backticks.
+	lines []string
+	// incomplete is set if the login may have rights that the lines do not show.
+	incomplete bool
+}
 
-// checkGrants looks for a right on each whole database, since system.tables hides the rest in silence.
-func (s *server) checkGrants(ctx context.Context, catalog *schema.Catalog) {
-	status, reply, err := s.Do(ctx, s.url, "SHOW GRANTS FORMAT TabSeparatedRaw")
-	lines := strings.Split(strings.ReplaceAll(strings.TrimSpace(string(reply)), "`", ""), "\n")
-	viaRole := slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(line, " ON ") })
-	for _, database := range catalog.Schemas {
-		var granted, revoked bool
-		for _, line := range lines {
-			if match := showsTables.FindStringSubmatch(line); match != nil {
-				verb, on := match[1], match[5]
-				granted = granted || verb == "GRANT" && (on == "*.*" || on == database+".*")
-				revoked = revoked || verb == "REVOKE" && strings.HasPrefix(on, database+".")
-			}
+func (s *server) readGrants(ctx context.Context) grants {
+	reply, err := s.web.Post(ctx, s.url, "SHOW GRANTS FORMAT TabSeparatedRaw")
+	text := strings.ReplaceAll(strings.TrimSpace(string(reply.Body)), "`", "")
+	lines := strings.Split(text, "\n")
+
+	failed := err != nil || reply.Status != http.StatusOK
+	hasRole := slices.ContainsFunc(lines, func(line string) bool { return !strings.Contains(line, " ON ") })
+	return grants{lines: lines, incomplete: failed || hasRole}
+}
+
+// reportHidden looks for a right on the whole database, since system.tables hides the rest in silence.
+func (g grants) reportHidden(catalog *schema.Catalog, database string) {
+	granted, partlyRevoked := g.on(database)
+	if granted && !partlyRevoked {
+		return
+	}
+
+	if granted || g.incomplete {
+		catalog.Caveats = append(catalog.Caveats, schema.Caveat{
+			What: "whether all of " + database + " is visible",
+			Why:  "SHOW GRANTS does not tell",
+		})
+		return
+	}
+	catalog.Gaps = append(catalog.Gaps, schema.Gap{
+		Kind:   schema.Hidden,
+		Object: database,
+		Grant:  "GRANT SHOW ON " + clickhouse.Dialect.Quote(database) + ".* TO <the login>",
+		Reason: "the login has no right on the whole database, so tables may be hidden from it",
+	})
+}
+
+// showsTables finds the verb and the object of a line with a right that reveals tables.
+// Others, such as SOURCES ON *.*, reveal none.
+var showsTables = regexp.MustCompile(
+	`^(GRANT|REVOKE) (?:.*, )?(?:ALL|SHOW|SHOW TABLES|SHOW COLUMNS|SELECT|INSERT|ALTER)(?:, .*)? ON (.+?) (?:TO|FROM) `)
+
+func (g grants) on(database string) (granted, partlyRevoked bool) {
+	for _, line := range g.lines {
+		match := showsTables.FindStringSubmatch(line)
+		if match == nil {
+			continue
 		}
-		switch {
-		case granted && !revoked:
-		case granted || err != nil || status != http.StatusOK || viaRole:
-			catalog.Caveats = append(catalog.Caveats, schema.Caveat{What: "whether all of " + database + " is visible", Why: "SHOW GRANTS does not tell"})
-		default:
-			catalog.Gaps = append(catalog.Gaps, schema.Gap{Kind: schema.Hidden, Object: database, Grant: "GRANT SHOW ON " + clickhouse.Dialect.Quote(database) + ".* TO <the login>",
-				Reason: "the login has no right on the whole database, so tables may be hidden from it"})
+
+		verb := match[1]
+		object := match[2]
+		if verb == "GRANT" && (object == "*.*" || object == database+".*") {
+			granted = true
+		}
+		if verb == "REVOKE" && strings.HasPrefix(object, database+".") {
+			partlyRevoked = true
 		}
 	}
+	return granted, partlyRevoked
 }

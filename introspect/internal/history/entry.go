@@ -1,6 +1,3 @@
-// Package history keeps a schema's history in a folder. Each file holds the
-// tables that differ from an earlier file's, and none is ever written twice. So
-// recorders cannot spoil each other's work, and two clones merge without conflict.
 package history
 
 import (
@@ -21,25 +18,41 @@ import (
 
 const formatVersion = 1
 
+// An entry's file is named after its time and its checksum.
+const nameTimeLayout = "2006-01-02T150405Z"
+
 var entryName = regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d{6}Z-([0-9a-f]{16})\.json$`)
+
+const byteOrderMark = "\ufeff"
 
 // entry is one file.
 type entry struct {
-	FormatVersion int       `json:"format_version"`
-	At            time.Time `json:"at"`
-	Since         time.Time `json:"since,omitzero"`
-	Position      string    `json:"position,omitempty"`
-	// Base is the file that this one differs from; the first has none.
+	FormatVersion int `json:"format_version"`
+	// The change was made between Since and At.
+	At       time.Time `json:"at"`
+	Since    time.Time `json:"since,omitzero"`
+	Position string    `json:"position,omitempty"`
+	// Base is the name of the file that this one differs from. The first has none.
 	Base       string        `json:"base,omitempty"`
 	Statements []string      `json:"statements,omitempty"`
 	Dropped    []schema.Name `json:"dropped,omitempty"`
 	Truncated  []schema.Name `json:"truncated,omitempty"`
 
-	name string
 	// changed has the catalog's own settings, and the tables that differ. In the file it is a snapshot.
 	changed *schema.Catalog
+	name    string
 	base    *entry
-	depth   int
+	// depth is the length of the chain of bases.
+	depth int
+}
+
+// buildOn sets the base, which may be nil.
+func (e *entry) buildOn(base *entry) {
+	if base != nil {
+		e.base = base
+		e.Base = base.name
+		e.depth = base.depth + 1
+	}
 }
 
 // checksum ignores white space, which git and editors change.
@@ -49,49 +62,78 @@ func checksum(text []byte) (string, error) {
 	return digest.Strings(compact.String()), err
 }
 
+// readEntry takes the path of a file that matches entryName. It leaves the base and the depth unset.
 func readEntry(path string) (*entry, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
-	file := struct {
-		*entry
-		Changed json.RawMessage `json:"changed"`
-	}{entry: &entry{name: filepath.Base(path)}}
-	err = json.Unmarshal(text, &file)
-	if file.FormatVersion > formatVersion {
-		return nil, fmt.Errorf("%s: history format version %d is newer than this release reads (%d); upgrade driftcheck", path, file.FormatVersion, formatVersion)
-	}
-	if sum, _ := checksum(text); err == nil && sum != entryName.FindStringSubmatch(file.name)[1] {
-		err = errors.New("its content does not match the checksum in its name")
-	}
-	if err == nil {
-		file.changed, err = schema.ReadSnapshot(bytes.NewReader(file.Changed))
+
+	e := &entry{name: filepath.Base(path)}
+	err = e.decode(bytes.TrimPrefix(text, []byte(byteOrderMark)))
+	// A newer format may look damaged.
+	if e.FormatVersion > formatVersion {
+		return nil, fmt.Errorf("%s: history format version %d is newer than this release reads (%d); upgrade driftcheck",
+			path, e.FormatVersion, formatVersion)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged (%w); restore it from version control or a backup", path, err)
 	}
-	return file.entry, nil
+	return e, nil
 }
 
+func (e *entry) decode(text []byte) error {
+	// Embedding puts the entry's fields and the snapshot in one JSON object.
+	file := struct {
+		*entry
+		Changed json.RawMessage `json:"changed"`
+	}{entry: e}
+	if err := json.Unmarshal(text, &file); err != nil {
+		return err
+	}
+
+	sum, err := checksum(text)
+	if err != nil {
+		return err
+	}
+	if sum != entryName.FindStringSubmatch(e.name)[1] {
+		return errors.New("its content does not match the checksum in its name")
+	}
+
+	e.changed, err = schema.ReadSnapshot(bytes.NewReader(file.Changed))
+	return err
+}
+
+// write gives the entry its name.
 func (e *entry) write(folder string) error {
 	e.FormatVersion = formatVersion
-	head, err := json.MarshalIndent(e, "", "  ")
+	text, err := e.encode()
 	if err != nil {
 		return err
 	}
-	text := bytes.NewBuffer(append(bytes.TrimSuffix(head, []byte("\n}")), ",\n  \"changed\": "...))
-	if err := e.changed.WriteSnapshot(text); err != nil {
+	sum, err := checksum(text)
+	if err != nil {
 		return err
+	}
+
+	e.name = e.At.Format(nameTimeLayout) + "-" + sum + ".json"
+	return writeFile(filepath.Join(folder, e.name), text)
+}
+
+// encode splices the snapshot in as the last field, so that it keeps its own layout.
+func (e *entry) encode() ([]byte, error) {
+	fields, err := json.MarshalIndent(e, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+
+	text := bytes.NewBuffer(bytes.TrimSuffix(fields, []byte("\n}")))
+	text.WriteString(",\n  \"changed\": ")
+	if err := e.changed.WriteSnapshot(text); err != nil {
+		return nil, err
 	}
 	text.WriteString("}\n")
-	sum, err := checksum(text.Bytes())
-	if err != nil {
-		return err
-	}
-	e.name = e.At.Format("2006-01-02T150405Z") + "-" + sum + ".json"
-	return writeFile(filepath.Join(folder, e.name), text.Bytes())
+	return text.Bytes(), nil
 }
 
 func writeFile(path string, text []byte) error {

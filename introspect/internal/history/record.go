@@ -1,15 +1,9 @@
 package history
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/schema"
@@ -17,123 +11,169 @@ import (
 
 // Observation is a schema as it was at one time.
 type Observation struct {
-	*schema.Catalog
-	At time.Time
+	Catalog *schema.Catalog
+	At      time.Time
 	// Covers tells a dropped table from one that was not looked for. Nil is all tables.
 	Covers func(schema.Name) bool
-	// Statements and Truncated are set when the DDL is known.
-	Statements []string
-	Truncated  []schema.Name
-	// Imported marks one that may have been added before, and Exact one whose At is when the DDL ran.
-	Imported, Exact bool
-}
 
-// Edit opens a folder for one recorder at a time, and makes it if need be.
-func Edit(ctx context.Context, folder string, edit func(*Store) error) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return err
-	}
-	// The system frees the lock of a recorder that is killed.
-	lock := flock.New(filepath.Join(folder, ".lock"))
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
-		return fmt.Errorf("cannot lock %s against other recorders: %w", folder, err)
-	}
-	defer lock.Close()
-	s, err := Open(folder)
-	if err != nil {
-		return err
-	}
-	leftovers, _ := filepath.Glob(filepath.Join(folder, ".*Z-*.json.*.tmp")) // a malformed pattern only finds nothing
-	for _, path := range leftovers {
-		os.Remove(path)
-	}
-	if _, err := os.Stat(filepath.Join(folder, ".gitignore")); err != nil {
-		if err := writeFile(filepath.Join(folder, ".gitignore"), []byte(".lock\n"+sightingName+"\n.*.tmp\n")); err != nil {
-			return err
-		}
-	}
-	return edit(s)
+	// The rest is set by an import, which knows the DDL and may be repeated.
+	imported   bool
+	statements []string
+	truncated  []schema.Name
+	// exact means that At is when the DDL ran.
+	exact bool
 }
 
 // Add stores an observation if it differs from the schema at its time, and reports whether it did.
-func (s *Store) Add(o Observation) (bool, error) {
-	o.At = o.At.UTC().Truncate(time.Second)
-	e := &entry{At: o.At, Position: o.Position, Statements: o.Statements, Truncated: o.Truncated}
-	for _, earlier := range s.entries {
-		switch {
-		case earlier.changed.Engine != o.Engine:
-			return false, fmt.Errorf("%s is the history of a database on %s, and this one is on %s; give it a folder of its own", s.folder, earlier.changed.Engine, o.Engine)
-		case o.Imported && earlier.At.Equal(o.At) && earlier.Position == o.Position && slices.Equal(earlier.Statements, o.Statements):
-			return false, nil // it has been imported before
-		case o.Imported && earlier.At.Equal(o.At) && timeline.Precedes(o.Position, earlier.Position):
-			// It is later in the same second.
-		case !earlier.At.After(o.At):
-			e.base, e.Base, e.depth, e.Since = earlier, earlier.name, earlier.depth+1, earlier.At
+func (s *Store) Add(observed Observation) (stored bool, err error) {
+	observed.At = observed.At.UTC().Truncate(time.Second)
+	for _, e := range s.entries {
+		if e.changed.Engine != observed.Catalog.Engine {
+			return false, fmt.Errorf("%s is the history of a database on %s, and this one is on %s; give it a folder of its own",
+				s.folder, e.changed.Engine, observed.Catalog.Engine)
 		}
-	}
-	if !s.fill(e, o) {
-		if !o.At.After(s.seen.At) {
+		if observed.wasImportedAs(e) {
 			return false, nil
 		}
-		s.seen = sighting{e.Base, o.At, o.Position}
-		text, _ := json.Marshal(s.seen) // plain data always encodes
-		return false, writeFile(filepath.Join(s.folder, sightingName), text)
 	}
-	if e.base != nil && s.seen.Entry == e.Base {
-		if !s.seen.At.After(o.At) {
-			e.Since = s.seen.At
-		} else if err := s.append(&entry{At: s.seen.At, Position: s.seen.Position, Base: e.Base, base: e.base, depth: e.depth, changed: settingsOf(e.base.changed)}); err != nil {
-			// The schema was seen unchanged later than this, which now takes an entry to say.
-			return false, err
-		}
+
+	e := s.newEntry(observed)
+	if !e.differsFromBase() {
+		return false, s.noteUnchanged(e)
 	}
-	if o.Exact || o.Imported && e.base == nil {
-		e.Since = o.At
+
+	if err := s.applyLastSeen(e); err != nil {
+		return false, err
 	}
-	return true, s.append(e)
+	if observed.exact || observed.imported && e.base == nil {
+		e.Since = e.At
+	}
+	return true, s.writeEntry(e)
 }
 
-func (s *Store) append(e *entry) error {
-	if err := e.write(s.folder); err != nil {
-		return err
+func (o Observation) wasImportedAs(e *entry) bool {
+	samePoint := e.At.Equal(o.At) && e.Position == o.Catalog.Position
+	return o.imported && samePoint && slices.Equal(e.Statements, o.statements)
+}
+
+// precedes orders an import by its position within one second. Anything else comes last in its second.
+func (o Observation) precedes(e *entry) bool {
+	if o.imported && e.At.Equal(o.At) {
+		return timeline.Precedes(o.Catalog.Position, e.Position)
 	}
-	s.entries = append(s.entries, e)
-	s.sort()
+	return o.At.Before(e.At)
+}
+
+// baseFor returns the last entry before an observation, or nil.
+func (s *Store) baseFor(observed Observation) *entry {
+	for _, e := range slices.Backward(s.entries) {
+		if !observed.precedes(e) {
+			return e
+		}
+	}
 	return nil
 }
 
-// settingsOf leaves out the tables, and what differs from one read to the next.
-func settingsOf(c *schema.Catalog) *schema.Catalog {
-	settings := *c
-	settings.Name, settings.ReadAt, settings.Position, settings.Tablespaces, settings.WallClock = "", time.Time{}, "", nil, false
-	settings.Tables, settings.Gaps = nil, append([]schema.Gap{}, c.Gaps...)
-	return &settings
-}
+// newEntry returns what an observation changes, which may be nothing.
+func (s *Store) newEntry(observed Observation) *entry {
+	e := &entry{
+		At:         observed.At,
+		Position:   observed.Catalog.Position,
+		Statements: observed.statements,
+		changed:    settingsOf(observed.Catalog),
+	}
+	e.buildOn(s.baseFor(observed))
+	if e.base != nil {
+		e.Since = e.base.At
+	}
 
-// fill gives an entry what differs from its base, and reports whether anything does.
-func (s *Store) fill(e *entry, o Observation) bool {
-	before, present := s.stateAt(e.base), make(map[schema.Name]bool, len(o.Tables))
-	e.changed = settingsOf(o.Catalog)
-	same := e.base != nil && sameJSON(e.changed, settingsOf(e.base.changed))
-	for _, t := range o.Tables {
-		if present[t.ID()] = true; !t.ChangedAt.IsZero() {
-			t = new(*t)
-			t.ChangedAt = time.Time{}
-		}
-		if !sameJSON(before[t.ID()], t) {
-			e.changed.Tables = append(e.changed.Tables, t)
+	before := s.tables.at(e.base)
+	present := make(map[schema.Name]bool, len(observed.Catalog.Tables))
+	for _, table := range observed.Catalog.Tables {
+		name := table.ID()
+		present[name] = true
+		table = withoutChangeTime(table)
+		if sameJSON(before[name], table) {
+			before[name] = table // so that the next comparison in an import is of pointers
 		} else {
-			before[t.ID()] = t // so that the next comparison in an import is of pointers
+			e.changed.Tables = append(e.changed.Tables, table)
 		}
 	}
-	e.Truncated = slices.DeleteFunc(slices.Clone(e.Truncated), func(name schema.Name) bool { return !present[name] })
+
+	for _, name := range observed.truncated {
+		if present[name] {
+			e.Truncated = append(e.Truncated, name)
+		}
+	}
 	for name := range before {
-		// A table that could not be read, or may be hidden, has not been dropped.
-		unseen := func(g schema.Gap) bool { return g.Kind == schema.Hidden || g.Table == name }
-		if !present[name] && (o.Covers == nil || o.Covers(name)) && !slices.ContainsFunc(o.Gaps, unseen) {
+		if !present[name] && observed.wouldShow(name) {
 			e.Dropped = append(e.Dropped, name)
 		}
 	}
 	e.Dropped = sortedNames(e.Dropped)
-	return !same || len(e.changed.Tables)+len(e.Dropped)+len(e.Truncated) > 0
+	return e
+}
+
+// wouldShow is false for a table that was not looked for, could not be read, or may be hidden.
+func (o Observation) wouldShow(name schema.Name) bool {
+	if o.Covers != nil && !o.Covers(name) {
+		return false
+	}
+	return !slices.ContainsFunc(o.Catalog.Gaps, func(gap schema.Gap) bool {
+		return gap.Kind == schema.Hidden || gap.Table == name
+	})
+}
+
+func (e *entry) differsFromBase() bool {
+	if len(e.changed.Tables) > 0 || len(e.Dropped) > 0 || len(e.Truncated) > 0 {
+		return true
+	}
+	return e.base == nil || !sameJSON(e.changed, settingsOf(e.base.changed))
+}
+
+// noteUnchanged takes an entry that does not differ from its base, and so is not written.
+func (s *Store) noteUnchanged(e *entry) error {
+	if !e.At.After(s.lastSeen.At) {
+		return nil
+	}
+	return s.writeLastSeen(lastSeen{Entry: e.Base, At: e.At, Position: e.Position})
+}
+
+// applyLastSeen narrows the time of a new entry's change, if its base was seen unchanged in between.
+func (s *Store) applyLastSeen(e *entry) error {
+	if e.base == nil || s.lastSeen.Entry != e.Base {
+		return nil
+	}
+	if !s.lastSeen.At.After(e.At) {
+		e.Since = s.lastSeen.At
+		return nil
+	}
+
+	// The base's schema was seen even after the new one, so the way back to it now takes an entry.
+	back := &entry{At: s.lastSeen.At, Position: s.lastSeen.Position, changed: settingsOf(e.base.changed)}
+	back.buildOn(e.base)
+	return s.writeEntry(back)
+}
+
+// settingsOf leaves out the tables, and what differs from one read to the next.
+func settingsOf(catalog *schema.Catalog) *schema.Catalog {
+	settings := *catalog
+	settings.Name = ""
+	settings.ReadAt = time.Time{}
+	settings.Position = ""
+	settings.WallClock = false
+	settings.Tablespaces = nil
+	settings.Tables = nil
+	settings.Gaps = append([]schema.Gap{}, catalog.Gaps...)
+	return &settings
+}
+
+// withoutChangeTime is needed because a server may move that time when nothing in the definition has changed.
+func withoutChangeTime(table *schema.Table) *schema.Table {
+	if table.ChangedAt.IsZero() {
+		return table
+	}
+	stripped := *table
+	stripped.ChangedAt = time.Time{}
+	return &stripped
 }

@@ -1,48 +1,50 @@
 package history
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/timeline"
-	"github.com/driftcheck/driftcheck/schema"
+	"github.com/gofrs/flock"
 )
 
-// Store is a folder's entries, in order of time.
+// The files of a folder that are not entries, and that stay out of version control.
+const (
+	lockFile     = ".lock"
+	lastSeenFile = ".last-seen"
+	gitIgnore    = lockFile + "\n" + lastSeenFile + "\n.*.tmp\n"
+	// halfWritten matches what a recorder that was killed leaves of an entry.
+	halfWritten = ".*Z-*.json.*.tmp"
+)
+
+const lockRetryDelay = 20 * time.Millisecond
+
+// Store is a folder's entries.
 type Store struct {
-	folder  string
-	entries []*entry
-	seen    sighting
-	// cached is the state after cachedAt, which makes a run of appends linear.
-	cached   state
-	cachedAt *entry
+	folder string
+	// entries are in order of time.
+	entries  []*entry
+	lastSeen lastSeen
+	tables   tableCache
 }
 
-// sighting is the last time that the schema was found unchanged. It only narrows
-// the time of the next change, so it stays out of version control.
-type sighting struct {
+// lastSeen is the last time that the schema was found to be still that of an entry.
+type lastSeen struct {
 	Entry    string    `json:"entry"`
 	At       time.Time `json:"at"`
 	Position string    `json:"position,omitempty"`
 }
 
-const sightingName = ".last-seen"
-
-type state map[schema.Name]*schema.Table
-
 // Exists reports whether a folder holds a history.
 func Exists(folder string) bool {
 	files, _ := os.ReadDir(folder) // what cannot be listed holds none
-	return slices.ContainsFunc(files, func(f fs.DirEntry) bool { return entryName.MatchString(f.Name()) })
+	return slices.ContainsFunc(files, func(file fs.DirEntry) bool { return entryName.MatchString(file.Name()) })
 }
 
 // Open reads and checks every entry.
@@ -51,30 +53,45 @@ func Open(folder string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, byName := &Store{folder: folder}, map[string]*entry{}
-	for _, f := range files {
-		if entryName.MatchString(f.Name()) {
-			e, err := readEntry(filepath.Join(folder, f.Name()))
-			if err != nil {
-				return nil, err
-			}
-			s.entries, byName[e.name] = append(s.entries, e), e
+
+	s := &Store{folder: folder}
+	byName := map[string]*entry{}
+	for _, file := range files {
+		if !entryName.MatchString(file.Name()) {
+			continue
 		}
+		e, err := readEntry(filepath.Join(folder, file.Name()))
+		if err != nil {
+			return nil, err
+		}
+		s.entries = append(s.entries, e)
+		byName[e.name] = e
 	}
+
+	if err := s.findBases(byName); err != nil {
+		return nil, err
+	}
+	s.sort()
+	if seen := readLastSeen(folder); byName[seen.Entry] != nil {
+		s.lastSeen = seen
+	}
+	return s, nil
+}
+
+func (s *Store) findBases(byName map[string]*entry) error {
 	for _, e := range s.entries {
-		if e.base = byName[e.Base]; e.base == nil && e.Base != "" {
-			return nil, fmt.Errorf("%s is missing, and %s builds on it; restore it from version control or a backup", filepath.Join(folder, e.Base), e.name)
+		e.base = byName[e.Base]
+		if e.base == nil && e.Base != "" {
+			return fmt.Errorf("%s is missing, and %s builds on it; restore it from version control or a backup",
+				filepath.Join(s.folder, e.Base), e.name)
 		}
 	}
-	// A name holds the checksum of its base's name, so the bases cannot form a loop.
+
+	// An entry's checksum covers its base's name, so the bases cannot form a loop.
 	for _, e := range s.entries {
 		e.measureDepth()
 	}
-	s.sort()
-	if text, err := os.ReadFile(filepath.Join(folder, sightingName)); err == nil && (json.Unmarshal(text, &s.seen) != nil || byName[s.seen.Entry] == nil) {
-		s.seen = sighting{}
-	}
-	return s, nil
+	return nil
 }
 
 func (e *entry) measureDepth() int {
@@ -84,106 +101,77 @@ func (e *entry) measureDepth() int {
 	return e.depth
 }
 
+// sort puts an entry after its base, even within one second.
 func (s *Store) sort() {
-	slices.SortFunc(s.entries, func(a, b *entry) int { return cmp.Or(a.At.Compare(b.At), a.depth-b.depth, cmp.Compare(a.name, b.name)) })
-}
-
-func (tables state) apply(e *entry) {
-	for _, name := range e.Dropped {
-		delete(tables, name)
-	}
-	for _, t := range e.changed.Tables {
-		tables[t.ID()] = t
-	}
-}
-
-// stateAt returns the tables after an entry, which may be nil. The map is good until the next call.
-func (s *Store) stateAt(e *entry) state {
-	var chain []*entry
-	at := e
-	for ; at != nil && at != s.cachedAt; at = at.base {
-		chain = append(chain, at)
-	}
-	if at == nil {
-		s.cached = state{}
-	}
-	for _, link := range slices.Backward(chain) {
-		s.cached.apply(link)
-	}
-	s.cachedAt = e
-	return s.cached
-}
-
-func sameJSON[T any](a, b *T) bool {
-	if a == b {
-		return true
-	}
-	x, _ := json.Marshal(a) // plain data always encodes
-	y, _ := json.Marshal(b)
-	return bytes.Equal(x, y)
-}
-
-func sortedNames(names []schema.Name) []schema.Name {
-	slices.SortFunc(names, func(a, b schema.Name) int {
-		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))
+	slices.SortFunc(s.entries, func(a, b *entry) int {
+		return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.depth, b.depth), cmp.Compare(a.name, b.name))
 	})
-	return slices.Compact(names)
 }
 
-// History lists what each entry changed.
-func (s *Store) History() (*schema.History, error) {
-	if len(s.entries) == 0 {
-		return nil, errors.New(s.folder + " holds no history; start one with `driftcheck history record`")
+// readLastSeen returns nothing for a file that is missing or damaged, since it only narrows a time.
+func readLastSeen(folder string) lastSeen {
+	text, err := os.ReadFile(filepath.Join(folder, lastSeenFile))
+	if err != nil {
+		return lastSeen{}
 	}
-	h, before := &schema.History{Name: s.folder}, state{}
-	var previous *entry
-	for _, e := range s.entries {
-		after, names := s.stateAt(e), slices.Concat(e.Dropped, e.Truncated)
-		for _, t := range e.changed.Tables {
-			names = append(names, t.ID())
-		}
-		// An entry that was slipped in between others, or merged from a clone, can differ anywhere.
-		if e.base != previous {
-			names = slices.AppendSeq(slices.AppendSeq(names, maps.Keys(before)), maps.Keys(after))
-		}
-		r := schema.Revision{At: e.At, Since: e.Since, Position: e.Position, Statements: e.Statements}
-		if previous != nil && r.Since.Before(previous.At) {
-			r.Since = previous.At
-		}
-		for _, name := range sortedNames(names) {
-			if truncated := slices.Contains(e.Truncated, name) && after[name] != nil; truncated || !sameJSON(before[name], after[name]) {
-				r.Changes = append(r.Changes, schema.TableChange{Before: before[name], After: after[name], Truncated: truncated})
-			}
-			if before[name] = after[name]; after[name] == nil {
-				delete(before, name)
-			}
-		}
-		h.Revisions, previous = append(h.Revisions, r), e
+	var seen lastSeen
+	if err := json.Unmarshal(text, &seen); err != nil {
+		return lastSeen{}
 	}
-	h.Latest = s.Catalog(h, len(s.entries)-1)
-	return h, nil
+	return seen
 }
 
-// Catalog is the schema after a revision. Each table says when its columns last changed.
-func (s *Store) Catalog(h *schema.History, revision int) *schema.Catalog {
-	e, changed := s.entries[revision], map[schema.Name]time.Time{}
-	for _, r := range h.Revisions[1 : revision+1] {
-		for _, c := range r.Changes {
-			if c.Before != nil && c.After != nil && !timeline.SameLayout(c.Before, c.After) {
-				changed[c.After.ID()] = r.At
-			}
-		}
+func (s *Store) writeLastSeen(seen lastSeen) error {
+	text, err := json.Marshal(seen)
+	if err != nil {
+		return err
 	}
-	catalog, tables := *e.changed, s.stateAt(e)
-	catalog.Name, catalog.ReadAt, catalog.Position, catalog.Tables = s.folder, e.At, e.Position, nil
-	catalog.Caveats = slices.Clone(catalog.Caveats)
-	if s.seen.Entry == e.name && s.seen.At.After(e.At) {
-		catalog.ReadAt, catalog.Position = s.seen.At, s.seen.Position
+	s.lastSeen = seen
+	return writeFile(filepath.Join(s.folder, lastSeenFile), text)
+}
+
+func (s *Store) writeEntry(e *entry) error {
+	if err := e.write(s.folder); err != nil {
+		return err
 	}
-	for _, name := range sortedNames(slices.Collect(maps.Keys(tables))) {
-		t := *tables[name]
-		t.ChangedAt = changed[name]
-		catalog.Tables = append(catalog.Tables, &t)
+	s.entries = append(s.entries, e)
+	s.sort()
+	return nil
+}
+
+// Edit opens a folder for one recorder at a time, and makes it if need be.
+func Edit(ctx context.Context, folder string, edit func(*Store) error) error {
+	if err := os.MkdirAll(folder, os.ModePerm); err != nil {
+		return err
 	}
-	return &catalog
+
+	// The system frees the lock of a recorder that is killed.
+	lock := flock.New(filepath.Join(folder, lockFile))
+	if _, err := lock.TryLockContext(ctx, lockRetryDelay); err != nil {
+		return fmt.Errorf("cannot lock %s against other recorders: %w", folder, err)
+	}
+	defer lock.Close()
+
+	s, err := Open(folder)
+	if err != nil {
+		return err
+	}
+	if err := tidy(folder); err != nil {
+		return err
+	}
+	return edit(s)
+}
+
+// tidy removes half-written entries, and writes a .gitignore if there is none.
+func tidy(folder string) error {
+	leftovers, _ := filepath.Glob(filepath.Join(folder, halfWritten)) // a malformed pattern only finds nothing
+	for _, path := range leftovers {
+		os.Remove(path)
+	}
+
+	path := filepath.Join(folder, ".gitignore")
+	if _, err := os.Stat(path); err != nil {
+		return writeFile(path, []byte(gitIgnore))
+	}
+	return nil
 }

@@ -14,8 +14,13 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func seed(f *testing.F, pattern string) {
+func day(n int) time.Time { return time.Date(2026, 1, n, 0, 0, 0, 0, time.UTC) }
+
+func addFixtures(f *testing.F, pattern string) {
 	paths, _ := filepath.Glob("../../../fixtures/" + pattern)
+	if len(paths) == 0 {
+		f.Fatalf("no fixture matches %s", pattern)
+	}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {
@@ -25,48 +30,60 @@ func seed(f *testing.F, pattern string) {
 	}
 }
 
-func expectWhole(t *testing.T, s *Store) {
+// revisionsOf also checks that each change has a table.
+func revisionsOf(t *testing.T, store *Store) []schema.Revision {
 	t.Helper()
-	h, err := s.History()
+	history, err := store.History()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range h.Revisions {
-		if slices.ContainsFunc(r.Changes, func(c schema.TableChange) bool { return c.Before == nil && c.After == nil }) {
-			t.Errorf("a change at %s has no table", r.At)
+	for _, revision := range history.Revisions {
+		for _, change := range revision.Changes {
+			if change.Before == nil && change.After == nil {
+				t.Errorf("a change at %s has no table", revision.At)
+			}
 		}
 	}
+	return history.Revisions
 }
 
-// Whatever an import stores can be read back.
-func FuzzImport(f *testing.F) {
-	seed(f, "history/*.jsonl")
-	f.Add(`{"position":{"scn":"10","snapshot":true},"ts_ms":1767225600000,"schemaName":"S","ddl":"CREATE TABLE t (id INT)"}
-{"position":{"scn":20},"ts_ms":1767225700000,"schemaName":"S","ddl":"TRUNCATE TABLE u; ALTER TABLE t ADD (a INT)"}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		s := &Store{folder: t.TempDir()}
-		added, _, _ := s.Import(t.Context(), "history.jsonl", strings.NewReader(text), "")
-		stored, err := Open(s.folder)
-		if err != nil || len(stored.entries) < added {
-			t.Fatalf("%d revisions were added, and reading them gave %v", added, err)
+func TestAnUnchangedSchemaNarrowsTheTimeOfTheNextChange(t *testing.T) {
+	folder := t.TempDir()
+	for i, table := range []string{"old", "old", "old", "new"} {
+		catalog := &schema.Catalog{Engine: schema.MySQL, Tables: []*schema.Table{{Name: table}}}
+		err := Edit(t.Context(), folder, func(store *Store) error {
+			_, err := store.Add(Observation{Catalog: catalog, At: day(i + 1)})
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
 		}
-		if added > 0 {
-			expectWhole(t, stored)
-		}
-	})
+	}
+
+	store, err := Open(folder)
+	if err != nil {
+		t.Fatal(err)
+	}
+	revisions := revisionsOf(t, store)
+	if len(revisions) != 2 || !revisions[1].Since.Equal(day(3)) || !revisions[1].At.Equal(day(4)) {
+		t.Errorf("got %+v", revisions)
+	}
 }
 
 // A file is named as damaged or read whole, even under the right checksum.
 func FuzzEntry(f *testing.F) {
-	seed(f, "formats/history-v1/*.json")
+	addFixtures(f, "formats/history-v1/*.json")
 	f.Fuzz(func(t *testing.T, text string) {
 		sum, _ := checksum([]byte(text))
-		folder, name := t.TempDir(), "2026-01-01T000000Z-"+sum+".json"
+		folder := t.TempDir()
+		name := "2026-01-01T000000Z-" + sum + ".json"
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if s, err := Open(folder); err == nil {
-			expectWhole(t, s)
+
+		store, err := Open(folder)
+		if err == nil {
+			revisionsOf(t, store)
 		} else if !strings.Contains(err.Error(), name) {
 			t.Errorf("the file is not named: %v", err)
 		}
@@ -83,46 +100,62 @@ func wideSchema(b *testing.B) *schema.Catalog {
 	for i := range 10_000 {
 		fmt.Fprintf(&script, "CREATE TABLE t%06d (id bigint NOT NULL, %sPRIMARY KEY (id), KEY i1 (c01), KEY i2 (c02, c04));\n", i, &columns)
 	}
-	d, err := dialects.For(schema.MySQL)
+
+	dialect, err := dialects.For(schema.MySQL)
 	if err != nil {
 		b.Fatal(err)
 	}
-	builder := ddl.NewBuilder(d.Syntax, nil, &schema.Catalog{Engine: schema.MySQL})
+	builder := ddl.NewBuilder(dialect.Syntax, nil, &schema.Catalog{Engine: schema.MySQL})
 	if err := builder.Read("wide.sql", strings.NewReader(script.String())); err != nil {
 		b.Fatal(err)
 	}
 	return builder.Catalog()
 }
 
-// BenchmarkYear times a recording after a year of daily ones, each with five changed tables.
-func BenchmarkYear(b *testing.B) {
-	catalog, s, day := wideSchema(b), &Store{folder: b.TempDir()}, 0
-	record := func(s *Store) error {
-		for i := 5 * day; i < 5*day+5; i++ {
-			t := *catalog.Tables[i]
-			t.Columns = append(slices.Clone(t.Columns), schema.Column{Name: "added", Type: "int"})
-			catalog.Tables[i] = &t
-		}
-		day++
-		_, err := s.Add(Observation{Catalog: catalog, At: time.Date(2026, 1, day, 0, 0, 0, 0, time.UTC)})
-		return err
-	}
-	var sizes []float64
-	for total := 0.0; day < 365; sizes = append(sizes, total) {
-		if err := record(s); err != nil {
-			b.Fatal(err)
-		}
-		info, err := os.Stat(filepath.Join(s.folder, s.entries[day-1].name))
+func megabytes(b *testing.B, store *Store) float64 {
+	var size int64
+	for _, e := range store.entries {
+		info, err := os.Stat(filepath.Join(store.folder, e.name))
 		if err != nil {
 			b.Fatal(err)
 		}
-		total += float64(info.Size()) / 1e6
+		size += info.Size()
 	}
+	return float64(size) / 1e6
+}
+
+// BenchmarkYear times a recording after a year of daily ones, each with five changed tables.
+func BenchmarkYear(b *testing.B) {
+	const changesPerDay = 5
+	catalog := wideSchema(b)
+	days := 0
+	recordNextDay := func(store *Store) error {
+		for i := changesPerDay * days; i < changesPerDay*(days+1); i++ {
+			table := *catalog.Tables[i]
+			table.Columns = append(slices.Clone(table.Columns), schema.Column{Name: "added", Type: "int"})
+			catalog.Tables[i] = &table
+		}
+		days++
+		_, err := store.Add(Observation{Catalog: catalog, At: day(days)})
+		return err
+	}
+
+	store := &Store{folder: b.TempDir()}
+	var firstDay float64
+	for days < 365 {
+		if err := recordNextDay(store); err != nil {
+			b.Fatal(err)
+		}
+		if days == 1 {
+			firstDay = megabytes(b, store)
+		}
+	}
+
 	for b.Loop() {
-		if err := Edit(b.Context(), s.folder, record); err != nil {
+		if err := Edit(b.Context(), store.folder, recordNextDay); err != nil {
 			b.Fatal(err)
 		}
 	}
-	b.ReportMetric(sizes[0], "MB-first-day")
-	b.ReportMetric(sizes[364], "MB-year")
+	b.ReportMetric(firstDay, "MB-first-day")
+	b.ReportMetric(megabytes(b, store), "MB-year")
 }

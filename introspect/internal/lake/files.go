@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -15,123 +16,208 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// format is where a table format keeps its definitions.
+// format is how a table format keeps its metadata on a disk.
 type format struct {
-	// folder is a table's own folder of them, and file gives each one's version.
+	// folder is the name of the folder, inside a table's, that has the files.
 	folder string
-	file   *regexp.Regexp
+	// fileName has the groups "version", and "commit" if a catalog may have named the file.
+	fileName *regexp.Regexp
+	// decode names the table after what it can find, if the name is empty. The last resort is the file's stem.
+	decode func(file io.Reader, name schema.Name, stem string) (*schema.Table, error)
 }
 
 var formats = map[schema.Engine]format{
-	schema.Iceberg: {"metadata", regexp.MustCompile(`^v?(\d+)(-[\w-]+)?(\.gz)?\.metadata\.json(\.gz)?$`)},
-	schema.Paimon:  {"schema", regexp.MustCompile(`^schema-(\d+)$`)},
+	schema.Iceberg: {
+		folder:   "metadata",
+		fileName: regexp.MustCompile(`^v?(?P<version>\d+)(?P<commit>-[\w-]+)?(\.gz)?\.metadata\.json(\.gz)?$`),
+		decode:   decodeIceberg,
+	},
+	schema.Paimon: {
+		folder:   "schema",
+		fileName: regexp.MustCompile(`^schema-(?P<version>\d+)$`),
+		decode:   decodePaimon,
+	},
+}
+
+func decodeIceberg(file io.Reader, name schema.Name, stem string) (*schema.Table, error) {
+	var metadata icebergMetadata
+	if err := decode(file, &metadata); err != nil {
+		return nil, err
+	}
+	name.Name = cmp.Or(name.Name, strings.Trim(path.Base(metadata.Location), "./"), stem)
+	return metadata.table(name)
+}
+
+func decodePaimon(file io.Reader, name schema.Name, stem string) (*schema.Table, error) {
+	var definition paimonSchema
+	if err := decode(file, &definition); err != nil {
+		return nil, err
+	}
+	name.Name = cmp.Or(name.Name, stem)
+	return definition.table(name)
+}
+
+// IsEngine reports whether an engine is one of the table formats.
+func IsEngine(engine schema.Engine) bool {
+	_, known := formats[engine]
+	return known
 }
 
 // EngineOf returns the format that a file's name gives away, or "".
-func EngineOf(name string) schema.Engine {
-	switch name = filepath.Base(name); {
+func EngineOf(file string) schema.Engine {
+	name := filepath.Base(file)
+	switch {
 	case strings.Contains(name, ".metadata.json"):
 		return schema.Iceberg
-	case formats[schema.Paimon].file.MatchString(name):
+	case formats[schema.Paimon].fileName.MatchString(name):
 		return schema.Paimon
 	}
 	return ""
 }
 
-// Read reads one metadata file, a table's folder or a warehouse. It returns nil
-// for a folder that has no table. In a folder, a table that cannot be read is a gap.
-func Read(ctx context.Context, engine schema.Engine, root string) (*schema.Catalog, error) {
-	catalog, f := &schema.Catalog{Engine: engine}, formats[engine]
+// ReadFiles reads one metadata file, a table's folder or a warehouse. In a folder, a table that cannot be read is a gap.
+func ReadFiles(ctx context.Context, engine schema.Engine, root string) (*schema.Catalog, error) {
 	info, err := os.Stat(root)
 	if err != nil {
 		return nil, err
 	}
+	f := formats[engine]
+	catalog := &schema.Catalog{Engine: engine}
+
 	if !info.IsDir() {
-		t, err := readFile(engine, root, f.nameOf("", filepath.Dir(root)))
+		table, err := f.readFile(root, f.tableName("", filepath.Dir(root)))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", root, err)
 		}
-		catalog.Tables = []*schema.Table{t}
+		catalog.Tables = []*schema.Table{table}
 		return catalog, nil
 	}
-	err = filepath.WalkDir(root, func(folder string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() || ctx.Err() != nil {
-			return cmp.Or(err, context.Cause(ctx))
-		}
-		if folder != root || entry.Name() != f.folder {
-			folder = filepath.Join(folder, f.folder)
-		}
-		current, guessed := f.current(folder)
-		if current == "" {
-			return nil
-		}
-		name := f.nameOf(root, folder)
-		if t, err := readFile(engine, current, name); err != nil {
-			catalog.Gaps = append(catalog.Gaps, schema.Gap{Kind: schema.Unreadable, Table: name, Reason: err.Error(), Location: schema.Location{File: current}})
-		} else if catalog.Tables = append(catalog.Tables, t); guessed && len(catalog.Caveats) == 0 {
-			catalog.Caveats = []schema.Caveat{{What: "which metadata file is current", Why: "only the catalog knows; the highest number was taken, which can be a failed commit"}}
-		}
-		return fs.SkipDir // its data and branches are no tables
-	})
-	if err != nil || len(catalog.Tables)+len(catalog.Gaps) == 0 {
+
+	if err := f.readFolders(ctx, root, catalog); err != nil {
 		return nil, err
+	}
+	if len(catalog.Tables) == 0 && len(catalog.Gaps) == 0 {
+		return nil, fmt.Errorf("%s holds no %s table; give a metadata file, a table's folder or a warehouse folder", root, engine)
 	}
 	return catalog, nil
 }
 
-// current picks the file with the highest number. It is a guess for tables that a catalog commits.
-func (f format) current(folder string) (file string, guessed bool) {
+func (f format) readFolders(ctx context.Context, root string, catalog *schema.Catalog) error {
+	return filepath.WalkDir(root, func(folder string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if !entry.IsDir() {
+			return nil
+		}
+
+		metadataFolder := filepath.Join(folder, f.folder)
+		if folder == root && entry.Name() == f.folder {
+			metadataFolder = root
+		}
+		current := f.currentFile(metadataFolder)
+		if current.path == "" {
+			return nil
+		}
+
+		f.addTable(catalog, current, f.tableName(root, metadataFolder))
+		return fs.SkipDir // its data and branches are no tables
+	})
+}
+
+func (f format) addTable(catalog *schema.Catalog, file metadataFile, name schema.Name) {
+	table, err := f.readFile(file.path, name)
+	if err != nil {
+		catalog.Gaps = append(catalog.Gaps, schema.Gap{
+			Kind:     schema.Unreadable,
+			Table:    name,
+			Reason:   err.Error(),
+			Location: schema.Location{File: file.path},
+		})
+		return
+	}
+
+	catalog.Tables = append(catalog.Tables, table)
+	if file.namedByCatalog {
+		catalog.Caveats = []schema.Caveat{{
+			What: "which metadata file is current",
+			Why:  "only the catalog knows; the highest number was taken, which can be a failed commit",
+		}}
+	}
+}
+
+type metadataFile struct {
+	path string
+	// namedByCatalog means that the file may be left from a commit that the catalog refused.
+	namedByCatalog bool
+}
+
+// currentFile picks the file with the highest version. Its path is "" if the folder has none.
+func (f format) currentFile(folder string) metadataFile {
 	entries, _ := os.ReadDir(folder) // most folders have no such child
+	versionGroup := f.fileName.SubexpIndex("version")
+	commitGroup := f.fileName.SubexpIndex("commit")
+
+	var current metadataFile
 	highest := -1
 	for _, entry := range entries {
-		if match := f.file.FindStringSubmatch(entry.Name()); match != nil {
-			if n, err := strconv.Atoi(match[1]); err == nil && n > highest {
-				highest, file, guessed = n, filepath.Join(folder, entry.Name()), len(match) > 2 && match[2] != ""
-			}
+		match := f.fileName.FindStringSubmatch(entry.Name())
+		if match == nil {
+			continue
+		}
+		version, err := strconv.Atoi(match[versionGroup])
+		if err != nil || version <= highest {
+			continue
+		}
+
+		highest = version
+		current = metadataFile{
+			path:           filepath.Join(folder, entry.Name()),
+			namedByCatalog: commitGroup >= 0 && match[commitGroup] != "",
 		}
 	}
-	return file, guessed
+	return current
 }
 
-// nameOf names a table after its folders: the levels below the warehouse are its namespace.
-func (f format) nameOf(root, folder string) (name schema.Name) {
-	absolute, err := filepath.Abs(folder)
+// tableName names a table after its folders. Its namespace is the levels below the warehouse, or else the
+// folder above the table's. The warehouse may be "". The name is empty for a file that is not in a metadata folder.
+func (f format) tableName(warehouse, metadataFolder string) schema.Name {
+	absolute, err := filepath.Abs(metadataFolder)
 	if err != nil || filepath.Base(absolute) != f.folder {
-		return name
+		return schema.Name{}
 	}
-	table := filepath.Dir(absolute)
-	levels := []string{filepath.Base(filepath.Dir(table))}
-	if below, err := filepath.Rel(root, filepath.Dir(filepath.Dir(folder))); root != "" && err == nil && !strings.HasPrefix(below, ".") {
-		levels = strings.Split(filepath.ToSlash(below), "/")
+	tableFolder := filepath.Dir(absolute)
+
+	levels := []string{filepath.Base(filepath.Dir(tableFolder))}
+	if warehouse != "" {
+		below, err := filepath.Rel(warehouse, filepath.Dir(filepath.Dir(metadataFolder)))
+		if err == nil && !strings.HasPrefix(below, ".") {
+			levels = strings.Split(filepath.ToSlash(below), "/")
+		}
 	}
-	for i := range levels {
-		levels[i] = strings.TrimSuffix(levels[i], ".db")
+
+	// Hive and Paimon add .db to a database's folder.
+	for i, level := range levels {
+		levels[i] = strings.TrimSuffix(level, ".db")
 	}
-	return schema.Name{Schema: strings.Join(levels, "."), Name: filepath.Base(table)}
+	return schema.Name{Schema: strings.Join(levels, "."), Name: filepath.Base(tableFolder)}
 }
 
-func readFile(engine schema.Engine, file string, name schema.Name) (t *schema.Table, err error) {
-	in, err := os.Open(file)
+func (f format) readFile(file string, name schema.Name) (*schema.Table, error) {
+	opened, err := os.Open(file)
 	if err != nil {
 		return nil, err
 	}
-	defer in.Close()
-	base, _, _ := strings.Cut(filepath.Base(file), ".")
-	if engine == schema.Paimon {
-		var s paimonSchema
-		name.Name = cmp.Or(name.Name, base)
-		if err = decode(in, &s); err == nil {
-			t, err = s.table(name)
-		}
-	} else {
-		var m icebergMetadata
-		if err = decode(in, &m); err == nil {
-			name.Name = cmp.Or(name.Name, strings.Trim(path.Base(m.Location), "./"), base)
-			t, err = m.table(name)
-		}
+	defer opened.Close()
+
+	stem, _, _ := strings.Cut(filepath.Base(file), ".")
+	table, err := f.decode(opened, name, stem)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil {
-		t.Location.File = file
-	}
-	return t, err
+	table.Location.File = file
+	return table, nil
 }

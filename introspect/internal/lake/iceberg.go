@@ -1,41 +1,35 @@
-// Package lake reads Iceberg's and Paimon's metadata, from files and from Iceberg's REST catalog.
 package lake
 
 import (
-	"bytes"
-	"cmp"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/internal/file/textfile"
-	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-const (
-	newestIceberg = 3
-	maxTypeDepth  = 50
-)
+// newestIceberg is the highest format version that is understood.
+const newestIceberg = 3
 
+// icebergMetadata is the part of a table's metadata file that describes its columns and partitions.
 type icebergMetadata struct {
 	FormatVersion   int             `json:"format-version"`
 	Location        string          `json:"location"`
 	CurrentSchemaID *int            `json:"current-schema-id"`
 	Schemas         []icebergSchema `json:"schemas"`
 	DefaultSpecID   int             `json:"default-spec-id"`
-	PartitionSpecs  []struct {
-		SpecID int              `json:"spec-id"`
-		Fields []partitionField `json:"fields"`
-	} `json:"partition-specs"`
+	PartitionSpecs  []partitionSpec `json:"partition-specs"`
+
 	// Version 1 may have only these.
 	Schema        *icebergSchema   `json:"schema"`
 	PartitionSpec []partitionField `json:"partition-spec"`
+}
+
+type partitionSpec struct {
+	SpecID int              `json:"spec-id"`
+	Fields []partitionField `json:"fields"`
 }
 
 type partitionField struct {
@@ -58,101 +52,155 @@ type icebergField struct {
 	WriteDefault json.RawMessage `json:"write-default"`
 }
 
-// decode reads JSON that may be gzipped, or saved by an editor. Its errors repeat none of the text.
-func decode[T any](r io.Reader, into *T) error {
-	data, err := live.ReadLimited(r)
-	if err == nil && bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		if r, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
-			data, err = live.ReadLimited(r)
-		}
-	}
-	if err == nil && !bytes.HasPrefix(data, []byte(`{"`)) && !bytes.HasPrefix(data, []byte("{\n")) {
-		data, err = io.ReadAll(textfile.NewReader(bytes.NewReader(data)))
-	}
-	if err == nil {
-		err = json.Unmarshal(data, into)
-	}
-	if failure, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("it is damaged or cut off at byte %d", failure.Offset)
-	} else if failure, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("its %s has an unexpected form", cmp.Or(failure.Field, "content"))
-	}
-	return err
-}
-
 func (m *icebergMetadata) table(name schema.Name) (*schema.Table, error) {
 	if m.FormatVersion > newestIceberg {
-		return nil, fmt.Errorf("its format version %d is newer than this release reads (%d); upgrade driftcheck", m.FormatVersion, newestIceberg)
+		return nil, fmt.Errorf("its format version %d is newer than this release reads (%d); upgrade driftcheck",
+			m.FormatVersion, newestIceberg)
 	}
-	// The current schema is not always the last.
-	current := m.Schema
-	if at := slices.IndexFunc(m.Schemas, func(s icebergSchema) bool { return m.CurrentSchemaID != nil && s.SchemaID == *m.CurrentSchemaID }); at >= 0 {
-		current = &m.Schemas[at]
-	}
+	current := m.currentSchema()
 	if m.FormatVersion < 1 || current == nil || len(current.Fields) == 0 {
 		return nil, errors.New("it has no format-version, or no current schema, so it is not Iceberg's table metadata")
 	}
-	t := &schema.Table{Schema: name.Schema, Name: name.Name, Layout: &schema.Layout{Rows: schema.Appends, FormatVersion: m.FormatVersion, KeyPerPartition: true}}
-	names := map[int]string{}
-	for _, f := range current.Fields {
-		declared, err := icebergType(f.Type, 0)
-		if err != nil || f.Name == "" {
-			return nil, fmt.Errorf("field %d: %w", f.ID, cmp.Or(err, errors.New("it has no name")))
+
+	table := &schema.Table{Schema: name.Schema, Name: name.Name}
+	columnByID := map[int]string{}
+	for _, field := range current.Fields {
+		column, err := field.column()
+		if err != nil {
+			return nil, fmt.Errorf("field %d: %w", field.ID, err)
 		}
-		c := schema.Column{Name: f.Name, Type: declared, NotNull: f.Required, Comment: f.Doc}
-		if text := string(f.WriteDefault); text != "null" && !strings.ContainsAny(text, "{[") {
-			c.Default = text
+		table.Columns = append(table.Columns, column)
+		columnByID[field.ID] = field.Name
+	}
+
+	table.Layout = &schema.Layout{
+		Rows:            schema.Appends,
+		Key:             current.key(columnByID),
+		PartitionBy:     m.partitionKey(columnByID),
+		FormatVersion:   m.FormatVersion,
+		KeyPerPartition: true,
+	}
+	if len(table.Layout.Key) > 0 {
+		table.Layout.Rows = schema.Replaces
+	}
+	return table, nil
+}
+
+// currentSchema is not always the last in the list. It returns nil if there is none.
+func (m *icebergMetadata) currentSchema() *icebergSchema {
+	if m.CurrentSchemaID != nil {
+		for i := range m.Schemas {
+			if m.Schemas[i].SchemaID == *m.CurrentSchemaID {
+				return &m.Schemas[i]
+			}
 		}
-		names[f.ID], t.Columns = f.Name, append(t.Columns, c)
 	}
-	for _, id := range current.Identifiers {
-		t.Layout.Rows, t.Layout.Key = schema.Replaces, append(t.Layout.Key, schema.IndexPart{Column: names[id], Expression: dialect.When(names[id] == "", fmt.Sprint("field ", id))})
+	return m.Schema
+}
+
+func (s *icebergSchema) key(columnByID map[int]string) []schema.IndexPart {
+	var key []schema.IndexPart
+	for _, id := range s.Identifiers {
+		if column, found := columnByID[id]; found {
+			key = append(key, schema.IndexPart{Column: column})
+		} else { // it is inside a struct
+			key = append(key, schema.IndexPart{Expression: fmt.Sprint("field ", id)})
+		}
 	}
+	return key
+}
+
+// droppedTransform stands in version 1 for a partition field that was removed.
+const droppedTransform = "void"
+
+func (m *icebergMetadata) partitionKey(columnByID map[int]string) []schema.IndexPart {
 	fields := m.PartitionSpec
 	for _, spec := range m.PartitionSpecs {
 		if spec.SpecID == m.DefaultSpecID {
 			fields = spec.Fields
 		}
 	}
-	for _, f := range fields {
-		if f.Transform != "void" && names[f.SourceID] != "" {
-			t.Layout.PartitionBy = append(t.Layout.PartitionBy, schema.IndexPart{Expression: f.Transform + "(`" + names[f.SourceID] + "`)"})
+
+	var key []schema.IndexPart
+	for _, field := range fields {
+		column, found := columnByID[field.SourceID]
+		if found && field.Transform != droppedTransform {
+			key = append(key, schema.IndexPart{Expression: field.Transform + "(`" + column + "`)"})
 		}
 	}
-	return t, nil
+	return key
 }
 
-var errType = errors.New("its type is not understood, or is nested too deeply")
+func (f icebergField) column() (schema.Column, error) {
+	declared, err := icebergType(f.Type, 0)
+	if err != nil {
+		return schema.Column{}, err
+	}
+	if f.Name == "" {
+		return schema.Column{}, errNoName
+	}
 
-func icebergType(raw json.RawMessage, depth int) (declared string, err error) {
-	if json.Unmarshal(raw, &declared) == nil && declared != "" {
-		return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(declared), " ", ""), ",", ", "), nil
+	column := schema.Column{Name: f.Name, Type: declared, NotNull: f.Required, Comment: f.Doc}
+	// A scalar in JSON will do as a literal.
+	if text := string(f.WriteDefault); text != "null" && !strings.ContainsAny(text, "{[") {
+		column.Default = text
 	}
-	var nested struct {
-		Type                string
-		Fields              []icebergField
-		Element, Key, Value json.RawMessage
-		ElementRequired     bool `json:"element-required"`
-		ValueRequired       bool `json:"value-required"`
-	}
-	if depth > maxTypeDepth || json.Unmarshal(raw, &nested) != nil {
-		return "", errType
-	}
-	switch nested.Type {
-	case "list":
-		nested.Fields = []icebergField{{Type: nested.Element, Required: nested.ElementRequired}}
-	case "map":
-		nested.Fields = []icebergField{{Type: nested.Key, Required: true}, {Type: nested.Value, Required: nested.ValueRequired}}
+	return column, nil
+}
+
+// icebergNestedType is a struct, a list or a map.
+type icebergNestedType struct {
+	Type            string
+	Fields          []icebergField
+	Element         json.RawMessage
+	ElementRequired bool `json:"element-required"`
+	Key             json.RawMessage
+	Value           json.RawMessage
+	ValueRequired   bool `json:"value-required"`
+}
+
+// members have no names, except in a struct.
+func (t icebergNestedType) members() ([]icebergField, error) {
+	switch t.Type {
 	case "struct":
-	default:
+		return t.Fields, nil
+	case "list":
+		return []icebergField{{Type: t.Element, Required: t.ElementRequired}}, nil
+	case "map":
+		return []icebergField{{Type: t.Key, Required: true}, {Type: t.Value, Required: t.ValueRequired}}, nil
+	}
+	return nil, errType
+}
+
+// icebergType writes a type as the DDL reader does. In JSON it is a string, or an object if it is nested.
+func icebergType(raw json.RawMessage, depth int) (string, error) {
+	var primitive string
+	if err := json.Unmarshal(raw, &primitive); err == nil && primitive != "" {
+		// Writers differ in the spaces of decimal(9, 2).
+		compact := strings.ReplaceAll(strings.ToLower(primitive), " ", "")
+		return strings.ReplaceAll(compact, ",", ", "), nil
+	}
+
+	var nested icebergNestedType
+	if err := json.Unmarshal(raw, &nested); err != nil || depth > maxTypeDepth {
 		return "", errType
 	}
+	members, err := nested.members()
+	if err != nil {
+		return "", err
+	}
+
 	var parts []string
-	for _, f := range nested.Fields {
-		if declared, err = icebergType(f.Type, depth+1); err != nil {
+	for _, member := range members {
+		declared, err := icebergType(member.Type, depth+1)
+		if err != nil {
 			return "", err
 		}
-		parts = append(parts, dialect.Field(f.Name, declared)+dialect.When(f.Required, " NOT NULL"))
+		part := dialect.Field(member.Name, declared)
+		if member.Required {
+			part += notNull
+		}
+		parts = append(parts, part)
 	}
 	return nested.Type + "<" + strings.Join(parts, ", ") + ">", nil
 }

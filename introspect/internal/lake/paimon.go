@@ -14,22 +14,36 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// newestPaimon is the highest version of the schema file that is understood.
 const newestPaimon = 3
 
+const (
+	// deduplicate is Paimon's default merge engine, which keeps the last row of each key.
+	deduplicate = "deduplicate"
+	// ignoresDeletes is the row model of a table that deduplicates, and drops deletes.
+	ignoresDeletes schema.RowModel = "ignore-delete"
+)
+
+// paimonSchema is a table's schema file.
 type paimonSchema struct {
-	Version                    int
-	Fields                     []paimonField
-	PartitionKeys, PrimaryKeys []string
-	Options                    struct {
-		MergeEngine  string `json:"merge-engine"`
-		IgnoreDelete string `json:"ignore-delete"`
-	}
-	Comment string
+	Version       int
+	Fields        []paimonField
+	PartitionKeys []string
+	PrimaryKeys   []string
+	Options       paimonOptions
+	Comment       string
+}
+
+type paimonOptions struct {
+	MergeEngine  string `json:"merge-engine"`
+	IgnoreDelete string `json:"ignore-delete"`
 }
 
 type paimonField struct {
-	Name, Description, DefaultValue string
-	Type                            json.RawMessage
+	Name         string
+	Type         json.RawMessage
+	Description  string
+	DefaultValue string
 }
 
 func (s *paimonSchema) table(name schema.Name) (*schema.Table, error) {
@@ -39,59 +53,125 @@ func (s *paimonSchema) table(name schema.Name) (*schema.Table, error) {
 	if len(s.Fields) == 0 {
 		return nil, errors.New("it has no fields, so it is not a Paimon schema")
 	}
-	t := &schema.Table{Schema: name.Schema, Name: name.Name, Comment: s.Comment, Layout: &schema.Layout{Rows: schema.Appends}}
-	for _, f := range s.Fields {
-		declared, err := paimonType(f.Type, 0)
-		if err != nil || f.Name == "" {
-			return nil, fmt.Errorf("field %s: %w", f.Name, cmp.Or(err, errors.New("it has no name")))
+
+	table := &schema.Table{Schema: name.Schema, Name: name.Name, Comment: s.Comment, Layout: s.layout()}
+	for _, field := range s.Fields {
+		column, err := field.column()
+		if err != nil {
+			return nil, fmt.Errorf("field %s: %w", field.Name, err)
 		}
-		c := schema.Column{Name: f.Name, Comment: f.Description, Default: f.DefaultValue}
-		c.Type, c.NotNull = strings.CutSuffix(declared, " NOT NULL")
-		t.Columns = append(t.Columns, c)
+		table.Columns = append(table.Columns, column)
 	}
-	l := t.Layout
-	if len(s.PartitionKeys) > 0 {
-		l.PartitionBy = catalog.Parts(s.PartitionKeys, nil)
-	}
-	if len(s.PrimaryKeys) > 0 {
-		l.Rows, l.Key = schema.RowModel(strings.Replace(cmp.Or(s.Options.MergeEngine, "deduplicate"), "deduplicate", string(schema.Replaces), 1)), catalog.Parts(s.PrimaryKeys, nil)
-		if l.Rows == schema.Replaces && s.Options.IgnoreDelete == "true" {
-			l.Rows = "ignore-delete"
-		}
-	}
-	return t, nil
+	return table, nil
 }
 
-// paimonType keeps a trailing NOT NULL, which is where Paimon has nullability.
-func paimonType(raw json.RawMessage, depth int) (declared string, err error) {
-	var nested struct {
-		Type                string
-		Nullable            *bool
-		Fields              []paimonField
-		Element, Key, Value json.RawMessage
+func (s *paimonSchema) layout() *schema.Layout {
+	layout := &schema.Layout{Rows: schema.Appends}
+	if len(s.PartitionKeys) > 0 {
+		layout.PartitionBy = catalog.Parts(s.PartitionKeys, nil)
 	}
-	isPlain := json.Unmarshal(raw, &nested.Type) == nil
-	if depth > maxTypeDepth || !isPlain && json.Unmarshal(raw, &nested) != nil {
+	if len(s.PrimaryKeys) > 0 {
+		layout.Key = catalog.Parts(s.PrimaryKeys, nil)
+		layout.Rows = s.Options.rowModel()
+	}
+	return layout
+}
+
+// rowModel is for a table with a primary key. Other merge engines go by their own names.
+func (o paimonOptions) rowModel() schema.RowModel {
+	if engine := cmp.Or(o.MergeEngine, deduplicate); engine != deduplicate {
+		return schema.RowModel(engine)
+	}
+	if o.IgnoreDelete == "true" {
+		return ignoresDeletes
+	}
+	return schema.Replaces
+}
+
+func (f paimonField) column() (schema.Column, error) {
+	declared, err := paimonType(f.Type, 0)
+	if err != nil {
+		return schema.Column{}, err
+	}
+	if f.Name == "" {
+		return schema.Column{}, errNoName
+	}
+
+	column := schema.Column{Name: f.Name, Comment: f.Description, Default: f.DefaultValue}
+	column.Type, column.NotNull = strings.CutSuffix(declared, notNull)
+	return column, nil
+}
+
+// paimonType writes a type as the DDL reader does, but with the NOT NULL that Paimon keeps in it.
+// In JSON it is a string, or an object if it is nested.
+func paimonType(raw json.RawMessage, depth int) (string, error) {
+	if depth > maxTypeDepth {
 		return "", errType
 	}
-	kind, required := strings.CutSuffix(strings.ToUpper(nested.Type), " NOT NULL")
-	suffix := dialect.When(required || nested.Nullable != nil && !*nested.Nullable, " NOT NULL")
-	switch {
-	case isPlain:
-		var c schema.Column
-		err = ddl.ParseType(lake.Paimon.Syntax, kind, &c)
-		return c.Type + suffix, err
-	case kind == "MAP":
-		nested.Fields = []paimonField{{Type: nested.Key}, {Type: nested.Value}}
-	case kind != "ROW":
-		nested.Fields = []paimonField{{Type: nested.Element}}
+
+	var primitive string
+	if err := json.Unmarshal(raw, &primitive); err == nil {
+		return paimonPrimitive(primitive)
 	}
+	var nested paimonNestedType
+	if err := json.Unmarshal(raw, &nested); err != nil {
+		return "", errType
+	}
+	return nested.write(depth)
+}
+
+func paimonPrimitive(text string) (string, error) {
+	bare, required := strings.CutSuffix(strings.ToUpper(text), notNull)
+	var column schema.Column
+	if err := ddl.ParseType(lake.Paimon.Syntax, bare, &column); err != nil {
+		return "", err
+	}
+	if required {
+		return column.Type + notNull, nil
+	}
+	return column.Type, nil
+}
+
+// paimonNestedType is a ROW, a MAP, an ARRAY or a MULTISET.
+type paimonNestedType struct {
+	// Type may end in NOT NULL, or Nullable may say so.
+	Type     string
+	Nullable *bool
+	Fields   []paimonField
+	Element  json.RawMessage
+	Key      json.RawMessage
+	Value    json.RawMessage
+}
+
+func (t paimonNestedType) write(depth int) (string, error) {
+	kind, required := strings.CutSuffix(strings.ToUpper(t.Type), notNull)
+	if t.Nullable != nil && !*t.Nullable {
+		required = true
+	}
+
 	var parts []string
-	for _, f := range nested.Fields {
-		if declared, err = paimonType(f.Type, depth+1); err != nil {
+	for _, member := range t.members(kind) {
+		declared, err := paimonType(member.Type, depth+1)
+		if err != nil {
 			return "", err
 		}
-		parts = append(parts, dialect.Field(f.Name, declared))
+		parts = append(parts, dialect.Field(member.Name, declared))
 	}
-	return kind + "<" + strings.Join(parts, ", ") + ">" + suffix, nil
+
+	declared := kind + "<" + strings.Join(parts, ", ") + ">"
+	if required {
+		declared += notNull
+	}
+	return declared, nil
+}
+
+// members have no names, except in a ROW.
+func (t paimonNestedType) members(kind string) []paimonField {
+	switch kind {
+	case "ROW":
+		return t.Fields
+	case "MAP":
+		return []paimonField{{Type: t.Key}, {Type: t.Value}}
+	}
+	return []paimonField{{Type: t.Element}}
 }

@@ -19,51 +19,111 @@ import (
 // Address is a database URL, taken apart. net/url will not do: its errors repeat
 // the password, and it refuses Oracle's descriptors and PostgreSQL's lists of hosts.
 type Address struct {
-	Scheme, User, Password string
+	Scheme   string
+	User     string
+	Password string
 	// Host is as it was written, with its port.
-	Host    string
+	Host string
+	// Path has no leading slash.
 	Path    string
 	Options url.Values
 }
 
+var errMalformed = errors.New("a URL is malformed (it is not shown, as it may hold a password); " +
+	"write it as engine://user:password@host:port/database, with % / ? # in a password as %25 %2F %3F %23")
+
 var (
-	errAddress = errors.New("a URL is malformed (it is not shown, as it may hold a password); " +
-		"write it as engine://user:password@host:port/database, with % / ? # in a password as %25 %2F %3F %23")
-	schemeName = regexp.MustCompile(`^[a-z+:]+$`)
-	hostsForm  = regexp.MustCompile(`^((\[[^\]]*\]|[^:,]*)(:\d{1,5})?,?)*$`)
+	schemeForm = regexp.MustCompile(`^[a-z+:]+$`)
+	// hostsForm is a list of names or [IPv6] addresses, each perhaps with a port.
+	hostsForm = regexp.MustCompile(`^((\[[^\]]*\]|[^:,]*)(:\d{1,5})?,?)*$`)
 )
 
 // ParseAddress reads a URL.
-func ParseAddress(text string) (a Address, err error) {
-	scheme, rest, _ := strings.Cut(text, "://")
-	rest, query, _ := strings.Cut(rest, "?")
-	login := ""
+func ParseAddress(text string) (Address, error) {
+	parts := splitURL(text)
+	address, err := parts.unescape()
+	if err != nil {
+		return Address{}, errMalformed // err quotes the URL
+	}
+
+	hostIsValid := isDescriptor(address.Host) || hostsForm.MatchString(address.Host)
+	if !hostIsValid || !schemeForm.MatchString(address.Scheme) || parts.splitsPassword(address.Options) {
+		return Address{}, errMalformed
+	}
+
+	if address.Options.Has("user") {
+		address.User = address.Options.Get("user")
+		address.Options.Del("user")
+	}
+	if address.Options.Has("password") {
+		address.Password = address.Options.Get("password")
+		address.Options.Del("password")
+	}
+	return address, nil
+}
+
+// urlParts are the pieces of a URL, still escaped.
+type urlParts struct {
+	scheme, user, password, host, path, query string
+}
+
+func splitURL(text string) urlParts {
+	var parts urlParts
+	var rest string
+	parts.scheme, rest, _ = strings.Cut(text, "://")
+	rest, parts.query, _ = strings.Cut(rest, "?")
+
+	// A password may hold a bare @, so the last one ends the login.
 	if at := strings.LastIndex(rest, "@"); at >= 0 {
-		login, rest = rest[:at], rest[at+1:]
+		parts.user, parts.password, _ = strings.Cut(rest[:at], ":")
+		rest = rest[at+1:]
 	}
-	user, password, _ := strings.Cut(login, ":")
-	if a.Host = rest; !strings.HasPrefix(rest, "(") {
-		a.Host, a.Path, _ = strings.Cut(rest, "/")
+
+	if isDescriptor(rest) {
+		parts.host = rest
+	} else {
+		parts.host, parts.path, _ = strings.Cut(rest, "/")
 	}
-	a.Scheme = strings.ToLower(scheme)
-	var failures [4]error
-	a.User, failures[0] = url.PathUnescape(user)
-	a.Password, failures[1] = url.PathUnescape(password)
-	a.Path, failures[2] = url.PathUnescape(a.Path)
-	a.Options, failures[3] = url.ParseQuery(query)
-	// A bare ? or / in a password moves the rest of it into the host or the options.
-	cut := strings.Contains(user, "/") || strings.Contains(query, "@") && (a.Path == "" || slices.ContainsFunc(slices.Collect(maps.Keys(a.Options)),
-		func(key string) bool { return strings.Contains(key, "@") }))
-	if errors.Join(failures[:]...) != nil || cut || !schemeName.MatchString(a.Scheme) || !strings.HasPrefix(a.Host, "(") && !hostsForm.MatchString(a.Host) {
-		return Address{}, errAddress
+	return parts
+}
+
+// isDescriptor recognises Oracle's (DESCRIPTION=...), which may hold slashes and colons.
+func isDescriptor(host string) bool { return strings.HasPrefix(host, "(") }
+
+func (p urlParts) unescape() (Address, error) {
+	user, userErr := url.PathUnescape(p.user)
+	password, passwordErr := url.PathUnescape(p.password)
+	path, pathErr := url.PathUnescape(p.path)
+	options, optionsErr := url.ParseQuery(p.query)
+
+	address := Address{
+		Scheme:   strings.ToLower(p.scheme),
+		User:     user,
+		Password: password,
+		Host:     p.host,
+		Path:     path,
+		Options:  options,
 	}
-	for _, key := range []string{"user", "password"} {
-		if field := map[string]*string{"user": &a.User, "password": &a.Password}[key]; a.Options.Has(key) {
-			*field = a.Options.Get(key)
-			a.Options.Del(key)
+	return address, errors.Join(userErr, passwordErr, pathErr, optionsErr)
+}
+
+// splitsPassword looks for signs of a bare / or ? in the login. That would
+// move a piece of the password into the parts that messages show.
+func (p urlParts) splitsPassword(options url.Values) bool {
+	if strings.Contains(p.user, "/") {
+		return true
+	}
+	if !strings.Contains(p.query, "@") {
+		return false
+	}
+
+	// After a path, an @ in an option's value is plausible.
+	for name := range options {
+		if strings.Contains(name, "@") {
+			return true
 		}
 	}
-	return a, nil
+	return p.path == ""
 }
 
 // String leaves out the password and the options, which can hold other secrets.
@@ -75,7 +135,7 @@ func (a Address) String() string {
 	return strings.TrimSuffix(text+a.Host+"/"+a.Path, "/")
 }
 
-// HostPort fills in the defaults.
+// HostPort returns host:port, with localhost and the default port for what the URL leaves out.
 func (a Address) HostPort(defaultPort string) string {
 	if _, _, err := net.SplitHostPort(a.Host); err == nil {
 		return a.Host
@@ -88,9 +148,9 @@ func (a Address) HostPort(defaultPort string) string {
 
 // Allow refuses any other option, so that a mistyped TLS setting is never ignored.
 func (a Address) Allow(known ...string) error {
-	for _, key := range slices.Sorted(maps.Keys(a.Options)) {
-		if !slices.Contains(known, key) {
-			return fmt.Errorf("unknown URL option %q (known: %s)%s", key, strings.Join(known, ", "), suggest.Hint(key, known))
+	for _, name := range slices.Sorted(maps.Keys(a.Options)) {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("unknown URL option %q (known: %s)%s", name, strings.Join(known, ", "), suggest.Hint(name, known))
 		}
 	}
 	return nil
@@ -99,21 +159,25 @@ func (a Address) Allow(known ...string) error {
 // TLS loads the certificates that the options ssl-ca, ssl-cert and ssl-key name.
 func (a Address) TLS() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
+
 	if path := a.Options.Get("ssl-ca"); path != "" {
-		pem, err := os.ReadFile(path)
+		authorities, err := os.ReadFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("ssl-ca: %w", err)
 		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
+		config.RootCAs = x509.NewCertPool()
+		found := config.RootCAs.AppendCertsFromPEM(authorities)
+		if !found {
 			return nil, fmt.Errorf("ssl-ca: %s holds no PEM certificate", path)
 		}
 	}
+
 	if path := a.Options.Get("ssl-cert"); path != "" {
-		pair, err := tls.LoadX509KeyPair(path, a.Options.Get("ssl-key"))
+		certificate, err := tls.LoadX509KeyPair(path, a.Options.Get("ssl-key"))
 		if err != nil {
 			return nil, fmt.Errorf("ssl-cert and ssl-key: %w", err)
 		}
-		config.Certificates = []tls.Certificate{pair}
+		config.Certificates = []tls.Certificate{certificate}
 	}
 	return config, nil
 }

@@ -10,57 +10,89 @@ import (
 	"strings"
 )
 
-// maxReply bounds one reply, or one metadata file after it is unpacked.
-const maxReply = 128 << 20
+const (
+	// maxReplyMiB bounds one reply, or one metadata file after it is unpacked.
+	maxReplyMiB = 128
+	maxReply    = maxReplyMiB << 20
+	// idleConnections is more than any reader uses at once, so that none has to be opened twice.
+	idleConnections = 16
+)
 
-// Web is a server that speaks HTTP.
+// Web is a client for a server that speaks HTTP.
 type Web struct {
-	client *http.Client
-	// Header is sent with every request.
-	Header http.Header
+	client        *http.Client
+	authorization string
 }
 
-// NewWeb follows no redirect, so that credentials go only where the URL says.
-func NewWeb(a Address) (*Web, error) {
-	config, err := a.TLS()
+// Reply is a server's answer. Its status is 0 if there was none.
+type Reply struct {
+	Status int
+	Body   []byte
+}
+
+// NewWeb returns a client that sends an Authorization header, unless that is empty.
+// It follows no redirect, so that credentials go only where the URL says.
+func NewWeb(address Address, authorization string) (*Web, error) {
+	config, err := address.TLS()
 	if err != nil {
 		return nil, err
 	}
+
 	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.TLSClientConfig, transport.MaxIdleConnsPerHost = config, 16
-	return &Web{Header: http.Header{}, client: &http.Client{Transport: transport,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}}, nil
+	transport.TLSClientConfig = config
+	transport.MaxIdleConnsPerHost = idleConnections
+
+	client := &http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	return &Web{client: client, authorization: authorization}, nil
 }
 
-// Do sends a GET, or with a body a POST, and returns the status and the whole reply.
-// A reply that breaks off is returned as far as it came, with an error.
-func (w *Web) Do(ctx context.Context, address, body string) (status int, reply []byte, err error) {
-	request, err := http.NewRequestWithContext(ctx, map[bool]string{true: http.MethodGet, false: http.MethodPost}[body == ""], address, strings.NewReader(body))
+// Get fetches a URL. A reply that breaks off is returned as far as it came, with an error.
+func (w *Web) Get(ctx context.Context, location string) (Reply, error) {
+	return w.send(ctx, http.MethodGet, location, "")
+}
+
+// Post is Get for a request with a body.
+func (w *Web) Post(ctx context.Context, location, body string) (Reply, error) {
+	return w.send(ctx, http.MethodPost, location, body)
+}
+
+func (w *Web) send(ctx context.Context, method, location, body string) (Reply, error) {
+	request, err := http.NewRequestWithContext(ctx, method, location, strings.NewReader(body))
 	if err != nil {
-		return 0, nil, errors.New("the URL's host or path is malformed")
+		return Reply{}, errors.New("the URL's host or path is malformed")
 	}
-	request.Header = w.Header.Clone()
+	if w.authorization != "" {
+		request.Header.Set("Authorization", w.authorization)
+	}
+
 	response, err := w.client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return 0, nil, failure.Err // the URL around it adds nothing
-	} else if err != nil {
-		return 0, nil, err
+	if err != nil {
+		if withURL, ok := errors.AsType[*url.Error](err); ok {
+			err = withURL.Err // the caller names the source
+		}
+		return Reply{}, err
 	}
 	defer response.Body.Close()
-	if reply, err = ReadLimited(response.Body); err != nil {
-		err = fmt.Errorf("the reply broke off: %w", err)
+
+	reply := Reply{Status: response.StatusCode}
+	reply.Body, err = ReadLimited(response.Body)
+	if err != nil {
+		return reply, fmt.Errorf("the reply broke off: %w", err)
 	}
-	return response.StatusCode, reply, err
+	return reply, nil
 }
+
+// Close ends the connections.
+func (w *Web) Close() { w.client.CloseIdleConnections() }
 
 // ReadLimited reads to the end, or fails at maxReply.
 func ReadLimited(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxReply+1))
 	if len(data) > maxReply {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxReply>>20)
+		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxReplyMiB)
 	}
 	return data, err
 }
-
-// Close implements Server.
-func (w *Web) Close() { w.client.CloseIdleConnections() }

@@ -2,9 +2,11 @@ package mysql
 
 import (
 	"cmp"
+	"context"
 	"encoding/hex"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
@@ -13,106 +15,170 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-type placedColumn struct {
-	position int
-	schema.Column
-}
+// The values of columns.sql.
+const (
+	columnPosition = iota + 1
+	columnName
+	columnType
+	columnNullable
+	columnDefault
+	columnCollation
+	columnExtra
+	columnExpression
+	columnComment
+	columnSRID
+)
 
-// columns sorts in Go, because the server would use a temporary table. Rows
-// mostly come table by table, so they are gathered in one reused buffer.
-func (r *reader) columns() error {
-	var current *schema.Table
-	var gathered []placedColumn
-	var kept slab.Of[schema.Column]
-	positions := map[*schema.Table][]int32{}
-	flush := func() {
-		if current == nil {
-			return
-		}
-		for i, position := range positions[current] {
-			gathered = append(gathered, placedColumn{int(position), current.Columns[i]})
-		}
-		slices.SortFunc(gathered, func(a, b placedColumn) int { return cmp.Compare(a.position, b.position) })
-		columns, order := kept.Make(len(gathered))[:len(gathered)], make([]int32, len(gathered))
-		for i := range gathered {
-			columns[i], order[i] = gathered[i].Column, int32(gathered[i].position)
-		}
-		current.Columns, positions[current], gathered = columns, order, gathered[:0]
-	}
-	err := r.eachOfTable("columns", func(t *schema.Table, v row) {
-		if t != current {
-			flush()
-			current = t
-		}
-		gathered = append(gathered, placedColumn{v.number(1), r.column(t, v)})
+func (r *databaseReader) readColumns(ctx context.Context) error {
+	sorter := columnSorter{positions: map[*schema.Table][]int32{}}
+	err := r.eachTableRow(ctx, "columns", func(table *schema.Table, values row) {
+		sorter.add(table, values.number(columnPosition), r.column(table, values))
 	})
-	flush()
+	sorter.flush()
 	return err
 }
 
-func (r *reader) column(t *schema.Table, v row) schema.Column {
-	c := schema.Column{Name: r.strings.Get(v[2]), NotNull: string(v[4]) == "NO", Collation: r.strings.Get(v[6]), Comment: v.text(9)}
-	printed := r.strings.Get(v[3])
-	if strings.HasSuffix(printed, " COMPRESSED*/") { // MariaDB's note on how it is stored
-		printed = printed[:max(strings.LastIndex(printed, "/*"), 0)]
+// columnSorter gives each table its columns in order. With ORDER BY, the server would use a temporary table.
+// Rows mostly come table by table, so they are gathered in one reused buffer.
+type columnSorter struct {
+	table   *schema.Table
+	pending []positionedColumn
+	storage slab.Of[schema.Column]
+	// positions are those of the columns that each table already has, in case more of its rows come.
+	positions map[*schema.Table][]int32
+}
+
+type positionedColumn struct {
+	position int32
+	column   schema.Column
+}
+
+func (s *columnSorter) add(table *schema.Table, position int, column schema.Column) {
+	if table != s.table {
+		s.flush()
+		s.table = table
 	}
+	s.pending = append(s.pending, positionedColumn{position: int32(position), column: column})
+}
+
+// flush merges the pending columns into their table.
+func (s *columnSorter) flush() {
+	if s.table == nil {
+		return
+	}
+
+	for i, position := range s.positions[s.table] {
+		s.pending = append(s.pending, positionedColumn{position: position, column: s.table.Columns[i]})
+	}
+	slices.SortFunc(s.pending, func(a, b positionedColumn) int { return cmp.Compare(a.position, b.position) })
+
+	columns := s.storage.Make(len(s.pending))[:len(s.pending)]
+	positions := make([]int32, len(s.pending))
+	for i := range s.pending {
+		columns[i] = s.pending[i].column
+		positions[i] = s.pending[i].position
+	}
+
+	s.table.Columns = columns
+	s.positions[s.table] = positions
+	s.pending = s.pending[:0]
+}
+
+func (r *databaseReader) column(table *schema.Table, values row) schema.Column {
+	column := schema.Column{
+		Name:      r.pool.Get(values[columnName]),
+		NotNull:   values.is(columnNullable, "NO"),
+		Collation: r.pool.Get(values[columnCollation]),
+		Comment:   values.text(columnComment),
+	}
+
 	var err error
-	if c.Type, err = r.types.Spell(printed); err != nil {
-		r.gap(t, "column "+c.Name, err)
+	column.Type, err = r.types.Spell(withoutStorageNote(r.pool.Get(values[columnType])))
+	if err != nil {
+		r.addGap(table, "column "+column.Name, err)
 	}
-	dialect.Syntax.Habits.SettleColumn(t, &c)
-	extra := strings.ToUpper(r.strings.Get(v[7]))
+	dialect.Syntax.Habits.SettleColumn(table, &column)
+
+	extra := strings.ToUpper(r.pool.Get(values[columnExtra]))
+	applyExtra(&column, extra)
+	if srid := values.text(columnSRID); srid != "" {
+		column.Clauses = "SRID " + srid
+	}
+
+	if !values.isEmpty(columnExpression) {
+		column.Generated = r.version.expression(values.text(columnExpression))
+	} else if values[columnDefault] != nil {
+		column.Default = r.version.defaultSQL(column.Type, values.text(columnDefault), extra)
+	}
+	return column
+}
+
+// withoutStorageNote removes the comment with which MariaDB marks the type of a compressed column.
+func withoutStorageNote(printedType string) string {
+	if !strings.HasSuffix(printedType, " COMPRESSED*/") {
+		return printedType
+	}
+	return printedType[:max(strings.LastIndex(printedType, "/*"), 0)]
+}
+
+// applyExtra takes information_schema.columns.extra, in upper case.
+func applyExtra(column *schema.Column, extra string) {
+	column.Invisible = strings.Contains(extra, "INVISIBLE")
+	column.Stored = strings.Contains(extra, "STORED")
 	if strings.Contains(extra, "AUTO_INCREMENT") {
-		c.Identity = schema.IdentityByDefault
+		column.Identity = schema.IdentityByDefault
 	}
-	if _, rule, found := strings.Cut(extra, "ON UPDATE "); found {
-		c.Clauses = "ON UPDATE " + strings.TrimSuffix(strings.TrimSuffix(strings.Fields(rule)[0], ","), "()")
+
+	// MariaDB prints "on update current_timestamp(), INVISIBLE".
+	if _, rest, found := strings.Cut(extra, "ON UPDATE "); found {
+		function := strings.TrimSuffix(strings.Fields(rest)[0], ",")
+		column.Clauses = "ON UPDATE " + strings.TrimSuffix(function, "()")
 	}
-	if srid := v.text(10); srid != "" {
-		c.Clauses = "SRID " + srid
-	}
-	c.Invisible, c.Stored = strings.Contains(extra, "INVISIBLE"), strings.Contains(extra, "STORED")
-	if len(v[8]) > 0 {
-		c.Generated = r.expression(v.text(8))
-	} else if v[5] != nil {
-		c.Default = r.defaultValue(c.Type, v.text(5), extra)
-	}
-	return c
 }
 
-// expression undoes the extra round of escaping that MySQL 8 gives stored expressions.
-func (r *reader) expression(text string) string {
-	if r.catalog.Engine == schema.MySQL && r.atLeast(8) {
-		text = strings.NewReplacer(`\\`, `\`, `\'`, "'").Replace(decodedOnce(text))
-	}
-	return ddl.Unwrapped(dialect.Syntax, text)
-}
-
-// defaultValue returns SQL. MariaDB prints that already; MySQL prints the bare value.
-func (r *reader) defaultValue(declared, text, extra string) string {
-	temporal := strings.HasPrefix(declared, "timestamp") || strings.HasPrefix(declared, "datetime")
+// defaultSQL returns a column's default as SQL. MariaDB prints that since 10.2.7, and MySQL prints the bare value.
+func (v serverVersion) defaultSQL(declaredType, printed, extra string) string {
+	isTemporal := strings.HasPrefix(declaredType, "timestamp") || strings.HasPrefix(declaredType, "datetime")
 	switch {
-	case r.catalog.Engine == schema.MariaDB && r.atLeast(10, 2, 7):
-		return ddl.Default(dialect.Syntax, text)
-	case temporal && strings.HasPrefix(strings.ToUpper(text), "CURRENT_TIMESTAMP"), strings.HasPrefix(declared, "bit"):
-		return text
-	case strings.Contains(declared, "binary(") && strings.HasPrefix(text, "0x") && r.atLeast(8):
-		// Dumps and people write printable bytes as text.
-		if raw, err := hex.DecodeString(text[2:]); err == nil && !slices.ContainsFunc(raw, func(b byte) bool { return b < ' ' || b > '~' }) {
-			return dialect.Literal(string(raw))
-		}
-		return text
+	case v.isMariaDBFrom(10, 2, 7):
+		return ddl.Default(dialect.Syntax, printed)
+	case isTemporal && strings.HasPrefix(strings.ToUpper(printed), "CURRENT_TIMESTAMP"):
+		return printed
+	case strings.HasPrefix(declaredType, "bit"):
+		return printed
+	case strings.Contains(declaredType, "binary(") && strings.HasPrefix(printed, "0x") && v.atLeast(8):
+		return binaryLiteral(printed)
 	case strings.Contains(extra, "DEFAULT_GENERATED"):
-		return "(" + r.expression(text) + ")"
+		return "(" + v.expression(printed) + ")"
 	}
-	return dialect.Literal(text)
+	return dialect.Literal(printed)
 }
 
-// decodedOnce repairs the expressions whose UTF-8 bytes MySQL 8 prints as Latin-1 characters.
-func decodedOnce(text string) string {
+// binaryLiteral turns 0x... into text if it is printable, as dumps and people write it.
+func binaryLiteral(printed string) string {
+	raw, err := hex.DecodeString(strings.TrimPrefix(printed, "0x"))
+	isUnprintable := func(b byte) bool { return b < ' ' || b > '~' }
+	if err != nil || slices.ContainsFunc(raw, isUnprintable) {
+		return printed
+	}
+	return dialect.Literal(string(raw))
+}
+
+var expressionEscapes = strings.NewReplacer(`\\`, `\`, `\'`, "'")
+
+// expression returns a stored expression as SQL. MySQL 8 prints it with an extra round of escaping.
+func (v serverVersion) expression(printed string) string {
+	if v.isMySQLFrom(8) {
+		printed = expressionEscapes.Replace(undoDoubleEncoding(printed))
+	}
+	return ddl.Unwrapped(dialect.Syntax, printed)
+}
+
+// undoDoubleEncoding repairs the expressions whose UTF-8 bytes MySQL 8 prints as Latin-1 characters.
+func undoDoubleEncoding(text string) string {
 	var raw []byte
 	for _, c := range text {
-		if c > 0xFF {
+		if c > unicode.MaxLatin1 {
 			return text
 		}
 		raw = append(raw, byte(c))

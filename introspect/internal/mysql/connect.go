@@ -1,124 +1,138 @@
-// Package mysql reads a live catalog over the MySQL protocol.
 package mysql
 
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"database/sql"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"strings"
-	"time"
 
 	driver "github.com/go-sql-driver/mysql"
-	"github.com/jmoiron/sqlx"
 
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
+	"github.com/driftcheck/driftcheck/introspect/internal/starrocks"
 )
 
+const defaultPort = "3306"
+
+// The server's error numbers for a login that it does not accept.
+const (
+	accessDenied         = 1045
+	hostNotAllowed       = 1130
+	deniedByPlugin       = 1698 // such as auth_socket, which takes no password
+	passwordExpired      = 1862
+	accountLocked        = 3118
+	accountLockedMariaDB = 4151
+)
+
+// server is a connection to MySQL or MariaDB.
 type server struct {
-	db      *sqlx.DB
-	address live.Address
+	db *sql.DB
+	// database is the one in the URL, or "".
+	database string
 }
 
-const accessDenied = 1045
-
-// Connect takes what the URL leaves out from the option files and MYSQL_PWD, as the mysql client does.
-func Connect(ctx context.Context, a live.Address) (live.Server, error) {
-	if err := a.Allow("ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "tls", "socket", "login-path", "defaults-file"); err != nil {
-		return nil, err
-	}
-	saved, err := readOptions(a.Options.Get("defaults-file"), a.Options.Get("login-path"))
+// Connect logs in, and returns the reader for the engine that answers.
+func Connect(ctx context.Context, address live.Address) (live.Server, error) {
+	config, err := newConfig(address)
 	if err != nil {
 		return nil, err
 	}
-	config := driver.NewConfig()
-	config.User, config.DBName = cmp.Or(a.User, saved.user), a.Path
-	config.Passwd = cmp.Or(a.Password, saved.password, os.Getenv("MYSQL_PWD"))
-	a.Host = cmp.Or(a.Host, saved.host)
-	config.Net, config.Addr = "tcp", a.HostPort(cmp.Or(saved.port, map[bool]string{true: "3306", false: "9030"}[strings.HasPrefix(a.Scheme, "m")]))
-	if socket := a.Options.Get("socket"); socket != "" {
-		config.Net, config.Addr = "unix", socket
+	db, err := logIn(ctx, config)
+	if err != nil {
+		return nil, live.HideSecrets(err, config.Passwd)
 	}
-	// Plain text queries need one round trip, and are all that some servers of this protocol take.
-	config.InterpolateParams, config.Logger = true, &driver.NopLogger{}
-	if err := secure(config, a); err != nil {
+	connection := &server{db: db, database: address.Path}
+
+	warehouse, err := starrocks.Detect(ctx, connection, address)
+	if err != nil {
+		connection.Close()
 		return nil, err
 	}
+	if warehouse != nil {
+		return warehouse, nil
+	}
+	return connection, nil
+}
+
+// newConfig takes what the URL leaves out from the option files and MYSQL_PWD, as the mysql client does.
+func newConfig(address live.Address) (*driver.Config, error) {
+	err := address.Allow("ssl-mode", "ssl-ca", "ssl-cert", "ssl-key", "tls", "socket", "login-path", "defaults-file")
+	if err != nil {
+		return nil, err
+	}
+	saved, err := readClientOptions(address.Options.Get("defaults-file"), address.Options.Get("login-path"))
+	if err != nil {
+		return nil, err
+	}
+
+	config := driver.NewConfig()
+	config.User = cmp.Or(address.User, saved.user)
+	config.Passwd = cmp.Or(address.Password, saved.password, os.Getenv("MYSQL_PWD"))
+	config.DBName = address.Path
+	config.Logger = &driver.NopLogger{}
+	// Plain text queries need one round trip, and are all that some servers of this protocol take.
+	config.InterpolateParams = true
+
+	if socket := address.Options.Get("socket"); socket != "" {
+		config.Net = "unix"
+		config.Addr = socket
+	} else {
+		address.Host = cmp.Or(address.Host, saved.host)
+		config.Net = "tcp"
+		config.Addr = address.HostPort(cmp.Or(saved.port, portFor(address.Scheme)))
+	}
+
+	if err := configureTLS(config, address); err != nil {
+		return nil, err
+	}
+	return config, nil
+}
+
+func portFor(scheme string) string {
+	if starrocks.IsScheme(scheme) {
+		return starrocks.DefaultPort
+	}
+	return defaultPort
+}
+
+func logIn(ctx context.Context, config *driver.Config) (*sql.DB, error) {
 	connector, err := driver.NewConnector(config)
 	if err != nil {
 		return nil, err
 	}
-	db := sqlx.NewDb(sql.OpenDB(connector), "mysql")
-	db.SetMaxIdleConns(8)
-	if err = db.PingContext(ctx); err == nil {
-		return server{db, a}, nil
+
+	db := sql.OpenDB(connector)
+	db.SetMaxIdleConns(starrocks.Connections)
+	if err := db.PingContext(ctx); err != nil {
+		db.Close()
+		return nil, explainLoginFailure(err, config.Passwd != "")
 	}
-	db.Close()
-	switch refusal, refused := errors.AsType[*driver.MySQLError](err); {
-	case refused && refusal.Number == accessDenied && config.Passwd == "":
-		err = live.Mark(fmt.Errorf("%w; put it in the URL, MYSQL_PWD or ~/.my.cnf", live.ErrNeedsPassword), err)
-	case refused && refusal.Number == accessDenied:
-		err = live.Mark(err, live.ErrLoginRefused)
-	case errors.Is(err, driver.ErrInvalidConn) || strings.Contains(err.Error(), "bad connection"):
-		err = live.Mark(errors.New("the server closed the connection; check the host, the port and ssl-mode"), err, live.ErrUnreachable)
-	}
-	return nil, err
+	return db, nil
 }
 
-func secure(config *driver.Config, a live.Address) (err error) {
-	mode := map[string]string{"true": "VERIFY_IDENTITY", "skip-verify": "REQUIRED", "false": "DISABLED"}[a.Options.Get("tls")]
-	mode = strings.ToUpper(cmp.Or(a.Options.Get("ssl-mode"), mode, a.Options.Get("tls"), map[bool]string{true: "VERIFY_CA", false: "PREFERRED"}[a.Options.Has("ssl-ca")]))
-	if config.TLS, err = a.TLS(); err != nil {
+func explainLoginFailure(err error, hasPassword bool) error {
+	// The driver does not export its error for a write that failed.
+	if errors.Is(err, driver.ErrInvalidConn) || strings.Contains(err.Error(), "bad connection") {
+		hungUp := errors.New("the server closed the connection; check the host, the port and ssl-mode")
+		return live.Mark(hungUp, err, live.ErrUnreachable)
+	}
+
+	refusal, isRefusal := errors.AsType[*driver.MySQLError](err)
+	if !isRefusal {
 		return err
 	}
-	config.TLS.ServerName, _, _ = net.SplitHostPort(config.Addr) // a socket has no name to check
-	switch mode {
-	case "DISABLED":
-		config.TLS = nil
-	case "PREFERRED", "REQUIRED":
-		config.TLS.InsecureSkipVerify, config.AllowFallbackToPlaintext = true, mode == "PREFERRED"
-	case "VERIFY_CA":
-		roots := config.TLS.RootCAs
-		config.TLS.InsecureSkipVerify = true // the chain is checked below; only the host name is not
-		config.TLS.VerifyConnection = func(state tls.ConnectionState) error {
-			others := x509.NewCertPool()
-			for _, certificate := range state.PeerCertificates[1:] {
-				others.AddCert(certificate)
-			}
-			_, err := state.PeerCertificates[0].Verify(x509.VerifyOptions{Roots: roots, Intermediates: others})
-			return err
-		}
-	case "VERIFY_IDENTITY":
-	default:
-		return fmt.Errorf("unknown ssl-mode %q; use DISABLED, PREFERRED, REQUIRED, VERIFY_CA or VERIFY_IDENTITY", mode)
+	if refusal.Number == accessDenied && !hasPassword {
+		return live.Mark(fmt.Errorf("%w; put it in the URL, MYSQL_PWD or ~/.my.cnf", live.ErrNeedsPassword), err)
 	}
-	return nil
+	switch refusal.Number {
+	case accessDenied, hostNotAllowed, deniedByPlugin, passwordExpired, accountLocked, accountLockedMariaDB:
+		return live.Mark(err, live.ErrLoginRefused)
+	}
+	return err
 }
 
-func (s server) Close() { s.db.Close() }
-
-// Query implements live.Querier. The driver only hangs up on a cancelled query,
-// which the server would run to its end, so it is killed as well.
-func (s server) Query(ctx context.Context, query string) ([][]string, error) {
-	tx, err := s.db.BeginTxx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return nil, err
-	}
-	defer tx.Rollback() //nolint:errcheck // nothing was written
-	var session int64
-	if err := tx.GetContext(ctx, &session, "SELECT CONNECTION_ID()"); err != nil {
-		return nil, err
-	}
-	rows, err := live.Strings(tx.QueryContext(ctx, query))
-	if ctx.Err() != nil {
-		grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
-		defer cancel()
-		_, _ = s.db.ExecContext(grace, fmt.Sprint("KILL QUERY ", session)) // it may have ended by itself
-	}
-	return rows, err
-}
+// Close implements live.Server.
+func (s *server) Close() { s.db.Close() }

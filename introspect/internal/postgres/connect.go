@@ -1,4 +1,3 @@
-// Package postgres reads a live PostgreSQL catalog.
 package postgres
 
 import (
@@ -7,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -17,57 +15,80 @@ import (
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 )
 
+// The SQLSTATE codes that are told apart.
+const (
+	invalidAuthorization  = "28000"
+	invalidPassword       = "28P01"
+	insufficientPrivilege = "42501"
+	undefinedTable        = "42P01"
+	internalError         = "XX000"
+)
+
+// goodbyeTimeout is how long the server gets to cancel a query, or to close the connection.
+const goodbyeTimeout = time.Second
+
+// server is a connection to PostgreSQL.
 type server struct{ conn *pgx.Conn }
 
 // Connect honours what libpq does: sslmode and its files, PG* variables, .pgpass and services.
-func Connect(ctx context.Context, a live.Address) (live.Server, error) {
-	login := ""
-	if a.User != "" {
-		login = url.User(a.User).String() + "@"
-	}
-	config, err := pgx.ParseConfig("postgres://" + login + a.Host + "/" + url.PathEscape(a.Path) + "?" + a.Options.Encode())
+func Connect(ctx context.Context, address live.Address) (live.Server, error) {
+	config, err := newConfig(address)
 	if err != nil {
 		return nil, err
 	}
-	config.Password = cmp.Or(a.Password, config.Password)
+	conn, err := pgx.ConnectConfig(ctx, config)
+	if err != nil {
+		return nil, live.HideSecrets(explainLoginFailure(err, config.Password != ""), config.Password)
+	}
+	return &server{conn: conn}, nil
+}
+
+func newConfig(address live.Address) (*pgx.ConnConfig, error) {
+	// The password stays out of the URL, which pgx repeats in its errors.
+	login := ""
+	if address.User != "" {
+		login = url.User(address.User).String() + "@"
+	}
+	location := "postgres://" + login + address.Host + "/" + url.PathEscape(address.Path) + "?" + address.Options.Encode()
+	config, err := pgx.ParseConfig(location)
+	if err != nil {
+		return nil, err
+	}
+
+	config.Password = cmp.Or(address.Password, config.Password)
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "driftcheck")
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	// No prepared statements: that saves round trips and suits connection poolers.
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec
+	// By default pgx only hangs up on a cancelled query, which the server would run to its end.
 	config.BuildContextWatcherHandler = func(conn *pgconn.PgConn) ctxwatch.Handler {
-		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: time.Second}
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: conn, DeadlineDelay: goodbyeTimeout}
 	}
-	conn, err := pgx.ConnectConfig(ctx, config)
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == "28P01" && config.Password == "" {
-		return nil, fmt.Errorf("%w; put it in the URL, PGPASSWORD or ~/.pgpass", live.ErrNeedsPassword)
-	}
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && strings.HasPrefix(refusal.Code, "28") {
-		return nil, live.Mark(err, live.ErrLoginRefused)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return server{conn}, nil
+	return config, nil
 }
 
-func (s server) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+func explainLoginFailure(err error, hasPassword bool) error {
+	code := sqlState(err)
+	switch {
+	case code == invalidPassword && !hasPassword:
+		return live.Mark(fmt.Errorf("%w; put it in the URL, PGPASSWORD or ~/.pgpass", live.ErrNeedsPassword), err)
+	case code == invalidPassword || code == invalidAuthorization:
+		return live.Mark(err, live.ErrLoginRefused)
+	}
+	return err
+}
+
+// sqlState returns "" for an error that is not the server's.
+func sqlState(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
+}
+
+// Close implements live.Server.
+func (s *server) Close() {
+	ctx, cancel := context.WithTimeout(context.Background(), goodbyeTimeout)
 	defer cancel()
 	_ = s.conn.Close(ctx) // nothing was written, so nothing can be lost
-}
-
-// Query implements live.Querier. With row security on, it fails rather than count too few rows.
-func (s server) Query(ctx context.Context, query string) (all [][]string, err error) {
-	options := pgx.TxOptions{BeginQuery: "BEGIN READ ONLY; SET LOCAL row_security = off"}
-	err = pgx.BeginTxFunc(context.WithoutCancel(ctx), s.conn, options, func(tx pgx.Tx) error {
-		rows, _ := tx.Query(ctx, query) // the error comes back through rows
-		all, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (texts []string, _ error) {
-			for _, raw := range row.RawValues() {
-				texts = append(texts, string(raw))
-			}
-			return texts, nil
-		})
-		return err
-	})
-	return all, err
 }

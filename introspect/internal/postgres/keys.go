@@ -3,7 +3,6 @@ package postgres
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -15,100 +14,115 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// names turns a list of attnums into column names.
-func (t *relation) names(attnums string) (names []string) {
-	for field := range strings.FieldsSeq(attnums) {
-		if c := t.column(int16(live.Value(field).Int())); c != nil {
-			names = append(names, c.Name)
-		}
-	}
-	return names
+// constraintRow is a row of constraints.sql.
+type constraintRow struct {
+	table      uint32
+	name       string
+	contype    string
+	attnums    string
+	deferrable bool
+	validated  bool
+	// definition is "" for a primary or unique key, whose columns say all.
+	definition *string
 }
 
 func (r *reader) queueConstraints(batch *pgx.Batch, tables []uint32) {
-	var oid uint32
-	var name, kind, attnums string
-	var deferrable, validated bool
-	var definition *string
-	r.each(batch, "constraints", []any{tables}, []any{&oid, &name, &kind, &attnums, &deferrable, &validated, &definition}, func() error {
-		t := r.tables[oid]
-		k := schema.Constraint{Kind: schema.Unique, Columns: t.names(attnums)}
-		switch {
-		case definition == nil:
+	var row constraintRow
+	targets := []any{&row.table, &row.name, &row.contype, &row.attnums, &row.deferrable, &row.validated, &row.definition}
+	visit := func() error {
+		if row.definition == nil {
 			return live.ErrChanged
-		case kind == "p":
-			k.Kind = schema.PrimaryKey
-		case kind != "u":
-			added, err := ddl.ParseOp[change.AddConstraint](dialect.Syntax, "ALTER TABLE t ADD "+*definition)
-			if r.gap(t.Table, "constraint "+name, err); err != nil {
-				return nil //nolint:nilerr // it is a gap, and the other tables are still read
-			}
-			k = added.Constraint
 		}
-		k.Name, k.Deferrable, k.NotValidated = name, deferrable, !validated
-		t.Constraints = append(t.Constraints, k)
+		r.addConstraint(r.relations[row.table], &row)
 		return nil
-	})
+	}
+	r.queue(batch, "constraints", targets, visit, tables)
+}
+
+func (r *reader) addConstraint(rel *relation, row *constraintRow) {
+	var constraint schema.Constraint
+	switch row.contype {
+	case "p":
+		constraint = schema.Constraint{Kind: schema.PrimaryKey, Columns: rel.columnNames(row.attnums)}
+	case "u":
+		constraint = schema.Constraint{Kind: schema.Unique, Columns: rel.columnNames(row.attnums)}
+	default:
+		added, err := ddl.ParseOp[change.AddConstraint](dialect.Syntax, "ALTER TABLE t ADD "+*row.definition)
+		if err != nil {
+			r.addGap(rel.table, "constraint "+row.name, err)
+			return
+		}
+		constraint = added.Constraint
+	}
+
+	constraint.Name = row.name
+	constraint.Deferrable = row.deferrable
+	constraint.NotValidated = !row.validated
+	rel.table.Constraints = append(rel.table.Constraints, constraint)
+}
+
+// indexRow is a row of indexes.sql.
+type indexRow struct {
+	table uint32
+	name  string
+	// attnums has keyCount columns of the key, and then those of INCLUDE.
+	attnums           string
+	keyCount          int
+	unique            bool
+	valid             bool
+	isReplicaIdentity bool
+	ownedByConstraint bool
+	// definition is "" for a B-tree on plain columns of all rows.
+	definition *string
 }
 
 func (r *reader) queueIndexes(batch *pgx.Batch, tables []uint32) {
-	var oid uint32
-	var name, attnums string
-	var keys int
-	var unique, valid, identity, owned bool
-	var definition *string
-	r.each(batch, "indexes", []any{tables}, []any{&oid, &name, &attnums, &keys, &unique, &valid, &identity, &owned, &definition}, func() error {
-		t := r.tables[oid]
-		if identity {
-			t.ReplicaIdentity.Index = name
-		}
-		columns := t.names(attnums)
-		x := schema.Index{Parts: catalog.Parts(columns[:min(keys, len(columns))], nil)}
-		switch {
-		case definition == nil:
+	var row indexRow
+	targets := []any{
+		&row.table, &row.name, &row.attnums, &row.keyCount, &row.unique,
+		&row.valid, &row.isReplicaIdentity, &row.ownedByConstraint, &row.definition,
+	}
+	visit := func() error {
+		if row.definition == nil {
 			return live.ErrChanged
-		case owned:
-			return nil
-		case *definition != "":
-			added, err := ddl.ParseOp[change.AddIndex](dialect.Syntax, *definition)
-			if r.gap(t.Table, "index "+name, err); err != nil {
-				return nil //nolint:nilerr // it is a gap, and the other tables are still read
-			}
-			x = added.Index
 		}
-		x.Name, x.Unique, x.Unusable = name, unique, !valid && t.Partitioning == nil
-		at, _ := slices.BinarySearchFunc(t.Indexes, name, func(x schema.Index, name string) int { return cmp.Compare(x.Name, name) })
-		t.Indexes = slices.Insert(t.Indexes, at, x)
+
+		rel := r.relations[row.table]
+		if row.isReplicaIdentity {
+			rel.table.ReplicaIdentity.Index = row.name
+		}
+		if !row.ownedByConstraint {
+			r.addIndex(rel, &row)
+		}
 		return nil
-	})
+	}
+	r.queue(batch, "indexes", targets, visit, tables)
 }
 
-// The bits of pg_trigger.tgtype.
-const (
-	firesBefore = 1 << 1
-	onInsert    = 1 << 2
-	onDelete    = 1 << 3
-	onUpdate    = 1 << 4
-)
+// addIndex keeps a table's indexes in order of name.
+func (r *reader) addIndex(rel *relation, row *indexRow) {
+	table := rel.table
 
-func (r *reader) queueTriggers(batch *pgx.Batch, tables []uint32) {
-	var oid uint32
-	var name, enabled string
-	var bits int
-	r.each(batch, "triggers", []any{tables}, []any{&oid, &name, &bits, &enabled}, func() error {
-		g := schema.Trigger{Name: name, Timing: "after",
-			Fires: map[string]schema.Firing{"D": schema.FiresNever, "A": schema.FiresAlways, "R": schema.FiresOnApply}[enabled]}
-		if bits&firesBefore != 0 {
-			g.Timing = "before"
+	var index schema.Index
+	if *row.definition == "" {
+		columns := rel.columnNames(row.attnums)
+		index.Parts = catalog.Parts(columns[:min(row.keyCount, len(columns))], nil)
+	} else {
+		added, err := ddl.ParseOp[change.AddIndex](dialect.Syntax, *row.definition)
+		if err != nil {
+			r.addGap(table, "index "+row.name, err)
+			return
 		}
-		for i, bit := range []int{onDelete, onInsert, onUpdate} {
-			if bits&bit != 0 {
-				g.Events = append(g.Events, []string{"delete", "insert", "update"}[i])
-			}
-		}
-		if len(g.Events) > 0 {
-			r.tables[oid].Triggers = append(r.tables[oid].Triggers, g)
-		}
-		return nil
+		index = added.Index
+	}
+
+	index.Name = row.name
+	index.Unique = row.unique
+	// A partitioned table's index is invalid merely until each partition's has been attached.
+	index.Unusable = !row.valid && table.Partitioning == nil
+
+	at, _ := slices.BinarySearchFunc(table.Indexes, index.Name, func(other schema.Index, name string) int {
+		return cmp.Compare(other.Name, name)
 	})
+	table.Indexes = slices.Insert(table.Indexes, at, index)
 }

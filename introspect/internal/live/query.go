@@ -1,0 +1,82 @@
+package live
+
+import (
+	"database/sql"
+	"io/fs"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Text returns the query in sql/NAME.sql, without its semicolon.
+func Text(queries fs.FS, name string) string {
+	text, err := fs.ReadFile(queries, "sql/"+name+".sql")
+	if err != nil {
+		panic(err) // the files are compiled in
+	}
+	return strings.TrimSuffix(strings.TrimSpace(string(text)), ";")
+}
+
+// Value is a catalog value as text. NULL is "", which is also how Oracle sees it.
+type Value string
+
+// Scan implements sql.Scanner.
+func (v *Value) Scan(from any) error {
+	var text sql.NullString
+	err := text.Scan(from)
+	*v = Value(text.String)
+	return err
+}
+
+// Int returns the value as a number, or 0.
+func (v Value) Int() int {
+	n, _ := strconv.Atoi(string(v)) // NULL is 0
+	return n
+}
+
+// Strings takes what QueryContext returns, and reads every value as text. NULL is "".
+func Strings(rows *sql.Rows, err error) ([][]string, error) {
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+
+	names, err := rows.Columns()
+	if err != nil {
+		return nil, err
+	}
+	values := make([]Value, len(names))
+	targets := make([]any, len(names))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+
+	var all [][]string
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return nil, err
+		}
+		row := make([]string, len(values))
+		for i, value := range values {
+			row[i] = string(value)
+		}
+		all = append(all, row)
+	}
+	return all, rows.Err()
+}
+
+// FirstColumn returns the first value of each row.
+func FirstColumn(rows [][]string) []string {
+	values := make([]string, len(rows))
+	for i, row := range rows {
+		values[i] = row[0]
+	}
+	return values
+}
+
+var quotedValue = regexp.MustCompile(`(?s)(: |value:? )["'].*["']`)
+
+// Redacted words the error of a query on a table's rows without the value that it may quote.
+func Redacted(err error) string {
+	return quotedValue.ReplaceAllString(err.Error(), "$1...")
+}

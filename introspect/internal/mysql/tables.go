@@ -1,0 +1,136 @@
+package mysql
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
+	"github.com/driftcheck/driftcheck/introspect/internal/live"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// databaseReader adds the tables of one database to a catalog.
+type databaseReader struct {
+	// These are shared by all the databases of a read.
+	server  *server
+	request live.Request
+	version serverVersion
+	login   grants
+	catalog *schema.Catalog
+	pool    live.Pool
+	types   *live.Types
+
+	database string
+	// These are filled by listTables.
+	tables            map[string]*schema.Table
+	createTimes       map[*schema.Table]string
+	markedPartitioned int
+}
+
+func (r *databaseReader) read(ctx context.Context) error {
+	if err := r.listTables(ctx); err != nil {
+		return err
+	}
+	if len(r.tables) == 0 {
+		return nil
+	}
+
+	steps := []func(context.Context) error{
+		r.readColumns,
+		r.readIndexes,
+		r.readForeignKeys,
+		r.readChecks,
+		r.readTriggers,
+		r.readPartitions,
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+
+	for _, table := range r.tables {
+		dialect.SettleTable(table)
+	}
+	return r.checkUnchanged(ctx)
+}
+
+// The values of tables.sql.
+const (
+	tableEngine = iota + 1
+	tableCollation
+	tableOptions
+	tableComment
+	tableCreateTime
+)
+
+func (r *databaseReader) listTables(ctx context.Context) error {
+	r.tables = map[string]*schema.Table{}
+	r.createTimes = map[*schema.Table]string{}
+
+	return r.eachRow(ctx, "tables", func(values row) {
+		table := &schema.Table{
+			Schema:    r.database,
+			Name:      values.text(tableName),
+			Storage:   r.pool.Get(values[tableEngine]),
+			Collation: r.pool.Get(values[tableCollation]),
+			Comment:   values.text(tableComment),
+		}
+		r.catalog.Tables = append(r.catalog.Tables, table)
+		r.tables[table.Name] = table
+		r.createTimes[table] = r.pool.Get(values[tableCreateTime])
+		if strings.Contains(values.text(tableOptions), "partitioned") {
+			r.markedPartitioned++
+		}
+	})
+}
+
+// The value of recheck.sql.
+const recheckCreateTime = 1
+
+// checkUnchanged looks for signs of DDL between the queries. A table that is dropped before
+// its keys are read would otherwise look keyless. An ALTER gives a table a new time of creation.
+func (r *databaseReader) checkUnchanged(ctx context.Context) error {
+	unconfirmed := r.createTimes
+	err := r.eachTableRow(ctx, "recheck", func(table *schema.Table, values row) {
+		if values.is(recheckCreateTime, unconfirmed[table]) && isWhole(table) {
+			delete(unconfirmed, table)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return r.request.Changed(r.catalog, unconfirmed)
+}
+
+// isWhole reports whether a table has columns, and among them those of its primary key.
+func isWhole(table *schema.Table) bool {
+	if len(table.Columns) == 0 {
+		return false
+	}
+	key := table.PrimaryKey()
+	isMissing := func(column string) bool { return table.Column(column) == nil }
+	return key == nil || !slices.ContainsFunc(key.Columns, isMissing)
+}
+
+// The values of triggers.sql.
+const (
+	triggerName = iota + 1
+	triggerTiming
+	triggerEvents
+)
+
+func (r *databaseReader) readTriggers(ctx context.Context) error {
+	return r.eachTableRow(ctx, "triggers", func(table *schema.Table, values row) {
+		table.Triggers = append(table.Triggers, schema.Trigger{
+			Name:   values.text(triggerName),
+			Timing: strings.ToLower(values.text(triggerTiming)),
+			Events: strings.Split(strings.ToLower(values.text(triggerEvents)), ","),
+		})
+	})
+}
+
+func (r *databaseReader) addGap(table *schema.Table, object string, err error) {
+	r.catalog.Gaps = append(r.catalog.Gaps, live.Unreadable(table, object, err))
+}

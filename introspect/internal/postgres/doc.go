@@ -1,0 +1,11 @@
+// Package postgres reads a live PostgreSQL catalog.
+//
+// A read is one REPEATABLE READ transaction, in which four batches of queries go to the server,
+// each in one round trip: the server and its schemas, the tables, the details of those tables,
+// and the names of the types that their columns use. Each queue method adds a query to a batch,
+// with the function that takes its rows. Those functions run in the order of the queue.
+//
+// The functions that print definitions, such as pg_get_expr, look at the catalog as it is now and
+// not at the snapshot. For an object that has been dropped meanwhile they give NULL or fail,
+// and either is reported as live.ErrChanged.
+package postgres

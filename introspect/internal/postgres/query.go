@@ -1,0 +1,50 @@
+package postgres
+
+import (
+	"context"
+	"embed"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/driftcheck/driftcheck/introspect/internal/live"
+)
+
+//go:embed sql
+var queries embed.FS
+
+// beginProbe makes a query on a table with row security fail, rather than count too few rows.
+const beginProbe = "BEGIN READ ONLY; SET LOCAL row_security = off"
+
+// Query implements live.Querier.
+func (s *server) Query(ctx context.Context, query string) ([][]string, error) {
+	var all [][]string
+	collect := func(tx pgx.Tx) error {
+		rows, err := tx.Query(ctx, query)
+		if err != nil {
+			return err
+		}
+		all, err = pgx.CollectRows(rows, textValues)
+		return err
+	}
+
+	// The transaction is rolled back even after the context has ended.
+	err := pgx.BeginTxFunc(context.WithoutCancel(ctx), s.conn, pgx.TxOptions{BeginQuery: beginProbe}, collect)
+	return all, err
+}
+
+func textValues(row pgx.CollectableRow) ([]string, error) {
+	var values []string
+	for _, raw := range row.RawValues() {
+		values = append(values, string(raw))
+	}
+	return values, nil
+}
+
+// queue adds a query of the folder sql to a batch. Each row is scanned into the targets, and then visited.
+func (r *reader) queue(batch *pgx.Batch, query string, targets []any, visit func() error, args ...any) {
+	batch.Queue(live.Text(queries, query), args...).Query(func(rows pgx.Rows) error {
+		r.request.Progress(query)
+		_, err := pgx.ForEachRow(rows, targets, visit)
+		return err
+	})
+}

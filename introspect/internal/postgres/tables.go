@@ -1,0 +1,119 @@
+package postgres
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/driftcheck/driftcheck/internal/program/slab"
+	"github.com/driftcheck/driftcheck/introspect/internal/live"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// relation is a table that is being read. Its slices run parallel to the table's columns.
+type relation struct {
+	table *schema.Table
+	// attnums are the server's numbers for the columns. A dropped column leaves a hole in them.
+	attnums []int16
+	// typeIndexes point into reader.columnTypes.
+	typeIndexes []int32
+}
+
+// column returns nil for a number that no column has.
+func (rel *relation) column(number int16) *schema.Column {
+	if at, found := slices.BinarySearch(rel.attnums, number); found {
+		return &rel.table.Columns[at]
+	}
+	return nil
+}
+
+// columnNames takes numbers with spaces between them.
+func (rel *relation) columnNames(attnums string) []string {
+	var names []string
+	for field := range strings.FieldsSeq(attnums) {
+		if column := rel.column(int16(live.Value(field).Int())); column != nil {
+			names = append(names, column.Name)
+		}
+	}
+	return names
+}
+
+// replicaIdentities are the values of pg_class.relreplident, but for the default.
+var replicaIdentities = map[string]string{"f": "full", "n": "nothing", "i": "index"}
+
+func (r *reader) queueTables(batch *pgx.Batch) {
+	var (
+		oid                    uint32
+		owner, name, replident string
+		unlogged               bool
+		columnCount            int
+		partitionKey           *string
+		storage                slab.Of[schema.Column]
+	)
+	visit := func() error {
+		if partitionKey == nil {
+			return live.ErrChanged
+		}
+
+		table := &schema.Table{Schema: owner, Name: name, Unlogged: unlogged, Columns: storage.Make(columnCount)}
+		table.ReplicaIdentity.Kind = replicaIdentities[replident]
+		table.Partitioning = r.parsePartitioning(table, oid, *partitionKey)
+
+		r.catalog.Tables = append(r.catalog.Tables, table)
+		r.relations[oid] = &relation{
+			table:       table,
+			attnums:     make([]int16, 0, columnCount),
+			typeIndexes: make([]int32, 0, columnCount),
+		}
+		return nil
+	}
+	targets := []any{&oid, &owner, &name, &unlogged, &replident, &columnCount, &partitionKey}
+	r.queue(batch, "tables", targets, visit, r.catalog.Schemas, r.request.Likes())
+}
+
+// The bits of pg_trigger.tgtype.
+const (
+	firesBefore = 1 << 1
+	onInsert    = 1 << 2
+	onDelete    = 1 << 3
+	onUpdate    = 1 << 4
+)
+
+// triggerFirings are the values of pg_trigger.tgenabled, but for the default.
+var triggerFirings = map[string]schema.Firing{"D": schema.FiresNever, "A": schema.FiresAlways, "R": schema.FiresOnApply}
+
+func (r *reader) queueTriggers(batch *pgx.Batch, tables []uint32) {
+	var (
+		oid           uint32
+		name, enabled string
+		typeBits      int
+	)
+	visit := func() error {
+		// One that fires only on TRUNCATE has no bearing on rows.
+		if trigger := newTrigger(name, typeBits, enabled); len(trigger.Events) > 0 {
+			table := r.relations[oid].table
+			table.Triggers = append(table.Triggers, trigger)
+		}
+		return nil
+	}
+	r.queue(batch, "triggers", []any{&oid, &name, &typeBits, &enabled}, visit, tables)
+}
+
+func newTrigger(name string, typeBits int, enabled string) schema.Trigger {
+	trigger := schema.Trigger{Name: name, Timing: "after", Fires: triggerFirings[enabled]}
+	if typeBits&firesBefore != 0 {
+		trigger.Timing = "before"
+	}
+
+	if typeBits&onDelete != 0 {
+		trigger.Events = append(trigger.Events, "delete")
+	}
+	if typeBits&onInsert != 0 {
+		trigger.Events = append(trigger.Events, "insert")
+	}
+	if typeBits&onUpdate != 0 {
+		trigger.Events = append(trigger.Events, "update")
+	}
+	return trigger
+}

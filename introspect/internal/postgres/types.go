@@ -1,0 +1,91 @@
+package postgres
+
+import (
+	"github.com/jackc/pgx/v5"
+
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	dialect "github.com/driftcheck/driftcheck/internal/dialect/postgres"
+	"github.com/driftcheck/driftcheck/introspect/internal/live"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// columnType is a type as pg_attribute has it. Naming each once is far cheaper than calling format_type for every column.
+type columnType struct {
+	oid, modifier, collation int64
+}
+
+// typeName is a row of type_names.sql.
+type typeName struct {
+	Type, Collation string
+}
+
+// droppedType is what format_type gives for a type that no longer exists.
+const droppedType = "???"
+
+func (r *reader) queueTypeNames(batch *pgx.Batch) {
+	var oids, modifiers, collations []int64
+	for _, declared := range r.columnTypes {
+		oids = append(oids, declared.oid)
+		modifiers = append(modifiers, declared.modifier)
+		collations = append(collations, declared.collation)
+	}
+	batch.Queue(live.Text(queries, "type_names"), oids, modifiers, collations).Query(r.readTypeNames)
+}
+
+func (r *reader) readTypeNames(rows pgx.Rows) error {
+	names, err := pgx.CollectRows(rows, pgx.RowToStructByPos[typeName])
+	if err != nil {
+		return err
+	}
+	for i, name := range names {
+		if name.Type == droppedType {
+			return live.ErrChanged
+		}
+		names[i].Type = r.canonicalType(name.Type)
+	}
+
+	for _, rel := range r.relations {
+		for i, typeIndex := range rel.typeIndexes {
+			column := &rel.table.Columns[i]
+			column.Type = names[typeIndex].Type
+			column.Collation = names[typeIndex].Collation
+		}
+	}
+	return nil
+}
+
+// canonicalType makes no gap of a type that the grammar lacks. The server knows every type that it prints, so it is opaque.
+func (r *reader) canonicalType(printed string) string {
+	canonical, _ := r.types.Spell(printed)
+	return canonical
+}
+
+// queueUserTypes reads enums and domains.
+func (r *reader) queueUserTypes(batch *pgx.Batch) {
+	var (
+		userType           schema.UserType
+		checkNames, checks []string
+	)
+	visit := func() error {
+		if isDomain := userType.Base != ""; isDomain {
+			userType.Base = r.canonicalType(userType.Base)
+			userType.Labels = nil
+		}
+		for i, check := range checks {
+			userType.Checks = append(userType.Checks, schema.Constraint{
+				Name:       checkNames[i],
+				Kind:       schema.Check,
+				Expression: ddl.Unwrapped(dialect.Syntax, check),
+			})
+		}
+
+		r.catalog.Types = append(r.catalog.Types, userType)
+		userType = schema.UserType{}
+		return nil
+	}
+	targets := []any{
+		&userType.Schema, &userType.Name, &userType.Labels,
+		&userType.Base, &userType.NotNull, &userType.Default, &checkNames, &checks,
+	}
+	r.queue(batch, "types", targets, visit)
+}
