@@ -12,45 +12,82 @@ import (
 	"path/filepath"
 )
 
+const (
+	// newFileMode is narrowed by the umask, as for any new file.
+	newFileMode = 0o666
+	// randomLetters keep two writers of one file apart.
+	randomLetters = 8
+)
+
 // Write replaces the file with what write produces. On any failure, or a kill,
 // the old content stays.
 func Write(path string, write func(io.Writer) error) error {
-	if err := replace(path, write); err != nil {
-		// The temporary file's name would only confuse.
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	err := replace(path, write)
+	if err == nil {
+		return nil
 	}
-	return nil
+
+	// The temporary file's name would only confuse.
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
 func replace(path string, write func(io.Writer) error) error {
-	old, statErr := os.Stat(path)
-	if statErr == nil && !old.Mode().IsRegular() {
-		// A device or a pipe, such as /dev/stdout, must not be renamed over.
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
-		if err != nil {
-			return err
-		}
-		return errors.Join(fill(file, write), file.Close())
+	old, err := os.Stat(path)
+	exists := err == nil
+	if exists && !old.Mode().IsRegular() {
+		return writeInPlace(path, write)
 	}
+
+	// A symbolic link stays, and the file behind it is replaced.
 	if linked, err := filepath.EvalSymlinks(path); err == nil {
 		path = linked
 	}
-	temporary := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8]+".tmp")
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+
+	temporary, err := createBeside(path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temporary)
-	if statErr == nil {
-		err = file.Chmod(old.Mode().Perm())
+	defer os.Remove(temporary.Name())
+	defer temporary.Close()
+
+	if exists {
+		if err := temporary.Chmod(old.Mode().Perm()); err != nil {
+			return err
+		}
 	}
-	if err := errors.Join(err, fill(file, write), file.Sync(), file.Close()); err != nil {
+	if err := fill(temporary, write); err != nil {
 		return err
 	}
-	return os.Rename(temporary, path)
+	if err := temporary.Sync(); err != nil {
+		return err
+	}
+	if err := temporary.Close(); err != nil {
+		return err
+	}
+	return os.Rename(temporary.Name(), path)
+}
+
+// writeInPlace is for a device or a pipe, such as /dev/stdout, which must not be renamed over.
+func writeInPlace(path string, write func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	if err := fill(file, write); err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// createBeside makes a hidden file in the same folder, since a rename cannot cross file systems.
+func createBeside(path string) (*os.File, error) {
+	name := fmt.Sprintf(".%s.%s.tmp", filepath.Base(path), rand.Text()[:randomLetters])
+	return os.OpenFile(filepath.Join(filepath.Dir(path), name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, newFileMode)
 }
 
 func fill(file *os.File, write func(io.Writer) error) error {

@@ -10,4 +10,16 @@ import (
 type Disk struct{}
 
 // Open implements fs.FS.
-func (Disk) Open(name string) (fs.File, error) { return os.Open(name) }
+func (Disk) Open(name string) (fs.File, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return file, nil
+}
+
+// Stat implements fs.StatFS. It does not open the file, which for a named pipe would use up its writer.
+func (Disk) Stat(name string) (fs.FileInfo, error) { return os.Stat(name) }
+
+// ReadDir implements fs.ReadDirFS.
+func (Disk) ReadDir(name string) ([]fs.DirEntry, error) { return os.ReadDir(name) }

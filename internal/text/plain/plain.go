@@ -2,27 +2,39 @@
 package plain
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 )
 
-func acts(r rune) bool {
-	if r < 0x7F {
+const (
+	lineSeparator      = '\u2028'
+	paragraphSeparator = '\u2029'
+)
+
+// needsEscape knows the characters that end a line, move the cursor or reorder text, or that XML forbids.
+func needsEscape(r rune) bool {
+	if r < unicode.MaxASCII {
 		return r < ' '
 	}
-	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == '\ufffe' || r == '\uffff'
+	switch r {
+	case lineSeparator, paragraphSeparator, '\ufffe', '\uffff':
+		return true
+	}
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
 // Line shows control characters as escapes, so that the text stays on one line.
 func Line(text string) string {
-	if text = strings.ToValidUTF8(text, "\ufffd"); !strings.ContainsFunc(text, acts) {
+	text = strings.ToValidUTF8(text, string(unicode.ReplacementChar))
+	if !strings.ContainsFunc(text, needsEscape) {
 		return text
 	}
+
 	var shown strings.Builder
 	for _, r := range text {
-		if acts(r) {
-			shown.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		if needsEscape(r) {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {
 			shown.WriteRune(r)
 		}
@@ -33,8 +45,8 @@ func Line(text string) string {
 // Lines is Line for a text that keeps its line ends.
 func Lines(text string) string {
 	lines := strings.Split(text, "\n")
-	for i := range lines {
-		lines[i] = Line(lines[i])
+	for i, line := range lines {
+		lines[i] = Line(line)
 	}
 	return strings.Join(lines, "\n")
 }

@@ -10,14 +10,18 @@ import (
 const mask = "***"
 
 var (
-	inURL     = regexp.MustCompile(`(://[^:/@\s]*:)\S*@`)
+	// inURL runs to the last @, since a password that was not escaped may have one.
+	inURL = regexp.MustCompile(`(://[^:/@\s]*:)\S*@`)
+	// inSetting is a URL's parameter, or a word of a connection string.
 	inSetting = regexp.MustCompile(`(?i)\b((?:\w*password|pwd|token|secret|credential)\s*=\s*)[^&;\s]+`)
-	// inConnect is Oracle's user/password@service, and user:password@host without a scheme.
-	inConnect = regexp.MustCompile(`^[^/:@\s]+[/:][^@\s]*@|:thin:`)
+	// inConnectString is Oracle's user/password@service, its JDBC URL, and user:password@host without a scheme.
+	inConnectString = regexp.MustCompile(`^[^/:@\s]+[/:][^@\s]*@|:thin:`)
 )
 
 // MayHold reports whether a text looks like a connection string with a password.
-func MayHold(text string) bool { return inConnect.MatchString(text) || inSetting.MatchString(text) }
+func MayHold(text string) bool {
+	return inConnectString.MatchString(text) || inSetting.MatchString(text)
+}
 
 // Hide masks the known secrets in a text, and whatever stands where a password would.
 func Hide(text string, known ...string) string {
@@ -29,7 +33,9 @@ func Hide(text string, known ...string) string {
 			text = strings.ReplaceAll(text, form, mask)
 		}
 	}
-	return inSetting.ReplaceAllString(HideInURLs(text), "${1}"+mask)
+
+	text = HideInURLs(text)
+	return inSetting.ReplaceAllString(text, "${1}"+mask)
 }
 
 // HideInURLs masks only the passwords of URLs, for a text that must otherwise stay exact.

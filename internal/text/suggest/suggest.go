@@ -10,28 +10,46 @@ import (
 
 // Hint returns "; did you mean X?" for the nearest known name, or "" if none is near.
 func Hint(typed string, known []string) string {
-	best, bestDistance := "", min(len(typed)/2, 2+len(typed)/10)+1
+	nearest := ""
+	limit := mostEdits(typed)
 	lower := strings.ToLower(typed)
 	for _, name := range known {
-		if gap := len(name) - len(typed); gap >= bestDistance || -gap >= bestDistance {
+		// The lengths alone rule out most of a long list, at no cost.
+		if max(len(name)-len(typed), len(typed)-len(name)) > limit {
 			continue
 		}
-		if distance := slips(lower, strings.ToLower(name)); distance < bestDistance {
-			best, bestDistance = name, distance
+		if edits := distance(lower, strings.ToLower(name)); edits <= limit {
+			nearest = name
+			limit = edits - 1 // a later name has to be nearer
 		}
 	}
-	if best == "" {
+
+	if nearest == "" {
 		return ""
 	}
-	return fmt.Sprintf("; did you mean %s?", best)
+	return fmt.Sprintf("; did you mean %s?", nearest)
 }
 
-// slips counts the edits between two names. Two neighbours that changed places are one.
-func slips(a, b string) int {
-	for i := 0; len(a) == len(b) && i+1 < len(a); i++ {
-		if a[i] != b[i] && a[i] == b[i+1] && a[i+1] == b[i] && a[:i] == b[:i] && a[i+2:] == b[i+2:] {
-			return 1
-		}
+// mostEdits allows two slips and one more for each ten letters, but never more than half of the name.
+func mostEdits(typed string) int { return min(2+len(typed)/10, len(typed)/2) }
+
+// distance counts the edits between two names. Two neighbours that changed places are one.
+func distance(a, b string) int {
+	if isTransposition(a, b) {
+		return 1
 	}
 	return levenshtein.ComputeDistance(a, b)
+}
+
+func isTransposition(a, b string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	for i := range len(a) - 1 {
+		if a[i] != b[i] {
+			swapped := a[i] == b[i+1] && a[i+1] == b[i]
+			return swapped && a[i+2:] == b[i+2:]
+		}
+	}
+	return false
 }

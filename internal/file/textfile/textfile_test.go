@@ -1,0 +1,93 @@
+package textfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"testing/iotest"
+)
+
+func TestRead(t *testing.T) {
+	const dump = "-- MySQL dump\nSET NAMES utf8mb4;\nINSERT INTO t VALUES ('\xe9\xff');"
+	padding := strings.Repeat("-", 2*windowSize)
+
+	tests := []struct{ name, saved, want string }{
+		{"empty", "", ""},
+		{"line ends", "a\r\nb\rc\n", "a\nb\nc\n"},
+		{"a no-break space stays", "'10\u00a0kg'", "'10\u00a0kg'"},
+		{"UTF-8 mark", "\xef\xbb\xbf订单", "订单"},
+		{"mangled mark", "???CREATE", "CREATE"},
+		{"UTF-8 with a stray byte", "订单明细表\xff;", "订单明细表\xff;"},
+		{"UTF-8 that is cut off", "订\xe5\x8d", "订\xe5\x8d"},
+		{"UTF-16 little", "\xff\xfea\x00\xa2\x8b", "a订"},
+		{"UTF-16 big", "\xfe\xff\x00a\x8b\xa2", "a订"},
+		{"UTF-16 little, no mark", "a\x00b\x00", "ab"},
+		{"UTF-16 big, no mark", "\x00a\x00b", "ab"},
+		{"UTF-32 little", "\xff\xfe\x00\x00a\x00\x00\x00", "a"},
+		{"UTF-32 big", "\x00\x00\xfe\xff\x00\x00\x00a", "a"},
+		{"GBK", "TABLE \xb6\xa9\xb5\xa5;", "TABLE 订单;"},
+		{"GBK far into the file", padding + "\xb6\xa9\xb5\xa5;", padding + "订单;"},
+		{"Windows-1252", "Gr\xf6\xdfe;", "Größe;"},
+		{"Windows-1252 as the last byte", "caf\xe9", "café"},
+		{"BLOBs in a UTF-8 dump", dump, dump},
+	}
+	for _, test := range tests {
+		got, err := Read(fstest.MapFS{"f": {Data: []byte(test.saved)}}, "f")
+		if err != nil || got != test.want {
+			t.Errorf("%s: got %.40q, %v; want %.40q", test.name, got, err, test.want)
+		}
+	}
+}
+
+func TestTheSizeOfReadsMakesNoDifference(t *testing.T) {
+	saved := iotest.OneByteReader(strings.NewReader("Gr\xf6\xdfe;"))
+	if err := iotest.TestReader(NewReader(saved), []byte("Größe;")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestReadInput(t *testing.T) {
+	if got, err := ReadInput(nil, strings.NewReader("a\r\n"), "-"); err != nil || got != "a\n" {
+		t.Errorf("standard input gives %q, %v", got, err)
+	}
+	if _, err := ReadInput(nil, nil, "f"); err == nil {
+		t.Error("a file is read from nowhere")
+	}
+	if _, err := ReadInput(nil, iotest.ErrReader(io.ErrClosedPipe), "-"); !errors.Is(err, io.ErrClosedPipe) {
+		t.Errorf("a failed read gives %v", err)
+	}
+
+	_, err := ReadInput(nil, strings.NewReader("é"+strings.Repeat("a", maxSize)), "-")
+	if err == nil || err.Error() != "stdin is larger than the limit of 64 MiB" {
+		t.Errorf("too much input gives %v", err)
+	}
+}
+
+func TestDiskTakesPathsAsUsersTypeThem(t *testing.T) {
+	folder := t.TempDir()
+	below := filepath.Join(folder, "below")
+	if err := errors.Join(os.Mkdir(below, 0o777), os.WriteFile(filepath.Join(folder, "f"), []byte("text"), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(below)
+
+	for _, path := range []string{"../f", filepath.Join(folder, "f")} {
+		if got, err := Read(Disk{}, path); err != nil || got != "text" {
+			t.Errorf("%s gives %q, %v", path, got, err)
+		}
+	}
+	if info, err := fs.Stat(Disk{}, ".."); err != nil || !info.IsDir() {
+		t.Errorf("Stat gives %v, %v", info, err)
+	}
+	if entries, err := fs.ReadDir(Disk{}, ".."); err != nil || len(entries) != 2 {
+		t.Errorf("ReadDir gives %v, %v", entries, err)
+	}
+	if _, err := Read(Disk{}, "absent"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("an absent file gives %v", err)
+	}
+}
