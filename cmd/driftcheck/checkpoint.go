@@ -10,111 +10,145 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
+	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/job"
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/grid"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
-	"github.com/driftcheck/driftcheck/introspect"
-	"github.com/driftcheck/driftcheck/schema"
+	"github.com/driftcheck/driftcheck/report"
 )
 
 func (a *app) checkpointCommand() *cobra.Command {
-	return group(&cobra.Command{
-		Use:     "checkpoint",
-		Short:   "Say whether a GoldenGate chain is drained, and how to rebuild a process",
-		Long:    "Read the output of GGSCI or Admin Client: INFO ALL, and INFO for a group with DETAIL or SHOWCH.\nA file can hold several commands, and - is standard input.",
+	command := &cobra.Command{
+		Use:   "checkpoint",
+		Short: "Say whether a GoldenGate chain is drained, and how to rebuild a process",
+		Long: `Read the output of GGSCI or Admin Client: INFO ALL, and INFO for a group with DETAIL or SHOWCH.
+A file can hold several commands, and - is standard input.`,
 		Example: "  echo 'INFO *, SHOWCH' | ggsci | driftcheck checkpoint status -",
-	}, a.statusCommand(), a.rebuildCommand())
+	}
+	return group(command, a.statusCommand(), a.rebuildCommand())
+}
+
+func (a *app) transcripts(files []string) diff.Transcripts {
+	return diff.Transcripts{Names: files, Files: textfile.Disk{}, Stdin: a.stdin}
+}
+
+type statusFlags struct {
+	report          report.Options
+	failOn          string
+	maxLag          string
+	checkpointTable string
+	target          string
 }
 
 func (a *app) statusCommand() *cobra.Command {
-	var out outputFlags
-	var failOn, maxLag, table, target string
+	var flags statusFlags
 	command := &cobra.Command{
-		Use:     "status FILE...",
-		Short:   "Draw the chain, and find what is down, lagging or not drained",
-		Example: "  driftcheck checkpoint status source.txt target.txt --max-lag 1m\n  driftcheck checkpoint status source.txt --checkpoint-table ggs.ckpt --target tgt",
-		Args:    arguments("FILE..."),
-		RunE: func(command *cobra.Command, args []string) (err error) {
-			transcripts := diff.Transcripts{Names: args, Files: textfile.Disk{}, Stdin: a.stdin}
-			transcripts.MaxLag, err = parseSpan("max-lag", maxLag)
-			if err := errors.Join(err, out.settle(a), a.loadConfig(), a.spare(args...)); err != nil {
-				return err
-			}
-			if transcripts.Table, err = a.readCheckpointTable(command.Context(), target, table); err != nil {
-				return err
-			}
-			r, err := diff.CheckpointStatus(transcripts, diff.Options{Rules: a.config.Rules, FailOn: diff.Severity(cmp.Or(failOn, a.config.FailOn))})
-			if err != nil {
-				return err
-			}
-			return a.deliver(&out, r)
+		Use:   "status FILE...",
+		Short: "Draw the chain, and find what is down, lagging or not drained",
+		Example: `  driftcheck checkpoint status source.txt target.txt --max-lag 1m
+  driftcheck checkpoint status source.txt --checkpoint-table ggs.ckpt --target tgt`,
+		Args: arguments("FILE..."),
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.status(command.Context(), flags, args)
 		},
 	}
-	out.add(command)
-	addFailOn(command, &failOn)
-	command.Flags().StringVar(&maxLag, "max-lag", "", "how far behind a process may be (default 5m)")
-	command.Flags().StringVar(&table, "checkpoint-table", "", "also read this Replicat checkpoint `table`, from --target")
-	command.Flags().StringVar(&target, "target", "", "the live `database` that has the checkpoint table")
+	a.addReportFlags(command, &flags.report)
+	addFailOnFlag(command, &flags.failOn)
+	command.Flags().StringVar(&flags.maxLag, "max-lag", "", "how far behind a process may be (default 5m)")
+	command.Flags().StringVar(&flags.checkpointTable, "checkpoint-table", "",
+		"also read this Replicat checkpoint `table`, from --target")
+	command.Flags().StringVar(&flags.target, "target", "", "the live `database` that has the checkpoint table")
 	command.MarkFlagsRequiredTogether("checkpoint-table", "target")
 	return command
 }
 
-func (a *app) readCheckpointTable(ctx context.Context, location, table string) ([]schema.Checkpoint, error) {
-	if table == "" {
-		return nil, nil
+func (a *app) status(ctx context.Context, flags statusFlags, files []string) error {
+	maxLag, maxLagErr := config.ParseSpan("max-lag", flags.maxLag)
+	formatErr := a.chooseFormat(&flags.report)
+	configErr := a.loadConfig()
+	if err := errors.Join(maxLagErr, formatErr, configErr, a.output.CheckFiles(files...)); err != nil {
+		return err
 	}
-	target, err := a.config.source(location)
+
+	transcripts := a.transcripts(files)
+	transcripts.MaxLag = maxLag
+	if flags.checkpointTable != "" {
+		checkpoints, err := a.runner(job.Flags{}).ReadCheckpoints(ctx, flags.target, flags.checkpointTable)
+		if err != nil {
+			return err
+		}
+		transcripts.Table = checkpoints
+	}
+
+	result, err := diff.CheckpointStatus(transcripts, diff.Options{
+		Rules:  a.config.Settings.Rules,
+		FailOn: diff.Severity(cmp.Or(flags.failOn, a.config.Settings.FailOn)),
+	})
 	if err != nil {
-		return nil, err
+		return err
 	}
-	ctx, cancel := a.reading(ctx)
-	defer cancel()
-	target.AskPassword = a.passwordPrompt()
-	return introspect.ReadCheckpoints(ctx, target, table)
+	return a.writeReport(result, flags.report)
+}
+
+type rebuildFlags struct {
+	group   string
+	threads int
 }
 
 func (a *app) rebuildCommand() *cobra.Command {
-	var name, path string
-	var threads int
+	var flags rebuildFlags
 	command := &cobra.Command{
 		Use:     "rebuild FILE... --group NAME",
 		Short:   "Print the commands that re-create a process at its saved position",
 		Example: "  driftcheck checkpoint rebuild showch.txt --group ESHOP --threads 3",
 		Args:    arguments("FILE..."),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := a.spare(args...); err != nil {
-				return err
-			}
-			steps, err := diff.CheckpointRebuild(diff.Transcripts{Names: args, Files: textfile.Disk{}, Stdin: a.stdin}, name, threads)
-			if err != nil {
-				return err
-			}
-			return a.emit(path, func(w io.Writer) error { return writeObeyFile(bufio.NewWriter(w), steps) })
-		},
+		RunE:    func(_ *cobra.Command, args []string) error { return a.rebuild(flags, args) },
 	}
-	command.Flags().StringVar(&name, "group", "", "the Extract, pump or Replicat to re-create")
-	command.Flags().IntVar(&threads, "threads", 0, "the number of RAC threads that it is to have (default: as now)")
-	command.Flags().StringVarP(&path, "output", "o", "", "write to this `file`, whole or not at all")
-	_ = command.MarkFlagRequired("group") // as in addFolder
+	command.Flags().StringVar(&flags.group, "group", "", "the Extract, pump or Replicat to re-create")
+	command.Flags().IntVar(&flags.threads, "threads", 0, "the number of RAC threads that it is to have (default: as now)")
+	a.addOutputFlag(command)
+	requireFlag(command, "group")
 	return command
 }
 
+func (a *app) rebuild(flags rebuildFlags, files []string) error {
+	if err := a.output.CheckFiles(files...); err != nil {
+		return err
+	}
+	steps, err := diff.CheckpointRebuild(a.transcripts(files), flags.group, flags.threads)
+	if err != nil {
+		return err
+	}
+	return a.write(a.output, func(w io.Writer) error { return writeObeyFile(w, steps) })
+}
+
 // writeObeyFile writes commands as GGSCI takes them, with all else as comments.
-func writeObeyFile(w *bufio.Writer, steps []diff.Step) error {
+func writeObeyFile(w io.Writer, steps []diff.Step) error {
+	out := bufio.NewWriter(w)
 	for _, step := range steps {
-		remark, command := step.Why, step.Run
 		if step.On == "operator" {
-			remark, command = step.Run, ""
+			writeObeyComment(out, step.Run)
+			continue
 		}
-		for _, line := range grid.Wrap(plain.Line(remark), 117) {
-			if line != "" {
-				fmt.Fprintln(w, "--", line)
-			}
-		}
-		if command != "" {
-			fmt.Fprintln(w, plain.Line(command))
+
+		writeObeyComment(out, step.Why)
+		if step.Run != "" {
+			fmt.Fprintln(out, plain.Line(step.Run))
 		}
 	}
-	return w.Flush()
+	return out.Flush()
+}
+
+func writeObeyComment(out *bufio.Writer, text string) {
+	const (
+		lineWidth = 120
+		marker    = "-- "
+	)
+	for _, line := range grid.Wrap(plain.Line(text), lineWidth-len(marker)) {
+		if line != "" {
+			fmt.Fprintln(out, marker+line)
+		}
+	}
 }

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,7 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
+	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/job"
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/text/glob"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
@@ -19,49 +20,71 @@ import (
 )
 
 func (a *app) historyCommand() *cobra.Command {
-	return group(&cobra.Command{
-		Use:     "history",
-		Short:   "Keep a schema's history, and say whether old logs still decode",
-		Long:    "Keep a schema's history in a folder. DIR@TIME or DIR@POSITION is then a source for every other command.",
-		Example: "  driftcheck history record src --dir history\n  driftcheck compare history@2026-03-01T10:00:00Z tgt",
-	}, a.recordCommand(), a.importCommand(), a.logCommand(), a.replayCommand())
+	command := &cobra.Command{
+		Use:   "history",
+		Short: "Keep a schema's history, and say whether old logs still decode",
+		Long:  "Keep a schema's history in a folder. DIR@TIME or DIR@POSITION is then a source for every other command.",
+		Example: `  driftcheck history record src --dir history
+  driftcheck compare history@2026-03-01T10:00:00Z tgt`,
+	}
+	return group(command, a.recordCommand(), a.importCommand(), a.logCommand(), a.replayCommand())
 }
 
-func addFolder(command *cobra.Command, folder *string) {
+func addFolderFlag(command *cobra.Command, folder *string) {
 	command.Flags().StringVar(folder, "dir", "", "the history's `folder`, which is made if need be")
-	_ = command.MarkFlagRequired("dir") // it fails only for a flag that does not exist
+	requireFlag(command, "dir")
+}
+
+type recordFlags struct {
+	job    job.Flags
+	folder string
+	at     string
 }
 
 func (a *app) recordCommand() *cobra.Command {
-	var in inputFlags
-	var folder, at string
+	var flags recordFlags
 	command := &cobra.Command{
-		Use:     "record SRC --dir DIR",
-		Short:   "Store the schema if it has changed",
-		Long:    "Store the schema if it has changed. The exit code is 1 if a table could not be read, or may be hidden.",
-		Example: "  driftcheck history record postgres://dba@prod/shop --dir history\n  driftcheck history record january.sql --dir history --at 2026-01-01",
-		Args:    arguments("SRC"), ValidArgsFunction: a.completeSources,
+		Use:   "record SRC --dir DIR",
+		Short: "Store the schema if it has changed",
+		Long:  "Store the schema if it has changed. The exit code is 1 if a table could not be read, or may be hidden.",
+		Example: `  driftcheck history record postgres://dba@prod/shop --dir history
+  driftcheck history record january.sql --dir history --at 2026-01-01`,
+		Args:              arguments("SRC"),
+		ValidArgsFunction: a.completeSources,
 		RunE: func(command *cobra.Command, args []string) error {
-			moment, err := parseTime("at", at)
-			if err != nil {
-				return err
-			}
-			catalog, covers, err := a.readOne(command.Context(), &in, args[0])
-			if err != nil {
-				return err
-			}
-			changed, err := introspect.Record(command.Context(), folder, catalog, introspect.RecordOptions{At: moment, Covers: covers})
-			if err != nil {
-				return err
-			}
-			a.note("%s", map[bool]string{true: "recorded a change in ", false: "unchanged since the last recording in "}[changed]+folder)
-			return a.reportGaps(catalog.Gaps)
+			return a.record(command.Context(), flags, args[0])
 		},
 	}
-	in.addSource(command, false)
-	addFolder(command, &folder)
-	command.Flags().StringVar(&at, "at", "", "the `time` at which the schema was so (default: when it was read)")
+	addScopeFlags(command, &flags.job, sourceOnly)
+	addCharsetFlags(command, &flags.job, sourceOnly)
+	addFolderFlag(command, &flags.folder)
+	command.Flags().StringVar(&flags.at, "at", "", "the `time` at which the schema was so (default: when it was read)")
 	return command
+}
+
+func (a *app) record(ctx context.Context, flags recordFlags, location string) error {
+	moment, err := config.ParseTime("at", flags.at)
+	if err != nil {
+		return err
+	}
+	if err := a.loadConfig(); err != nil {
+		return err
+	}
+	source, scope, err := a.runner(flags.job).ReadScoped(ctx, location)
+	if err != nil {
+		return err
+	}
+
+	changed, err := introspect.Record(ctx, flags.folder, source, introspect.RecordOptions{At: moment, Covers: scope.Covers})
+	if err != nil {
+		return err
+	}
+	if changed {
+		a.note("recorded a change in %s", flags.folder)
+	} else {
+		a.note("unchanged since the last recording in %s", flags.folder)
+	}
+	return a.noteGaps(source.Gaps)
 }
 
 func (a *app) importCommand() *cobra.Command {
@@ -73,96 +96,129 @@ func (a *app) importCommand() *cobra.Command {
 		Example: "  driftcheck history import schema-history.jsonl --dir history",
 		Args:    arguments("FILE"),
 		RunE: func(command *cobra.Command, args []string) error {
-			added, gaps, err := introspect.ImportHistory(command.Context(), folder, introspect.Source{Location: args[0], Stdin: a.stdin})
+			file := introspect.Source{Location: args[0], Stdin: a.stdin}
+			added, gaps, err := introspect.ImportHistory(command.Context(), folder, file)
 			if err != nil {
 				return err
 			}
 			a.note("new revisions in %s: %d", folder, added)
-			return a.reportGaps(gaps)
+			return a.noteGaps(gaps)
 		},
 	}
-	addFolder(command, &folder)
+	addFolderFlag(command, &folder)
 	return command
 }
 
+type logFlags struct {
+	tables []string
+	report report.Options
+}
+
 func (a *app) logCommand() *cobra.Command {
-	var tables []string
-	var options report.Options
+	var flags logFlags
 	command := &cobra.Command{
 		Use:     "log DIR",
 		Short:   "Show what changed, and when",
 		Example: "  driftcheck history log history --table orders",
 		Args:    arguments("DIR"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			h, err := introspect.LoadHistory(args[0])
-			if err == nil && len(tables) > 0 {
-				err = keepTables(h, tables)
-			}
-			if err != nil {
-				return err
-			}
-			return a.emit("", func(w io.Writer) error { return report.WriteHistory(w, h, options) })
-		},
+		RunE:    func(_ *cobra.Command, args []string) error { return a.log(flags, args[0]) },
 	}
-	command.Flags().StringArrayVar(&tables, "table", nil, "only tables that match this `glob`; repeatable")
-	command.Flags().StringVarP(&options.Format, "format", "f", "table", "table or json")
-	command.Flags().BoolVar(&options.All, "all", false, "list the tables of the first recording too")
-	offer(command, "format", "table", "json")
+	command.Flags().StringArrayVar(&flags.tables, "table", nil, "only tables that match this `glob`; repeatable")
+	command.Flags().StringVarP(&flags.report.Format, "format", "f", "table", "table or json")
+	command.Flags().BoolVar(&flags.report.All, "all", false, "list the tables of the first recording too")
+	completeValues(command, "format", "table", "json")
 	return command
 }
 
-func keepTables(h *schema.History, patterns []string) error {
-	wanted, kept := glob.NewTables(patterns), 0
-	var others []string
-	for i := range h.Revisions {
-		h.Revisions[i].Changes = slices.DeleteFunc(h.Revisions[i].Changes, func(c schema.TableChange) bool {
-			t := cmp.Or(c.After, c.Before)
-			others = append(others, t.Name)
-			return !wanted.Has(t.Schema, t.Name)
-		})
-		h.Revisions[i].Statements = slices.DeleteFunc(h.Revisions[i].Statements, func(text string) bool {
-			return !slices.ContainsFunc(h.Revisions[i].Changes, func(c schema.TableChange) bool { return catalog.Mentions(text, cmp.Or(c.After, c.Before).Name) })
-		})
-		kept += len(h.Revisions[i].Changes)
+func (a *app) log(flags logFlags, folder string) error {
+	history, err := introspect.LoadHistory(folder)
+	if err != nil {
+		return err
 	}
-	if kept == 0 {
-		return fmt.Errorf("%s never had a table %s%s", h.Name, patterns[0], suggest.Hint(patterns[0], others))
+	if len(flags.tables) > 0 {
+		if err := keepTables(history, flags.tables); err != nil {
+			return err
+		}
+	}
+	return a.write(a.output, func(w io.Writer) error { return report.WriteHistory(w, history, flags.report) })
+}
+
+// keepTables takes out of a history the changes to other tables, and the statements that name none of these.
+func keepTables(history *schema.History, patterns []string) error {
+	wanted := glob.NewTables(patterns)
+	var allNames []string
+	found := false
+
+	for i := range history.Revisions {
+		revision := &history.Revisions[i]
+		for _, change := range revision.Changes {
+			allNames = append(allNames, changedTable(change).Name)
+		}
+
+		revision.Changes = slices.DeleteFunc(revision.Changes, func(change schema.TableChange) bool {
+			table := changedTable(change)
+			return !wanted.Has(table.Schema, table.Name)
+		})
+		revision.Statements = slices.DeleteFunc(revision.Statements, func(statement string) bool {
+			return !mentionsAny(statement, revision.Changes)
+		})
+		found = found || len(revision.Changes) > 0
+	}
+
+	if !found {
+		return fmt.Errorf("%s never had a table %s%s", history.Name, patterns[0], suggest.Hint(patterns[0], allNames))
 	}
 	return nil
 }
 
-func (a *app) replayCommand() *cobra.Command {
-	var in inputFlags
-	var out outputFlags
-	var from string
-	command := &cobra.Command{
-		Use:     "replay DIR --from POINT",
-		Short:   "Say whether the log from a given point decodes with today's definitions",
-		Example: "  driftcheck history replay history --from 2026-01-15T00:00:00Z\n  driftcheck history replay history --from binlog.000042:157",
-		Args:    arguments("DIR"),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := errors.Join(out.settle(a), a.loadConfig()); err != nil {
-				return err
-			}
-			j, err := a.newJob(&in, settings{Rules: a.config.Rules, FailOn: a.config.FailOn, Exclude: a.config.Exclude})
-			if err != nil {
-				return err
-			}
-			h, err := introspect.LoadHistory(args[0])
-			if err != nil {
-				return err
-			}
-			r, err := diff.Replay(h, from, j.options)
-			if err != nil {
-				return err
-			}
-			return a.deliver(&out, r)
-		},
+// changedTable is the table after the change, or before it if it was dropped.
+func changedTable(change schema.TableChange) *schema.Table {
+	if change.After == nil {
+		return change.Before
 	}
-	in.addScope(command, false)
-	addFailOn(command, &in.FailOn)
-	out.add(command)
-	command.Flags().StringVar(&from, "from", "", "the `point` to start from: a time, SCN, LSN or binlog position")
-	_ = command.MarkFlagRequired("from") // as in addFolder
+	return change.After
+}
+
+func mentionsAny(statement string, changes []schema.TableChange) bool {
+	return slices.ContainsFunc(changes, func(change schema.TableChange) bool {
+		return catalog.Mentions(statement, changedTable(change).Name)
+	})
+}
+
+type replayFlags struct {
+	job    job.Flags
+	report report.Options
+	from   string
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	var flags replayFlags
+	command := &cobra.Command{
+		Use:   "replay DIR --from POINT",
+		Short: "Say whether the log from a given point decodes with today's definitions",
+		Example: `  driftcheck history replay history --from 2026-01-15T00:00:00Z
+  driftcheck history replay history --from binlog.000042:157`,
+		Args: arguments("DIR"),
+		RunE: func(_ *cobra.Command, args []string) error { return a.replay(flags, args[0]) },
+	}
+	addScopeFlags(command, &flags.job, sourceOnly)
+	addFailOnFlag(command, &flags.job.Settings.FailOn)
+	a.addReportFlags(command, &flags.report)
+	command.Flags().StringVar(&flags.from, "from", "", "the `point` to start from: a time, SCN, LSN or binlog position")
+	requireFlag(command, "from")
 	return command
+}
+
+func (a *app) replay(flags replayFlags, folder string) error {
+	formatErr := a.chooseFormat(&flags.report)
+	configErr := a.loadConfig()
+	if err := errors.Join(formatErr, configErr); err != nil {
+		return err
+	}
+
+	result, err := a.runner(flags.job).Replay(folder, flags.from)
+	if err != nil {
+		return err
+	}
+	return a.writeReport(result, flags.report)
 }

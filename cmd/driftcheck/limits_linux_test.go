@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -59,19 +60,22 @@ func TestPastALimitTheRefusalIsQuick(t *testing.T) {
 		return func() fileSet { return fileSet{name: head + strings.Repeat(piece, times)} }
 	}
 	included := func(name, head string, files fileSet) func() fileSet {
-		return func() fileSet { files[name] = head; return files }
+		files[name] = head
+		return func() fileSet { return files }
 	}
 	aliases := "a0: &a0 [x, x]\n" + numbered(40, "a%[2]d: &a%[2]d [*a%[1]d, *a%[1]d]\n")
-	for _, c := range []struct {
+
+	tests := []struct {
 		name, args, says string
-		files            func() fileSet
+		// files is called only for the test that runs, since some are large.
+		files func() fileSet
 	}{
 		{"literal", "check mysql:x.sql", "limit of 64 MiB", long("x.sql", "CREATE TABLE t (a int) COMMENT '", "x", 70*mebibyte)},
 		{"statement", "check mysql:x.sql", `x.sql:2.*limit of 64 MiB`, long("x.sql", table+"CREATE TABLE t (a int", ",a", 3*mebibyte)},
 		{"brackets", "check postgres:x.sql", `x.sql:2.*limit of 10000`, one("x.sql", table, "CREATE TABLE t (a int CHECK ", nested("(", "a > 0", ")"), ");")},
 		{"types", "compare mysql:t.sql clickhouse:x.sql", `x.sql:1.*(50|200)`, one("x.sql", "CREATE TABLE t (a ", strings.Repeat("Array(", 999), "Int8", strings.Repeat(")", 999), ") ENGINE = Log;")},
 		{"hash partitions", "compare oracle:x.sql postgres:t.sql -f sql", `x.sql:1.*limit`, one("x.sql", "CREATE TABLE shop.t (a int PRIMARY KEY) PARTITION BY HASH (a) PARTITIONS 2000000000;")},
-		{"script depth", "check oracle:0.sql", "limit of 20", included("x", "", chain(".sql", "@%d.sql\n", 30, 1))},
+		{"script depth", "check oracle:0.sql", "limit of 20", included("0.sql", "@1.sql\n", chain(".sql", "@%d.sql\n", 30, 1))},
 		{"obey depth", replicat, "limit of 20", included("r.prm", "REPLICAT r\nOBEY 0.oby\n", chain(".oby", "OBEY %d.oby\n", 30, 1))},
 		{"obey breadth", replicat, "limit of", included("r.prm", "REPLICAT r\nOBEY 0.oby\n", chain(".oby", "OBEY %d.oby\n", 15, 10))},
 		{"macros", replicat, `r.prm:\d+.*expand past the limit`, one("r.prm", "REPLICAT r\nMACRO #m0 BEGIN x END;\n",
@@ -90,23 +94,38 @@ func TestPastALimitTheRefusalIsQuick(t *testing.T) {
 		{"toml depth", "check mysql:t.sql", "driftcheck.toml", one("driftcheck.toml", "exclude = ", nested("[", "", "]"))},
 		{"toml key", "check mysql:t.sql", "driftcheck.toml:1.*limit", one("driftcheck.toml", nested("a.", "a", ""), " = 1")},
 		{"baseline depth", "check mysql:t.sql --baseline b.toml", "b.toml", one("b.toml", "x = ", nested("{a=", "1", "}"))},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			command := program(t, strings.Fields(c.args)...)
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			command := program(t, strings.Fields(test.args)...)
 			writeFile(t, filepath.Join(command.Dir, "t.sql"), table)
-			for name, text := range c.files() {
+			for name, text := range test.files() {
 				writeFile(t, filepath.Join(command.Dir, name), text)
 			}
-			limit := time.AfterFunc(30*time.Second, func() { _ = command.Process.Kill() }) // it may have just ended
-			defer limit.Stop()
-			output, _ := command.CombinedOutput() // its exit code is judged below
-			said := strings.Join(strings.Fields(strings.ReplaceAll(string(output), "│", "")), " ")
-			if code := command.ProcessState.ExitCode(); code < 1 || strings.Contains(said, "goroutine") || !regexp.MustCompile(c.says).MatchString(said) || len(said) > 10_000 {
-				t.Errorf("exit %d, and no short refusal with %q in: %.900s", code, c.says, said)
-			}
-			if peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10; peak > 1024 {
-				t.Errorf("it took %d MiB", peak)
-			}
+			wantQuickRefusal(t, command, regexp.MustCompile(test.says))
 		})
+	}
+}
+
+func wantQuickRefusal(t *testing.T, command *exec.Cmd, says *regexp.Regexp) {
+	const (
+		mostTime      = 30 * time.Second
+		mostMebibytes = 1024
+		mostOutput    = 10_000
+	)
+	limit := time.AfterFunc(mostTime, func() { _ = command.Process.Kill() }) // it may have just ended
+	defer limit.Stop()
+	output, _ := command.CombinedOutput() // its exit code is judged below
+
+	code := command.ProcessState.ExitCode()
+	said := strings.Join(strings.Fields(string(output)), " ")
+	refused := code >= exitFindings && !strings.Contains(said, "goroutine")
+	if !refused || !says.MatchString(said) || len(said) > mostOutput {
+		t.Errorf("exit %d, and no short refusal with %q in: %.900s", code, says, said)
+	}
+
+	peakKibibytes := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
+	if peak := peakKibibytes / 1024; peak > mostMebibytes {
+		t.Errorf("it took %d MiB", peak)
 	}
 }

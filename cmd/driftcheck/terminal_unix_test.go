@@ -22,20 +22,21 @@ import (
 
 // screen is a terminal with the program running in it.
 type screen struct {
-	sync.Mutex
-	keys  *os.File
+	keys *os.File
+
+	mutex sync.Mutex
 	shown bytes.Buffer
 }
 
 func (s *screen) Write(p []byte) (int, error) {
-	s.Lock()
-	defer s.Unlock()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	return s.shown.Write(p)
 }
 
 func (s *screen) has(text string) bool {
-	s.Lock()
-	defer s.Unlock()
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
 	return strings.Contains(s.shown.String(), text)
 }
 
@@ -55,22 +56,30 @@ func onTerminal(t *testing.T, command *exec.Cmd) *screen {
 	return s
 }
 
-func TestInstalledProgramRunsAnywhere(t *testing.T) {
+func TestOnlyATerminalGetsColour(t *testing.T) {
 	piped := program(t, "compare", shopSource, shopTarget)
-	if output, _ := piped.CombinedOutput(); piped.ProcessState.ExitCode() != 1 || !bytes.Contains(output, []byte("FAIL: 4 errors")) || bytes.Contains(output, []byte("\x1b")) {
+	output, _ := piped.CombinedOutput() // its exit code is judged below
+	isPlain := bytes.Contains(output, []byte("FAIL: 4 errors")) && !bytes.Contains(output, []byte("\x1b"))
+	if piped.ProcessState.ExitCode() != exitFindings || !isPlain {
 		t.Errorf("%s", output)
 	}
+
 	onTerminal(t, program(t, "compare", shopSource, shopTarget)).await(t, "\x1b[1;31mFAIL:")
 }
 
 func TestPasswordPrompt(t *testing.T) {
 	db := dbtest.Start(t, schema.MariaDB).Create(t, "CREATE TABLE t (id int PRIMARY KEY)")
-	db.Exec(t, "CREATE USER asked@'127.0.0.1' IDENTIFIED BY 'hunter2'; GRANT SELECT ON "+db.Name+".* TO asked@'127.0.0.1'; DELETE FROM mysql.global_priv WHERE user = ''; FLUSH PRIVILEGES")
+	db.Exec(t, "CREATE USER asked@'127.0.0.1' IDENTIFIED BY 'hunter2'; GRANT SELECT ON "+db.Name+".* TO asked@'127.0.0.1'")
+	// An anonymous user would take the login.
+	db.Exec(t, "DELETE FROM mysql.global_priv WHERE user = ''; FLUSH PRIVILEGES")
+
 	s := onTerminal(t, program(t, "check", db.URLFor("asked")))
 	s.await(t, "Password for")
 	time.Sleep(200 * time.Millisecond) // the echo goes off just after the prompt
 	fmt.Fprint(s.keys, "hunter2\r")
-	if s.await(t, "PASS:"); s.has("hunter2") {
+
+	s.await(t, "PASS:")
+	if s.has("hunter2") {
 		t.Error("the password was shown")
 	}
 }
@@ -80,11 +89,15 @@ func lockedCatalog(t *testing.T) (db dbtest.Database, waiting func() bool) {
 	db = dbtest.Start(t, schema.Postgres).Create(t, "CREATE TABLE t (id int PRIMARY KEY)")
 	holder := db.Client()
 	statements, err := holder.StdinPipe()
-	if err != nil || holder.Start() != nil {
-		t.Fatal("cannot start a client")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := holder.Start(); err != nil {
+		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = errors.Join(statements.Close(), holder.Wait()) })
 	fmt.Fprintln(statements, "BEGIN; LOCK pg_catalog.pg_trigger;")
+
 	sessions := func(condition string) bool {
 		return db.Admin().Exec(t, "SELECT count(*) FROM pg_stat_activity WHERE datname = '"+db.Name+"' AND "+condition) != "0"
 	}
@@ -98,9 +111,12 @@ func TestProgressAndInterrupt(t *testing.T) {
 	s := onTerminal(t, command)
 	s.await(t, "source: ")
 	eventually(t, "the query waits", waiting)
-	fmt.Fprint(s.keys, "\x03")
+
+	const controlC = "\x03"
+	fmt.Fprint(s.keys, controlC)
 	s.await(t, "interrupted")
-	if _ = command.Wait(); command.ProcessState.ExitCode() != exitUnchecked {
+	_ = command.Wait() // its exit code is judged below
+	if command.ProcessState.ExitCode() != exitUnchecked {
 		t.Errorf("exit %d", command.ProcessState.ExitCode())
 	}
 	eventually(t, "the server has cancelled the query", func() bool { return !waiting() })

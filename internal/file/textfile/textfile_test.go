@@ -91,3 +91,17 @@ func TestDiskTakesPathsAsUsersTypeThem(t *testing.T) {
 		t.Errorf("an absent file gives %v", err)
 	}
 }
+
+func TestPlainSpaces(t *testing.T) {
+	// An underscore stands for a no-break space.
+	withSpaces := strings.NewReplacer("_", noBreakSpace).Replace
+	for text, want := range map[string]string{
+		`MAP_s."a_b",_FILTER_(c_=_'d_e');`: `MAP s."a_b", FILTER (c = 'd_e');`,
+		`{"a\"_b":_"it's",_"c":_"it's"}`:   `{"a\"_b": "it's", "c": "it's"}`,
+		"--_it's\nTABLE_t;_--_it's":        "-- it's\nTABLE t; -- it's",
+	} {
+		if got := PlainSpaces(withSpaces(text)); got != withSpaces(want) {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}

@@ -1,0 +1,97 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/file/tomlfile"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
+)
+
+// document is the shape of the file. Settings is embedded here and in pairTable because
+// that is how the decoder is told that its keys stand beside the others.
+type document struct {
+	Settings
+	DB   map[string]database  `toml:"db"`
+	Pair map[string]pairTable `toml:"pair"`
+}
+
+type pairTable struct {
+	Source string `toml:"source"`
+	Target string `toml:"target"`
+	Settings
+}
+
+func decode(path string) (*document, error) {
+	text, err := textfile.Read(textfile.Disk{}, path)
+	if err != nil {
+		return nil, err
+	}
+	var decoded document
+	meta, err := tomlfile.Decode(path, text, &decoded)
+	if err != nil {
+		return nil, err
+	}
+
+	for _, key := range meta.Undecoded() {
+		if !isPipelineSetting(key) {
+			hint := suggest.Hint(key[len(key)-1], knownKeys(reflect.TypeFor[document]()))
+			return nil, fmt.Errorf("%s: unknown key %s%s", path, key, hint)
+		}
+	}
+	return &decoded, nil
+}
+
+// isPipelineSetting knows the keys below set and pair.NAME.set, which the pipeline judges.
+func isPipelineSetting(key toml.Key) bool {
+	if key[0] == "pair" && len(key) > 2 {
+		key = key[2:]
+	}
+	return key[0] == "set"
+}
+
+// knownKeys lists the TOML keys of a type, at every depth.
+func knownKeys(t reflect.Type) []string {
+	if t.Kind() == reflect.Map || t.Kind() == reflect.Slice {
+		return knownKeys(t.Elem())
+	}
+	if t.Kind() != reflect.Struct {
+		return nil
+	}
+
+	var keys []string
+	for field := range t.Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("toml"), ","); key != "" {
+			keys = append(keys, key)
+		}
+		keys = append(keys, knownKeys(field.Type)...)
+	}
+	return keys
+}
+
+// UnmarshalTOML implements toml.Unmarshaler. It takes a dotted key, quoted or not, and a value of any plain type.
+func (s *PipelineSettings) UnmarshalTOML(data any) error {
+	table, isTable := data.(map[string]any)
+	if !isTable {
+		return errors.New("set must be a table")
+	}
+	*s = PipelineSettings{}
+	s.flatten("", table)
+	return nil
+}
+
+// flatten undoes the nesting that TOML gives to a dotted key with no quotes.
+func (s *PipelineSettings) flatten(prefix string, table map[string]any) {
+	for key, value := range table {
+		if inner, isTable := value.(map[string]any); isTable {
+			s.flatten(prefix+key+".", inner)
+		} else {
+			(*s)[prefix+key] = fmt.Sprint(value)
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package config
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/text/secret"
+)
+
+var (
+	variable = regexp.MustCompile(`\$\{\w+\}`)
+	// momentSuffix is the end of DIR@TIME, a moment in a history.
+	momentSuffix = regexp.MustCompile(`@(now|\d{4}-\d\d-\d\d.*)$`)
+	// enginePrefix needs two letters, since one is a Windows drive.
+	enginePrefix = regexp.MustCompile(`^[a-z]{2,}:`)
+)
+
+// SplitEngine splits a location such as oracle:shop.sql after its colon. The prefix is "" if there is none.
+func SplitEngine(location string) (prefix, path string) {
+	prefix = enginePrefix.FindString(location)
+	return prefix, location[len(prefix):]
+}
+
+// resolveLocation expands the variables of the location at a key of the file, and resolves its path.
+func (c *Config) resolveLocation(key, location string) (string, error) {
+	location, err := expand(location)
+	if err != nil {
+		return "", fmt.Errorf("%s: %s %w", c.Path, key, err)
+	}
+	if strings.Contains(location, "://") {
+		return location, nil
+	}
+
+	// With a folder in front, a connection string would no longer be known for one, and its password be shown.
+	isConnectionString := secret.MayHold(location) && !momentSuffix.MatchString(location) && !exists(c.resolve(location))
+	if isConnectionString {
+		return location, nil
+	}
+
+	prefix, path := SplitEngine(location)
+	return prefix + c.resolve(path), nil
+}
+
+// expand replaces each ${NAME}. A value that stands for a URL's user or password is escaped.
+func expand(location string) (string, error) {
+	credentialsEnd := strings.LastIndex(location, "@")
+
+	var expanded strings.Builder
+	copied := 0
+	for _, span := range variable.FindAllStringIndex(location, -1) {
+		start := span[0]
+		end := span[1]
+		name := strings.Trim(location[start:end], "${}")
+		value, isSet := os.LookupEnv(name)
+		if !isSet {
+			return "", fmt.Errorf("needs the environment variable %s, which is not set", name)
+		}
+
+		inCredentials := start < credentialsEnd && strings.Contains(location[:start], "://")
+		if inCredentials {
+			value = strings.ReplaceAll(url.QueryEscape(value), "+", "%20")
+		}
+		expanded.WriteString(location[copied:start])
+		expanded.WriteString(value)
+		copied = end
+	}
+	expanded.WriteString(location[copied:])
+	return expanded.String(), nil
+}

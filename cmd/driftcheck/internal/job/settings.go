@@ -1,0 +1,95 @@
+package job
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
+	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+)
+
+// settings are the flags over the configuration, parsed.
+type settings struct {
+	options diff.Options
+	// maxAge is how old a snapshot may be; 0 is any age.
+	maxAge time.Duration
+	// baseline is the file of accepted findings, or "".
+	baseline string
+}
+
+func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
+	set, err := config.ParsePipelineSettings(r.Flags.Set)
+	if err != nil {
+		return settings{}, err
+	}
+	flags := r.Flags.Settings
+	flags.Set = set
+	layered := flags.Over(configured)
+
+	var mappings []diff.Mapping
+	for _, mapping := range layered.Map {
+		if mapping.Source == "" {
+			return settings{}, fmt.Errorf("%s: a [[map]] has no source", r.Config.Path)
+		}
+		mappings = append(mappings, diff.Mapping(mapping))
+	}
+
+	// These mistakes do not depend on each other, so the user hears of all at once.
+	horizon, horizonErr := config.ParseSpan("horizon", layered.Horizon)
+	maxAge, maxAgeErr := config.ParseSpan("max-age", layered.MaxAge)
+	asOf, asOfErr := config.ParseTime("as-of", r.Flags.AsOf)
+	listed, listsErr := readTableLists(layered.TablesFrom)
+	overListErr := r.Output.CheckFiles(layered.TablesFrom...)
+	overPipelineErr := r.Output.CheckFiles(layered.Pipeline...)
+	if err := errors.Join(horizonErr, maxAgeErr, asOfErr, listsErr, overListErr, overPipelineErr); err != nil {
+		return settings{}, err
+	}
+
+	options := diff.Options{
+		Schemas:  layered.Schemas,
+		Tables:   append(slices.Clip(layered.Tables), listed...), // clipped, since a fleet's jobs share the list
+		Exclude:  layered.Exclude,
+		Mappings: mappings,
+		Pipeline: diff.Pipeline{Inputs: layered.Pipeline, Files: textfile.Disk{}, Settings: layered.Set},
+		AsOf:     asOf,
+		Horizon:  horizon,
+		Rules:    layered.Rules,
+		FailOn:   diff.Severity(layered.FailOn),
+	}
+	return settings{options: options, maxAge: maxAge, baseline: layered.Baseline}, nil
+}
+
+func readTableLists(paths []string) ([]string, error) {
+	var all []string
+	for _, path := range paths {
+		text, err := textfile.Read(textfile.Disk{}, path)
+		if err != nil {
+			return nil, err
+		}
+		tables := parseTableList(text)
+		if len(tables) == 0 {
+			return nil, fmt.Errorf("%s names no table; put one name or glob on each line", path)
+		}
+		all = append(all, tables...)
+	}
+	return all, nil
+}
+
+// aroundTableName is what a name brings along when it is pasted from SQL or from a wiki.
+const aroundTableName = " \u00a0\t\n,;"
+
+func parseTableList(text string) []string {
+	var tables []string
+	for line := range strings.Lines(text) {
+		line = strings.Trim(line, aroundTableName)
+		isComment := strings.HasPrefix(line, "#") || strings.HasPrefix(line, "--")
+		if line != "" && !isComment {
+			tables = append(tables, line)
+		}
+	}
+	return tables
+}
