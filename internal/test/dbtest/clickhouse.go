@@ -4,12 +4,12 @@ import (
 	"cmp"
 	_ "embed"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -33,36 +33,38 @@ var (
 // NewClickHouse makes an empty database, starting the package's engine on first use.
 func NewClickHouse(t testing.TB) ClickHouse {
 	t.Helper()
-	_, noNode := exec.LookPath("node")
-	if _, noModule := os.Stat(filepath.Join(chdbModules, "chdb")); noNode != nil || noModule != nil {
+	_, nodeErr := exec.LookPath("node")
+	_, moduleErr := os.Stat(filepath.Join(chdbModules, "chdb"))
+	if nodeErr != nil || moduleErr != nil {
 		Missing(t, "chdb", "npm install --prefix /opt/driftcheck/chdb chdb@3.4.0, or set DRIFTCHECK_TEST_CHDB")
 	}
+
 	db, err := startChdb()
 	if err != nil {
 		t.Fatal(err)
 	}
-	db.Name = fmt.Sprint("db", databases.Add(1))
+	db.Name = newDatabaseName()
 	db.Exec(t, "CREATE DATABASE "+db.Name)
 	return db
 }
 
-func launchChdb() (db ClickHouse, err error) {
-	folder, err := os.MkdirTemp("", "driftcheck-clickhouse")
+func launchChdb() (ClickHouse, error) {
+	folder, err := newFolder("clickhouse")
 	if err != nil {
-		return db, err
+		return ClickHouse{}, err
 	}
-	AtExit(func() { os.RemoveAll(folder) })
 	port, err := freePort()
 	if err != nil {
-		return db, err
+		return ClickHouse{}, err
 	}
-	db.host = fmt.Sprint("127.0.0.1:", port)
-	serve := exec.Command("node", "-", folder, fmt.Sprint(port))
-	serve.Dir, serve.Stdin, serve.Env = folder, strings.NewReader(chdbWrapper), append(os.Environ(), "NODE_PATH="+chdbModules, "TZ=UTC")
-	return db, launch(serve, filepath.Join(folder, "log"), func() error {
-		_, err := db.Run("SELECT 1")
-		return err
-	})
+
+	serve := exec.Command("node", "-", folder, strconv.Itoa(port))
+	serve.Dir = folder
+	serve.Stdin = strings.NewReader(chdbWrapper)
+	serve.Env = append(os.Environ(), "NODE_PATH="+chdbModules, "TZ=UTC")
+
+	db := ClickHouse{host: loopback(port)}
+	return db, launch(serve, folder, db.Run)
 }
 
 // URL is the database as driftcheck takes it.
@@ -70,26 +72,33 @@ func (db ClickHouse) URL() string { return "clickhouse://" + db.host + "/" + db.
 
 // Run sends one statement, in which {db} stands for the database. Values come back unescaped, with tabs between them.
 func (db ClickHouse) Run(statement string) (string, error) {
-	response, err := http.Post("http://"+db.host, "text/plain", strings.NewReader(strings.ReplaceAll(statement, "{db}", db.Name)))
+	body := strings.NewReader(strings.ReplaceAll(statement, "{db}", db.Name))
+	response, err := http.Post("http://"+db.host, "text/plain", body)
 	if err != nil {
 		return "", err
 	}
 	defer response.Body.Close()
+
 	reply, err := io.ReadAll(response.Body)
+	if err != nil {
+		return "", err
+	}
 	if response.StatusCode != http.StatusOK {
 		return "", errors.New(string(reply))
 	}
-	return strings.TrimSuffix(string(reply), "\n"), err
+	return strings.TrimSuffix(string(reply), "\n"), nil
 }
 
 // Exec runs statements that must succeed, each ending a line with a semicolon, and returns the last result.
-func (db ClickHouse) Exec(t testing.TB, script string) (result string) {
+func (db ClickHouse) Exec(t testing.TB, script string) string {
 	t.Helper()
+	var last string
 	for statement := range strings.SplitSeq(strings.TrimSpace(script), ";\n") {
-		var err error
-		if result, err = db.Run(statement); err != nil {
+		result, err := db.Run(statement)
+		if err != nil {
 			t.Fatalf("%v\nin: %.2000s", err, statement)
 		}
+		last = result
 	}
-	return result
+	return last
 }

@@ -7,15 +7,16 @@ import (
 	"syscall"
 )
 
+// nobody is the id of that user, and of its group.
 const nobody = 65534
 
 // unprivileged runs a command as nobody when the tests run as root, which PostgreSQL refuses to be.
 func unprivileged(command *exec.Cmd, folder string) error {
-	command.Dir, command.SysProcAttr = folder, &syscall.SysProcAttr{}
+	command.Dir = folder
 	if os.Geteuid() != 0 {
 		return nil
 	}
-	command.SysProcAttr.Credential = &syscall.Credential{Uid: nobody, Gid: nobody}
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	return os.Chown(folder, nobody, nobody)
 }
 

@@ -1,11 +1,16 @@
 package dbtest
 
 import (
-	"fmt"
 	"net"
 	"slices"
 	"sync"
 	"time"
+)
+
+const (
+	pieceSize = 32 << 10
+	// piecesInFlight is large, so that a sender seldom waits for the latency.
+	piecesInFlight = 4096
 )
 
 // Proxy stands between a client and a server on loopback, and spoils the link.
@@ -19,58 +24,78 @@ type Proxy struct {
 
 // Before returns the database as it is reached through the proxy, which lasts until Stop.
 func (p *Proxy) Before(db Database) (Database, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	listener, port, err := listen()
 	if err != nil {
-		return db, err
+		return Database{}, err
 	}
 	AtExit(func() { listener.Close() })
-	go func() {
-		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			go p.serve(client, db.Port)
-		}
-	}()
+	go p.accept(listener, db.Port)
+
 	front := *db.Server
-	front.Port = listener.Addr().(*net.TCPAddr).Port
-	return Database{&front, db.Name}, nil
+	front.Port = port
+	return Database{Server: &front, Name: db.Name}, nil
 }
 
-func (p *Proxy) serve(client net.Conn, port int) {
+func (p *Proxy) accept(listener net.Listener, serverPort int) {
+	for {
+		client, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		go p.serve(client, serverPort)
+	}
+}
+
+func (p *Proxy) serve(client net.Conn, serverPort int) {
 	defer client.Close()
-	server, err := net.Dial("tcp", fmt.Sprint("127.0.0.1:", port))
+	server, err := net.Dial("tcp", loopback(serverPort))
 	if err != nil {
 		return
 	}
+
 	var directions sync.WaitGroup
-	directions.Go(func() { p.relay(client, server, false) })
-	directions.Go(func() { p.relay(server, client, true) })
+	directions.Go(func() { p.relay(client, server, func() bool { return false }) })
+	directions.Go(func() { p.relay(server, client, p.cutsReply) })
 	directions.Wait()
 }
 
+func (p *Proxy) cutsReply() bool { return p.Fault != nil && p.Fault() }
+
+// piece is what one read gave, with the time at which it is to arrive.
+type piece struct {
+	data []byte
+	due  time.Time
+}
+
 // relay delays each piece by itself, so that latency does not also limit bandwidth.
-func (p *Proxy) relay(from, to net.Conn, isReply bool) {
-	type piece struct {
-		data []byte
-		due  time.Time
-	}
-	pieces := make(chan piece, 4096)
-	go func() {
-		defer close(pieces)
-		buffer := make([]byte, 32<<10)
-		for n, err := from.Read(buffer); err == nil; n, err = from.Read(buffer) {
-			pieces <- piece{slices.Clone(buffer[:n]), time.Now().Add(p.Latency / 2)}
-		}
-	}()
+func (p *Proxy) relay(from, to net.Conn, cuts func() bool) {
+	pieces := make(chan piece, piecesInFlight)
+	go p.receive(from, pieces)
+
 	for next := range pieces {
 		time.Sleep(time.Until(next.due))
-		if isReply && p.Fault != nil && p.Fault() {
+		if cuts() {
 			break
 		}
 		if _, err := to.Write(next.data); err != nil {
 			break
 		}
 	}
+
 	from.Close()
 	to.Close()
-	for range pieces { // lets the reader end
+	for range pieces { // lets receive end
+	}
+}
+
+func (p *Proxy) receive(from net.Conn, pieces chan<- piece) {
+	defer close(pieces)
+	buffer := make([]byte, pieceSize)
+	for {
+		size, err := from.Read(buffer)
+		if err != nil {
+			return
+		}
+		pieces <- piece{data: slices.Clone(buffer[:size]), due: time.Now().Add(p.Latency / 2)}
 	}
 }

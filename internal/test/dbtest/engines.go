@@ -1,0 +1,120 @@
+package dbtest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// installation says where an engine's programs are to be found.
+type installation struct {
+	// variable can name their folder.
+	variable string
+	// program is one that the folder has.
+	program string
+	// usual holds patterns of the folders to try.
+	usual   []string
+	install string
+}
+
+var installations = map[schema.Engine]installation{
+	schema.Postgres: {
+		variable: "DRIFTCHECK_TEST_POSTGRES_BIN",
+		program:  "initdb",
+		usual:    []string{"/usr/lib/postgresql/*/bin", "/opt/homebrew/bin"},
+		install:  "apt-get install postgresql",
+	},
+	schema.MariaDB: {
+		variable: "DRIFTCHECK_TEST_MARIADB_BIN",
+		program:  "mariadb-install-db",
+		usual:    []string{"/usr/bin"},
+		install:  "apt-get install mariadb-server",
+	},
+	schema.MySQL: {
+		variable: "DRIFTCHECK_TEST_MYSQL_BIN",
+		program:  "mysqld",
+		usual:    []string{"/opt/driftcheck/mysql/bin"},
+		install:  "micromamba create -p /opt/driftcheck/mysql -c conda-forge mysql-server=8.4 mysql-client=8.4",
+	},
+}
+
+// Locate returns the folder with an engine's programs, or "" and how to get them.
+func Locate(engine schema.Engine) (bin, install string) {
+	known := installations[engine]
+	return known.folder(), known.install + ", or set " + known.variable
+}
+
+func (i installation) folder() string {
+	if folder := os.Getenv(i.variable); folder != "" {
+		return folder
+	}
+	for _, pattern := range i.usual {
+		found, _ := filepath.Glob(filepath.Join(pattern, i.program)) // the patterns are well formed
+		if len(found) > 0 {
+			return filepath.Dir(found[len(found)-1])
+		}
+	}
+	return ""
+}
+
+// commands prepares the programs that make a server's data folder, and that serve it.
+func (s *Server) commands() (initialize, serve *exec.Cmd) {
+	switch s.Engine {
+	case schema.Postgres:
+		return s.postgresCommands()
+	case schema.MariaDB:
+		return s.mariaDBCommands()
+	default:
+		return s.mysqlCommands()
+	}
+}
+
+func (s *Server) dataFolder() string { return filepath.Join(s.Folder, "data") }
+
+func (s *Server) postgresCommands() (initialize, serve *exec.Cmd) {
+	initialize = s.Program("initdb", "-D", s.dataFolder(), "-U", "root", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+	serve = s.Program("postgres",
+		"-D", s.dataFolder(), "-p", strconv.Itoa(s.Port), "-k", s.Folder, "-h", "127.0.0.1", "-F",
+		"--wal_level=logical", "--wal_retrieve_retry_interval=100ms", "--wal_writer_delay=10ms",
+		"--max_wal_senders=50", "--max_replication_slots=50", "--max_logical_replication_workers=40", "--max_worker_processes=50")
+	return initialize, serve
+}
+
+func (s *Server) mysqlCommands() (initialize, serve *exec.Cmd) {
+	initialize = s.Program("mysqld", append(s.storageOptions(), "--initialize-insecure")...)
+	// A replica's last error is read from the performance schema.
+	serve = s.Program("mysqld", append(s.servingOptions(), "--performance-schema=ON")...)
+	return initialize, serve
+}
+
+func (s *Server) mariaDBCommands() (initialize, serve *exec.Cmd) {
+	daemon := "mariadbd"
+	if _, err := os.Stat(filepath.Join(s.bin, daemon)); err != nil {
+		daemon = "../sbin/mariadbd" // as Debian has it
+	}
+
+	initialize = s.Program("mariadb-install-db",
+		append(s.storageOptions(), "--auth-root-authentication-method=normal", "--skip-test-db")...)
+	serve = s.Program(daemon, append(s.servingOptions(), "--performance-schema=OFF")...)
+	return initialize, serve
+}
+
+// storageOptions are for MySQL and MariaDB, which want --no-defaults first.
+func (s *Server) storageOptions() []string {
+	return []string{
+		"--no-defaults", "--datadir=" + s.dataFolder(),
+		"--innodb-flush-log-at-trx-commit=0", "--innodb-use-native-aio=0", "--skip-innodb-doublewrite",
+	}
+}
+
+// servingOptions add the address and the binlog. The port is also the server's id, since no other has it.
+func (s *Server) servingOptions() []string {
+	port := strconv.Itoa(s.Port)
+	return append(s.storageOptions(),
+		"--port="+port, "--bind-address=127.0.0.1", "--socket="+filepath.Join(s.Folder, "socket"), "--loose-mysqlx=OFF",
+		"--character-set-server=utf8mb4",
+		"--server-id="+port, "--log-bin=binlog", "--binlog-format=ROW", "--sync-binlog=0")
+}

@@ -1,0 +1,94 @@
+package dbtest
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+)
+
+const (
+	// startLimit is how long a server may take to answer, on a busy machine.
+	startLimit   = 3 * time.Minute
+	pollInterval = 100 * time.Millisecond
+)
+
+func loopback(port int) string { return fmt.Sprint("127.0.0.1:", port) }
+
+// listen opens a port that the system chooses.
+func listen() (listener net.Listener, port int, err error) {
+	listener, err = net.Listen("tcp", loopback(0))
+	if err != nil {
+		return nil, 0, err
+	}
+	return listener, listener.Addr().(*net.TCPAddr).Port, nil
+}
+
+func freePort() (int, error) {
+	listener, port, err := listen()
+	if err != nil {
+		return 0, err
+	}
+	return port, listener.Close()
+}
+
+// newFolder makes a folder for a server's files, which Stop removes.
+func newFolder(engine string) (string, error) {
+	folder, err := os.MkdirTemp("", "driftcheck-"+engine)
+	if err != nil {
+		return "", err
+	}
+	AtExit(func() { os.RemoveAll(folder) })
+	return folder, nil
+}
+
+// launch starts a server that Stop will end, with its log in a folder, and waits until it answers a query.
+func launch(server *exec.Cmd, folder string, query func(string) (string, error)) error {
+	log, err := os.Create(filepath.Join(folder, "log"))
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+
+	server.Stdout = log
+	server.Stderr = log
+	if err := server.Start(); err != nil {
+		return err
+	}
+	exited := make(chan struct{})
+	go func() {
+		_ = server.Wait() // it ends by a signal, or else its log says why
+		close(exited)
+	}()
+	AtExit(func() {
+		stop(server)
+		<-exited
+	})
+
+	if err := awaitAnswer(query, exited); err != nil {
+		text, _ := os.ReadFile(log.Name()) // the first error matters more
+		return fmt.Errorf("%s did not start: %w\n%s", server.Path, err, text)
+	}
+	return nil
+}
+
+// awaitAnswer returns the last error if the server exits first, or takes too long.
+func awaitAnswer(query func(string) (string, error), exited <-chan struct{}) error {
+	timeout := time.After(startLimit)
+	for {
+		_, err := query("SELECT 1")
+		if err == nil {
+			return nil
+		}
+
+		select {
+		case <-exited:
+			return err
+		case <-timeout:
+			return err
+		case <-time.After(pollInterval):
+		}
+	}
+}
