@@ -1,6 +1,3 @@
-// Package replication runs real replication between throwaway servers, so
-// that tests can hold driftcheck's predictions against what happens.
-// A package that uses it calls dbtest.Main.
 package replication
 
 import (
@@ -17,7 +14,25 @@ import (
 // MaxSubscriptions is how many subscriptions the servers have workers for.
 const MaxSubscriptions = 30
 
-const patience = 2 * time.Minute
+const pollInterval = 50 * time.Millisecond
+
+// Every subscription copies each row of the marker table, which shows that it got that far.
+// So the target's table takes a row many times, and has no key.
+const (
+	sourceMarker = `CREATE SCHEMA replicationtest;
+		CREATE TABLE replicationtest.marker (round int PRIMARY KEY);
+		CREATE PUBLICATION marker FOR TABLE replicationtest.marker`
+	targetMarker = `CREATE SCHEMA replicationtest;
+		CREATE TABLE replicationtest.marker (round int)`
+)
+
+const fromOwnSubscriptions = `
+	FROM pg_subscription WHERE subdbid = (SELECT oid FROM pg_database WHERE datname = current_database())`
+
+// progressQuery gives the number of running subscriptions that lack a round's marker, then the names of the stopped ones.
+const progressQuery = `
+	SELECT count(*) FILTER (WHERE subenabled) - (SELECT count(*) FROM replicationtest.marker WHERE round = %d),
+		string_agg(subname, ' ') FILTER (WHERE NOT subenabled)` + fromOwnSubscriptions
 
 // Postgres is logical replication between a new database on each of two servers.
 type Postgres struct {
@@ -28,28 +43,30 @@ type Postgres struct {
 // NewPostgres makes the two databases. Their subscriptions are dropped when the test ends.
 func NewPostgres(t testing.TB) *Postgres {
 	t.Helper()
-	// Every subscription copies each row of this table, which shows that it got that far.
-	const marker = "CREATE SCHEMA replicationtest; CREATE TABLE replicationtest.marker (round int PRIMARY KEY);"
+	publisher := dbtest.Instance(t, schema.Postgres, "publisher", "--timezone=UTC")
+	subscriber := dbtest.Instance(t, schema.Postgres, "subscriber", "--timezone=UTC", "--wal_retrieve_retry_interval=10ms")
+
 	p := &Postgres{
-		Source: dbtest.Instance(t, schema.Postgres, "publisher", "--timezone=UTC").Create(t, marker+"CREATE PUBLICATION marker FOR TABLE replicationtest.marker"),
-		Target: dbtest.Instance(t, schema.Postgres, "subscriber", "--timezone=UTC", "--wal_retrieve_retry_interval=10ms").Create(t, strings.Replace(marker, "PRIMARY KEY", "", 1))}
+		Source: publisher.Create(t, sourceMarker),
+		Target: subscriber.Create(t, targetMarker),
+	}
 	t.Cleanup(func() { p.Unsubscribe(t) })
 	return p
 }
 
-const ownSubscriptions = " FROM pg_subscription WHERE subdbid = (SELECT oid FROM pg_database WHERE datname = current_database())"
-
 // Subscription is the statement that subscribes the target to a publication, without a first copy.
 // Its name must be unique on the server. Options are further ones, such as "binary = true".
 func (p *Postgres) Subscription(name, publication string, options ...string) string {
-	return fmt.Sprintf("CREATE SUBSCRIPTION %s CONNECTION 'host=127.0.0.1 port=%d user=root dbname=%s' PUBLICATION %s, marker WITH (%s);\n",
-		name, p.Source.Port, p.Source.Name, publication, strings.Join(append([]string{"copy_data = false", "disable_on_error = true"}, options...), ", "))
+	connection := fmt.Sprintf("host=127.0.0.1 port=%d user=root dbname=%s", p.Source.Port, p.Source.Name)
+	options = append([]string{"copy_data = false", "disable_on_error = true"}, options...)
+	return fmt.Sprintf("CREATE SUBSCRIPTION %s CONNECTION '%s' PUBLICATION %s, marker WITH (%s);\n",
+		name, connection, publication, strings.Join(options, ", "))
 }
 
 // Unsubscribe drops the target's subscriptions, with their slots.
 func (p *Postgres) Unsubscribe(t testing.TB) {
 	t.Helper()
-	p.Target.Exec(t, "SELECT 'DROP SUBSCRIPTION ' || subname"+ownSubscriptions+` \gexec`)
+	p.Target.Exec(t, "SELECT 'DROP SUBSCRIPTION ' || subname"+fromOwnSubscriptions+` \gexec`)
 }
 
 // CatchUp waits until each subscription has applied all that was written, or has stopped. It names those that stopped.
@@ -57,13 +74,18 @@ func (p *Postgres) CatchUp(t testing.TB) (stopped []string) {
 	t.Helper()
 	p.rounds++
 	p.Source.Exec(t, fmt.Sprintf("INSERT INTO replicationtest.marker VALUES (%d)", p.rounds))
-	query := fmt.Sprintf("SELECT count(*) FILTER (WHERE subenabled) - (SELECT count(*) FROM replicationtest.marker WHERE round = %d), string_agg(subname, ' ') FILTER (WHERE NOT subenabled)%s",
-		p.rounds, ownSubscriptions)
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
-		fields := strings.Fields(p.Target.Exec(t, query))
-		if behind, err := strconv.Atoi(fields[0]); err == nil && behind <= 0 {
+
+	deadline := time.Now().Add(patience)
+	for time.Now().Before(deadline) {
+		fields := strings.Fields(p.Target.Exec(t, fmt.Sprintf(progressQuery, p.rounds)))
+		behind, err := strconv.Atoi(fields[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if behind <= 0 {
 			return fields[1:]
 		}
+		time.Sleep(pollInterval)
 	}
 	t.Fatalf("the subscriptions did not catch up in %s", patience)
 	return nil
