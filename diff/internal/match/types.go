@@ -1,0 +1,142 @@
+package match
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/value"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// TypeFacts is what becomes of a column's values. The rules on types and character sets share it,
+// so that one cause makes one finding.
+type TypeFacts struct {
+	Source     *value.Domain
+	Target     *value.Domain
+	Conversion pipeline.Conversion
+
+	// TypeLosses has the likeliest loss first.
+	TypeLosses      []value.Loss
+	CharsetLosses   []value.Loss
+	ExpansionLosses []value.Loss
+}
+
+// unchanged stands for the facts of most columns.
+var unchanged = &TypeFacts{Source: &value.Domain{}, Target: &value.Domain{}}
+
+// Unchanged reports whether there is nothing to say: the types are the same, or no value is written.
+func (t *TypeFacts) Unchanged() bool {
+	return t == unchanged
+}
+
+// LosesNothing reports whether every value fits.
+func (t *TypeFacts) LosesNothing() bool {
+	return len(t.TypeLosses) == 0 && len(t.CharsetLosses) == 0 && len(t.ExpansionLosses) == 0
+}
+
+// IsRefused reports whether the pipeline stops on this pair of types, whatever the values.
+func (t *TypeFacts) IsRefused() bool {
+	return t.Conversion.Refused != ""
+}
+
+// IsAltered reports whether values that would fit still arrive changed.
+func (t *TypeFacts) IsAltered() bool {
+	return t.Conversion.Altered != ""
+}
+
+type domainPair struct {
+	from *value.Domain
+	to   *value.Domain
+}
+
+// Losses returns the ways in which one domain's values fail to fit another, the likeliest first.
+func (c *Comparison) Losses(from, to *value.Domain) []value.Loss {
+	key := domainPair{from: from, to: to}
+	losses, known := c.losses[key]
+	if !known {
+		losses = value.Fit(*from, *to)
+		c.losses[key] = losses
+	}
+	return losses
+}
+
+// Fits reports whether no loss from one domain to another is likelier than a grade.
+func (c *Comparison) Fits(from, to *value.Domain, tolerated value.Grade) bool {
+	losses := c.Losses(from, to)
+	return len(losses) == 0 || losses[0].Grade <= tolerated
+}
+
+// Convert asks the pipeline about a pair of types. The second column is on the given side.
+func (c *Comparison) Convert(source *schema.Column, side *Side, other *schema.Column) pipeline.Conversion {
+	if c.Pipeline.Convert == nil {
+		return pipeline.Conversion{}
+	}
+	from := pipeline.Column{Column: source, Domain: *c.Source.Domain(source)}
+	to := pipeline.Column{Column: other, Domain: *side.Domain(other)}
+	return c.Pipeline.Convert(from, to)
+}
+
+func (p *Pair) judgeTypes() {
+	for i := range p.Columns {
+		if column := &p.Columns[i]; column.OnBothSides() {
+			column.Types = p.comparison.judgeType(column.Source, column.Target)
+		}
+	}
+}
+
+func (c *Comparison) judgeType(source, target *schema.Column) *TypeFacts {
+	from := c.Source.Domain(source)
+	to := c.Target.Domain(target)
+	losses := c.Losses(from, to)
+
+	// One name can mean two things, on two engines or as a type that users define.
+	isDeclaredAlike := source.Type == target.Type && from.Charset == to.Charset
+	isSame := isDeclaredAlike && len(losses) == 0 && len(c.Losses(to, from)) == 0
+	// A pipeline that copies row images minds even the type of a column that the target computes.
+	isNeverWritten := target.Generated != "" && c.Pipeline.Convert == nil
+	if isSame || isNeverWritten || !c.IsSent(source) {
+		return unchanged
+	}
+
+	facts := &TypeFacts{Source: from, Target: to, Conversion: c.Convert(source, c.Target, target)}
+	for _, loss := range losses {
+		facts.addLoss(loss, c.Target.RefusesNull(target))
+	}
+	slices.SortStableFunc(facts.TypeLosses, func(a, b value.Loss) int { return cmp.Compare(b.Grade, a.Grade) })
+	facts.dropNeedlessEdges()
+	return facts
+}
+
+func (t *TypeFacts) addLoss(loss value.Loss, targetRefusesNull bool) {
+	switch {
+	case loss.Aspect == value.Kind && t.Conversion.Parses:
+		// The target takes every such value from its text.
+	case loss.Aspect == value.Repertoire:
+		t.CharsetLosses = append(t.CharsetLosses, loss)
+	case loss.Aspect == value.Expansion && loss.Grade != value.Edge:
+		t.ExpansionLosses = append(t.ExpansionLosses, loss)
+	case loss.Aspect == value.Empty && targetRefusesNull:
+		loss.Grade = value.Rare
+		t.TypeLosses = append(t.TypeLosses, loss)
+	default:
+		t.TypeLosses = append(t.TypeLosses, loss)
+	}
+}
+
+// dropNeedlessEdges spares a column that loses ordinary values a second finding on its edge values.
+func (t *TypeFacts) dropNeedlessEdges() {
+	losesOnlyEdges := len(t.TypeLosses) > 0 && t.TypeLosses[0].Grade == value.Edge
+	losesText := len(t.CharsetLosses) > 0 || len(t.ExpansionLosses) > 0
+	if losesOnlyEdges && (losesText || t.IsRefused() || t.IsAltered()) {
+		t.TypeLosses = nil
+	}
+}
+
+// Innermost returns the domain of an array's or a map's values, however deeply they are nested.
+func Innermost(d *value.Domain) *value.Domain {
+	for len(d.Elements) > 0 {
+		d = &d.Elements[len(d.Elements)-1].Domain
+	}
+	return d
+}

@@ -1,0 +1,142 @@
+package match
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/driftcheck/driftcheck/diff/internal/list"
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// UniqueKey is a primary key, unique constraint or unique index that is in force.
+type UniqueKey struct {
+	Name  string
+	Parts []schema.IndexPart
+	Where string
+	// Constraint is nil for an index.
+	Constraint *schema.Constraint
+}
+
+// IsPrimary reports whether the key is the primary key.
+func (k UniqueKey) IsPrimary() bool {
+	return k.Constraint != nil && k.Constraint.Kind == schema.PrimaryKey
+}
+
+// PlainColumns returns the key's columns, or nil if a part is an expression.
+func (k UniqueKey) PlainColumns() []string {
+	return catalog.PlainColumns(k.Parts)
+}
+
+// Drop is the change that removes the key.
+func (k UniqueKey) Drop() change.DropKey {
+	key := change.Key{Name: k.Name, Kind: schema.Unique, Columns: k.PlainColumns()}
+	if k.IsPrimary() {
+		key.Kind = schema.PrimaryKey
+	}
+	return change.DropKey{Key: key, Index: k.Constraint == nil}
+}
+
+// String writes the key as a finding's fact. Fingerprints hash it, so the form is frozen.
+func (k UniqueKey) String() string {
+	var parts []string
+	for _, part := range k.Parts {
+		text := part.Column + part.Expression
+		if part.Prefix > 0 {
+			text += fmt.Sprintf("(%d)", part.Prefix)
+		}
+		parts = append(parts, text)
+	}
+	if k.Where == "" {
+		return list.InParens(parts)
+	}
+	return list.InParens(parts) + " WHERE " + k.Where
+}
+
+// UniqueKeys lists a table's primary key, then its other keys by name. A warehouse table has the key that it replaces rows by.
+func UniqueKeys(t *schema.Table) []UniqueKey {
+	if t.Layout != nil && t.Layout.Rows == schema.Replaces && len(t.Layout.Key) > 0 {
+		return []UniqueKey{{Parts: t.Layout.Key}}
+	}
+
+	var keys []UniqueKey
+	for i := range t.Constraints {
+		k := &t.Constraints[i]
+		if IsKeyConstraint(k) && !k.Disabled {
+			keys = append(keys, UniqueKey{Name: k.Name, Parts: catalog.Parts(k.Columns, k.Prefixes), Constraint: k})
+		}
+	}
+	for _, index := range t.Indexes {
+		if index.Unique && !index.Unusable {
+			keys = append(keys, UniqueKey{Name: index.Name, Parts: index.Parts, Where: index.Where})
+		}
+	}
+
+	slices.SortStableFunc(keys, func(a, b UniqueKey) int {
+		switch {
+		case a.IsPrimary() == b.IsPrimary():
+			return cmp.Compare(a.Name, b.Name)
+		case a.IsPrimary():
+			return -1
+		}
+		return 1
+	})
+	return keys
+}
+
+// IsKeyConstraint reports whether a constraint is a primary or unique key.
+func IsKeyConstraint(k *schema.Constraint) bool {
+	return k.Kind == schema.PrimaryKey || k.Kind == schema.Unique
+}
+
+// PrimaryKeyColumns returns the columns of a table's primary key, whatever its state.
+func PrimaryKeyColumns(t *schema.Table) []string {
+	if key := t.PrimaryKey(); key != nil {
+		return key.Columns
+	}
+	return nil
+}
+
+// hasKeyOn reports whether one of some keys has just these columns, in any order.
+func hasKeyOn(keys []UniqueKey, columns []string) bool {
+	return slices.ContainsFunc(keys, func(k UniqueKey) bool { return list.SameSet(k.PlainColumns(), columns) })
+}
+
+// SourceGuarantees reports whether the source's own keys make a target key unique.
+func (p *Pair) SourceGuarantees(target UniqueKey) bool {
+	keys := UniqueKeys(p.Source)
+	if p.Table.Key.IsConfigured() {
+		keys = append(keys, p.Table.Key.Key)
+	}
+	isLeftOut := func(part schema.IndexPart) bool { return !p.keyIncludes(target, part) }
+	for _, source := range keys {
+		holdsForSameRows := source.Where == "" || p.comparison.SameExpression(source.Where, target.Where)
+		if holdsForSameRows && !slices.ContainsFunc(source.Parts, isLeftOut) {
+			return true
+		}
+	}
+	return false
+}
+
+// keyIncludes reports whether a target key has the whole of a part of a source key.
+func (p *Pair) keyIncludes(target UniqueKey, source schema.IndexPart) bool {
+	return slices.ContainsFunc(target.Parts, func(part schema.IndexPart) bool {
+		if source.Column == "" {
+			return p.comparison.SameExpression(source.Expression, part.Expression)
+		}
+		column := p.SourceOf(part.Column)
+		if column == nil || column.Name != source.Column {
+			return false
+		}
+		return part.Prefix == 0 || part.Prefix >= cmp.Or(source.Prefix, p.longestValue(column))
+	})
+}
+
+// longestValue is the most characters or bytes that a source column holds.
+func (p *Pair) longestValue(column *schema.Column) int {
+	const unlimited = 1 << 30
+	domain := p.comparison.Source.Domain(column)
+	return int(cmp.Or(domain.Chars, domain.Bytes, unlimited))
+}
