@@ -1,0 +1,63 @@
+package rule
+
+import (
+	"fmt"
+
+	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// ColumnExtra is the rule column-extra.
+var ColumnExtra = &Rule{
+	ID:          "column-extra",
+	Summary:     "A column is only on the target",
+	Severity:    finding.Info,
+	Default:     "info; error if NOT NULL with nothing to fill it",
+	Problem:     "Replicated rows bring no value for it. That is fine unless it is NOT NULL and has no default.",
+	Cure:        "Let it be NULL, or give it a default. driftcheck never drops it.",
+	Errors:      []string{"ORA-01400", "MySQL 1364", "SQLSTATE 23502"},
+	NeedsTarget: true,
+
+	pair: checkExtraColumns,
+}
+
+func checkExtraColumns(pass *Pass, pair *match.Pair) {
+	extra := pair.TargetOnlyColumns()
+	for i := range extra {
+		column := &extra[i]
+		target := column.Target
+		switch {
+		case column.Computed, pair.IsControlColumn(target.Name):
+		case needsValue(pass, target):
+			outcome := pair.OutcomeIn(dialect.NullRefused, pass.Target.Domain(target))
+			f := pass.ReportColumn(column, finding.Finding{
+				Severity: finding.Error,
+				Effect:   outcome.Effect,
+				Source:   finding.FactAbsent,
+				Target:   fmt.Sprintf(finding.FormatNotNull, target.Type),
+				Message: fmt.Sprintf("%s is only on the target, NOT NULL and without a default. Every insert %s.",
+					target.Name, outcome.Text),
+			})
+			pass.Fix.AllowNull(f, column)
+		default:
+			pass.ReportColumn(column, finding.Finding{
+				Severity: finding.Info,
+				Source:   finding.FactAbsent,
+				Target:   target.Type,
+				Message:  target.Name + " is only on the target.",
+			})
+		}
+	}
+}
+
+// needsValue reports whether an insert that leaves a target column out fails.
+func needsValue(pass *Pass, column *schema.Column) bool {
+	if pass.Pipeline.FillsRequired {
+		return false
+	}
+	// An engine that turns NULL into zero does so for a missing value too, which loses nothing.
+	takesZero := pass.Target.Dialect.React(dialect.NullRefused, *pass.Target.Domain(column)).Silently != ""
+	return !takesZero && pass.Target.RefusesNull(column) && !pass.Target.FillsItself(column)
+}

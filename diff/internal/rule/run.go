@@ -1,0 +1,206 @@
+package rule
+
+import (
+	"fmt"
+
+	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/fix"
+	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Options says how to run the rules.
+type Options struct {
+	// Off holds the ids of the rules that do not run.
+	Off map[string]bool
+	// Fix is for the fixes. Its KeepOrder follows from Off.
+	Fix fix.Options
+}
+
+// Result is what the rules found.
+type Result struct {
+	Comparison *match.Comparison
+	Findings   []*finding.Finding
+	NotChecked finding.Caveats
+	// Tables has the source tables in scope.
+	Tables []TableResult
+	// Drifted has the tables with findings.
+	Drifted []Drift
+}
+
+// TableResult is a source table with its row of the health table, which may be nil.
+type TableResult struct {
+	Table  *match.Table
+	Health *match.Health
+}
+
+// Drift is a source table and its target. Either may be nil.
+type Drift struct {
+	Source, Target *schema.Table
+	// Columns gives, for each source column, the index of its target column or -1.
+	Columns []int
+}
+
+// runner calls the rules' checks.
+type runner struct {
+	// passes has an item for each rule that is on.
+	passes []*Pass
+	fixes  *fix.Writer
+	result *Result
+	// assumesUnicode holds the sides with text whose character set is not known.
+	assumesUnicode map[*match.Side]bool
+}
+
+func newRunner(c *match.Comparison, rules []*Rule, options Options) *runner {
+	options.Fix.KeepOrder = !options.Off[ColumnOrder.ID]
+	r := &runner{fixes: fix.NewWriter(c, options.Fix), result: &Result{Comparison: c}, assumesUnicode: map[*match.Side]bool{}}
+	for _, rule := range rules {
+		if options.Off[rule.ID] {
+			continue
+		}
+		r.passes = append(r.passes, &Pass{
+			Match:    c,
+			Source:   c.Source,
+			Target:   c.Target,
+			Pipeline: c.Pipeline,
+			Fix:      r.fixes,
+			rule:     rule,
+			result:   r.result,
+		})
+	}
+	return r
+}
+
+// Run runs all rules over a comparison.
+func Run(c *match.Comparison, options Options) *Result {
+	r := newRunner(c, All, options)
+	r.checkServer()
+	for _, problem := range c.Pipeline.Problems {
+		r.reportProblem(nil, problem)
+	}
+	for _, t := range c.Tables {
+		r.checkTable(t.Examine())
+	}
+	for _, pass := range r.passes {
+		if check := pass.rule.whole; check != nil {
+			check(pass)
+		}
+	}
+	r.fixes.Finish()
+	r.noteAssumptions()
+	return r.result
+}
+
+// Unread reports only what could not be read, for a comparison in which no tables were matched.
+func Unread(c *match.Comparison, options Options) []*finding.Finding {
+	r := newRunner(c, []*Rule{Unreadable}, options)
+	r.checkServer()
+	return r.result.Findings
+}
+
+func (r *runner) checkServer() {
+	for _, pass := range r.passes {
+		if check := pass.rule.server; check != nil {
+			check(pass)
+		}
+	}
+}
+
+func (r *runner) checkTable(facts *match.Facts) {
+	t := facts.Table
+	before := len(r.result.Findings)
+	for _, pass := range r.passes {
+		if check := pass.rule.route; check != nil {
+			check(pass, t)
+		}
+	}
+	if t.Flows() {
+		r.checkFlowingTable(facts)
+	}
+	if !t.Route.Excluded && t.BlockedAt() == nil {
+		for _, problem := range t.Route.Problems {
+			r.reportProblem(facts, problem)
+		}
+	}
+
+	r.result.Tables = append(r.result.Tables, TableResult{Table: t, Health: facts.Health()})
+	if len(r.result.Findings) > before && len(t.Destinations) == 0 {
+		r.result.Drifted = append(r.result.Drifted, Drift{Source: t.Source})
+	}
+}
+
+func (r *runner) checkFlowingTable(facts *match.Facts) {
+	for _, pair := range facts.Pairs {
+		before := len(r.result.Findings)
+		r.checkPair(pair)
+		if len(r.result.Findings) > before {
+			r.result.Drifted = append(r.result.Drifted, driftOf(pair))
+		}
+	}
+	for _, pass := range r.passes {
+		if check := pass.rule.table; check != nil {
+			check(pass, facts)
+		}
+	}
+	for _, side := range r.result.Comparison.Sides() {
+		r.assumesUnicode[side] = r.assumesUnicode[side] || facts.AssumesUnicode(side)
+	}
+}
+
+func (r *runner) checkPair(pair *match.Pair) {
+	for _, pass := range r.passes {
+		if check := pass.rule.destination; check != nil {
+			check(pass, pair)
+		}
+	}
+	if pair.Target == nil {
+		return
+	}
+
+	for _, pass := range r.passes {
+		if check := pass.rule.pair; check != nil {
+			check(pass, pair)
+		}
+		if pass.rule.column == nil {
+			continue
+		}
+		for i := range pair.Columns {
+			if column := &pair.Columns[i]; column.OnBothSides() {
+				pass.rule.column(pass, column)
+			}
+		}
+	}
+	r.fixes.FinishPair()
+}
+
+func driftOf(pair *match.Pair) Drift {
+	drift := Drift{Source: pair.Source, Target: pair.Target}
+	if pair.Target != nil {
+		for _, column := range pair.SourceColumns() {
+			drift.Columns = append(drift.Columns, column.Position)
+		}
+	}
+	return drift
+}
+
+// noteAssumptions lists what the catalogs and the pipeline leave unknown.
+func (r *runner) noteAssumptions() {
+	result := r.result
+	c := result.Comparison
+	for _, side := range c.Sides() {
+		for _, caveat := range side.Catalog.Caveats {
+			result.NotChecked.Add(fmt.Sprintf("%s on the %s", caveat.What, side.Place), caveat.Why)
+		}
+		if !r.assumesUnicode[side] {
+			continue
+		}
+		why := "driftcheck does not know one that it uses, so Unicode is assumed"
+		if side.Catalog.Charset == "" {
+			why = fmt.Sprintf("its DDL states none, so Unicode is assumed; give --%s-charset", side.Place)
+		}
+		result.NotChecked.Add(fmt.Sprintf("the %s's character set", side.Place), why)
+	}
+	for _, caveat := range c.Pipeline.Caveats {
+		result.NotChecked.Add(caveat.What, caveat.Why)
+	}
+}
