@@ -1,0 +1,172 @@
+package plan
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/diff/internal/proposal"
+	"github.com/driftcheck/driftcheck/diff/internal/rule"
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/text/suggest"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Input is a change that has not been made yet, with the two sides as they are today.
+type Input struct {
+	Source, Target *schema.Catalog
+	// SourceScripts and TargetScripts are paths in Files, or "-" for Stdin.
+	SourceScripts []string
+	TargetScripts []string
+	Files         fs.FS
+	Stdin         io.Reader
+	// Recheck is the command that the runbook ends with.
+	Recheck string
+
+	Match match.Options
+	// RulesOff holds the ids of the rules that do not run.
+	RulesOff map[string]bool
+}
+
+// Result is a plan.
+type Result struct {
+	// Added has the findings that the change would add, and the tables that it touches.
+	Added *rule.Result
+	// Today is the comparison before the change, and Existing those of its findings that are on the touched tables.
+	Today    *match.Comparison
+	Existing []*finding.Finding
+	Changes  []Change
+	Steps    []finding.Step
+}
+
+// planner is a plan in progress.
+type planner struct {
+	input Input
+	// statements are the source's.
+	statements []*proposal.Statement
+	// script is the user's own for the target. It is nil if there is none.
+	script *targetScript
+
+	// today has the findings before the change, and known their identities.
+	today *rule.Result
+	known map[identity]bool
+	// alone is the rehearsal of the change with no further steps.
+	alone *rehearsal
+}
+
+// Run plans a change. A statement that cannot be understood or applied is an error.
+func Run(input Input) (*Result, error) {
+	input.Match.AllowEmptyScope = true
+	pl, err := newPlanner(input)
+	if err != nil {
+		return nil, err
+	}
+	if err := pl.readScripts(); err != nil {
+		return nil, err
+	}
+	if err := pl.rehearseAlone(); err != nil {
+		return nil, err
+	}
+
+	after, err := pl.alone.runRules()
+	if err != nil {
+		return nil, pl.blame(err)
+	}
+	if after.Comparison.ScopeError != nil && pl.today.Comparison.ScopeError != nil {
+		return nil, pl.today.Comparison.ScopeError
+	}
+
+	result := pl.findAdded(after)
+	result.Changes = summarize(pl.alone.events)
+	result.Steps, err = pl.writeRunbook(result.Added)
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+func newPlanner(input Input) (*planner, error) {
+	alone, err := newRehearsal(input)
+	if err != nil {
+		return nil, err
+	}
+	today, err := alone.runRules()
+	if err != nil {
+		return nil, err
+	}
+
+	pl := &planner{input: input, alone: alone, today: today, known: map[identity]bool{}}
+	for _, f := range today.Findings {
+		pl.known[alone.identityOf(f)] = true
+	}
+	return pl, nil
+}
+
+func (pl *planner) readScripts() error {
+	var err error
+	pl.statements, err = pl.read(pl.alone.source.side.Dialect, pl.input.Source, pl.input.SourceScripts)
+	if err != nil || len(pl.input.TargetScripts) == 0 {
+		return err
+	}
+
+	statements, err := pl.read(pl.alone.target.side.Dialect, pl.input.Target, pl.input.TargetScripts)
+	if err != nil {
+		return err
+	}
+	pl.script, err = splitTargetScript(pl.today.Comparison, statements)
+	return err
+}
+
+func (pl *planner) read(d *dialect.Dialect, cat *schema.Catalog, names []string) ([]*proposal.Statement, error) {
+	reader := proposal.Reader{Dialect: d, Catalog: cat, Files: pl.input.Files, Stdin: pl.input.Stdin}
+	if err := reader.Read(names); err != nil {
+		return nil, err
+	}
+	for _, caveat := range reader.Caveats {
+		pl.alone.notChecked.Add(caveat.What, caveat.Why)
+	}
+	return reader.Statements, nil
+}
+
+func (pl *planner) rehearseAlone() error {
+	if err := pl.alone.target.runAll(pl.script.ahead()); err != nil {
+		return err
+	}
+	for _, statement := range pl.statements {
+		if _, err := pl.alone.play(statement, nil); err != nil {
+			return err
+		}
+	}
+	return pl.alone.target.runAll(pl.script.behind())
+}
+
+// blame ties a failure to pair the two sides to a table that the change puts into a new schema.
+func (pl *planner) blame(err error) error {
+	schemas := pl.alone.schemasBefore
+	for _, e := range pl.alone.events {
+		if e.after != nil && !slices.Contains(schemas, e.after.Schema) {
+			return fmt.Errorf("%s: the source has no table in schema %s yet%s (with it, %w)",
+				e.statement.Location, e.after.Schema, suggest.Hint(e.after.Schema, schemas), err)
+		}
+	}
+	return err
+}
+
+// feedersOf names the source tables that go into a target table.
+func feedersOf(c *match.Comparison, target schema.Name) []schema.Name {
+	var names []schema.Name
+	for _, t := range c.Target.TablesNamed(target.Name) {
+		if t.ID() != target {
+			continue
+		}
+		for _, feeder := range c.Feeders(t) {
+			if feeder.Flows() {
+				names = append(names, feeder.Source.ID())
+			}
+		}
+	}
+	return names
+}

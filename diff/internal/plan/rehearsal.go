@@ -1,0 +1,261 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/fix"
+	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/diff/internal/proposal"
+	"github.com/driftcheck/driftcheck/diff/internal/rule"
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// rehearsal runs a change on the source's draft, and lets the pipeline do to the target's what it would.
+type rehearsal struct {
+	input  Input
+	source *draft
+	target *draft
+	// pipeline is loaded again when a publication changes.
+	pipeline *pipeline.Pipeline
+	// start is the comparison before the change, whose scope and partner schemas hold throughout.
+	start *match.Comparison
+	// schemasBefore are the source's.
+	schemasBefore []string
+	// merged holds the target tables that several source tables go into.
+	merged map[schema.Name]bool
+
+	events     []*event
+	notChecked finding.Caveats
+}
+
+func newRehearsal(input Input) (*rehearsal, error) {
+	start, err := match.Build(input.Source, input.Target, input.Match)
+	if err != nil {
+		return nil, err
+	}
+	r := &rehearsal{
+		input:         input,
+		source:        newDraft(start.Source),
+		target:        newDraft(start.Target),
+		pipeline:      start.Pipeline,
+		start:         start,
+		schemasBefore: start.Source.Schemas(),
+		merged:        map[schema.Name]bool{},
+	}
+	for _, t := range start.Target.Catalog.Tables {
+		if len(start.Feeders(t)) > 1 {
+			r.merged[t.ID()] = true
+		}
+	}
+	return r, nil
+}
+
+// now is the comparison of the two drafts as they stand.
+func (r *rehearsal) now() *match.Comparison {
+	return r.start.At(r.source.side, r.target.side, r.pipeline)
+}
+
+// writer writes statements for the two drafts as they stand.
+func (r *rehearsal) writer() *fix.Writer {
+	return fix.NewWriter(r.now(), fix.Options{})
+}
+
+// runRules runs the rules on the two drafts as they stand.
+func (r *rehearsal) runRules() (*rule.Result, error) {
+	return r.runRulesWith(r.input.Match, fix.Options{})
+}
+
+// runRulesForRunbook is runRules for the fixes that a runbook needs. Those of the findings that skip picks are left out.
+func (r *rehearsal) runRulesForRunbook(skip func(*finding.Finding) bool) (*rule.Result, error) {
+	// A runbook lets its new tables through, so the target must be ready for them.
+	options := r.input.Match
+	options.RouteNewTables = true
+	return r.runRulesWith(options, fix.Options{InRunbook: true, Skip: skip})
+}
+
+func (r *rehearsal) runRulesWith(matchOptions match.Options, fixOptions fix.Options) (*rule.Result, error) {
+	matchOptions.NewTables = r.newTables()
+	c, err := match.Build(r.source.side.Catalog, r.target.side.Catalog, matchOptions)
+	if err != nil {
+		return nil, err
+	}
+	return rule.Run(c, rule.Options{Off: r.input.RulesOff, Fix: fixOptions}), nil
+}
+
+// newTables holds the names that the change gives to tables that are meant to be replicated.
+func (r *rehearsal) newTables() map[schema.Name]bool {
+	names := map[schema.Name]bool{}
+	for _, e := range r.events {
+		renamesReplicated := e.kind == pipeline.RenameTable && len(e.pairs) > 0
+		if e.after != nil && (e.kind == pipeline.CreateTable || renamesReplicated) {
+			names[e.after.ID()] = true
+		}
+	}
+	return names
+}
+
+// play runs one statement on the source. It calls each, which may be nil, for every event once the pipeline has dealt with it.
+func (r *rehearsal) play(statement *proposal.Statement, each func(*event)) ([]edit, error) {
+	first := len(r.events)
+	var reloadErr error
+	edits, err := r.source.run(statement, func(e edit) {
+		r.follow(e, statement, each)
+		if _, publishes := e.change.Op.(change.Publish); publishes && reloadErr == nil {
+			reloadErr = r.reloadPipeline()
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	if len(edits) > 0 {
+		// An online tool copies rows by a key, which the finished table must still have.
+		for _, e := range r.events[first:] {
+			r.askOnlineTool(e, edits[len(edits)-1].after)
+		}
+	} else if statement.IsDDL() {
+		// The pipeline has an answer even for what the model does not hold, such as a routine.
+		r.follow(edit{}, statement, each)
+	}
+	return edits, reloadErr
+}
+
+// follow lets the pipeline deal with each event of an edit.
+func (r *rehearsal) follow(ed edit, statement *proposal.Statement, each func(*event)) {
+	replayed := false
+	for _, e := range ed.events() {
+		e.statement = statement
+		r.decide(e)
+		// A target that runs the statement itself makes all of the edit at once.
+		if e.isCarried() && !replayed {
+			r.carry(e)
+			replayed = e.verdict.Verbatim
+		}
+		r.events = append(r.events, e)
+		if each != nil {
+			each(e)
+		}
+	}
+}
+
+func (r *rehearsal) reloadPipeline() error {
+	loaded, source, err := r.input.Match.Pipeline.Load(r.source.side, r.target.side)
+	if err != nil {
+		return err
+	}
+	r.pipeline = loaded
+	r.source.side = source
+	return nil
+}
+
+// decide gives an event its pairs and its verdict.
+func (r *rehearsal) decide(e *event) {
+	if t := e.table(); t != nil {
+		c := r.now()
+		if !c.InScope(t.ID()) {
+			r.notChecked.Add("the change to "+t.Name, "the table is outside the scope that was asked for")
+			e.verdict = pipeline.Ignore(t.Name + " is out of scope")
+			return
+		}
+		matched := c.Match(t)
+		if !matched.Flows() {
+			e.verdict = pipeline.Ignore("the pipeline leaves " + t.Name + " out")
+			return
+		}
+		e.pairs = matched.Pairs()
+	}
+
+	e.verdict = r.pipeline.Handle(r.describeToPipeline(e))
+	if e.statement.Unlogged && e.isCarried() {
+		e.verdict = pipeline.Ignore("the script has switched its session's logging off, so the pipeline never sees it")
+	}
+	r.askOnlineTool(e, r.tableBeforeStatement(e))
+}
+
+// describeToPipeline is the event as a product sees it.
+func (r *rehearsal) describeToPipeline(e *event) pipeline.Event {
+	described := pipeline.Event{
+		Kind:      e.kind,
+		Op:        e.op(),
+		Table:     e.table(),
+		Statement: e.statement.Text,
+		Shadow:    r.shadowOf(e),
+		Unlogged:  e.statement.Unlogged,
+	}
+	if described.Table == nil {
+		named := e.edit.change.Table
+		described.Table = &schema.Table{Schema: named.Schema, Name: named.Name}
+	}
+	if e.kind == pipeline.Retype {
+		described.Op = e.asRetype()
+	}
+	if len(e.pairs) > 0 && e.pairs[0].Target != nil {
+		described.Target = e.pairs[0].Target
+		described.Merged = r.merged[described.Target.ID()]
+	}
+	return described
+}
+
+// asRetype is a Retype event's change without the rest of its edit.
+func (e *event) asRetype() change.AlterColumn {
+	return change.AlterColumn{Name: e.oldColumn.Name, Type: new(match.TypeOf(e.newColumn))}
+}
+
+// tableBeforeStatement returns the event's table as it is before the whole statement.
+func (r *rehearsal) tableBeforeStatement(e *event) *schema.Table {
+	before := e.before
+	for _, earlier := range slices.Backward(r.events) {
+		if earlier.statement != e.statement {
+			break
+		}
+		before = earlier.before
+	}
+	return before
+}
+
+// shadowOf names the copy that an online tool would make the change on, or returns "".
+func (r *rehearsal) shadowOf(e *event) string {
+	altersTable := e.statement.Verb == "ALTER" && e.before != nil
+	needsNoCopy := e.kind == pipeline.RenameTable || e.kind == pipeline.DropPartition
+	if r.pipeline.Online == nil || !altersTable || needsNoCopy {
+		return ""
+	}
+	return fmt.Sprintf(r.pipeline.Online.Shadow, e.before.Name)
+}
+
+// askOnlineTool turns the verdict if the tool that makes the change cannot work on a table.
+func (r *rehearsal) askOnlineTool(e *event, t *schema.Table) {
+	if t == nil || r.shadowOf(e) == "" {
+		return
+	}
+	tool := r.pipeline.Online
+	if why := tool.Refuses(t); why != "" {
+		e.toolRefuses = true
+		e.verdict = pipeline.Verdict{
+			Handling: pipeline.Breaks,
+			Why:      tool.Name + " refuses " + t.Name + ": " + why,
+			Cure:     "make the change to " + t.Name + " with a plain ALTER TABLE",
+		}
+	}
+}
+
+// formerName follows renames back, for a source table and perhaps one of its columns.
+func (r *rehearsal) formerName(table schema.Name, column string) (schema.Name, string) {
+	for _, e := range slices.Backward(r.events) {
+		// A table that named no schema gets the default one once another table names one.
+		isTable := e.leaves(table.Name) && (e.after.Schema == table.Schema || e.after.Schema == "")
+		switch {
+		case !isTable:
+		case e.kind == pipeline.RenameTable:
+			table = e.before.ID()
+		case e.kind == pipeline.RenameColumn && strings.EqualFold(e.newColumn.Name, column):
+			column = e.oldColumn.Name
+		}
+	}
+	return table, column
+}

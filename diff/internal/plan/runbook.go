@@ -1,0 +1,244 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/list"
+	"github.com/driftcheck/driftcheck/diff/internal/rule"
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+)
+
+// runbook rehearses the change once more, this time with the steps that the target needs.
+type runbook struct {
+	planner   *planner
+	rehearsal *rehearsal
+	// added has the identities of the findings that the change adds when it is made alone.
+	added map[identity]bool
+
+	procedure pipeline.Procedure
+	// catchUp waits for the pipeline. It is empty when the pipeline is stopped.
+	catchUp []finding.Step
+	// paused names the tables whose writes are stopped, and of which no row is on its way.
+	paused []string
+
+	// The parts of the runbook, in its order.
+	preconditions []finding.Step
+	pause         []finding.Step
+	statements    []finding.Step
+	// adjustments are for the pipeline and the source, once the statements have run.
+	adjustments []finding.Step
+	// loads come before resume, so that rows are copied while the writes are stopped, if they are.
+	loads  []finding.Step
+	resume []finding.Step
+}
+
+func (pl *planner) writeRunbook(added *rule.Result) ([]finding.Step, error) {
+	r, err := newRehearsal(pl.input)
+	if err != nil {
+		return nil, err
+	}
+	b := &runbook{planner: pl, rehearsal: r, added: map[identity]bool{}}
+	for _, f := range added.Findings {
+		b.added[pl.alone.identityOf(f)] = true
+	}
+
+	touched := pl.findTouched(added)
+	b.followProcedure(added.Comparison.Pipeline.Procedure(touched.tables), touched.needPause)
+	for _, statements := range pl.cutIntoStages() {
+		if err := b.addStage(statements); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.addCures(); err != nil {
+		return nil, err
+	}
+	b.addFirstLoads()
+
+	adjustments := slices.Concat(b.convert(b.procedure.Adjust), b.adjustments)
+	steps := slices.Concat(withoutRepeats(b.preconditions), b.pause, b.statements, withoutRepeats(adjustments),
+		b.loads, b.resume, b.proof(touched.tables))
+	for i := range steps {
+		step := &steps[i]
+		step.Why = cmp.Or(step.Why, "the change needs it")
+		step.Verify = cmp.Or(step.Verify, "it reports no error")
+		step.Undo = cmp.Or(step.Undo, "nothing to undo")
+	}
+	return steps, nil
+}
+
+// followProcedure takes the pipeline's own steps, and stops the writes to any table that needs it and that they leave out.
+func (b *runbook) followProcedure(procedure pipeline.Procedure, needPause []string) {
+	b.procedure = procedure
+	b.pause = b.convert(procedure.Pause)
+	b.resume = b.convert(procedure.Resume)
+	if !procedure.Stopped {
+		b.catchUp = b.convert(procedure.CatchUp)
+	}
+
+	for _, step := range procedure.Pause {
+		if step.Kind == pipeline.StopWrites {
+			b.paused = append(b.paused, step.Tables...)
+		}
+	}
+	others := list.Without(needPause, b.paused)
+	if len(others) == 0 {
+		return
+	}
+	b.paused = append(b.paused, others...)
+
+	// A pause of the pipeline's own ends by letting all writes resume.
+	if len(b.pause) == 0 {
+		b.resume = append(b.resume, finding.Step{
+			On:     pipeline.ByOperator,
+			Kind:   finding.Instruction,
+			Run:    "let the writes resume",
+			Why:    "both sides agree again",
+			Verify: "the application reports no error",
+		})
+	}
+	stop := finding.Step{
+		On:     pipeline.ByOperator,
+		Kind:   finding.StopWrites,
+		Run:    "stop all writes to " + strings.Join(others, ", "),
+		Why:    "both sides have to change at the same point in the log",
+		Verify: "no session holds a lock on it",
+		Undo:   "let the writes resume",
+	}
+	b.pause = slices.Concat([]finding.Step{stop}, b.pause, b.catchUp)
+}
+
+// convert turns a pipeline's steps into a runbook's.
+func (b *runbook) convert(steps []pipeline.Step) []finding.Step {
+	source := b.rehearsal.source
+	var converted []finding.Step
+	for _, step := range steps {
+		if step.Op == nil {
+			converted = append(converted, finding.Step{
+				On:     step.On,
+				Kind:   finding.KindOf(step),
+				Run:    step.Run,
+				Why:    step.Why,
+				Verify: step.Verify,
+				Undo:   step.Undo,
+				Manual: step.Incomplete,
+			})
+			continue
+		}
+		for _, statement := range b.rehearsal.writer().Render(source.side, nil, finding.PhaseLogging, step.Op) {
+			statement.Why = step.Why
+			statement.Undo = source.undo([]edit{{change: change.Change{Op: step.Op}}})
+			converted = append(converted, statement)
+		}
+	}
+	return converted
+}
+
+// withoutRepeats drops the steps that the pipeline's procedure and a finding's fix both ask for.
+func withoutRepeats(steps []finding.Step) []finding.Step {
+	type action struct {
+		on  pipeline.Place
+		run string
+	}
+	var unique []finding.Step
+	seen := map[action]bool{}
+	for _, step := range steps {
+		if a := (action{on: step.On, run: step.Run}); !seen[a] {
+			seen[a] = true
+			unique = append(unique, step)
+		}
+	}
+	return unique
+}
+
+// addCures deals with the harm that is left once all stages have been rehearsed.
+func (b *runbook) addCures() error {
+	r := b.rehearsal
+	end, err := r.runRules()
+	if err != nil {
+		return err
+	}
+	newTables := r.newTables()
+	for _, f := range b.planner.findHarm(r, end.Comparison) {
+		for _, step := range f.Fix {
+			step.Why = cmp.Or(step.Why, f.Message)
+			switch {
+			case step.Phase == finding.PhaseServer:
+				b.preconditions = append(b.preconditions, step)
+			case step.Kind == finding.Load && b.procedure.Loads && newTables[f.TableName()]:
+				// The pipeline copies a new table's rows by itself.
+			default:
+				b.loads = append(b.loads, step)
+			}
+		}
+	}
+	return nil
+}
+
+// addFirstLoads covers the rows that a new table has before the pipeline takes it.
+func (b *runbook) addFirstLoads() {
+	if b.procedure.Loads {
+		return
+	}
+	r := b.rehearsal
+	c := r.now()
+	for _, e := range r.events {
+		if e.kind != pipeline.CreateTable || e.isReplayed() || e.after == nil || !c.InScope(e.after.ID()) {
+			continue
+		}
+		t := c.Match(e.after)
+		for _, destination := range t.Destinations {
+			if destination.Target == nil || t.Route.Excluded {
+				continue
+			}
+			step := r.writer().Load(e.after.ID(), destination.Target.ID())
+			step.Run = "if " + e.after.Name + " has rows by now, " + step.Run
+			step.Why = "rows from before the pipeline took the table never arrive"
+			step.Undo = "empty the target's table"
+			b.loads = append(b.loads, step)
+		}
+	}
+}
+
+// proof ends the runbook with the steps that show that it worked.
+func (b *runbook) proof(touched []pipeline.Touched) []finding.Step {
+	c := b.rehearsal.now()
+	var redefined []string
+	for _, t := range touched {
+		if t.After == nil {
+			continue
+		}
+		isNewToPipeline := t.Before == nil || t.Before.ID() != t.After.ID() || t.Reshaped || t.Rekeyed
+		if isNewToPipeline && !c.Route(t.After).Route.Excluded {
+			redefined = append(redefined, t.After.Name)
+		}
+	}
+
+	var steps []finding.Step
+	if len(redefined) > 0 {
+		steps = append(steps, finding.Step{
+			On:   pipeline.ByOperator,
+			Kind: finding.Instruction,
+			Run: "insert a test row into " + list.Few(redefined) + " with a value in every column, " +
+				"update one old column, and read the row on the target",
+			Why:    "only a row shows that the pipeline has the new definition",
+			Verify: "every value is there, and the pipeline is still running",
+			Undo:   "delete the row on the source",
+		})
+	}
+
+	recheck := finding.Step{
+		On:     pipeline.ByOperator,
+		Kind:   finding.Command,
+		Run:    b.planner.input.Recheck,
+		Why:    "the two sides must agree again",
+		Verify: "it comes back clean",
+	}
+	if slices.ContainsFunc(b.planner.today.Findings, func(f *finding.Finding) bool { return f.Severity != finding.Info }) {
+		recheck.Verify += ", but for the findings that it has today"
+	}
+	return append(steps, recheck)
+}

@@ -1,0 +1,163 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/proposal"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+)
+
+// cutIntoStages cuts the source's script where the target has to follow before it goes on:
+// at a statement that removes what the stage changed, or changes what it removed.
+// With a script of the user's own for the target there is one stage, since that script cannot be cut to match.
+func (pl *planner) cutIntoStages() [][]*proposal.Statement {
+	if pl.script != nil {
+		return [][]*proposal.Statement{pl.statements}
+	}
+	eventsOf := map[*proposal.Statement][]*event{}
+	for _, e := range pl.alone.events {
+		eventsOf[e.statement] = append(eventsOf[e.statement], e)
+	}
+
+	var stages [][]*proposal.Statement
+	var statements []*proposal.Statement
+	var events []*event
+	for _, statement := range pl.statements {
+		conflicts := func(e *event) bool { return slices.ContainsFunc(events, e.conflictsWith) }
+		if slices.ContainsFunc(eventsOf[statement], conflicts) {
+			stages = append(stages, statements)
+			statements = nil
+			events = nil
+		}
+		statements = append(statements, statement)
+		events = append(events, eventsOf[statement]...)
+	}
+	return append(stages, statements)
+}
+
+// conflictsWith reports whether the target has to be told of an earlier event before the source goes on to this one.
+func (e *event) conflictsWith(earlier *event) bool {
+	bothAreCarried := e.isCarried() && earlier.isCarried()
+	return (e.removes() || earlier.removes()) && !bothAreCarried && e.overlaps(earlier)
+}
+
+// stage is some statements of the source, and the target's steps around them.
+type stage struct {
+	events []*event
+	// removals are the events that the target repeats behind the source.
+	removals []*event
+
+	ahead    []finding.Step
+	onSource []finding.Step
+	behind   []finding.Step
+}
+
+func (b *runbook) addStage(statements []*proposal.Statement) error {
+	script := b.planner.script
+	early, err := b.runTargetScript(script.ahead(), "the target must take the new rows before the source writes one")
+	if err != nil {
+		return err
+	}
+	s := &stage{ahead: early}
+	if err := b.playStage(s, statements); err != nil {
+		return err
+	}
+	if err := b.addFixes(s); err != nil {
+		return err
+	}
+	for _, e := range s.removals {
+		s.behind = append(s.behind, b.mirror(e)...)
+	}
+	late, err := b.runTargetScript(script.behind(), "the source no longer writes what this would refuse")
+	if err != nil {
+		return err
+	}
+	s.behind = append(s.behind, late...)
+
+	if len(s.ahead) > 0 && b.earlierRowsAreUnderWay() {
+		s.ahead = slices.Concat(b.catchUp, s.ahead)
+	}
+	if len(s.behind) > 0 && !b.isQuietAfter(s.events) {
+		s.behind = slices.Concat(b.catchUp, s.behind)
+	}
+	b.statements = slices.Concat(b.statements, s.ahead, s.onSource, s.behind)
+	return nil
+}
+
+// playStage runs the source's statements. Unless the user has a script for it, the target repeats renames at once.
+func (b *runbook) playStage(s *stage, statements []*proposal.Statement) error {
+	follow := func(e *event) {
+		s.events = append(s.events, e)
+		switch {
+		case e.isCarried(), b.planner.script != nil:
+		case e.isRename(), e.reusesName():
+			s.ahead = append(s.ahead, b.mirror(e)...)
+		case e.removes():
+			s.removals = append(s.removals, e)
+		}
+	}
+	for _, statement := range statements {
+		edits, err := b.rehearsal.play(statement, follow)
+		if err != nil {
+			return err
+		}
+		s.onSource = append(s.onSource, b.sourceStep(statement, edits))
+	}
+	return nil
+}
+
+// sourceStep is the step for the statement that was just played.
+func (b *runbook) sourceStep(statement *proposal.Statement, edits []edit) finding.Step {
+	r := b.rehearsal
+	step := r.source.userStep(statement, "this is the change, from "+statement.Location.String(), edits)
+	if statement.Actions == "" || len(edits) == 0 {
+		return step
+	}
+	if e := r.events[len(r.events)-1]; r.shadowOf(e) != "" && !e.toolRefuses {
+		step.On = pipeline.ByOperator
+		step.Kind = finding.Command
+		step.Run = r.pipeline.Online.Command(e.before.ID(), statement.Actions)
+	}
+	return step
+}
+
+func (b *runbook) runTargetScript(statements []*proposal.Statement, why string) ([]finding.Step, error) {
+	target := b.rehearsal.target
+	var steps []finding.Step
+	for _, statement := range statements {
+		edits, err := target.run(statement, nil)
+		if err != nil {
+			return nil, err
+		}
+		steps = append(steps, target.userStep(statement, why, edits))
+	}
+	return steps, nil
+}
+
+// earlierRowsAreUnderWay reports whether rows that the script has written may not have arrived since the last stage.
+func (b *runbook) earlierRowsAreUnderWay() bool {
+	endsOnSource := len(b.statements) > 0 && b.statements[len(b.statements)-1].On == pipeline.OnSource
+	return endsOnSource && len(b.rehearsal.source.rowWrites) > 0
+}
+
+// isQuietAfter reports whether no row and no statement can be on its way to the target after some events.
+func (b *runbook) isQuietAfter(events []*event) bool {
+	if len(events) == 0 || len(b.rehearsal.source.rowWrites) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(events, func(e *event) bool {
+		return e.isCarried() || e.table() == nil || !slices.Contains(b.paused, e.table().Name)
+	})
+}
+
+// runOnTarget takes a step as done, and adds how to verify and undo it.
+func (b *runbook) runOnTarget(step finding.Step) finding.Step {
+	if step.Manual || step.On != pipeline.OnTarget {
+		step.Undo = "put the old definition back"
+		return step
+	}
+	target := b.rehearsal.target
+	edits := target.runStep(step)
+	return target.describe(step, edits)
+}
