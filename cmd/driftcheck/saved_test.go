@@ -26,6 +26,10 @@ type saving struct {
 var (
 	keyword    = regexp.MustCompile(`^(CREATE TABLE|ALTER TABLE|MAP|TABLE|REPLICAT|EXTRACT) |\b(NOT NULL|PRIMARY KEY|KEYCOLS|COLMAP|USEDEFAULTS)\b`)
 	wideBlanks = regexp.MustCompile(`^ +| {2,}`)
+	// firstWords ends before anything that could start a quote.
+	firstWords = regexp.MustCompile(`^[\w ]+`)
+
+	withNoBreakSpaces = strings.NewReplacer(" ", "\u00a0").Replace
 )
 
 var savings = []saving{
@@ -54,6 +58,11 @@ var savings = []saving{
 		name:       "lower case",
 		extensions: ".sql .prm",
 		editLine:   func(line string) string { return keyword.ReplaceAllStringFunc(line, strings.ToLower) },
+	},
+	{
+		name:       "no-break spaces",
+		extensions: ".prm .oby .inc .txt .def .toml .yaml .properties",
+		editLine:   func(line string) string { return firstWords.ReplaceAllStringFunc(line, withNoBreakSpaces) },
 	},
 	{name: "prompt", extensions: ".txt", above: "Output for ticket 1207\n[oracle@db1 ogg]$ ./ggsci\n"},
 }

@@ -138,7 +138,7 @@ func (r *Reader) readRequestsIn(folder string) error {
 func (r *Reader) readText(name, text string) error {
 	start := strings.TrimSpace(text)
 	if strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[") {
-		return r.readRequests(name, text)
+		return r.readRequests(name, textfile.PlainSpaces(text))
 	}
 	return r.script.Read(name, strings.NewReader(text))
 }

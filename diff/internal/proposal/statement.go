@@ -121,12 +121,14 @@ var hintsAtSecret = regexp.MustCompile(`(?i)passw|pwd|secret|credential|token|\b
 func (s *Statement) hideSecrets() {
 	if !s.definesTables() && hintsAtSecret.MatchString(s.Text) {
 		s.Text = fmt.Sprintf("%s ... (as at %s; not shown, since it may hold a password)", s.Verb, s.Location)
+		s.Actions = ""
 		s.Manual = true
 		s.mayOutlast = true
 		return
 	}
 	if hidden := secret.HideInURLs(s.Text); hidden != s.Text {
 		s.Text = hidden
+		s.Actions = secret.HideInURLs(s.Actions)
 		s.Manual = true
 	}
 }

@@ -29,7 +29,7 @@ func readInput(input string, disk fs.FS) ([]pipeline.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []pipeline.File{{Name: input, Text: text}}, nil
+	return []pipeline.File{{Name: input, Text: textfile.PlainSpaces(text)}}, nil
 }
 
 func readHome(home string, disk fs.FS) ([]pipeline.File, error) {
@@ -50,7 +50,7 @@ func readHome(home string, disk fs.FS) ([]pipeline.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, pipeline.File{Name: name, Text: text, InFolder: true})
+		files = append(files, pipeline.File{Name: name, Text: textfile.PlainSpaces(text), InFolder: true})
 	}
 	return files, nil
 }

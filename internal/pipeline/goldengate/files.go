@@ -87,7 +87,7 @@ func findFile(files fs.FS, from, written string) (pipeline.File, bool) {
 	for _, name := range candidates {
 		if info, err := fs.Stat(files, name); err == nil && info.Mode().IsRegular() {
 			text, err := textfile.Read(files, name)
-			return pipeline.File{Name: name, Text: text}, err == nil
+			return pipeline.File{Name: name, Text: textfile.PlainSpaces(text)}, err == nil
 		}
 	}
 	return pipeline.File{}, false

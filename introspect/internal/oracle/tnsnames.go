@@ -30,7 +30,7 @@ func lookUpAlias(path, alias string, depth int) string {
 	if err != nil || depth > maxIncludeDepth {
 		return ""
 	}
-	text = tnsComment.ReplaceAllString(text, "")
+	text = tnsComment.ReplaceAllString(textfile.PlainSpaces(text), "")
 
 	entries := parseTNSEntries(tnsInclude.ReplaceAllString(text, ""))
 	if i := slices.IndexFunc(entries, func(entry tnsEntry) bool { return strings.EqualFold(entry.name, alias) }); i >= 0 {
