@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/rule"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
@@ -26,9 +28,20 @@ type Transcripts struct {
 	MaxLag time.Duration
 }
 
+const defaultMaxLag = 5 * time.Minute
+
+// The values of Chain.Drained.
+const (
+	// DrainedYes means that every trail has been read to its end.
+	DrainedYes = "yes"
+	// DrainedNo means that one has not, or that the capture is behind.
+	DrainedNo      = "no"
+	DrainedUnknown = "unknown"
+)
+
 // Chain is the state of a pipeline's processes.
 type Chain struct {
-	// Drained is "yes" when every trail has been read to its end, "no" when one has not or the capture is behind, or "unknown".
+	// Drained is DrainedYes, DrainedNo or DrainedUnknown.
 	Drained   string    `json:"drained"`
 	Processes []Process `json:"processes"`
 }
@@ -47,78 +60,130 @@ type Process struct {
 }
 
 func (t Transcripts) read() (*ggsci.Chain, error) {
+	if len(t.Names) == 0 {
+		return nil, errors.New("no transcript was given")
+	}
 	chain := &ggsci.Chain{}
-	found := false
 	for _, name := range t.Names {
 		text, err := textfile.ReadInput(t.Files, t.Stdin, name)
 		if err != nil {
 			return nil, err
 		}
-		if !chain.Read(name, text) {
+		showsProcess := chain.Read(name, textfile.PlainSpaces(text))
+		if !showsProcess {
 			return nil, fmt.Errorf("%s shows no process; give the output of INFO ALL, or of INFO for a group with DETAIL or SHOWCH", name)
 		}
-		found = true
 	}
-	if chain.Adopt(t.Table); !found {
-		return nil, errors.New("no transcript was given")
-	}
+	chain.Adopt(t.Table)
 	return chain, nil
 }
 
 // CheckpointStatus says whether a chain of processes is drained, and what is wrong with it.
 // Of the options it takes Rules and FailOn.
 func CheckpointStatus(transcripts Transcripts, options Options) (*Report, error) {
-	chain, err := transcripts.read()
-	if err = cmp.Or(options.validate(), err); err != nil {
+	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	status := chain.Status(cmp.Or(transcripts.MaxLag, 5*time.Minute))
-	r := &run{options: options, flow: &pipeline.Pipeline{}, report: newReport(options.FailOn)}
-	for _, fault := range status.Faults {
-		if r.rule = faultRules[fault.Kind]; options.Rules[r.rule.ID] == Off {
-			continue
-		}
-		f := r.add(Finding{Severity: choose(fault.Doubtful, Warning, Error), Effect: choose(fault.Silent, Silent, faultEffects[fault.Kind]),
-			Object: fault.Process.Title(), Source: fault.Fact, Message: fault.Message, Location: fault.Process.Location})
-		for _, command := range fault.Commands {
-			f.Fix = append(f.Fix, Step{On: string(pipeline.OnConsole), Run: command})
-		}
-		if fault.Advice != "" {
-			r.advise(f, fault.Advice)
+	chain, err := transcripts.read()
+	if err != nil {
+		return nil, err
+	}
+	status := chain.Status(cmp.Or(transcripts.MaxLag, defaultMaxLag))
+
+	var found []*finding.Finding
+	for i, fault := range status.Faults {
+		if f := findingOfFault(fault, i+1); options.Rules[f.Rule] != Off {
+			found = append(found, f)
 		}
 	}
-	r.fillReport()
-	r.report.NotChecked = append(r.report.NotChecked, status.Caveats...)
-	r.report.Chain = &Chain{Drained: cmp.Or(map[schema.State]string{schema.On: "yes", schema.Off: "no"}[status.Drained], "unknown")}
-	for _, p := range chain.Processes {
-		r.report.Chain.Processes = append(r.report.Chain.Processes, describeProcess(chain, p))
-	}
-	return r.report, nil
+	report := newReport(options)
+	report.Findings = exportFindings(found, nil, options)
+	report.NotChecked = append(report.NotChecked, status.Caveats...)
+	report.Chain = exportChain(chain, status.Drained)
+	report.rankAndCount()
+	return report, nil
 }
 
-func describeProcess(chain *ggsci.Chain, p *ggsci.Process) Process {
-	described := Process{Name: p.Name, Role: string(p.Role), Status: p.Status}
+// findingOfFault is given the place of the fault's advice in a script.
+func findingOfFault(fault ggsci.Fault, order int) *finding.Finding {
+	r, effect := ruleOfFault(fault.Kind)
+	if fault.Silent {
+		effect = finding.Silent
+	}
+	f := &finding.Finding{
+		Rule:     r.ID,
+		Severity: finding.ErrorUnless(fault.Doubtful),
+		Effect:   effect,
+		Variant:  string(fault.Variant),
+		Object:   fault.Process.Title(),
+		Source:   fault.Fact,
+		Message:  fault.Reason + ".",
+		Location: fault.Process.Location,
+	}
+	for _, command := range fault.Commands {
+		f.AddFix(finding.Step{On: pipeline.OnConsole, Kind: finding.Command, Run: command})
+	}
+	if fault.Advice != "" {
+		advice := finding.Tell(finding.PhasePipeline, fault.Advice)
+		advice.Order = order
+		f.AddFix(advice)
+	}
+	return f
+}
+
+func ruleOfFault(kind ggsci.Kind) (*rule.Rule, finding.Effect) {
+	switch kind {
+	case ggsci.Down:
+		return rule.ProcessDown, finding.Stops
+	case ggsci.Lagging:
+		return rule.ProcessLagging, finding.Slow
+	case ggsci.NotDrained:
+		return rule.TrailNotDrained, finding.Unknown
+	}
+	return rule.CheckpointBroken, finding.Stops
+}
+
+func exportChain(chain *ggsci.Chain, drained schema.State) *Chain {
+	exported := &Chain{Drained: DrainedUnknown}
+	switch drained {
+	case schema.On:
+		exported.Drained = DrainedYes
+	case schema.Off:
+		exported.Drained = DrainedNo
+	}
+	for _, p := range chain.Processes {
+		exported.Processes = append(exported.Processes, exportProcess(chain, p))
+	}
+	return exported
+}
+
+func exportProcess(chain *ggsci.Chain, p *ggsci.Process) Process {
+	exported := Process{Name: p.Name, Role: string(p.Role), Status: p.Status}
 	if p.Lag != nil {
-		described.LagSeconds = new(int64(p.Lag.Seconds()))
+		exported.LagSeconds = new(int64(p.Lag.Seconds()))
 	}
 	if writer, _ := chain.Writer(p); writer != nil {
-		described.After = writer.Name
+		exported.After = writer.Name
 	}
-	for _, t := range p.Threads {
-		described.Reads = append(described.Reads, "redo "+choose(len(p.Threads) > 1, fmt.Sprintf("thread %d, ", t.Number), "")+t.Current.String())
+	for _, thread := range p.Threads {
+		position := thread.Current.String()
+		if len(p.Threads) > 1 {
+			position = fmt.Sprintf("thread %d, %s", thread.Number, position)
+		}
+		exported.Reads = append(exported.Reads, "redo "+position)
 	}
 	if p.Reads != nil {
-		described.Reads = append(described.Reads, p.Reads.String())
+		exported.Reads = append(exported.Reads, p.Reads.String())
 	}
-	for _, t := range p.Writes {
-		described.Writes = append(described.Writes, t.String())
+	for _, trail := range p.Writes {
+		exported.Writes = append(exported.Writes, trail.String())
 	}
-	return described
+	return exported
 }
 
 // CheckpointRebuild returns the steps that re-create a group at its saved position. A step
 // for the operator is a remark. With threads 0, an Extract keeps the number that it has.
-func CheckpointRebuild(transcripts Transcripts, group string, threads int) (steps []Step, err error) {
+func CheckpointRebuild(transcripts Transcripts, group string, threads int) ([]Step, error) {
 	chain, err := transcripts.read()
 	if err != nil {
 		return nil, err
@@ -127,12 +192,17 @@ func CheckpointRebuild(transcripts Transcripts, group string, threads int) (step
 		return nil, errors.New("the number of threads cannot be negative")
 	}
 	lines, err := chain.Rebuild(group, threads)
+	if err != nil {
+		return nil, err
+	}
+
+	var steps []Step
 	for _, line := range lines {
 		if line.Command == "" {
-			steps = append(steps, Step{On: string(pipeline.ByOperator), Run: line.Note})
+			steps = append(steps, Step{On: ByOperator, Kind: StepInstruction, Run: line.Note})
 		} else {
-			steps = append(steps, Step{On: string(pipeline.OnConsole), Run: line.Command, Why: line.Note})
+			steps = append(steps, Step{On: OnConsole, Kind: StepCommand, Run: line.Command, Why: line.Note})
 		}
 	}
-	return steps, err
+	return steps, nil
 }

@@ -1,12 +1,16 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/diff/internal/rule"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
@@ -46,7 +50,8 @@ type Mapping struct {
 type Pipeline struct {
 	// Inputs are kinds, such as "goldengate", and paths in Files of a pipeline's own files or folders.
 	Inputs []string
-	Files  fs.FS
+	// Files may be Disk().
+	Files fs.FS
 	// Settings are the product's settings, which win over its files.
 	Settings map[string]string
 }
@@ -54,20 +59,102 @@ type Pipeline struct {
 const defaultHorizon = 45 * 24 * time.Hour
 
 func (o Options) validate() error {
-	if o.FailOn != "" && o.FailOn.rank() < 0 {
+	if o.FailOn != "" && o.FailOn != Never && !o.FailOn.isOfFinding() {
 		return fmt.Errorf("cannot fail on %q; use error, warning, info or never", o.FailOn)
 	}
-	var ids []string
-	for _, r := range rules {
-		ids = append(ids, r.ID)
-	}
 	for _, id := range slices.Sorted(maps.Keys(o.Rules)) {
-		if !slices.Contains(ids, id) {
-			return fmt.Errorf("unknown rule %q%s", id, suggest.Hint(id, ids))
-		}
-		if severity := o.Rules[id]; severity != Off && severity.rank() < 1 {
-			return fmt.Errorf("rule %s cannot be %q; use error, warning, info or off", id, severity)
+		if err := validateRule(id, o.Rules[id]); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+func validateRule(id string, severity Severity) error {
+	if rule.Find(id) == nil {
+		var ids []string
+		for _, r := range rule.All {
+			ids = append(ids, r.ID)
+		}
+		return fmt.Errorf("unknown rule %q%s", id, suggest.Hint(id, ids))
+	}
+	if severity != Off && !severity.isOfFinding() {
+		return fmt.Errorf("rule %s cannot be %q; use error, warning, info or off", id, severity)
+	}
+	return nil
+}
+
+func (o Options) rulesOff() map[string]bool {
+	off := map[string]bool{}
+	for id, severity := range o.Rules {
+		off[id] = severity == Off
+	}
+	return off
+}
+
+func (o Options) forMatch() match.Options {
+	options := match.Options{
+		Tables:   o.Tables,
+		Exclude:  o.Exclude,
+		Pipeline: match.PipelineInputs(o.Pipeline),
+		AsOf:     o.AsOf,
+		Horizon:  cmp.Or(o.Horizon, defaultHorizon),
+	}
+	for _, setting := range o.Schemas {
+		source, target, paired := strings.Cut(setting, "=")
+		options.Schemas = append(options.Schemas, match.SchemaChoice{Source: source, Target: target, Paired: paired})
+	}
+	for _, mapping := range o.Mappings {
+		options.Mappings = append(options.Mappings, match.Mapping(mapping))
+	}
+	return options
+}
+
+// Settings says what was asked for, and what was switched off.
+type Settings struct {
+	Pipeline string `json:"pipeline,omitempty"`
+	// Set lists the pipeline's settings that were given outright, as key=value.
+	Set     []string `json:"set,omitempty"`
+	Scope   []string `json:"scope"`
+	Exclude []string `json:"exclude,omitempty"`
+	// Omitted lists the columns that mappings leave out, as table.column.
+	Omitted  []string `json:"omitted,omitempty"`
+	RulesOff []string `json:"rules_off"`
+	// Severities lists the rules whose severity was changed, as rule=severity.
+	Severities []string  `json:"severities,omitempty"`
+	Baseline   string    `json:"baseline,omitempty"`
+	FailOn     Severity  `json:"fail_on"`
+	AsOf       time.Time `json:"as_of,omitzero"`
+	// Horizon is how far ahead partitions had to reach, such as 168h0m0s, if that is not the default.
+	Horizon string `json:"horizon,omitempty"`
+}
+
+// settings records the options. Scope and RulesOff are never nil, so that JSON always has a list.
+func (o Options) settings() Settings {
+	s := Settings{
+		Scope:    append([]string{}, o.Tables...),
+		Exclude:  o.Exclude,
+		RulesOff: []string{},
+		FailOn:   cmp.Or(o.FailOn, Error),
+		AsOf:     o.AsOf,
+	}
+	if o.Horizon != 0 && o.Horizon != defaultHorizon {
+		s.Horizon = o.Horizon.String()
+	}
+	for _, key := range slices.Sorted(maps.Keys(o.Pipeline.Settings)) {
+		s.Set = append(s.Set, key+"="+o.Pipeline.Settings[key])
+	}
+	for _, mapping := range o.Mappings {
+		for _, column := range mapping.Omit {
+			s.Omitted = append(s.Omitted, mapping.Source+"."+column)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(o.Rules)) {
+		if severity := o.Rules[id]; severity == Off {
+			s.RulesOff = append(s.RulesOff, id)
+		} else {
+			s.Severities = append(s.Severities, id+"="+string(severity))
+		}
+	}
+	return s
 }

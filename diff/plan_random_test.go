@@ -81,7 +81,7 @@ func randomScript(r *rand.Rand, engine string) (script string) {
 func planCatalogs(t testing.TB) map[string]*schema.Catalog {
 	catalogs := map[string]*schema.Catalog{}
 	for engine, script := range planTables {
-		catalogs[engine] = pipelineCatalog(t, engine, script)
+		catalogs[engine] = load(t, engine, script)
 	}
 	return catalogs
 }

@@ -1,56 +1,16 @@
-// Package diff says what replication between two catalogs will lose, corrupt or
-// stop on. It uses no network, clock or environment: the same input gives the
-// same report.
 package diff
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
-	"github.com/driftcheck/driftcheck/internal/program/version"
-	"github.com/driftcheck/driftcheck/internal/text/digest"
+	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Severity is how surely a finding does harm.
-type Severity string
-
-// The severities. Never and Off are settings, not severities of a finding.
-const (
-	// Error is harm from an ordinary write on the source.
-	Error Severity = "error"
-	// Warning is harm from a workload or setting that driftcheck cannot see.
-	Warning Severity = "warning"
-	// Info is a harmless difference.
-	Info Severity = "info"
-	// Never, as Options.FailOn, fails on nothing.
-	Never Severity = "never"
-	// Off, in Options.Rules, switches a rule off.
-	Off Severity = "off"
-)
-
-func (s Severity) rank() int { return slices.Index([]Severity{Never, Error, Warning, Info}, s) }
-
-// Effect is how a finding's harm shows.
-type Effect string
-
-// The effects, worst first.
-const (
-	// Silent means that data goes wrong while everything keeps running.
-	Silent Effect = "silent"
-	// Stops means that replication halts, or the write fails on the source.
-	Stops   Effect = "stops"
-	Unknown Effect = "unknown"
-	Slow    Effect = "slow"
-	None    Effect = "none"
-)
-
-func (e Effect) rank() int { return slices.Index([]Effect{Silent, Stops, Unknown, Slow, None}, e) }
-
-// Report is the result of a check, in the shape of the JSON output.
+// Report is the result of a check, in the shape of the JSON output. One that is decoded from JSON gives the
+// same Script and Probes. It lacks only Drifted, the catalogs, and what a baseline needs to call an entry stale.
 type Report struct {
 	FormatVersion int    `json:"format_version"`
 	ToolVersion   string `json:"tool_version"`
@@ -79,9 +39,40 @@ type Report struct {
 	// Drifted holds the tables that have findings, for formats that show definitions.
 	Drifted []Match `json:"-"`
 
-	// A baseline needs to know what was looked for: covers is the scope, and severities is Options.Rules.
-	covers     func(schema.Name) bool
+	// A baseline needs to know what was looked for: lookedAt tests a table, and severities is Options.Rules.
+	lookedAt   func(schema.Name) bool
 	severities map[string]Severity
+}
+
+// Kind is the question that a report answers.
+type Kind string
+
+// The kinds of report. Later releases may add some.
+const (
+	KindCompare    Kind = "compare"
+	KindCheck      Kind = "check"
+	KindPlan       Kind = "plan"
+	KindReplay     Kind = "replay"
+	KindCheckpoint Kind = "checkpoint"
+	// KindUnchecked is a pair of a fleet that could not be checked.
+	KindUnchecked Kind = "unchecked"
+)
+
+// Kind says which function made the report, and so which of its parts are set.
+func (r *Report) Kind() Kind {
+	switch {
+	case r.Error != "":
+		return KindUnchecked
+	case r.Changes != nil:
+		return KindPlan
+	case r.Restart != nil:
+		return KindReplay
+	case r.Chain != nil:
+		return KindCheckpoint
+	case r.Target == nil:
+		return KindCheck
+	}
+	return KindCompare
 }
 
 // Side says what was read.
@@ -106,61 +97,15 @@ type Summary struct {
 	Accepted int `json:"accepted"`
 }
 
-// Finding is one cause of harm, or one harmless difference.
-type Finding struct {
-	Rule     string   `json:"rule"`
-	Severity Severity `json:"severity"`
-	Effect   Effect   `json:"effect"`
-	// Schema, Table and Column are the source's names, or the target's for what only it has.
-	Schema      string `json:"schema,omitempty"`
-	Table       string `json:"table,omitempty"`
-	Column      string `json:"column,omitempty"`
-	TargetTable string `json:"target_table,omitempty"`
-	// Object is a process, partition, constraint or setting.
-	Object string `json:"object,omitempty"`
-	// Source and Target are the two facts that were compared.
-	Source  string `json:"source,omitempty"`
-	Target  string `json:"target,omitempty"`
-	Message string `json:"message"`
-	// Example is a source value that would not survive.
-	Example string `json:"example,omitempty"`
-	// Probe is a query for the source that counts the rows at risk.
-	Probe      string `json:"probe,omitempty"`
-	RowsAtRisk *int64 `json:"rows_at_risk,omitempty"`
-	// ProbeNote says why the count is missing or partial.
-	ProbeNote string          `json:"probe_note,omitempty"`
-	Fix       []Step          `json:"fix,omitempty"`
-	Location  schema.Location `json:"location,omitzero"`
-	// Fingerprint covers the rule, the names and the two facts; never wording or a line.
-	Fingerprint string `json:"fingerprint"`
+// The values of a Route's stages.
+const (
+	RouteYes        = "yes"
+	RouteNo         = "NO"
+	RouteExcluded   = "excluded"
+	RouteNotChecked = "-"
+)
 
-	probe *schema.Probe
-	// basis holds what the facts leave out for brevity, so that the fingerprint changes with it.
-	basis string
-}
-
-// Step is a statement, command or instruction.
-type Step struct {
-	// On is "source", "target", "ggsci" or "operator".
-	On  string `json:"on"`
-	Run string `json:"run"`
-	Why string `json:"why,omitempty"`
-	// Hazard says what it locks, rewrites or leaves to be done.
-	Hazard string `json:"hazard,omitempty"`
-	Verify string `json:"verify,omitempty"`
-	Undo   string `json:"undo,omitempty"`
-	// Manual is set when a person has to choose or adapt it; a script only shows it.
-	Manual bool `json:"manual,omitempty"`
-	// Destructive is set when it can destroy data.
-	Destructive bool `json:"destructive,omitempty"`
-
-	phase  phase
-	serial int
-	// head is the statement's Head.
-	head string
-}
-
-// Route says how far one source table gets. Each stage is "yes", "NO", "excluded" or "-" for not checked.
+// Route says how far one source table gets. Each stage is RouteYes or another of those constants.
 type Route struct {
 	Schema   string `json:"schema,omitempty"`
 	Table    string `json:"table"`
@@ -178,80 +123,68 @@ type Match struct {
 	Columns []int
 }
 
-func newReport(failOn Severity) *Report {
-	return &Report{FormatVersion: 1, ToolVersion: version.String(), Findings: []Finding{}, NotChecked: []schema.Caveat{},
-		Settings: Settings{Scope: []string{}, RulesOff: []string{}, FailOn: cmp.Or(failOn, Error)}}
-}
-
-func describeSide(cat *schema.Catalog) *Side {
-	if cat == nil {
-		return nil
-	}
-	return &Side{Name: cat.Name, Engine: cat.Engine, Version: cat.Version, ReadAt: cat.ReadAt, Position: cat.Position, Hash: catalog.Hash(cat), Catalog: cat}
-}
-
-// Unchecked is the report of a pair that could not be checked, for its place in a fleet.
-func Unchecked(name, why string) *Report {
-	r := newReport(Error)
-	r.Name, r.Error = name, why
-	return r
-}
-
 // Failed reports whether a finding is at or above Settings.FailOn, or the pair could not be checked.
 func (r *Report) Failed() bool {
-	return r.Error != "" || slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity.rank() <= r.Settings.FailOn.rank() })
+	fails := func(f Finding) bool { return f.Severity.compare(r.Settings.FailOn) <= 0 }
+	return r.Error != "" || slices.ContainsFunc(r.Findings, fails)
 }
 
-// Subject names what the finding is about, as schema.table.column or its object.
-func (f *Finding) Subject() string {
-	name := schema.Name{Schema: f.Schema, Name: f.Table}.String()
-	switch {
-	case f.Table == "":
-		return cmp.Or(f.Object, f.Location.String())
-	case f.Column != "":
-		return name + "." + f.Column
+// Probes returns the probes of the findings, for introspect.Probe to run.
+func (r *Report) Probes() []schema.Probe {
+	var probes []schema.Probe
+	for i := range r.Findings {
+		if probe := r.Findings[i].ProbeSpec; probe != nil {
+			probes = append(probes, *probe)
+		}
 	}
-	return name
+	return probes
 }
 
-func (f *Finding) fingerprint() string {
-	return digest.Strings(f.Rule, f.Schema, f.Table, f.Column, f.TargetTable, f.Object, f.Source, f.Target+f.basis)
+// SetCounts takes one count for each of Probes, in its order. Rows at risk make
+// a finding an error and rank it first. A count of zero lowers nothing, since
+// tomorrow's rows are not there yet.
+func (r *Report) SetCounts(counts []schema.Count) {
+	for i := range r.Findings {
+		if f := &r.Findings[i]; f.ProbeSpec != nil && len(counts) > 0 {
+			r.setCount(f, counts[0])
+			counts = counts[1:]
+		}
+	}
+	r.rankAndCount()
 }
 
-// settle ranks and counts the findings.
-func (r *Report) settle() {
+func (r *Report) setCount(f *Finding, count schema.Count) {
+	if count.Err != nil {
+		why := option.WithFlags(count.Err)
+		f.ProbeNote = "not counted: " + why
+		r.addNotChecked("rows at risk in "+f.Table, why)
+		return
+	}
+
+	f.RowsAtRisk = &count.Rows
+	if count.Rows > 0 {
+		f.Severity = Error
+	}
+	if count.Sampled > 0 {
+		f.ProbeNote = fmt.Sprintf("only the first %d rows were read", count.Sampled)
+		r.addNotChecked("rows at risk in "+f.Table, f.ProbeNote)
+	}
+}
+
+func (r *Report) addNotChecked(what, why string) {
+	if caveat := (schema.Caveat{What: what, Why: why}); !slices.Contains(r.NotChecked, caveat) {
+		r.NotChecked = append(r.NotChecked, caveat)
+	}
+}
+
+// rankAndCount brings the order and the summary up to date with the findings.
+func (r *Report) rankAndCount() {
 	rank(r.Findings)
 	counts := map[Severity]int{}
 	for i := range r.Findings {
 		counts[r.Findings[i].Severity]++
 	}
-	r.Summary.Error, r.Summary.Warning, r.Summary.Info = counts[Error], counts[Warning], counts[Info]
-}
-
-// rank sorts by index, because a finding is too large to move about.
-func rank(findings []Finding) {
-	type key struct {
-		index, severity, effect int
-		rows                    int64
-	}
-	keys := make([]key, len(findings))
-	for i := range findings {
-		f := &findings[i]
-		if keys[i] = (key{index: i, severity: f.Severity.rank(), effect: f.Effect.rank()}); f.RowsAtRisk != nil {
-			keys[i].rows = *f.RowsAtRisk
-		}
-	}
-	slices.SortFunc(keys, func(a, b key) int {
-		return cmp.Or(a.severity-b.severity, cmp.Compare(min(b.rows, 1), min(a.rows, 1)), a.effect-b.effect, cmp.Compare(b.rows, a.rows), a.index-b.index)
-	})
-	unsorted := slices.Clone(findings)
-	for i, k := range keys {
-		findings[i] = unsorted[k.index]
-	}
-}
-
-func (r *Report) notChecked(what, why string, args ...any) {
-	if caveat := (schema.Caveat{What: what, Why: fmt.Sprintf(why, args...)}); !slices.Contains(r.NotChecked, caveat) {
-		r.NotChecked = append(r.NotChecked, caveat)
-	}
+	r.Summary.Error = counts[Error]
+	r.Summary.Warning = counts[Warning]
+	r.Summary.Info = counts[Info]
 }

@@ -150,9 +150,8 @@ func (p *prober) countInTime(ctx context.Context, querier live.Querier, next sca
 		return nil
 	}
 	if ctx.Err() != nil {
-		// A count's error goes into reports, which name flags.
-		tooSlow := fmt.Errorf("the scan took longer than %s; raise %s or give %s",
-			p.timeout, option.ProbeTimeout.Flag(), option.ProbeRows.Flag())
+		tooSlow := option.Errorf("the scan took longer than %s; raise %s or give %s",
+			p.timeout, option.ProbeTimeout, option.ProbeRows)
 		return live.Mark(tooSlow, ErrTimeout)
 	}
 	// The server's error is not wrapped, as it may quote a row's value.

@@ -13,7 +13,6 @@ import (
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/job"
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/grid"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 	"github.com/driftcheck/driftcheck/report"
@@ -31,7 +30,7 @@ A file can hold several commands, and - is standard input.`,
 }
 
 func (a *app) transcripts(files []string) diff.Transcripts {
-	return diff.Transcripts{Names: files, Files: textfile.Disk{}, Stdin: a.stdin}
+	return diff.Transcripts{Names: files, Files: diff.Disk(), Stdin: a.stdin}
 }
 
 type statusFlags struct {
@@ -128,7 +127,7 @@ func (a *app) rebuild(flags rebuildFlags, files []string) error {
 func writeObeyFile(w io.Writer, steps []diff.Step) error {
 	out := bufio.NewWriter(w)
 	for _, step := range steps {
-		if step.On == "operator" {
+		if step.On == diff.ByOperator {
 			writeObeyComment(out, step.Run)
 			continue
 		}

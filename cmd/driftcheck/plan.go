@@ -11,7 +11,6 @@ import (
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/job"
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/shell"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -34,7 +33,7 @@ or -), or a JSON request for a new table. Nothing is run.`,
 			proposal := diff.Proposal{
 				Source: args[2:],
 				Target: targetChanges,
-				Files:  textfile.Disk{},
+				Files:  diff.Disk(),
 				Stdin:  a.stdin,
 			}
 			return a.plan(command.Context(), &flags, sides, proposal)

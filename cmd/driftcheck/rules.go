@@ -137,7 +137,7 @@ func isSameError(typedText, knownText string) bool {
 func writeRulesTable(w io.Writer, rules []diff.Rule, width int) error {
 	rows := [][]string{{"RULE", "DEFAULT", "FIRES WHEN"}}
 	for _, rule := range rules {
-		rows = append(rows, []string{rule.ID, strings.Trim(strings.Fields(rule.Default)[0], ";,"), rule.Summary})
+		rows = append(rows, []string{rule.ID, string(rule.DefaultSeverity), rule.Summary})
 	}
 
 	// The table's writer passes over a failed write, which Flush reports.

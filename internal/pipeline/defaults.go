@@ -21,16 +21,13 @@ func Neutral() *Pipeline {
 }
 
 // FillDefaults gives the neutral behaviour to each function that a product left out.
-// Convert and Relog stay nil, since callers do something else without them.
+// Convert, Carry and Relog stay nil, since callers do something else without them.
 func (p *Pipeline) FillDefaults() {
 	if p.Route == nil {
 		p.Route = func(*schema.Table) Route { return Route{} }
 	}
 	if p.React == nil {
 		p.React = func(_ dialect.Fault, _ *Delivery, usual dialect.Reaction) dialect.Reaction { return usual }
-	}
-	if p.Carry == nil {
-		p.Carry = func(Column) (Hop, bool) { return Hop{}, false }
 	}
 	if p.Logged == nil {
 		p.Logged = func(_ *schema.Table, fromCatalog dialect.Logged) dialect.Logged { return fromCatalog }

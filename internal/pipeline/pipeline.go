@@ -19,8 +19,6 @@ type Pipeline struct {
 	Route func(t *schema.Table) Route
 	// React overrides the target's answer to a faulty write. It is given that answer.
 	React func(f dialect.Fault, d *Delivery, usual dialect.Reaction) dialect.Reaction
-	// Carry returns the values that survive the connector itself, if it narrows a column.
-	Carry func(c Column) (hop Hop, narrows bool)
 	// Logged adds the pipeline's own evidence to what the catalog says is logged.
 	Logged func(t *schema.Table, fromCatalog dialect.Logged) dialect.Logged
 	// NameKey gives the setting that makes these columns a table's key.
@@ -38,6 +36,8 @@ type Pipeline struct {
 
 	// Convert judges a pair of types. Without it, the pipeline simply writes values.
 	Convert func(source, target Column) Conversion
+	// Carry returns the values that survive the connector itself, if it narrows a column. Without it, it narrows none.
+	Carry func(c Column) (hop Hop, narrows bool)
 	// Relog gives the pipeline's own commands for logging a table's columns, where nil columns
 	// are all of them. Without it, the source's SQL does that.
 	Relog func(t *schema.Table, was dialect.Logged, columns []string) []Step

@@ -18,17 +18,9 @@ var products = []*pipeline.Product{
 	datasail.Product,
 	debezium.Product,
 	flinkcdc.Product,
-	goldenGate(),
+	goldengate.Product,
 	mysqlreplication.Product,
 	postgreslogical.Product,
-}
-
-// goldenGate adds the two fields that goldengate.Product does not set.
-func goldenGate() *pipeline.Product {
-	product := *goldengate.Product
-	product.Files = "GoldenGate parameter, DEFGEN or GGSCI files"
-	product.Folders = []string{"dirprm"}
-	return &product
 }
 
 // Kinds lists the products' names.

@@ -13,6 +13,8 @@ import (
 // Product is GoldenGate.
 var Product = &pipeline.Product{
 	Kind:      "goldengate",
+	Files:     "GoldenGate parameter, DEFGEN or GGSCI files",
+	Folders:   []string{"dirprm"},
 	Recognise: func(file pipeline.File) bool { return kindOf(file) != unknownFile },
 	Settings:  slices.Concat([]string{settingFormatRelease, settingTimeZone}, switchSettings),
 	Build:     build,

@@ -54,7 +54,7 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 		Tables:   append(slices.Clip(layered.Tables), listed...), // clipped, since a fleet's jobs share the list
 		Exclude:  layered.Exclude,
 		Mappings: mappings,
-		Pipeline: diff.Pipeline{Inputs: layered.Pipeline, Files: textfile.Disk{}, Settings: layered.Set},
+		Pipeline: diff.Pipeline{Inputs: layered.Pipeline, Files: diff.Disk(), Settings: layered.Set},
 		AsOf:     asOf,
 		Horizon:  horizon,
 		Rules:    layered.Rules,

@@ -1,0 +1,115 @@
+// Package diff says what replication between two catalogs will lose, corrupt or stop on.
+// It uses no network, clock or environment: the same input gives the same report.
+//
+// This package holds the exported types and the entry points. The work is done in its internal packages,
+// whose results it converts: match pairs the two sides, rule judges them, fix writes the steps, and plan and
+// replay build on those.
+package diff
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"sync"
+
+	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/diff/internal/rule"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	pipelines "github.com/driftcheck/driftcheck/internal/pipeline/all"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Compare reports what is lost, corrupted or stopped on the way from source to
+// target. An error means that nothing could be checked.
+func Compare(source, target *schema.Catalog, options Options) (*Report, error) {
+	if source == nil || target == nil {
+		return nil, errors.New("a comparison needs two catalogs")
+	}
+	return judge(source, target, options)
+}
+
+// Check reports whether a source is fit for capture, with no target to compare it with.
+func Check(source *schema.Catalog, options Options) (*Report, error) {
+	if source == nil {
+		return nil, errors.New("a check needs a catalog")
+	}
+	return judge(source, nil, options)
+}
+
+func judge(source, target *schema.Catalog, options Options) (*Report, error) {
+	if err := options.validate(); err != nil {
+		return nil, err
+	}
+
+	// Hashing a large catalog takes about as long as judging it.
+	var sourceSide, targetSide *Side
+	var hashing sync.WaitGroup
+	defer hashing.Wait()
+	hashing.Go(func() {
+		sourceSide = describeSide(source)
+		targetSide = describeSide(target)
+	})
+
+	comparison, err := match.Build(source, target, options.forMatch())
+	if err != nil {
+		return nil, err
+	}
+	report := reportOf(rule.Run(comparison, rule.Options{Off: options.rulesOff()}), options)
+	report.lookedAt = comparison.LookedAt()
+
+	hashing.Wait()
+	report.Source = sourceSide
+	report.Target = targetSide
+	return report, nil
+}
+
+// Unchecked is the report of a pair that could not be checked, for its place in a fleet.
+func Unchecked(name, why string) *Report {
+	report := newReport(Options{})
+	report.Name = name
+	report.Error = why
+	return report
+}
+
+// PipelineKinds lists the kinds that Pipeline.Inputs can name.
+func PipelineKinds() []string {
+	return pipelines.Kinds()
+}
+
+// Disk returns the file system of this machine, for the Files of a Pipeline, a Proposal or Transcripts.
+// It takes paths as users type them: absolute, or relative to the working folder, with ".." allowed. os.DirFS refuses both.
+func Disk() fs.FS {
+	return textfile.Disk{}
+}
+
+// Rule describes a rule.
+type Rule struct {
+	ID string `json:"id"`
+	// Summary says when it fires, and Default with what severity when no pipeline is named.
+	Summary string `json:"summary"`
+	Default string `json:"default"`
+	// DefaultSeverity is the usual one of those that Default names.
+	DefaultSeverity Severity `json:"default_severity"`
+	// Problem says what goes wrong, and Cure what to do.
+	Problem string `json:"problem"`
+	Cure    string `json:"cure"`
+	// Errors are the errors that its findings predict.
+	Errors []string `json:"errors,omitempty"`
+}
+
+// Rules describes every rule.
+func Rules() []Rule {
+	var rules []Rule
+	for _, r := range rule.All {
+		rules = append(rules, Rule{
+			ID:              r.ID,
+			Summary:         r.Summary,
+			Default:         r.Default,
+			DefaultSeverity: Severity(r.Severity),
+			Problem:         r.Problem,
+			Cure:            r.Cure,
+			Errors:          slices.Clone(r.Errors),
+		})
+	}
+	return rules
+}
