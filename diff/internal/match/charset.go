@@ -40,7 +40,12 @@ func (p *Pair) assumesUnicodeOnSource() bool {
 func (p *Pair) assumesUnicodeOnTarget() bool {
 	c := p.comparison
 	for i := range p.Columns {
-		if column := &p.Columns[i]; column.Target != nil && c.Target.assumesUnicode(column.Target) {
+		column := &p.Columns[i]
+		if column.Target == nil || !c.Target.assumesUnicode(column.Target) {
+			continue
+		}
+		// What the pipeline computes is judged only as a part of the key.
+		if !column.Computed || slices.Contains(p.TargetKey.Columns, column.Target.Name) {
 			return true
 		}
 	}
