@@ -163,8 +163,8 @@ func (in *input) complete(catalog *schema.Catalog) error {
 	}
 
 	catalog.Name = in.source.Name
-	if d.Settle != nil {
-		d.Settle(catalog)
+	if d.Complete != nil {
+		d.Complete(catalog)
 	}
 	slices.SortStableFunc(catalog.Tables, func(a, b *schema.Table) int {
 		return cmp.Or(cmp.Compare(a.Schema, b.Schema), cmp.Compare(a.Name, b.Name))

@@ -54,7 +54,7 @@ func expectDumpAgrees(t *testing.T, live *schema.Catalog, db dbtest.Database) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dbtest.Agree(t, live, dumped, func(expression string) string { return ddl.Essence(dialect.Syntax, expression) })
+	dbtest.Agree(t, live, dumped, func(expression string) string { return ddl.NormalForm(dialect.Syntax, expression) })
 }
 
 func expectSnapshotAgrees(t *testing.T, live *schema.Catalog) {

@@ -118,11 +118,11 @@ func TestPartitionKeys(t *testing.T) {
 	}
 
 	table.Indexes = []schema.Index{{Parts: plainParts("c", "b", "a"), Unique: true}}
-	if !KeysCoverPartitioning(table) {
+	if !KeysHoldPartitionColumns(table) {
 		t.Error("a key with all three columns does not cover them")
 	}
 	table.Indexes[0].Parts = plainParts("a", "b")
-	if KeysCoverPartitioning(table) {
+	if KeysHoldPartitionColumns(table) {
 		t.Error("a key without c covers them")
 	}
 }

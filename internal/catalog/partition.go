@@ -46,9 +46,9 @@ func InPartitionKey(table *schema.Table, column string) bool {
 	return false
 }
 
-// KeysCoverPartitioning reports whether each unique key holds all partition
+// KeysHoldPartitionColumns reports whether each unique key holds all partition
 // columns, as MySQL and PostgreSQL demand.
-func KeysCoverPartitioning(table *schema.Table) bool {
+func KeysHoldPartitionColumns(table *schema.Table) bool {
 	for _, key := range UniqueKeys(table) {
 		for i := range table.Columns {
 			name := table.Columns[i].Name

@@ -3,7 +3,7 @@
 // Reading DDL applies changes to an empty catalog, a plan applies them to a real one, and a fix is
 // a list of changes that a dialect renders. A [Change] is an [Op] and the table that it is about.
 // The [Editor] does what the engine would do, or says why the engine would refuse. It knows no
-// engine by name: what differs between them is in [Habits].
+// engine by name: what differs between them is in [Behavior].
 //
 // # Entries
 //
@@ -24,7 +24,7 @@
 //
 // In the model, a partition stands inside its root's Partitioning. In PostgreSQL's DDL it is a table
 // that can be altered, renamed, attached and dropped by its own name. Where
-// Habits.PartitionsAreTables is set, the editor therefore unfolds each partition into an entry below
+// Behavior.PartitionsAreTables is set, the editor therefore unfolds each partition into an entry below
 // its parent's, and folds them back in when it hands out a table. In between, the parent's own list
 // of partitions is out of date, and its entry's children are what counts.
 //

@@ -14,7 +14,7 @@ type Editor struct {
 	// clean-up at the top of a schema file does.
 	Forgiving bool
 
-	engine Habits
+	engine Behavior
 	// catalog holds all but the tables, which are in entries.
 	catalog schema.Catalog
 	// entries are in order of creation, and include the dropped ones.
@@ -34,9 +34,9 @@ type Editor struct {
 }
 
 // NewEditor starts from a catalog, which may be empty.
-func NewEditor(start *schema.Catalog, habits Habits) *Editor {
+func NewEditor(start *schema.Catalog, behavior Behavior) *Editor {
 	e := &Editor{
-		engine:         habits,
+		engine:         behavior,
 		catalog:        *start,
 		byName:         map[string][]*entry{},
 		declared:       map[string]bool{},

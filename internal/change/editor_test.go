@@ -123,16 +123,16 @@ func TestWhatIsExcused(t *testing.T) {
 		{on("t", AddColumn{Column: intColumn("b"), Position: Position{After: "gone"}}), false, false},
 		{on("t", RenameColumn{From: "a", To: "z"}), false, false},
 	}
-	start := build(t, Habits{}, create("t", "a", "z"))
+	start := build(t, Behavior{}, create("t", "a", "z"))
 	for _, test := range tests {
-		if NewEditor(start, Habits{}).Apply(test.change) == nil {
+		if NewEditor(start, Behavior{}).Apply(test.change) == nil {
 			t.Errorf("%+v needs no excuse", test.change)
 		}
-		if err := NewEditor(start, Habits{}).Apply(optional(test.change)); (err == nil) != test.whenOptional {
+		if err := NewEditor(start, Behavior{}).Apply(optional(test.change)); (err == nil) != test.whenOptional {
 			t.Errorf("%+v, when optional: %v", test.change, err)
 		}
 
-		forgiving := NewEditor(start, Habits{})
+		forgiving := NewEditor(start, Behavior{})
 		forgiving.Forgiving = true
 		if err := forgiving.Apply(test.change); (err == nil) != test.whenOnlyForgive {
 			t.Errorf("%+v, when forgiving: %v", test.change, err)
@@ -141,8 +141,8 @@ func TestWhatIsExcused(t *testing.T) {
 }
 
 func TestCopyOnWrite(t *testing.T) {
-	start := build(t, Habits{}, create("t", "a"), create("untouched", "a"))
-	editor := NewEditor(start, Habits{})
+	start := build(t, Behavior{}, create("t", "a"), create("untouched", "a"))
+	editor := NewEditor(start, Behavior{})
 	mustApply(t, editor, on("t", AddColumn{Column: intColumn("b")}))
 	first := editor.Catalog()
 	mustApply(t, editor, on("t", RenameColumn{From: "a", To: "z"}))
@@ -160,7 +160,7 @@ func TestCopyOnWrite(t *testing.T) {
 }
 
 func TestResultIsNormalized(t *testing.T) {
-	marks := Habits{SettleTable: func(table *schema.Table) { table.Comment += "seen" }}
+	marks := Behavior{NormalizeTable: func(table *schema.Table) { table.Comment += "seen" }}
 	runCases(t, []editCase{
 		{
 			name:    "tables without a schema join the only one",

@@ -11,16 +11,16 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// These have the habits of the engines that they are named for, with simpler hooks.
+// These have the behavior of the engines that they are named for, with simpler hooks.
 var (
-	postgres = Habits{DefaultSchema: "public", PartitionsAreTables: true}
-	oracle   = Habits{AdoptsIndexes: true, InvisibleLosesPlace: true}
-	mysql    = Habits{
+	postgres = Behavior{DefaultSchema: "public", PartitionsAreTables: true}
+	oracle   = Behavior{AdoptsIndexes: true, InvisibleLosesPlace: true}
+	mysql    = Behavior{
 		CaseBlindColumns:   true,
 		UniqueIsIndex:      true,
 		IndexesForeignKeys: true,
 		ShrinksIndexes:     true,
-		SettleColumn: func(table *schema.Table, column *schema.Column) {
+		InheritDefaults: func(table *schema.Table, column *schema.Column) {
 			column.Charset = cmp.Or(column.Charset, table.Charset)
 		},
 	}
@@ -29,7 +29,7 @@ var (
 // editCase starts from the catalog that given makes, and applies its changes.
 type editCase struct {
 	name      string
-	engine    Habits
+	engine    Behavior
 	forgiving bool
 	given     []Change
 	changes   []Change
@@ -74,7 +74,7 @@ func runCases(t *testing.T, cases []editCase) {
 	}
 }
 
-func build(t *testing.T, engine Habits, changes ...Change) *schema.Catalog {
+func build(t *testing.T, engine Behavior, changes ...Change) *schema.Catalog {
 	t.Helper()
 	editor := NewEditor(&schema.Catalog{}, engine)
 	mustApply(t, editor, changes...)

@@ -8,7 +8,7 @@ import (
 )
 
 // naming adds a hook that names a key after its kind and columns.
-func naming(engine Habits) Habits {
+func naming(engine Behavior) Behavior {
 	engine.NameKey = func(_ *schema.Table, kind schema.ConstraintKind, columns []string) string {
 		return string(kind) + "_" + strings.Join(columns, "_")
 	}

@@ -85,8 +85,8 @@ func (e *Editor) normalize(table *schema.Table) {
 		table.StoredOrder = nil
 	}
 
-	if e.engine.SettleTable != nil {
-		e.engine.SettleTable(table)
+	if e.engine.NormalizeTable != nil {
+		e.engine.NormalizeTable(table)
 	}
 }
 

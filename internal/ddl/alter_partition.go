@@ -8,7 +8,7 @@ import (
 // AtPartitionAction reports whether an action on partitions comes next.
 // Where partitions are tables, the second word of DROP partition is a column's name.
 func (p *Parser) AtPartitionAction() bool {
-	if p.Syntax.Habits.PartitionsAreTables || p.Is("SET") {
+	if p.Syntax.Behavior.PartitionsAreTables || p.Is("SET") {
 		return false
 	}
 	return p.Ahead(1).IsAny("PARTITION", "PARTITIONS", "SUBPARTITION")

@@ -19,7 +19,7 @@ type Builder struct {
 // NewBuilder starts from a catalog, which is usually empty.
 func NewBuilder(syntax *Syntax, files fs.FS, start *schema.Catalog) *Builder {
 	b := &Builder{
-		editor:  change.NewEditor(start, syntax.Habits),
+		editor:  change.NewEditor(start, syntax.Behavior),
 		gaps:    start.Gaps,
 		caveats: start.Caveats,
 	}

@@ -87,8 +87,8 @@ func (p *Parser) requireType(c *ColumnDefinition) {
 }
 
 func (p *Parser) finishColumn(c *ColumnDefinition) {
-	if p.Syntax.Finish != nil {
-		p.Syntax.Finish(c.Table, &c.Column)
+	if p.Syntax.FinishColumn != nil {
+		p.Syntax.FinishColumn(c.Table, &c.Column)
 	}
 }
 

@@ -5,10 +5,10 @@ import (
 	"strings"
 )
 
-// NextValue is the Essence of every expression that draws from a sequence.
+// NextValue is the NormalForm of every expression that draws from a sequence.
 const NextValue = "nextval"
 
-// now is the Essence of every function that gives the current moment.
+// now is the NormalForm of every function that gives the current moment.
 const now = "now"
 
 // synonyms maps the spellings of one function or operator to one of them.
@@ -34,10 +34,10 @@ var synonyms = map[string]string{
 	"OCTET_LENGTH":          "length",
 }
 
-// Essence gives an expression's normal form, as far as spelling can tell:
+// NormalForm gives an expression's normal form, as far as spelling can tell:
 // servers add parentheses, casts and quotes, and rewrite IN and BETWEEN. Two
 // expressions with one normal form are taken as equal.
-func Essence(syntax *Syntax, expression string) string {
+func NormalForm(syntax *Syntax, expression string) string {
 	if expression == "" {
 		return ""
 	}

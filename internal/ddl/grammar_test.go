@@ -142,7 +142,7 @@ func TestEssence(t *testing.T) {
 		"A BETWEEN 1.0 AND - 2":             "a >= 1 and a <= -2",
 		"NVL(a, _utf8'b') != TRUE":          "coalesce a , 'b' <> 1",
 	} {
-		if got := ddl.Essence(standard, expression); got != want {
+		if got := ddl.NormalForm(standard, expression); got != want {
 			t.Errorf("%s: %q, want %q", expression, got, want)
 		}
 	}

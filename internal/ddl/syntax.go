@@ -20,13 +20,13 @@ type Syntax struct {
 	Keywords  Keywords
 	NoBearing NoBearing
 	Grammar   Grammar
-	// Habits are what the engine does unasked when it applies a change.
-	Habits change.Habits
+	// Behavior is what the engine does unasked when it applies a change.
+	Behavior change.Behavior
 
 	// Type sets a column's type in its one spelling, and whatever the type implies.
 	Type func(p *Parser, spec TypeSpec, c *schema.Column)
-	// Finish runs when a column has been read. It may add constraints to t.
-	Finish func(t *schema.Table, c *schema.Column)
+	// FinishColumn runs when a column has been read. It may add constraints to t.
+	FinishColumn func(t *schema.Table, c *schema.Column)
 	// FinishTable runs when a CREATE TABLE has been read.
 	FinishTable func(t *schema.Table)
 	// NewState makes the [State] of a session, for a grammar that calls [Parser.State].

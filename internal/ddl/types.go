@@ -20,7 +20,7 @@ type TypeSpec struct {
 	Quoted bool
 	// Unsigned and Zeros are UNSIGNED and ZEROFILL.
 	Unsigned bool
-	Zeros    bool
+	ZeroFill bool
 	Array    bool
 }
 
@@ -80,7 +80,7 @@ func (p *Parser) TypeSpec() TypeSpec {
 			spec.Unsigned = true
 		case p.Accept("ZEROFILL"):
 			spec.Unsigned = true
-			spec.Zeros = true
+			spec.ZeroFill = true
 		case p.Accept("SIGNED"):
 		default:
 			return spec

@@ -10,12 +10,12 @@ type Dialect struct {
 	Engine schema.Engine
 	// Title is the engine's name in messages.
 	Title string
-	// Kin names the engine's family: those that understand each other's types and expressions.
-	Kin     schema.Engine
+	// Family names the engine's family: those that understand each other's types and expressions.
+	Family  schema.Engine
 	Syntax  *ddl.Syntax
 	Markers Markers
-	// Settle completes a catalog that has been read, where its tables depend on each other. It may be nil.
-	Settle func(cat *schema.Catalog)
+	// Complete completes a catalog that has been read, where its tables depend on each other. It may be nil.
+	Complete func(cat *schema.Catalog)
 
 	Traits
 	Types

@@ -14,7 +14,7 @@
 //
 // # Writing SQL
 //
-// A fix is a change.Op. [Writer.Render] offers it to the engine's [SQL.Own], and falls
+// A fix is a change.Op. [Writer.Render] offers it to the engine's [SQL.RenderSpecial], and falls
 // back to standard SQL. One operation may take several statements, and a statement may
 // say less than the operation did: CREATE TABLE leaves the indexes to CREATE INDEX. So each
 // [Statement] lists the Changes that it really makes, and the planner applies those to its

@@ -61,8 +61,8 @@ type Logged struct {
 	// All is set when every column that can be logged is. Otherwise Columns are.
 	All     bool
 	Columns []string
-	// Frozen is set when Columns come from a list that does not follow DDL.
-	Frozen bool
+	// FixedList is set when Columns come from a list that does not follow DDL.
+	FixedList bool
 	// Doubtful is set when more may be logged than is known.
 	Doubtful bool
 	// RefusesWrites is set when, with nothing logged, the source refuses to update a captured table.

@@ -16,14 +16,14 @@ type Probes struct {
 	Chars func(text string, d value.Domain) string
 	// Bytes gives the length of a text once it is encoded in a character set, which may be nil.
 	Bytes func(text string, d value.Domain, in *value.Charset) string
-	// Moment writes a date or timestamp.
-	Moment func(time.Time) string
-	// Lacks is true when a text does not match a regular expression.
-	Lacks func(text, pattern string) string
+	// TimeLiteral writes a date or timestamp.
+	TimeLiteral func(time.Time) string
+	// DoesNotMatch is true when a text does not match a regular expression.
+	DoesNotMatch func(text, pattern string) string
 	// Folded is a value as a collation compares it.
 	Folded func(column string, by value.Collation) string
-	// Own words the losses that have no common form, and returns "" for the rest.
-	Own func(w Writer, column string, loss value.Loss, source, target value.Domain) string
+	// Special words the losses that have no common form, and returns "" for the rest.
+	Special func(w Writer, column string, loss value.Loss, source, target value.Domain) string
 	// Limit is a query for at most so many rows of a table.
 	Limit func(table string, rows int64) string
 }
@@ -31,7 +31,7 @@ type Probes struct {
 // AtRisk returns the condition under which a column's value suffers a loss, or
 // "" if it cannot be put in SQL.
 func (w Writer) AtRisk(column string, loss value.Loss, source, target value.Domain) string {
-	own := w.Probes.Own(w, column, loss, source, target)
+	own := w.Probes.Special(w, column, loss, source, target)
 	if own != "" || loss.Nested {
 		return own
 	}
@@ -89,7 +89,7 @@ var textForms = map[value.Family]string{
 func (p columnProbe) otherFamily() string {
 	pattern, parses := textForms[p.target.Family]
 	if p.source.Family == value.Text && parses {
-		return p.probes.Lacks(p.text, pattern)
+		return p.probes.DoesNotMatch(p.text, pattern)
 	}
 	return p.column + " IS NOT NULL"
 }
@@ -137,11 +137,11 @@ func (p columnProbe) changedByPadding() string {
 func (p columnProbe) outOfDateRange() string {
 	var tests []string
 	if p.source.First.Before(p.target.First) {
-		tests = append(tests, p.column+" < "+p.probes.Moment(p.target.First))
+		tests = append(tests, p.column+" < "+p.probes.TimeLiteral(p.target.First))
 	}
 	if p.source.Last.After(p.target.Last) {
 		// Last is a whole second, whose fractions still fit.
-		tests = append(tests, p.column+" >= "+p.probes.Moment(p.target.Last.Add(time.Second)))
+		tests = append(tests, p.column+" >= "+p.probes.TimeLiteral(p.target.Last.Add(time.Second)))
 	}
 	return AnyOf(tests)
 }

@@ -10,7 +10,7 @@ import (
 // Render writes the statements that make a change; none if the engine has no such thing.
 // A lone statement that states no Changes is taken to carry out op exactly.
 func (w Writer) Render(op change.Op) []Statement {
-	statements := w.Own(w, op)
+	statements := w.RenderSpecial(w, op)
 	if statements == nil {
 		statements = w.standard(op)
 	}

@@ -16,7 +16,7 @@ var orders = schema.Name{Schema: "app", Name: "orders"}
 // standardWriter writes with no forms of an engine's own.
 func standardWriter() dialect.Writer {
 	standard := *postgres.Dialect
-	standard.Own = func(dialect.Writer, change.Op) []dialect.Statement { return nil }
+	standard.RenderSpecial = func(dialect.Writer, change.Op) []dialect.Statement { return nil }
 	return standard.On(&schema.Catalog{}, &schema.Table{Schema: orders.Schema, Name: orders.Name})
 }
 
@@ -44,7 +44,7 @@ func TestLoneStatementCarriesOutItsOperation(t *testing.T) {
 
 func TestStatementMayStateThatItChangesNothing(t *testing.T) {
 	w := standardWriter()
-	w.Own = func(w dialect.Writer, _ change.Op) []dialect.Statement {
+	w.RenderSpecial = func(w dialect.Writer, _ change.Op) []dialect.Statement {
 		return []dialect.Statement{w.Statement("", "ANALYZE")}
 	}
 	if got := w.Render(change.DropUnused{}); len(got) != 1 || len(got[0].Changes) > 0 {

@@ -24,9 +24,9 @@ type SQL struct {
 	Literal func(text string) string
 	// Column writes a column's definition.
 	Column func(w Writer, c schema.Column) string
-	// Own writes the changes that differ from standard SQL. It returns nil to take
+	// RenderSpecial writes the changes that differ from standard SQL. It returns nil to take
 	// the standard form, and an empty list where the engine needs no statement.
-	Own func(w Writer, op change.Op) []Statement
+	RenderSpecial func(w Writer, op change.Op) []Statement
 	// Refuses says why the engine will not make a change, or "".
 	Refuses func(w Writer, op change.Op) string
 	// Design edits a new table to fit the engine's limits, and says what that cost.

@@ -13,8 +13,8 @@ type Traits struct {
 	ColumnsKeepCase bool
 	// CharsetIsDatabaseWide is set where no statement can convert one column to another character set.
 	CharsetIsDatabaseWide bool
-	// IsHelper recognises the tables that the engine or a tool makes for itself. It may be nil.
-	IsHelper func(table string, exists func(table string) bool) bool
+	// IsInternalTable recognises the tables that the engine or a tool makes for itself. It may be nil.
+	IsInternalTable func(table string, exists func(table string) bool) bool
 
 	// The change log.
 

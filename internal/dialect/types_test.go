@@ -113,7 +113,7 @@ func TestKeyToLayout(t *testing.T) {
 
 	table.Layout.SortBy = []schema.IndexPart{{Column: "a"}, {Expression: "abs(b)"}}
 	for column, want := range map[string]string{"a": "key", "b": "sort key", "c": ""} {
-		if got := dialect.Pins(table, column); got != want {
+		if got := dialect.LayoutRole(table, column); got != want {
 			t.Errorf("%s is pinned by %q, want %q", column, got, want)
 		}
 	}
@@ -133,7 +133,7 @@ func TestTouches(t *testing.T) {
 		{change.DropTable{}, false, schema.Column{}},
 	}
 	for _, test := range tests {
-		old, after := dialect.Touches(table, test.op)
+		old, after := dialect.AffectedColumn(table, test.op)
 		if (old != nil) != test.found || after != test.after {
 			t.Errorf("%+v: got %v and %+v", test.op, old, after)
 		}

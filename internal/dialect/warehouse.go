@@ -24,8 +24,8 @@ func KeyToLayout(t *schema.Table) {
 	t.Constraints = nil
 }
 
-// Pins names the part of a warehouse table's layout that depends on a column, or "".
-func Pins(t *schema.Table, column string) string {
+// LayoutRole names the part of a warehouse table's layout that depends on a column, or "".
+func LayoutRole(t *schema.Table, column string) string {
 	layout := t.Layout
 	switch {
 	case layout == nil:
@@ -42,9 +42,9 @@ func Pins(t *schema.Table, column string) string {
 	return ""
 }
 
-// Touches returns the column that a change drops, renames or redefines, as it is and as it would be.
+// AffectedColumn returns the column that a change drops, renames or redefines, as it is and as it would be.
 // For any other change old is nil, and for a drop after has no name.
-func Touches(t *schema.Table, op change.Op) (old *schema.Column, after schema.Column) {
+func AffectedColumn(t *schema.Table, op change.Op) (old *schema.Column, after schema.Column) {
 	switch op := op.(type) {
 	case change.AlterColumn:
 		old = t.Column(op.Name)

@@ -31,8 +31,8 @@ type Conversion struct {
 	Exact bool
 }
 
-// Hop is a connector that narrows a column on its way.
-type Hop struct {
+// Narrowing is a connector that narrows a column on its way.
+type Narrowing struct {
 	// Domain holds the values that get through.
 	Domain value.Domain
 	// Setting is what narrows it. Fingerprints hash it, so its text is frozen.

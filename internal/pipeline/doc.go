@@ -5,7 +5,7 @@
 // A Pipeline has three parts:
 //
 //   - [Traits] are facts that hold for every table, such as how a value finds its column.
-//   - Functions answer for one table ([Route]), one column ([Conversion], [Hop]) or one
+//   - Functions answer for one table ([Route]), one column ([Conversion], [Narrowing]) or one
 //     planned change ([Verdict], [Procedure]).
 //   - A [Problem] is a fault that only the product's own configuration shows.
 //

@@ -5,32 +5,32 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Kind is a kind of schema change, as pipelines tell them apart. Its value completes "it does not carry ...".
-type Kind string
+// ChangeKind is a kind of schema change, as pipelines tell them apart. Its value completes "it does not carry ...".
+type ChangeKind string
 
 // The kinds. Fingerprints hash these values, so they are frozen.
 const (
-	CreateTable   Kind = "a new table"
-	DropTable     Kind = "a dropped table"
-	RenameTable   Kind = "a renamed table"
-	Truncate      Kind = "a truncate"
-	AddColumn     Kind = "a new column"
-	DropColumn    Kind = "a dropped column"
-	RenameColumn  Kind = "a renamed column"
-	Retype        Kind = "a change of type"
-	Nullability   Kind = "a change of nullability"
-	Default       Kind = "a change of default"
-	Reorder       Kind = "a change of column order"
-	Key           Kind = "a change of key"
-	Index         Kind = "an index or constraint"
-	Comment       Kind = "a comment"
-	AddPartition  Kind = "a change of partitions"
-	DropPartition Kind = "a partition's rows being dropped or exchanged"
-	Other         Kind = "such a change"
+	CreateTable   ChangeKind = "a new table"
+	DropTable     ChangeKind = "a dropped table"
+	RenameTable   ChangeKind = "a renamed table"
+	Truncate      ChangeKind = "a truncate"
+	AddColumn     ChangeKind = "a new column"
+	DropColumn    ChangeKind = "a dropped column"
+	RenameColumn  ChangeKind = "a renamed column"
+	Retype        ChangeKind = "a change of type"
+	Nullability   ChangeKind = "a change of nullability"
+	Default       ChangeKind = "a change of default"
+	Reorder       ChangeKind = "a change of column order"
+	Key           ChangeKind = "a change of key"
+	Index         ChangeKind = "an index or constraint"
+	Comment       ChangeKind = "a comment"
+	AddPartition  ChangeKind = "a change of partitions"
+	DropPartition ChangeKind = "a partition's rows being dropped or exchanged"
+	Other         ChangeKind = "such a change"
 )
 
 // Reshapes reports whether the kind changes how a row is laid out in the log.
-func (k Kind) Reshapes() bool {
+func (k ChangeKind) Reshapes() bool {
 	switch k {
 	case AddColumn, DropColumn, RenameColumn, Retype, Reorder:
 		return true
@@ -41,7 +41,7 @@ func (k Kind) Reshapes() bool {
 
 // Event is one change on the source.
 type Event struct {
-	Kind Kind
+	Kind ChangeKind
 	Op   change.Op
 	// Table is as it was before the change, or the new one.
 	Table *schema.Table

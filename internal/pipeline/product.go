@@ -59,10 +59,10 @@ func (s Side) DomainOf(column *schema.Column) value.Domain {
 // RequireEngine refuses a source, or a target if there is one, that is neither the engine nor a fork of it.
 func (in Input) RequireEngine(kind string, engine schema.Engine) error {
 	const refusal = "%s needs %s on both sides, and the %s is %s"
-	if in.Source.Kin != engine {
+	if in.Source.Family != engine {
 		return fmt.Errorf(refusal, kind, engine, "source", in.Source.Engine)
 	}
-	if in.Target.Dialect != nil && in.Target.Kin != engine {
+	if in.Target.Dialect != nil && in.Target.Family != engine {
 		return fmt.Errorf(refusal, kind, engine, "target", in.Target.Engine)
 	}
 	return nil

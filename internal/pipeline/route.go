@@ -69,13 +69,13 @@ type Delivery struct {
 	OnlyListed bool
 	// Rename gives a further name under which to look for a source column.
 	Rename func(source string) string
-	// Discards names the setting that hides any error.
-	Discards string
-	// Collides names the setting that hides a duplicate key.
-	Collides string
-	// DiscardsCodes lists the numbers of single errors that are discarded.
-	DiscardsCodes []int
-	Location      schema.Location
+	// HidesErrors names the setting that hides any error.
+	HidesErrors string
+	// HidesDuplicates names the setting that hides a duplicate key.
+	HidesDuplicates string
+	// HiddenCodes lists the numbers of single errors that are discarded.
+	HiddenCodes []int
+	Location    schema.Location
 }
 
 // ColumnMap fills one target column.

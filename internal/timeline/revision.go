@@ -44,8 +44,8 @@ func StoredColumns(table *schema.Table) []schema.Column {
 	return columns
 }
 
-// SameLayout reports whether two definitions store rows alike.
-func SameLayout(a, b *schema.Table) bool {
+// SameStoredColumns reports whether two definitions store rows alike.
+func SameStoredColumns(a, b *schema.Table) bool {
 	return slices.EqualFunc(StoredColumns(a), StoredColumns(b), func(x, y schema.Column) bool {
 		return x.Name == y.Name && x.Type == y.Type && x.Charset == y.Charset
 	})

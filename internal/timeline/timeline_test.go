@@ -118,10 +118,10 @@ func TestStoredRows(t *testing.T) {
 
 	plain := &schema.Table{Columns: []schema.Column{a, b}}
 	reordered := &schema.Table{Columns: []schema.Column{b, a}, StoredOrder: []string{"a", "b"}}
-	if !SameLayout(plain, reordered) {
+	if !SameStoredColumns(plain, reordered) {
 		t.Error("the logical order counts")
 	}
-	if SameLayout(plain, withUnused) {
+	if SameStoredColumns(plain, withUnused) {
 		t.Error("the stored order does not count")
 	}
 }

@@ -85,8 +85,8 @@ func singleByte(name string, enc encoding.Encoding) *Charset {
 	return &Charset{name: name, MaxWidth: 1, encode: encoderOf(enc)}
 }
 
-// AnyName is what findings call the character set on an engine that has no name for it.
-func (c *Charset) AnyName() string { return c.name }
+// NeutralName is what findings call the character set on an engine that has no name for it.
+func (c *Charset) NeutralName() string { return c.name }
 
 // Width returns the bytes that the text takes, or -1 if it cannot be encoded.
 func (c *Charset) Width(text string) int {

@@ -26,7 +26,7 @@ func TestWidth(t *testing.T) {
 	}
 	for _, test := range tests {
 		if got := test.charset.Width(test.text); got != test.want {
-			t.Errorf("%s in %s takes %d bytes, want %d", test.text, test.charset.AnyName(), got, test.want)
+			t.Errorf("%s in %s takes %d bytes, want %d", test.text, test.charset.NeutralName(), got, test.want)
 		}
 	}
 }
@@ -53,7 +53,7 @@ func TestGarbled(t *testing.T) {
 	}
 	for _, test := range tests {
 		if got := Garbled(test.from, test.to); got != test.want {
-			t.Errorf("%s to %s garbles %q, want %q", test.from.AnyName(), test.to.AnyName(), got, test.want)
+			t.Errorf("%s to %s garbles %q, want %q", test.from.NeutralName(), test.to.NeutralName(), got, test.want)
 		}
 	}
 }

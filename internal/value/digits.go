@@ -59,8 +59,8 @@ func (d Domain) WholeDigits() int {
 	return len(strings.TrimLeft(wholePart(largest).String(), "0"))
 }
 
-// Kept is the number of significant digits that always survive; 0 is all.
-func (d Domain) Kept() int {
+// DigitsKept is the number of significant digits that always survive; 0 is all.
+func (d Domain) DigitsKept() int {
 	switch {
 	case d.Mantissa == SingleMantissa:
 		return singleDigitsKept

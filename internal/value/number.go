@@ -52,7 +52,7 @@ func (to *destination) fitNumber(source, target Domain) []Loss {
 			Aspect:  Precision,
 			Grade:   grade,
 			Example: example,
-			Detail:  fmt.Sprintf("has %s on the source and keeps %d %s", needed, target.Kept(), to.place),
+			Detail:  fmt.Sprintf("has %s on the source and keeps %d %s", needed, target.DigitsKept(), to.place),
 		})
 	}
 	if source.NaN && !target.NaN {
@@ -145,7 +145,7 @@ func tooPrecise(source, target Domain) string {
 		}
 		return ""
 	}
-	if !exceeds(int64(source.significantDigits()), int64(target.Kept())) {
+	if !exceeds(int64(source.significantDigits()), int64(target.DigitsKept())) {
 		return ""
 	}
 
@@ -153,7 +153,7 @@ func tooPrecise(source, target Domain) string {
 		// 2^mantissa + 1 is the first integer that a float cannot hold.
 		firstInexact := new(big.Rat).SetInt(new(big.Int).SetBit(big.NewInt(1), target.Mantissa, 1))
 		inRange := source.Max == nil || source.Max.Cmp(firstInexact) >= 0
-		hasEnoughDigits := source.Digits == 0 || source.Digits > target.Kept()
+		hasEnoughDigits := source.Digits == 0 || source.Digits > target.DigitsKept()
 		if inRange && hasEnoughDigits {
 			return Numeral(firstInexact)
 		}
@@ -165,7 +165,7 @@ func tooPrecise(source, target Domain) string {
 	switch {
 	case source.Scale == AnyScale || source.Max == nil:
 		digits := strings.Repeat("1234567891", 10)
-		return "0." + digits[:min(target.Kept()+1, len(digits))]
+		return "0." + digits[:min(target.DigitsKept()+1, len(digits))]
 	case target.Family == Float:
 		return changedByFloat(source, target.Mantissa)
 	}

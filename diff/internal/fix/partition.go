@@ -20,7 +20,7 @@ func (w *Writer) AddPartitions(f *finding.Finding, p *match.Pair) {
 	namer := w.namerFor(w.target, p.Target)
 	for _, gap := range p.Partitions.Gaps {
 		isInTemplate := gap.ParentLevel != nil && gap.Parent == nil
-		if gap.Level.Layout.Method == schema.ByHash || isInTemplate {
+		if gap.Level.Partitioning.Method == schema.ByHash || isInTemplate {
 			w.Advise(f, "give "+p.Target.Name+" the missing "+match.GapPlace(gap)+" by hand")
 			continue
 		}
@@ -32,7 +32,7 @@ func (w *Writer) AddPartitions(f *finding.Finding, p *match.Pair) {
 		var ops []change.Op
 		for _, part := range w.closeGap(gap, source) {
 			if gap.Parent == nil && w.takesInterval(part, source) {
-				ops = append(ops, change.SetInterval{Interval: source.Layout.Interval})
+				ops = append(ops, change.SetInterval{Interval: source.Partitioning.Interval})
 				continue
 			}
 			part.Name = namer.nameCopy(part, firstBound(part))
@@ -46,7 +46,7 @@ func (w *Writer) AddPartitions(f *finding.Finding, p *match.Pair) {
 // which the target can do as well.
 func (w *Writer) takesInterval(part schema.Partition, source *partition.Level) bool {
 	isOpenEnded := part.Name == "" && len(part.To) > 0 && part.To[0] == maxValue
-	return isOpenEnded && w.match.SameFamily() && source != nil && source.Layout.Interval != ""
+	return isOpenEnded && w.match.SameFamily() && source != nil && source.Partitioning.Interval != ""
 }
 
 // firstBound returns the first literal of a partition's bounds, if it has any.
@@ -62,7 +62,7 @@ func firstBound(part schema.Partition) []string {
 
 // closeGap returns partitions that accept a gap's keys.
 func (w *Writer) closeGap(gap partition.Gap, source *partition.Level) []schema.Partition {
-	if gap.Level.Layout.Method == schema.ByList {
+	if gap.Level.Partitioning.Method == schema.ByList {
 		return w.closeListGap(gap, source)
 	}
 	return w.closeRangeGap(gap, source)
@@ -127,10 +127,10 @@ func sourceName(piece partition.Piece) string {
 }
 
 func (w *Writer) catchAll(level *partition.Level) schema.Partition {
-	if level.Layout.Method == schema.ByList || w.target.Dialect.RangesHaveStart {
+	if level.Partitioning.Method == schema.ByList || w.target.Dialect.RangesHaveStart {
 		return schema.Partition{Default: true}
 	}
-	return schema.Partition{To: slices.Repeat([]string{maxValue}, len(level.Layout.Key))}
+	return schema.Partition{To: slices.Repeat([]string{maxValue}, len(level.Partitioning.Key))}
 }
 
 // copyPartitions gives a new table the source's partitions, in the target's terms.
@@ -141,7 +141,7 @@ func (w *Writer) copyPartitions(draft *match.Pair) (note string) {
 	switch {
 	case source == nil:
 		return ""
-	case len(source.Layout.Key) == 0:
+	case len(source.Partitioning.Key) == 0:
 		return unpartitioned
 	case w.match.SameFamily():
 		w.clonePartitions(draft)
@@ -156,7 +156,7 @@ func (w *Writer) copyPartitions(draft *match.Pair) (note string) {
 func (w *Writer) clonePartitions(draft *match.Pair) {
 	t := draft.Target
 	t.Partitioning = draft.Source.Clone().Partitioning
-	needsNewNames := w.target.Dialect.Syntax.Habits.PartitionsAreTables && t.Name != draft.Source.Name
+	needsNewNames := w.target.Dialect.Syntax.Behavior.PartitionsAreTables && t.Name != draft.Source.Name
 	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
 		for i := range level.Partitions {
 			part := &level.Partitions[i]
@@ -170,7 +170,7 @@ func (w *Writer) clonePartitions(draft *match.Pair) {
 
 // translatePartitions reports whether it found partitions for another engine that accept all of the source's keys.
 func (w *Writer) translatePartitions(draft *match.Pair, source *partition.Level) bool {
-	method := source.Layout.Method
+	method := source.Partitioning.Method
 	columns := draft.TargetNames(source.Columns)
 	isListOfTuples := method == schema.ByList && len(columns) > 1
 	if len(columns) == 0 || source.Unknown != "" || isListOfTuples {
@@ -180,7 +180,7 @@ func (w *Writer) translatePartitions(draft *match.Pair, source *partition.Level)
 	partitioning := &schema.Partitioning{Method: method, Key: catalog.Parts(columns, nil)}
 	draft.Target.Partitioning = partitioning
 	if method == schema.ByHash {
-		partitioning.Count = max(source.Layout.Count, len(source.Layout.Partitions), 1)
+		partitioning.Count = max(source.Partitioning.Count, len(source.Partitioning.Partitions), 1)
 		return true
 	}
 

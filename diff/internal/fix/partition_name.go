@@ -80,5 +80,5 @@ func (n *partitionNamer) isTaken(name string) bool {
 }
 
 func (n *partitionNamer) partitionsAreTables() bool {
-	return n.side.Dialect.Syntax.Habits.PartitionsAreTables
+	return n.side.Dialect.Syntax.Behavior.PartitionsAreTables
 }

@@ -162,9 +162,9 @@ func (w *Writer) assume(side *match.Side, t *schema.Table, op change.Op) {
 	editor := w.editors[t]
 	if editor == nil {
 		// A fix names a partition through its root, which saves unfolding them all.
-		habits := side.Dialect.Syntax.Habits
-		habits.PartitionsAreTables = false
-		editor = change.NewEditor(&schema.Catalog{Tables: []*schema.Table{t}}, habits)
+		behavior := side.Dialect.Syntax.Behavior
+		behavior.PartitionsAreTables = false
+		editor = change.NewEditor(&schema.Catalog{Tables: []*schema.Table{t}}, behavior)
 		editor.Forgiving = true
 		w.editors[t] = editor
 	}

@@ -170,7 +170,7 @@ func (c *Comparison) Feeders(target *schema.Table) []*Table {
 
 // SameFamily reports whether the two engines understand each other's types and expressions.
 func (c *Comparison) SameFamily() bool {
-	return c.Source.Dialect.Kin == c.Target.Dialect.Kin
+	return c.Source.Dialect.Family == c.Target.Dialect.Family
 }
 
 // SameExpression reports whether an expression of the source and one of the target are alike but for spelling.

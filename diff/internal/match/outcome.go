@@ -34,12 +34,12 @@ func (p *Pair) OutcomeIn(fault dialect.Fault, column *value.Domain) Outcome {
 	switch {
 	case reaction.Silently != "":
 		silently = reaction.Silently + ", with no error"
-	case delivery.Discards != "":
-		silently = "makes " + c.Applier() + " discard the row, because of " + delivery.Discards
-	case slices.ContainsFunc(delivery.DiscardsCodes, isThisError):
+	case delivery.HidesErrors != "":
+		silently = "makes " + c.Applier() + " discard the row, because of " + delivery.HidesErrors
+	case slices.ContainsFunc(delivery.HiddenCodes, isThisError):
 		silently = "makes " + c.Applier() + " discard the row, as it is told to for " + reaction.Code
-	case delivery.Collides != "" && fault == dialect.Duplicate:
-		silently = "overwrites the other row, because of " + delivery.Collides
+	case delivery.HidesDuplicates != "" && fault == dialect.Duplicate:
+		silently = "overwrites the other row, because of " + delivery.HidesDuplicates
 	default:
 		return Outcome{Effect: finding.Stops, Text: c.StopsWith(reaction.Code)}
 	}

@@ -105,7 +105,7 @@ func (s *scope) hasTable(name schema.Name) bool {
 
 // InScope reports whether a source table is to be looked at.
 func (c *Comparison) InScope(name schema.Name) bool {
-	return c.scope.hasSchema(name.Schema) && c.scope.hasTable(name) && !c.Source.isHelper(name)
+	return c.scope.hasSchema(name.Schema) && c.scope.hasTable(name) && !c.Source.isInternalTable(name)
 }
 
 // MatchesTableGlobs reports whether the globs let a name through, whatever its schema is paired with.
@@ -123,7 +123,7 @@ func (c *Comparison) TargetInScope(name schema.Name) bool {
 		included := c.scope.hasTable(name) || c.scope.hasTable(asSource)
 		excluded := c.scope.exclude.Has(sourceSchema, name.Name) || c.scope.exclude.Has(targetSchema, name.Name)
 		if included && !excluded {
-			return !c.Target.isHelper(name)
+			return !c.Target.isInternalTable(name)
 		}
 	}
 	return false

@@ -85,13 +85,13 @@ func (s *Side) IsUnread(name string) bool {
 	return s.unread[strings.ToLower(name)]
 }
 
-// isHelper reports whether the engine or a tool made a table for itself.
-func (s *Side) isHelper(name schema.Name) bool {
-	if s.Dialect.IsHelper == nil {
+// isInternalTable reports whether the engine or a tool made a table for itself.
+func (s *Side) isInternalTable(name schema.Name) bool {
+	if s.Dialect.IsInternalTable == nil {
 		return false
 	}
 	exists := func(other string) bool { return len(s.TablesNamed(other)) > 0 }
-	return s.Dialect.IsHelper(name.Name, exists)
+	return s.Dialect.IsInternalTable(name.Name, exists)
 }
 
 // Schemas lists the schemas that were read or that hold a table.
@@ -115,7 +115,7 @@ func (s *Side) Schemas() []string {
 
 // DefaultSchema is where the engine puts a table that names no schema, or "".
 func (s *Side) DefaultSchema() string {
-	return s.Dialect.Syntax.Habits.DefaultSchema
+	return s.Dialect.Syntax.Behavior.DefaultSchema
 }
 
 // Writer writes the side's SQL about a table, which may be nil.
@@ -143,7 +143,7 @@ func (s *Side) DomainOf(t change.Type) *value.Domain {
 func (s *Side) NormalForm(expression string) string {
 	normal, known := s.normal[expression]
 	if !known {
-		normal = ddl.Essence(s.Dialect.Syntax, expression)
+		normal = ddl.NormalForm(s.Dialect.Syntax, expression)
 		s.normal[expression] = normal
 	}
 	return normal
@@ -162,7 +162,7 @@ func (s *Side) CharsetName(d *value.Domain) string {
 	if d.Charset == nil || s.Dialect.CharsetName == nil {
 		return finding.FactUnicode
 	}
-	return cmp.Or(s.Dialect.CharsetName(d.Charset), d.Charset.AnyName())
+	return cmp.Or(s.Dialect.CharsetName(d.Charset), d.Charset.NeutralName())
 }
 
 // UserType returns the enum or domain that a column's type names, or nil.

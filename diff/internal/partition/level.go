@@ -11,8 +11,8 @@ import (
 
 // Level is one level of partitioning, with bounds as values.
 type Level struct {
-	// Layout is the partitioning that the level was read from.
-	Layout *schema.Partitioning
+	// Partitioning is the partitioning that the level was read from.
+	Partitioning *schema.Partitioning
 	// Columns are the source's names for the key; empty if it is another expression.
 	Columns []string
 	// Dates is set when the key is one date column.
@@ -41,7 +41,7 @@ type Part struct {
 
 // hasBounds reports whether partitions name the keys that they accept, as hash partitions do not.
 func (l *Level) hasBounds() bool {
-	return l.Layout.Method == schema.ByRange || l.Layout.Method == schema.ByList
+	return l.Partitioning.Method == schema.ByRange || l.Partitioning.Method == schema.ByList
 }
 
 // step is the distance between neighbouring keys, or 0 if there is always another between two.
@@ -125,7 +125,7 @@ func (l *Level) Values(span Span) (keys []Point, few bool) {
 
 // End is when a date key's last partition ends, if it does. The level may be nil.
 func (l *Level) End() (end time.Time, ends bool) {
-	hasDateRanges := l != nil && l.Dates && l.Layout.Method == schema.ByRange
+	hasDateRanges := l != nil && l.Dates && l.Partitioning.Method == schema.ByRange
 	if !hasDateRanges || l.Unknown != "" || len(l.Accepts.Spans) == 0 {
 		return time.Time{}, false
 	}
@@ -138,7 +138,7 @@ func Same(a, b *Level) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	if a.key != b.key || a.Layout.Method != b.Layout.Method || a.count() != b.count() {
+	if a.key != b.key || a.Partitioning.Method != b.Partitioning.Method || a.count() != b.count() {
 		return false
 	}
 	if !a.hasBounds() {
@@ -151,5 +151,5 @@ func Same(a, b *Level) bool {
 
 // count is the number of partitions, whether they are listed or only counted.
 func (l *Level) count() int {
-	return max(l.Layout.Count, len(l.Parts), 1)
+	return max(l.Partitioning.Count, len(l.Parts), 1)
 }

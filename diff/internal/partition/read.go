@@ -33,7 +33,7 @@ func Read(partitioning *schema.Partitioning, table Table) *Level {
 	if partitioning == nil {
 		return nil
 	}
-	level := &Level{Layout: partitioning, Parts: make([]Part, 0, len(partitioning.Partitions))}
+	level := &Level{Partitioning: partitioning, Parts: make([]Part, 0, len(partitioning.Partitions))}
 	reader := levelReader{level: level, table: table, lastEnd: lowest, highestEnd: lowest}
 	reader.readKey()
 	reader.readPartitions()
@@ -43,8 +43,8 @@ func Read(partitioning *schema.Partitioning, table Table) *Level {
 
 func (r *levelReader) readKey() {
 	level := r.level
-	key := level.Layout.Key
-	mayHaveFunction := level.Layout.Method == schema.ByRange && len(key) == 1
+	key := level.Partitioning.Key
+	mayHaveFunction := level.Partitioning.Method == schema.ByRange && len(key) == 1
 
 	var names []string
 	allColumns := true
@@ -60,7 +60,7 @@ func (r *levelReader) readKey() {
 		if column != "" {
 			name, domain = r.table.Column(column)
 		} else {
-			name = ddl.Essence(r.table.Dialect.Syntax, part.Expression)
+			name = ddl.NormalForm(r.table.Dialect.Syntax, part.Expression)
 			allColumns = false
 		}
 		names = append(names, name)
@@ -77,11 +77,11 @@ func (r *levelReader) readKey() {
 // readPartitions gives each partition the keys that its bound names.
 func (r *levelReader) readPartitions() {
 	level := r.level
-	partitions := level.Layout.Partitions
+	partitions := level.Partitioning.Partitions
 	sets := make([]Set, 0, len(partitions))
 	for i := range partitions {
 		partition := &partitions[i]
-		part := Part{Partition: partition, Sub: Read(cmp.Or(partition.Sub, level.Layout.Template), r.table)}
+		part := Part{Partition: partition, Sub: Read(cmp.Or(partition.Sub, level.Partitioning.Template), r.table)}
 		switch {
 		case partition.Default:
 			// Its keys are known only when all the others' are.
@@ -158,10 +158,10 @@ func (r *levelReader) placeOtherKeys() {
 		for i := range level.Parts {
 			level.Parts[i].Set = others
 		}
-	case level.Layout.Automatic:
+	case level.Partitioning.Automatic:
 		others = level.Accepts.complement()
 		r.addFuturePart(others)
-	case level.Layout.Interval != "":
+	case level.Partitioning.Interval != "":
 		others = Set{Spans: []Span{{From: r.lastEnd, To: highest}}}
 		r.addFuturePart(others)
 	default:
@@ -181,14 +181,14 @@ func (l *Level) defaultPart() *Part {
 
 // acceptsEveryKey holds for a complete set of hash partitions, and for partitions that the DDL left to the engine.
 func (r *levelReader) acceptsEveryKey() bool {
-	partitioning := r.level.Layout
+	partitioning := r.level.Partitioning
 	if !r.level.hasBounds() {
 		return !missesRemainder(partitioning.Partitions)
 	}
 
 	// In some engines a table can have no partition at all, and then takes no row.
 	engine := r.table.Dialect
-	canHaveNone := engine.Syntax.Habits.PartitionsAreTables || engine.RangesHaveStart && partitioning.Interval == ""
+	canHaveNone := engine.Syntax.Behavior.PartitionsAreTables || engine.RangesHaveStart && partitioning.Interval == ""
 	return len(partitioning.Partitions) == 0 && !canHaveNone
 }
 
@@ -208,7 +208,7 @@ func missesRemainder(partitions []schema.Partition) bool {
 // A server's dictionary does not show the template's partitions, and the last partition then stands for it.
 func (r *levelReader) addFuturePart(keys Set) {
 	level := r.level
-	template := level.Layout.Template
+	template := level.Partitioning.Template
 	future := Part{Set: keys}
 	if len(level.Parts) == 0 || template != nil && len(template.Partitions) > 0 {
 		future.Sub = Read(template, r.table)

@@ -23,7 +23,7 @@ type draft struct {
 }
 
 func newDraft(side *match.Side) *draft {
-	return &draft{side: side, editor: change.NewEditor(side.Catalog, side.Dialect.Syntax.Habits)}
+	return &draft{side: side, editor: change.NewEditor(side.Catalog, side.Dialect.Syntax.Behavior)}
 }
 
 // table returns a table as it is now, or nil.

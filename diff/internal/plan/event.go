@@ -15,7 +15,7 @@ import (
 
 // event is one kind of change to one table, and what became of it.
 type event struct {
-	kind pipeline.Kind
+	kind pipeline.ChangeKind
 	// edit is what it is a part of. before and after are its table.
 	edit   edit
 	before *schema.Table

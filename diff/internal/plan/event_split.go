@@ -33,11 +33,11 @@ func (e edit) events() []*event {
 	return events
 }
 
-func (e edit) event(kind pipeline.Kind, oldColumn, newColumn *schema.Column) *event {
+func (e edit) event(kind pipeline.ChangeKind, oldColumn, newColumn *schema.Column) *event {
 	return &event{kind: kind, edit: e, before: e.before, after: e.after, oldColumn: oldColumn, newColumn: newColumn}
 }
 
-func (e edit) wholeTableKind() pipeline.Kind {
+func (e edit) wholeTableKind() pipeline.ChangeKind {
 	if _, creates := e.change.Op.(change.CreateTable); creates {
 		return pipeline.CreateTable
 	}
@@ -78,7 +78,7 @@ func (e edit) redefinitionEvents(op change.AlterColumn) []*event {
 	}
 
 	var events []*event
-	addIf := func(changed bool, kind pipeline.Kind) {
+	addIf := func(changed bool, kind pipeline.ChangeKind) {
 		if changed {
 			events = append(events, e.event(kind, was, is))
 		}
@@ -111,7 +111,7 @@ func (e edit) settingEvents(op change.SetTable) []*event {
 
 // tableKind classes a change that leaves the table and its columns in place.
 // DropPartition stands for any that moves rows in or out unlogged, and AddPartition for any other change of partitions.
-func (e edit) tableKind() pipeline.Kind {
+func (e edit) tableKind() pipeline.ChangeKind {
 	switch op := e.change.Op.(type) {
 	case change.RenameTable:
 		if e.namesPartition() {

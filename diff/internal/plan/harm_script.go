@@ -146,7 +146,7 @@ func (r *rehearsal) emptiedPartition(source, target *schema.Table) *finding.Find
 
 // sourceDid reports whether the change creates a table, or has an event of one of the kinds on it.
 // If a column is given, the event has to be on that.
-func (r *rehearsal) sourceDid(table schema.Name, column string, kinds ...pipeline.Kind) bool {
+func (r *rehearsal) sourceDid(table schema.Name, column string, kinds ...pipeline.ChangeKind) bool {
 	for _, e := range r.events {
 		if !e.edit.endedAs(table) {
 			continue

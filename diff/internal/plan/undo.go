@@ -42,7 +42,7 @@ func (d *draft) undoEdit(e edit) (statements []string, isWhole bool) {
 	if e.after != nil {
 		scratch.Tables = []*schema.Table{e.after}
 	}
-	editor := change.NewEditor(scratch, d.side.Dialect.Syntax.Habits)
+	editor := change.NewEditor(scratch, d.side.Dialect.Syntax.Behavior)
 
 	ops, isWhole := d.inverse(e)
 	for _, op := range ops {

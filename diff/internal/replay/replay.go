@@ -92,7 +92,7 @@ func oldDefinitions(history *schema.History, c *match.Comparison) map[schema.Nam
 			if changed.Before == nil || !c.InScope(changed.Before.ID()) {
 				continue
 			}
-			if changed.After == nil || !timeline.SameLayout(changed.Before, changed.After) {
+			if changed.After == nil || !timeline.SameStoredColumns(changed.Before, changed.After) {
 				name := changed.Before.ID()
 				old[name] = append(old[name], oldDefinition{table: changed.Before, replacedBy: i})
 			}

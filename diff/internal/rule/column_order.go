@@ -160,7 +160,7 @@ func judgeShifts(pass *Pass, pair *match.Pair, shifts []shift) (f finding.Findin
 	case pipeline.ByPosition:
 		f.Severity = finding.Error
 		harm = "Values go by position, so they land wrongly: " + list.Few(landings) + "."
-		if delivery.Discards == "" && slices.ContainsFunc(shifts, func(s shift) bool { return typesClash(pass, s) }) {
+		if delivery.HidesErrors == "" && slices.ContainsFunc(shifts, func(s shift) bool { return typesClash(pass, s) }) {
 			f.Effect = finding.Stops
 			harm += " The types clash, which " + pass.Match.Stops() + "."
 		}

@@ -74,7 +74,7 @@ func checkPartitionGaps(pass *Pass, pair *match.Pair) {
 func describeKeys(gap partition.Gap) (fact, example string) {
 	level := gap.Level
 	key := cmp.Or(strings.Join(level.Columns, ", "), finding.FactKeyOfExpression)
-	if level.Layout.Method == schema.ByHash {
+	if level.Partitioning.Method == schema.ByHash {
 		return fmt.Sprintf(finding.FormatAnyHash, key), ""
 	}
 
@@ -83,7 +83,7 @@ func describeKeys(gap partition.Gap) (fact, example string) {
 		if example == "" && !span.From.Open() && !span.From.After {
 			example = describePoint(level, span.From)
 		}
-		if level.Layout.Method != schema.ByList {
+		if level.Partitioning.Method != schema.ByList {
 			parts = append(parts, describeRange(level, level.Widen(span)))
 			continue
 		}
@@ -123,7 +123,7 @@ func describeRange(level *partition.Level, span partition.Span) string {
 func gapCondition(source *dialect.Dialect, t *schema.Table, gap partition.Gap) string {
 	level := gap.Level
 	isOneColumn := len(level.Columns) == 1 && t.Column(level.Columns[0]) != nil
-	hasFewBounds := level.Layout.Method != schema.ByHash && len(gap.Keys.Spans) <= mostSpansProbed
+	hasFewBounds := level.Partitioning.Method != schema.ByHash && len(gap.Keys.Spans) <= mostSpansProbed
 	if !isOneColumn || !hasFewBounds || source.Probes == nil {
 		return ""
 	}
@@ -133,7 +133,7 @@ func gapCondition(source *dialect.Dialect, t *schema.Table, gap partition.Gap) s
 		case point.Open():
 			return dialect.Edge{}
 		case level.Dates:
-			return dialect.Edge{Literal: source.Probes.Moment(point.Time()), Included: included}
+			return dialect.Edge{Literal: source.Probes.TimeLiteral(point.Time()), Included: included}
 		}
 		return dialect.Edge{Literal: source.Bound(level.Literals(point)[0]), Included: included}
 	}

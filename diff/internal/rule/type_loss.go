@@ -62,23 +62,23 @@ func typeFact(side *match.Side, column *schema.Column) string {
 
 // checkConnectorLosses finds the values that the connector narrows before any target sees them.
 func checkConnectorLosses(pass *Pass, facts *match.Facts) {
-	if pass.Pipeline.Carry == nil {
+	if pass.Pipeline.Narrows == nil {
 		return
 	}
 	t := facts.Table
 	for i := range t.Source.Columns {
 		column := &t.Source.Columns[i]
 		domain := pass.Source.Domain(column)
-		hop, narrows := pass.Pipeline.Carry(pipeline.Column{Column: column, Domain: *domain})
+		narrowing, narrows := pass.Pipeline.Narrows(pipeline.Column{Column: column, Domain: *domain})
 		if narrows && !t.Route.Omitted(column.Name) {
-			reportConnectorLoss(pass, t, column, hop)
+			reportConnectorLoss(pass, t, column, narrowing)
 		}
 	}
 }
 
-func reportConnectorLoss(pass *Pass, t *match.Table, column *schema.Column, hop pipeline.Hop) {
+func reportConnectorLoss(pass *Pass, t *match.Table, column *schema.Column, narrowing pipeline.Narrowing) {
 	domain := pass.Source.Domain(column)
-	losses := value.FitConnector(*domain, hop.Domain)
+	losses := value.FitConnector(*domain, narrowing.Domain)
 	if len(losses) == 0 || losses[0].Grade == value.Edge {
 		return
 	}
@@ -88,13 +88,13 @@ func reportConnectorLoss(pass *Pass, t *match.Table, column *schema.Column, hop 
 		Effect:   finding.Silent,
 		Variant:  loss.Aspect.String(),
 		Column:   column.Name,
-		Object:   hop.Setting,
+		Object:   narrowing.Setting,
 		Source:   column.Type,
-		Target:   hop.Setting,
-		Message:  fmt.Sprintf("%s %s, with no error, because of %s.", column.Name, loss.Detail, hop.Setting),
+		Target:   narrowing.Setting,
+		Message:  fmt.Sprintf("%s %s, with no error, because of %s.", column.Name, loss.Detail, narrowing.Setting),
 		Example:  loss.Example,
-		Probe:    t.CountWhere(t.AtRisk(column.Name, loss, domain, &hop.Domain)),
+		Probe:    t.CountWhere(t.AtRisk(column.Name, loss, domain, &narrowing.Domain)),
 		Location: column.Location,
 	})
-	pass.Fix.Follow(f, t.Source, hop.Fix)
+	pass.Fix.Follow(f, t.Source, narrowing.Fix)
 }

@@ -27,7 +27,7 @@ func TestDialectsAreComplete(t *testing.T) {
 	for _, d := range All {
 		for field, isSet := range map[string]bool{
 			"Title":           d.Title != "",
-			"Kin":             d.Kin != "",
+			"Kin":             d.Family != "",
 			"Syntax":          d.Syntax != nil,
 			"React":           d.React != nil,
 			"Domain":          d.Domain != nil,
@@ -35,7 +35,7 @@ func TestDialectsAreComplete(t *testing.T) {
 			"Quote":           d.Quote != nil,
 			"Literal":         d.Literal != nil,
 			"Column":          d.Column != nil,
-			"Own":             d.Own != nil,
+			"Own":             d.RenderSpecial != nil,
 			"Refuses":         d.Refuses != nil,
 			"Design":          d.Design != nil,
 			"Reorder":         d.Reorder != nil || d.PlacesColumns,

@@ -64,7 +64,7 @@ func TestNeutralCharsetNamesAreFrozen(t *testing.T) {
 	}
 
 	for charset, want := range frozen {
-		if got := charset.AnyName(); got != want {
+		if got := charset.NeutralName(); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}

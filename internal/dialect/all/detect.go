@@ -44,8 +44,8 @@ func Detect(head string) []schema.Engine {
 	var engines []schema.Engine
 	familyTaken := map[schema.Engine]bool{}
 	for i, d := range All {
-		if scores[i] == best && !familyTaken[d.Kin] {
-			familyTaken[d.Kin] = true
+		if scores[i] == best && !familyTaken[d.Family] {
+			familyTaken[d.Family] = true
 			engines = append(engines, d.Engine)
 		}
 	}

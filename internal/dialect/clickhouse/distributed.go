@@ -14,7 +14,7 @@ const distributed = "Distributed"
 // followDistributed gives each Distributed table the engine and layout of the
 // local table that holds its rows, and records a gap where that was not read.
 func followDistributed(cat *schema.Catalog) {
-	for _, table := range Follow(cat, cat.Tables) {
+	for _, table := range ResolveDistributed(cat, cat.Tables) {
 		gap := schema.Gap{
 			Kind:     schema.Unreadable,
 			Table:    table.ID(),
@@ -29,9 +29,9 @@ func followDistributed(cat *schema.Catalog) {
 	}
 }
 
-// Follow looks among locals for the tables behind the catalog's Distributed
+// ResolveDistributed looks among locals for the tables behind the catalog's Distributed
 // ones, and returns the Distributed tables for which it found none.
-func Follow(cat *schema.Catalog, locals []*schema.Table) (unresolved []*schema.Table) {
+func ResolveDistributed(cat *schema.Catalog, locals []*schema.Table) (unresolved []*schema.Table) {
 	localsByName := map[string][]*schema.Table{}
 	for _, table := range locals {
 		if table.Layout != nil && table.Layout.Local.Name == "" {

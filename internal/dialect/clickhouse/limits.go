@@ -17,7 +17,7 @@ const neededByTTL = "the table's TTL is computed from it"
 var wideInteger = regexp.MustCompile(`\bU?Int(128|256)\b`)
 
 func refuses(w dialect.Writer, op change.Op) string {
-	old, altered := dialect.Touches(w.Table, op)
+	old, altered := dialect.AffectedColumn(w.Table, op)
 	if old == nil {
 		return ""
 	}
@@ -34,7 +34,7 @@ func refusesDrop(table *schema.Table, column string) string {
 	if computed := catalog.GeneratedFrom(table, column); computed != "" {
 		return "the column " + computed + " is computed from it"
 	}
-	if role := dialect.Pins(table, column); role != "" {
+	if role := dialect.LayoutRole(table, column); role != "" {
 		return neededAs(role)
 	}
 	if isInTTL(table, column) {
@@ -45,7 +45,7 @@ func refusesDrop(table *schema.Table, column string) string {
 
 // refusesForLayout guards the columns by which the engine sorts, merges and expires rows.
 func refusesForLayout(w dialect.Writer, old, altered *schema.Column) string {
-	role := dialect.Pins(w.Table, old.Name)
+	role := dialect.LayoutRole(w.Table, old.Name)
 	if role == "" && isVersionColumn(w.Table, old.Name) {
 		role = "version"
 	}

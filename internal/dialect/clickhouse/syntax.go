@@ -45,8 +45,8 @@ var Syntax = &ddl.Syntax{
 		Action:         readAction,
 		AddItem:        skipSecondaryItem,
 	},
-	Habits: change.Habits{
-		SettleTable: deriveLayout,
+	Behavior: change.Behavior{
+		NormalizeTable: deriveLayout,
 	},
 	Type:        parseType,
 	FinishTable: finishTable,

@@ -17,11 +17,11 @@ func icebergRefuses(w dialect.Writer, op change.Op) string {
 		return "a new required field needs a default, which only format version 3 has"
 	}
 
-	old, altered := dialect.Touches(w.Table, op)
+	old, altered := dialect.AffectedColumn(w.Table, op)
 	if old == nil {
 		return ""
 	}
-	role := dialect.Pins(w.Table, old.Name)
+	role := dialect.LayoutRole(w.Table, old.Name)
 	if _, drops := op.(change.DropColumn); drops {
 		return neededAs(role)
 	}
@@ -46,7 +46,7 @@ func promotes(table *schema.Table, field *schema.Column, newType string) bool {
 		return newType == "double"
 	case "date":
 		isRecent := table.Layout != nil && table.Layout.FormatVersion >= datePromotionVersion
-		return newType == "timestamp" && isRecent && dialect.Pins(table, field.Name) != "partition key"
+		return newType == "timestamp" && isRecent && dialect.LayoutRole(table, field.Name) != "partition key"
 	}
 
 	from := icebergDomainOf(field.Type)
@@ -61,11 +61,11 @@ func paimonRefuses(w dialect.Writer, op change.Op) string {
 		return "a new column cannot be NOT NULL"
 	}
 
-	old, altered := dialect.Touches(w.Table, op)
+	old, altered := dialect.AffectedColumn(w.Table, op)
 	if old == nil {
 		return ""
 	}
-	role := dialect.Pins(w.Table, old.Name)
+	role := dialect.LayoutRole(w.Table, old.Name)
 	if _, drops := op.(change.DropColumn); drops {
 		return neededAs(role)
 	}

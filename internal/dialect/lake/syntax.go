@@ -25,9 +25,9 @@ var sparkSyntax = &ddl.Syntax{
 		IgnoresCascade:      true,
 	},
 	Grammar: lakeGrammar,
-	Habits: change.Habits{
+	Behavior: change.Behavior{
 		CaseBlindColumns: true,
-		SettleTable:      dialect.KeyToLayout,
+		NormalizeTable:   dialect.KeyToLayout,
 	},
 	Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromSpark(p, spec) },
 }
@@ -49,8 +49,8 @@ var flinkSyntax = &ddl.Syntax{
 		IgnoresCascade:      true,
 	},
 	Grammar: lakeGrammar,
-	Habits: change.Habits{
-		SettleTable: dialect.KeyToLayout,
+	Behavior: change.Behavior{
+		NormalizeTable: dialect.KeyToLayout,
 	},
 	Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromFlink(p, spec) },
 }

@@ -21,8 +21,8 @@ var defaultCollations = map[string]string{
 	"gbk":    "gbk_chinese_ci",
 }
 
-// settleCharset completes a character set and a collation from each other, under the names of MySQL 8.
-func settleCharset(charset, collation string) (string, string) {
+// completeCharset completes a character set and a collation from each other, under the names of MySQL 8.
+func completeCharset(charset, collation string) (string, string) {
 	if rest, hasOldName := strings.CutPrefix(collation, "utf8_"); hasOldName {
 		collation = "utf8mb3_" + rest
 	}

@@ -85,7 +85,7 @@ func defaultValue(w dialect.Writer, column schema.Column) string {
 	if isBare && domain(w.Catalog, &column).Large {
 		return "(" + text + ")"
 	}
-	if ddl.Essence(Syntax, text) == "now" {
+	if ddl.NormalForm(Syntax, text) == "now" {
 		return withColumnPrecision(currentTimestamp, column.Type)
 	}
 	return text

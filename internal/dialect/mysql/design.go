@@ -106,5 +106,5 @@ func canPartition(w dialect.Writer) bool {
 	if needsDefault && !takesDefault {
 		return false
 	}
-	return catalog.KeysCoverPartitioning(w.Table)
+	return catalog.KeysHoldPartitionColumns(w.Table)
 }

@@ -21,7 +21,7 @@ func TestMigrationTables(t *testing.T) {
 		"orders_old":                 false,
 		"":                           false,
 	} {
-		if got := Dialect.IsHelper(table, exists); got != want {
+		if got := Dialect.IsInternalTable(table, exists); got != want {
 			t.Errorf("%q: got %v", table, got)
 		}
 	}

@@ -98,7 +98,7 @@ func refusesConstraint(w dialect.Writer, constraint schema.Constraint) string {
 	withOnlyThisKey := *w.Table
 	withOnlyThisKey.Constraints = []schema.Constraint{constraint}
 	withOnlyThisKey.Indexes = nil
-	if !catalog.KeysCoverPartitioning(&withOnlyThisKey) {
+	if !catalog.KeysHoldPartitionColumns(&withOnlyThisKey) {
 		return "a key must hold every partition column (MySQL 1503)"
 	}
 	return keyFault(w.Catalog, w.Table, catalog.Parts(constraint.Columns, constraint.Prefixes))

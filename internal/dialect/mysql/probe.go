@@ -9,14 +9,14 @@ import (
 )
 
 var probes = &dialect.Probes{
-	Text:   func(column string, _ value.Domain) string { return column },
-	Chars:  func(text string, _ value.Domain) string { return "CHAR_LENGTH(" + text + ")" },
-	Bytes:  bytesIn,
-	Moment: ddl.TimeLiteral,
-	Lacks:  func(text, pattern string) string { return text + " NOT REGEXP " + Literal(pattern) },
-	Folded: folded,
-	Own:    atRisk,
-	Limit:  dialect.LimitClause,
+	Text:         func(column string, _ value.Domain) string { return column },
+	Chars:        func(text string, _ value.Domain) string { return "CHAR_LENGTH(" + text + ")" },
+	Bytes:        bytesIn,
+	TimeLiteral:  ddl.TimeLiteral,
+	DoesNotMatch: func(text, pattern string) string { return text + " NOT REGEXP " + Literal(pattern) },
+	Folded:       folded,
+	Special:      atRisk,
+	Limit:        dialect.LimitClause,
 }
 
 func bytesIn(text string, source value.Domain, charset *value.Charset) string {
@@ -91,5 +91,5 @@ func tooPrecise(column string, source, target value.Domain) string {
 		bitsLost := fmt.Sprintf("GREATEST(FLOOR(LOG2(ABS(%s + 0.0))) - %d, 0)", column, target.Mantissa-1)
 		return fmt.Sprintf("MOD(%s, CAST(POW(2, %s) AS DECIMAL(65))) <> 0", column, bitsLost)
 	}
-	return fmt.Sprintf("CHAR_LENGTH(TRIM(BOTH '0' FROM REPLACE(ABS(%s), '.', ''))) > %d", column, target.Kept())
+	return fmt.Sprintf("CHAR_LENGTH(TRIM(BOTH '0' FROM REPLACE(ABS(%s), '.', ''))) > %d", column, target.DigitsKept())
 }

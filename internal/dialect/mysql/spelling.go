@@ -146,7 +146,7 @@ func signAttributes(spec ddl.TypeSpec) string {
 	if spec.Unsigned {
 		attributes += " unsigned"
 	}
-	if spec.Zeros {
+	if spec.ZeroFill {
 		attributes += " zerofill"
 	}
 	return attributes

@@ -61,19 +61,19 @@ var Syntax = &ddl.Syntax{
 		SkipAction:     skipAction,
 		BoundFunction:  evaluateDateFunction,
 	},
-	Habits: change.Habits{
+	Behavior: change.Behavior{
 		CaseBlindColumns:   true,
 		UniqueIsIndex:      true,
 		IndexesForeignKeys: true,
 		ShrinksIndexes:     true,
 		NameKey:            nameKey,
-		SettleColumn:       inheritCharset,
+		InheritDefaults:    inheritCharset,
 		ConvertColumn:      widenConvertedText,
-		SettleTable:        SettleTable,
+		NormalizeTable:     NormalizeTable,
 	},
-	Type:     parseType,
-	Finish:   expandSerial,
-	NewState: newTemporaryTables,
+	Type:         parseType,
+	FinishColumn: expandSerial,
+	NewState:     newTemporaryTables,
 }
 
 // expandSerial spells out the type SERIAL, which parseType leaves in upper case because it brings a key.
@@ -117,9 +117,9 @@ func hasKeyNamed(t *schema.Table, name string) bool {
 		slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return strings.EqualFold(x.Name, name) })
 }
 
-// SettleTable gives DDL and a live read one form.
-func SettleTable(t *schema.Table) {
-	t.Charset, t.Collation = settleCharset(t.Charset, t.Collation)
+// NormalizeTable gives DDL and a live read one form.
+func NormalizeTable(t *schema.Table) {
+	t.Charset, t.Collation = completeCharset(t.Charset, t.Collation)
 	if strings.EqualFold(t.Storage, "InnoDB") {
 		t.Storage = ""
 	}
@@ -170,9 +170,9 @@ func inheritCharset(t *schema.Table, c *schema.Column) {
 		return
 	}
 
-	c.Charset, c.Collation = settleCharset(c.Charset, c.Collation)
+	c.Charset, c.Collation = completeCharset(c.Charset, c.Collation)
 	if c.Charset == "" {
-		charset, collation := settleCharset(t.Charset, t.Collation)
+		charset, collation := completeCharset(t.Charset, t.Collation)
 		c.Charset = charset
 		c.Collation = cmp.Or(c.Collation, collation)
 	}

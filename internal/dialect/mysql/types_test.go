@@ -94,7 +94,7 @@ func TestAColumnsCharsetComesBeforeTheServers(t *testing.T) {
 	cat := &schema.Catalog{Charset: "gbk"}
 	for name, want := range map[string]*value.Charset{"": value.GBK, "latin1": value.Windows1252, "unheard of": value.UTF8} {
 		if got := domain(cat, &schema.Column{Type: "text", Charset: name}).Charset; got != want {
-			t.Errorf("%q: got %s, want %s", name, got.AnyName(), want.AnyName())
+			t.Errorf("%q: got %s, want %s", name, got.NeutralName(), want.NeutralName())
 		}
 	}
 }

@@ -14,7 +14,7 @@ import (
 // Dialect is Oracle.
 var Dialect = &dialect.Dialect{
 	Engine: schema.Oracle,
-	Kin:    schema.Oracle,
+	Family: schema.Oracle,
 	Title:  "Oracle",
 	Syntax: Syntax,
 	Markers: dialect.Markers{
@@ -34,7 +34,7 @@ var Dialect = &dialect.Dialect{
 		CopiesDefaults:         true,
 		GeneratedNamePrefix:    "SYS_",
 		NullKey:                dialect.NullHighest,
-		IsHelper:               isInternalTable,
+		IsInternalTable:        isInternalTable,
 		React:                  react,
 	},
 	Types: dialect.Types{
@@ -52,15 +52,15 @@ var Dialect = &dialect.Dialect{
 			"WHENEVER SQLERROR EXIT FAILURE",
 			"ALTER SESSION SET DDL_LOCK_TIMEOUT = 30;",
 		},
-		NameLimit: nameLimit,
-		Quote:     quote,
-		Literal:   literal,
-		Column:    column,
-		Own:       render,
-		Refuses:   refuses,
-		Design:    design,
-		Reorder:   reorder,
-		Surrogate: "ADD (ROW_KEY RAW(16) DEFAULT SYS_GUID() NOT NULL PRIMARY KEY)",
+		NameLimit:     nameLimit,
+		Quote:         quote,
+		Literal:       literal,
+		Column:        column,
+		RenderSpecial: render,
+		Refuses:       refuses,
+		Design:        design,
+		Reorder:       reorder,
+		Surrogate:     "ADD (ROW_KEY RAW(16) DEFAULT SYS_GUID() NOT NULL PRIMARY KEY)",
 		Load: "note CURRENT_SCN from V$DATABASE, copy the rows AS OF that SCN (expdp FLASHBACK_SCN), " +
 			"and apply changes from that SCN on",
 	},

@@ -148,11 +148,11 @@ func (s supplemental) state() string {
 func tableLogging(cat *schema.Catalog, t *schema.Table) dialect.Logged {
 	asked := supplementalOf(cat.Logging, t)
 	logged := dialect.Logged{
-		Known:   cat.Logging.GroupsRead,
-		State:   asked.state(),
-		All:     asked.allColumns,
-		Columns: asked.groupColumns,
-		Frozen:  asked.hasGroup,
+		Known:     cat.Logging.GroupsRead,
+		State:     asked.state(),
+		All:       asked.allColumns,
+		Columns:   asked.groupColumns,
+		FixedList: asked.hasGroup,
 		// A table with a named group is taken to depend on that, whatever the levels above may be.
 		Doubtful: asked.aboveUnknown && !asked.hasGroup,
 	}

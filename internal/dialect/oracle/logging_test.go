@@ -66,11 +66,11 @@ func TestTableLogging(t *testing.T) {
 			dialect.Logged{State: "primary key logging", Columns: []string{"B", "C"}},
 		},
 		{"no key", logKey, schema.Off, dialect.Logged{State: "primary key logging", All: true}},
-		{"named group", logGroup, "", dialect.Logged{State: "log group (B, C)", Columns: []string{"B", "C"}, Frozen: true}},
+		{"named group", logGroup, "", dialect.Logged{State: "log group (B, C)", Columns: []string{"B", "C"}, FixedList: true}},
 		{
 			"named group and no key",
 			logGroup + logKey, schema.Off,
-			dialect.Logged{State: "log group (B, C) and primary key logging", Columns: []string{"B", "C"}, Frozen: true, Doubtful: true},
+			dialect.Logged{State: "log group (B, C) and primary key logging", Columns: []string{"B", "C"}, FixedList: true, Doubtful: true},
 		},
 	}
 	for _, test := range tests {

@@ -9,14 +9,14 @@ import (
 )
 
 var probes = &dialect.Probes{
-	Text:   asText,
-	Chars:  charLength,
-	Bytes:  byteLength,
-	Moment: timeLiteral,
-	Lacks:  doesNotMatch,
-	Folded: folded,
-	Own:    atRisk,
-	Limit:  firstRows,
+	Text:         asText,
+	Chars:        charLength,
+	Bytes:        byteLength,
+	TimeLiteral:  timeLiteral,
+	DoesNotMatch: doesNotMatch,
+	Folded:       folded,
+	Special:      atRisk,
+	Limit:        firstRows,
 }
 
 // lobHeadChars is how much of a CLOB fits into a VARCHAR2 of 4000 bytes, in any character set.
@@ -80,7 +80,7 @@ func firstRows(table string, rows int64) string {
 func atRisk(_ dialect.Writer, column string, loss value.Loss, source, target value.Domain) string {
 	switch loss.Aspect {
 	case value.Precision:
-		return fmt.Sprintf("%s <> ROUND(%[1]s, %d - FLOOR(LOG(10, NULLIF(ABS(%[1]s), 0))))", column, target.Kept()-1)
+		return fmt.Sprintf("%s <> ROUND(%[1]s, %d - FLOOR(LOG(10, NULLIF(ABS(%[1]s), 0))))", column, target.DigitsKept()-1)
 	case value.NotANumber:
 		return fmt.Sprintf("%s IS NAN OR %[1]s IS INFINITE", column)
 	case value.Repertoire:

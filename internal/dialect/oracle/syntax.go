@@ -61,13 +61,13 @@ var Syntax = &ddl.Syntax{
 		PartitionClause:    readPartitionClause,
 		BoundFunction:      DateFunction,
 	},
-	Habits: change.Habits{
+	Behavior: change.Behavior{
 		AdoptsIndexes:       true,
 		InvisibleLosesPlace: true,
 	},
-	Type:        readTypeOrRef,
-	Finish:      finishColumn,
-	FinishTable: finishTable,
+	Type:         readTypeOrRef,
+	FinishColumn: finishColumn,
+	FinishTable:  finishTable,
 }
 
 // readTypeOrRef takes the object type after REF as part of the type's name.

@@ -77,7 +77,7 @@ func refusesConstraint(t *schema.Table, k schema.Constraint) string {
 		Partitioning: t.Partitioning,
 		Constraints:  []schema.Constraint{k},
 	}
-	if !catalog.KeysCoverPartitioning(withOnlyThisKey) {
+	if !catalog.KeysHoldPartitionColumns(withOnlyThisKey) {
 		return "a key must hold every partition column"
 	}
 	return ""
@@ -85,7 +85,7 @@ func refusesConstraint(t *schema.Table, k schema.Constraint) string {
 
 // design gives up a new table's partitions where it could not keep its keys with them.
 func design(w dialect.Writer) []string {
-	if catalog.KeysCoverPartitioning(w.Table) {
+	if catalog.KeysHoldPartitionColumns(w.Table) {
 		return nil
 	}
 	w.Table.Partitioning = nil

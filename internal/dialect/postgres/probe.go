@@ -10,14 +10,14 @@ import (
 )
 
 var probes = &dialect.Probes{
-	Text:   asText,
-	Chars:  charLength,
-	Bytes:  byteLength,
-	Moment: ddl.TimeLiteral,
-	Lacks:  doesNotMatch,
-	Folded: folded,
-	Own:    atRisk,
-	Limit:  dialect.LimitClause,
+	Text:         asText,
+	Chars:        charLength,
+	Bytes:        byteLength,
+	TimeLiteral:  ddl.TimeLiteral,
+	DoesNotMatch: doesNotMatch,
+	Folded:       folded,
+	Special:      atRisk,
+	Limit:        dialect.LimitClause,
 }
 
 func asText(column string, d value.Domain) string {
@@ -114,7 +114,7 @@ func asNumeric(number string) string { return number + "::text::numeric" }
 
 func tooManyDigits(number string, target value.Domain) string {
 	if target.Family != value.Float {
-		return fmt.Sprintf("length(btrim(replace(abs(%s)::text, '.', ''), '0')) > %d", number, target.Kept())
+		return fmt.Sprintf("length(btrim(replace(abs(%s)::text, '.', ''), '0')) > %d", number, target.DigitsKept())
 	}
 
 	floatType := "double precision"

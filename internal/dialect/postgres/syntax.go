@@ -57,7 +57,7 @@ var Syntax = &ddl.Syntax{
 		PartitionClause: readForValues,
 		BoundFunction:   oracle.DateFunction, // to_date and its masks are modelled on Oracle's
 	},
-	Habits: change.Habits{
+	Behavior: change.Behavior{
 		DefaultSchema:       defaultSchema,
 		PartitionsAreTables: true,
 		NameKey:             nameKey,

@@ -16,7 +16,7 @@ func design(w dialect.Writer) (notes []string) {
 
 	leading := table.Layout.Key
 	if len(leading) == 0 {
-		if sortable := slices.IndexFunc(table.Columns, canLead); sortable >= 0 {
+		if sortable := slices.IndexFunc(table.Columns, canBeInKey); sortable >= 0 {
 			leading = []schema.IndexPart{{Column: table.Columns[sortable].Name}}
 			table.Layout.SortBy = leading
 		}

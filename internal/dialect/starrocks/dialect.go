@@ -31,7 +31,7 @@ var sharedMarkers = dialect.Markers{Strong: []string{"ENGINE=OLAP", "DISTRIBUTED
 func newDialect(engine schema.Engine, title string, markers dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
 		Engine:  engine,
-		Kin:     engine,
+		Family:  engine,
 		Title:   title,
 		Syntax:  newSyntax(engine),
 		Markers: markers.With(sharedMarkers),
@@ -46,13 +46,13 @@ func newDialect(engine schema.Engine, title string, markers dialect.Markers) *di
 		},
 		Types: dialect.Types{Domain: domain, Candidates: candidates},
 		SQL: dialect.SQL{
-			Client:  "mysql",
-			Quote:   mysql.Quote,
-			Literal: mysql.Literal,
-			Column:  columnDefinition,
-			Own:     render,
-			Refuses: refuses,
-			Design:  design,
+			Client:        "mysql",
+			Quote:         mysql.Quote,
+			Literal:       mysql.Literal,
+			Column:        columnDefinition,
+			RenderSpecial: render,
+			Refuses:       refuses,
+			Design:        design,
 		},
 	}
 }

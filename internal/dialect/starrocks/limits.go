@@ -19,7 +19,7 @@ func refuses(w dialect.Writer, op change.Op) string {
 		return refusesPartition(w.Table, op.Partition)
 	}
 
-	old, altered := dialect.Touches(w.Table, op)
+	old, altered := dialect.AffectedColumn(w.Table, op)
 	_, drops := op.(change.DropColumn)
 	switch {
 	case old == nil:
@@ -45,7 +45,7 @@ func refusesPartition(table *schema.Table, partition schema.Partition) string {
 }
 
 func refusesDrop(table *schema.Table, column string) string {
-	role := dialect.Pins(table, column)
+	role := dialect.LayoutRole(table, column)
 	if role == "" || role == "sort key" {
 		return ""
 	}
@@ -61,7 +61,7 @@ func refusesRename(table *schema.Table) string {
 
 func refusesModify(w dialect.Writer, old, altered *schema.Column) string {
 	computed := catalog.GeneratedFrom(w.Table, old.Name)
-	role := dialect.Pins(w.Table, old.Name)
+	role := dialect.LayoutRole(w.Table, old.Name)
 	retyped := altered.Type != old.Type
 
 	switch {
@@ -77,7 +77,7 @@ func refusesModify(w dialect.Writer, old, altered *schema.Column) string {
 		return ""
 	case role != "" && (w.Table.Storage == primaryModel || placesRows(w.Table, old.Name)):
 		return "it is in the table's " + role + ", so the change is expected to fail"
-	case isKeyColumn(w.Table, old.Name) && !canLead(*altered):
+	case isKeyColumn(w.Table, old.Name) && !canBeInKey(*altered):
 		return "a key column cannot be " + altered.Type
 	case retyped && !converts(w.Catalog, old.Type, altered.Type):
 		return "the change from " + old.Type + " to " + altered.Type + " is expected to fail"

@@ -40,8 +40,8 @@ func isAggregated(column schema.Column) bool { return slices.Contains(aggregates
 // isHidden reports whether Doris adds the column by itself.
 func isHidden(column string) bool { return strings.HasPrefix(column, "__DORIS_") }
 
-// canLead reports whether a column's type may be in a key or sort key.
-func canLead(column schema.Column) bool {
+// canBeInKey reports whether a column's type may be in a key or sort key.
+func canBeInKey(column schema.Column) bool {
 	name, _ := dialect.SplitType(column.Type)
 	return keyTypes[name]
 }

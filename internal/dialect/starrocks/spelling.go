@@ -34,8 +34,8 @@ var typeSynonyms = map[string]string{
 var unsizedTypes = dialect.Words(`boolean float double date json variant ipv4 ipv6
 	bitmap hll percentile quantile_state agg_state`)
 
-// spell writes a type in the one form that the model has for all its synonyms.
-func spell(p *ddl.Parser, spec ddl.TypeSpec, engine schema.Engine) string {
+// canonicalType writes a type in the one form that the model has for all its synonyms.
+func canonicalType(p *ddl.Parser, spec ddl.TypeSpec, engine schema.Engine) string {
 	name := cmp.Or(typeSynonyms[spec.Name], strings.ToLower(spec.Name))
 
 	switch {
@@ -95,7 +95,7 @@ func nestedType(p *ddl.Parser, spec ddl.TypeSpec, name string, engine schema.Eng
 			field = element.Name()
 			element.Accept(":")
 		}
-		return dialect.Field(field, spell(element, element.TypeSpec(), engine))
+		return dialect.Field(field, canonicalType(element, element.TypeSpec(), engine))
 	}
 	return name + "<" + dialect.JoinEach(spec.Args, ", ", readElement) + ">"
 }

@@ -41,11 +41,11 @@ func newSyntax(engine schema.Engine) *ddl.Syntax {
 			AddItem:         skipIndex,
 			PartitionClause: readFixedRange,
 		},
-		Habits: change.Habits{
+		Behavior: change.Behavior{
 			CaseBlindColumns: true,
-			SettleColumn:     joinKey,
+			InheritDefaults:  joinKey,
 		},
-		Type:        func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = spell(p, spec, engine) },
+		Type:        func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = canonicalType(p, spec, engine) },
 		FinishTable: finishTable,
 	}
 }
@@ -109,7 +109,7 @@ func implyModel(t *schema.Table) {
 	}
 
 	for _, c := range t.Columns[:min(len(t.Columns), impliedSortKey)] {
-		if !canLead(c) {
+		if !canBeInKey(c) {
 			return
 		}
 		t.Layout.SortBy = append(t.Layout.SortBy, schema.IndexPart{Column: c.Name})

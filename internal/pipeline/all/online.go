@@ -39,7 +39,7 @@ func chooseOnlineTool(in pipeline.Input) (*pipeline.OnlineTool, error) {
 	if err != nil {
 		return nil, err
 	}
-	if name != "" && in.Source.Kin != schema.MySQL {
+	if name != "" && in.Source.Family != schema.MySQL {
 		return nil, fmt.Errorf("%s works on MySQL, and the source is %s", name, in.Source.Title)
 	}
 	return onlineTools[name], nil

@@ -19,7 +19,7 @@ func (t *task) handle(event pipeline.Event) pipeline.Verdict {
 	return verdict
 }
 
-func (t *task) policyVerdict(kind pipeline.Kind) pipeline.Verdict {
+func (t *task) policyVerdict(kind pipeline.ChangeKind) pipeline.Verdict {
 	p, hasPolicy := t.policies[kind]
 	switch {
 	case !hasPolicy:
@@ -55,7 +55,7 @@ func (p policy) clause() string {
 	return clause
 }
 
-func neverCarried(kind pipeline.Kind) pipeline.Verdict {
+func neverCarried(kind pipeline.ChangeKind) pipeline.Verdict {
 	why := "DataSail never carries " + string(kind)
 	if kind == pipeline.Index || kind == pipeline.AddPartition || kind == pipeline.Other {
 		why += ", and syntax that it does not know can interrupt the sync"

@@ -40,7 +40,7 @@ const (
 
 // policySettings are the kinds of change that have a policy.
 var policySettings = []struct {
-	kind pipeline.Kind
+	kind pipeline.ChangeKind
 	key  string
 }{
 	{kind: pipeline.CreateTable, key: "create-table"},
@@ -69,7 +69,7 @@ type task struct {
 	editionAssumed bool
 	// offer is nil for a pair that the matrix lacks.
 	offer        *offer
-	policies     map[pipeline.Kind]policy
+	policies     map[pipeline.ChangeKind]policy
 	fixedColumns bool
 }
 
@@ -131,7 +131,7 @@ func readTask(in pipeline.Input) (*task, error) {
 }
 
 func (t *task) readPolicies(settings pipeline.Settings) error {
-	t.policies = map[pipeline.Kind]policy{}
+	t.policies = map[pipeline.ChangeKind]policy{}
 	var failures []error
 	for _, setting := range policySettings {
 		defaultAction := ignorePolicy

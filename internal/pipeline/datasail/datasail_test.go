@@ -33,7 +33,7 @@ func TestPoliciesAndMatrix(t *testing.T) {
 	tests := []struct {
 		target   schema.Engine
 		settings string
-		kind     pipeline.Kind
+		kind     pipeline.ChangeKind
 		want     pipeline.Handling
 	}{
 		{target: schema.StarRocks, kind: pipeline.AddColumn, want: pipeline.Carried},

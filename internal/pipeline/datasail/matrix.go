@@ -44,13 +44,13 @@ type offer struct {
 	target  string
 	changes changes
 	// appliedByDefault are the changes that are applied when no policy is set.
-	appliedByDefault []pipeline.Kind
+	appliedByDefault []pipeline.ChangeKind
 }
 
 var (
 	anySource    = []string{mysql, veDB, postgres}
-	addOnly      = []pipeline.Kind{pipeline.AddColumn}
-	addAndRetype = []pipeline.Kind{pipeline.AddColumn, pipeline.Retype}
+	addOnly      = []pipeline.ChangeKind{pipeline.AddColumn}
+	addAndRetype = []pipeline.ChangeKind{pipeline.AddColumn, pipeline.Retype}
 )
 
 // matrices follow the two tables of the vendor's page on DDL in real-time sync, as of 2026-11-06.
@@ -131,7 +131,7 @@ func findOffer(mode, source, target string) *offer {
 	return nil
 }
 
-func (c changes) supportFor(kind pipeline.Kind) support {
+func (c changes) supportFor(kind pipeline.ChangeKind) support {
 	switch kind {
 	case pipeline.CreateTable:
 		return c.create

@@ -72,7 +72,7 @@ func newConnector(in pipeline.Input, settings pipeline.Settings, file string) (*
 
 // schemaLevel is what the connector calls the level above tables.
 func (c *connector) schemaLevel() string {
-	if c.reader.source.Kin == schema.MySQL {
+	if c.reader.source.Family == schema.MySQL {
 		return levelDatabase
 	}
 	return levelSchema

@@ -65,7 +65,7 @@ type deployment struct {
 }
 
 func build(in pipeline.Input) (*pipeline.Pipeline, error) {
-	if sourceClasses[in.Source.Kin] == nil {
+	if sourceClasses[in.Source.Family] == nil {
 		return nil, fmt.Errorf("debezium has no connector for %s", in.Source.Engine)
 	}
 	for _, key := range slices.Sorted(maps.Keys(choices)) {
@@ -88,7 +88,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		Traits:    d.reader().Traits(),
 		Route:     d.route,
 		React:     d.react,
-		Carry:     d.reader().Carry,
+		Narrows:   d.reader().Narrows,
 		Err:       d.timedOut,
 		Handle:    d.handle,
 		Procedure: d.procedure,
@@ -134,7 +134,7 @@ func (d *deployment) addFile(in pipeline.Input, file pipeline.File) error {
 		case strings.Contains(class, "JdbcSink"):
 			found = true
 			d.sink = settings
-		case sourceClasses[in.Source.Kin].MatchString(class):
+		case sourceClasses[in.Source.Family].MatchString(class):
 			found = true
 			failure = errors.Join(failure, d.addConnector(in, settings, file.Name))
 		case knownClass.MatchString(class):

@@ -121,7 +121,7 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-func TestCarry(t *testing.T) {
+func TestNarrows(t *testing.T) {
 	const double, connect = "decimal.handling.mode=double", "time.precision.mode=connect"
 	tests := []struct {
 		engine                 schema.Engine
@@ -138,9 +138,9 @@ func TestCarry(t *testing.T) {
 	}
 	for _, test := range tests {
 		built, _ := build(t, test.engine, shopTable, test.settings)
-		hop, narrows := built.Carry(pipelinetest.Column(t, test.engine, test.column))
-		if hop.Setting != test.want || narrows != (test.want != "") {
-			t.Errorf("%+v: got %q, %t", test, hop.Setting, narrows)
+		narrowing, narrows := built.Narrows(pipelinetest.Column(t, test.engine, test.column))
+		if narrowing.Setting != test.want || narrows != (test.want != "") {
+			t.Errorf("%+v: got %q, %t", test, narrowing.Setting, narrows)
 		}
 	}
 }

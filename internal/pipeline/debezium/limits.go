@@ -23,7 +23,7 @@ var (
 
 // Limits lists what the connector skips of a table: all of it, or columns that are not omitted anyway.
 func (r Reader) Limits(table *schema.Table, omitted func(column string) bool) []pipeline.Problem {
-	if r.source.Kin == schema.MySQL {
+	if r.source.Family == schema.MySQL {
 		return nil
 	}
 	if r.usesLogMiner() {
@@ -80,7 +80,7 @@ func skippedTable(table *schema.Table, variant, fact string, fix []pipeline.Step
 }
 
 func (r Reader) columnLimit(column *schema.Column) (problem pipeline.Problem, skipped bool) {
-	switch r.source.Kin {
+	switch r.source.Family {
 	case schema.Oracle:
 		return r.oracleColumnLimit(column)
 	case schema.Postgres:

@@ -23,7 +23,7 @@ func NewReader(source pipeline.Side, settings pipeline.Settings) Reader {
 // Traits are those of the connector, with a sink that upserts by name.
 func (r Reader) Traits() pipeline.Traits {
 	// PostgreSQL logs the whole new row in any case, but for its unchanged TOAST values.
-	fromPostgres := r.source.Kin == schema.Postgres
+	fromPostgres := r.source.Family == schema.Postgres
 	return pipeline.Traits{
 		Binding:            pipeline.ByName,
 		Keyless:            pipeline.Unmatched,
@@ -37,7 +37,7 @@ func (r Reader) Traits() pipeline.Traits {
 // usesLogMiner is true of the adapters logminer, which is the default, and logminer_unbuffered.
 func (r Reader) usesLogMiner() bool {
 	adapter := cmp.Or(r.settings["database.connection.adapter"], "logminer")
-	return r.source.Kin == schema.Oracle && strings.HasPrefix(strings.ToLower(adapter), "logminer")
+	return r.source.Family == schema.Oracle && strings.HasPrefix(strings.ToLower(adapter), "logminer")
 }
 
 const (
@@ -48,8 +48,8 @@ const (
 	millisecondDigits = 3
 )
 
-// Carry gives the values that survive the connector's own encoding.
-func (r Reader) Carry(column pipeline.Column) (hop pipeline.Hop, narrows bool) {
+// Narrows gives the values that survive the connector's own encoding.
+func (r Reader) Narrows(column pipeline.Column) (narrowing pipeline.Narrowing, narrows bool) {
 	switch {
 	case r.sendsAsSignedLong(column):
 		return newHop(value.Int(longBits, true), hopSignedLong, "bigint.unsigned.handling.mode=precise"), true
@@ -60,16 +60,16 @@ func (r Reader) Carry(column pipeline.Column) (hop pipeline.Hop, narrows bool) {
 		narrowed.Fraction = millisecondDigits
 		return newHop(narrowed, hopMilliseconds, "time.precision.mode=adaptive_time_microseconds"), true
 	default:
-		return pipeline.Hop{}, false
+		return pipeline.Narrowing{}, false
 	}
 }
 
-func newHop(domain value.Domain, setting, cure string) pipeline.Hop {
-	return pipeline.Hop{Domain: domain, Setting: setting, Fix: pipeline.Tell("set %s, and snapshot the table again", cure)}
+func newHop(domain value.Domain, setting, cure string) pipeline.Narrowing {
+	return pipeline.Narrowing{Domain: domain, Setting: setting, Fix: pipeline.Tell("set %s, and snapshot the table again", cure)}
 }
 
 func (r Reader) sendsAsSignedLong(column pipeline.Column) bool {
-	isUnsignedBigint := r.source.Kin == schema.MySQL && strings.HasPrefix(column.Type, "bigint unsigned")
+	isUnsignedBigint := r.source.Family == schema.MySQL && strings.HasPrefix(column.Type, "bigint unsigned")
 	return isUnsignedBigint && !r.settings.Is("bigint.unsigned.handling.mode", "precise")
 }
 
@@ -78,7 +78,7 @@ func (r Reader) sendsAsDouble(domain value.Domain) bool {
 	if !isDecimal || !r.settings.Is("decimal.handling.mode", "double") {
 		return false
 	}
-	sentAsInteger := r.source.Kin == schema.Oracle && domain.Scale == 0 && domain.WholeDigits() <= longDigits
+	sentAsInteger := r.source.Family == schema.Oracle && domain.Scale == 0 && domain.WholeDigits() <= longDigits
 	return !sentAsInteger
 }
 

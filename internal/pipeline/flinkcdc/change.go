@@ -21,7 +21,7 @@ const (
 const alterColumnType = "alter.column.type"
 
 // eventNames names the changes that Flink CDC has an event for.
-var eventNames = map[pipeline.Kind]string{
+var eventNames = map[pipeline.ChangeKind]string{
 	pipeline.CreateTable:  "create.table",
 	pipeline.AddColumn:    "add.column",
 	pipeline.DropColumn:   "drop.column",
@@ -61,7 +61,7 @@ func (j *job) sourceVerdict(event pipeline.Event) pipeline.Verdict {
 
 // sendsSchemaChanges is true by default, but for the PostgreSQL source.
 func (j *job) sendsSchemaChanges() bool {
-	if j.source.Kin == schema.Postgres {
+	if j.source.Family == schema.Postgres {
 		return j.settings.Is("schema-change.enabled", "true")
 	}
 	return !j.settings.Is("schema-change.enabled", "false")
@@ -102,11 +102,11 @@ func (j *job) listsEvent(setting, name string) bool {
 	})
 }
 
-func removesRows(kind pipeline.Kind) bool {
+func removesRows(kind pipeline.ChangeKind) bool {
 	return kind == pipeline.Truncate || kind == pipeline.DropTable
 }
 
-func (j *job) sinkCanApply(kind pipeline.Kind) bool {
+func (j *job) sinkCanApply(kind pipeline.ChangeKind) bool {
 	switch {
 	case j.sink == icebergSink:
 		return !removesRows(kind)

@@ -106,7 +106,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		Applier:   "the job",
 		Traits:    traits,
 		Route:     j.route,
-		Carry:     j.carry,
+		Narrows:   j.narrows,
 		Err:       j.timedOut,
 		Handle:    j.handle,
 		Procedure: j.procedure,
@@ -129,7 +129,7 @@ func readFile(in pipeline.Input) (file, error) {
 		return file{}, err
 	}
 	sourceType := parsed.Source.settings["type"]
-	if sourceType != "" && !strings.HasPrefix(strings.ToLower(sourceType), string(in.Source.Kin)) {
+	if sourceType != "" && !strings.HasPrefix(strings.ToLower(sourceType), string(in.Source.Family)) {
 		return file{}, fmt.Errorf("%s: its source is of type %.20s, and the source given is %s",
 			parsed.name, sourceType, in.Source.Engine)
 	}

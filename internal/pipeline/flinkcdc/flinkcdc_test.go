@@ -121,7 +121,7 @@ func TestHandle(t *testing.T) {
 	const behavior = "schema.change.behavior="
 	tests := []struct {
 		sink, settings string
-		kind           pipeline.Kind
+		kind           pipeline.ChangeKind
 		want           pipeline.Handling
 		keepsOld       bool
 	}{
@@ -150,7 +150,7 @@ func TestHandle(t *testing.T) {
 	}
 }
 
-func TestCarry(t *testing.T) {
+func TestNarrows(t *testing.T) {
 	tests := []struct {
 		engine                 schema.Engine
 		column, settings, want string
@@ -167,9 +167,9 @@ func TestCarry(t *testing.T) {
 	for _, test := range tests {
 		source := pipelinetest.Side(t, test.engine, "CREATE TABLE t (id int);")
 		built := pipelinetest.Build(t, flinkcdc.Product, pipeline.Input{Source: source, Settings: pipelinetest.Settings(test.settings)})
-		hop, narrows := built.Carry(pipelinetest.Column(t, test.engine, test.column))
-		if narrows != (test.want != "") || narrows && hop.Setting != test.want {
-			t.Errorf("%+v: got %q, %t", test, hop.Setting, narrows)
+		narrowing, narrows := built.Narrows(pipelinetest.Column(t, test.engine, test.column))
+		if narrows != (test.want != "") || narrows && narrowing.Setting != test.want {
+			t.Errorf("%+v: got %q, %t", test, narrowing.Setting, narrows)
 		}
 	}
 }

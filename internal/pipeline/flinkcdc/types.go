@@ -18,11 +18,11 @@ const (
 	oracleNumberScale = 19
 )
 
-// carry gives the values that survive Flink CDC's own types.
-func (j *job) carry(column pipeline.Column) (hop pipeline.Hop, narrows bool) {
+// narrows gives the values that survive Flink CDC's own types.
+func (j *job) narrows(column pipeline.Column) (narrowing pipeline.Narrowing, narrows bool) {
 	switch {
 	case column.Domain.Flag && !j.settings.Is(hopBoolean, "false"):
-		return pipeline.Hop{
+		return pipeline.Narrowing{
 			Domain:  value.Domain{Family: value.Bool},
 			Setting: hopBoolean,
 			Fix:     pipeline.Tell("set %s: false, unless the column is a boolean", hopBoolean),
@@ -30,7 +30,7 @@ func (j *job) carry(column pipeline.Column) (hop pipeline.Hop, narrows bool) {
 	case j.overflowsDecimal(column):
 		return j.decimalHop(column), !j.connector.Is("decimal.handling.mode", "string")
 	default:
-		return j.reader.Carry(column)
+		return j.reader.Narrows(column)
 	}
 }
 
@@ -38,7 +38,7 @@ func (j *job) carry(column pipeline.Column) (hop pipeline.Hop, narrows bool) {
 // The MySQL source sends such a one as text.
 func (j *job) overflowsDecimal(column pipeline.Column) bool {
 	domain := column.Domain
-	if domain.Family != value.Number || j.source.Kin == schema.MySQL {
+	if domain.Family != value.Number || j.source.Family == schema.MySQL {
 		return false
 	}
 	if domain.Scale == value.AnyScale && !strings.HasPrefix(column.Type, "FLOAT") {
@@ -47,14 +47,14 @@ func (j *job) overflowsDecimal(column pipeline.Column) bool {
 	return domain.WholeDigits()+domain.Scale > mostDigits && domain.Scale <= largestDecimalScale
 }
 
-func (j *job) decimalHop(column pipeline.Column) pipeline.Hop {
+func (j *job) decimalHop(column pipeline.Column) pipeline.Narrowing {
 	scale := 0
 	otherCure := ", or set debezium.decimal.handling.mode: string"
-	if j.source.Kin == schema.Oracle {
+	if j.source.Family == schema.Oracle {
 		scale = oracleNumberScale
 		otherCure = ""
 	}
-	return pipeline.Hop{
+	return pipeline.Narrowing{
 		Domain:  value.Decimal(mostDigits, scale),
 		Setting: fmt.Sprintf(hopDecimal, scale),
 		Fix:     pipeline.Tell("give %s a precision of at most %d and a scale on the source%s", column.Name, mostDigits, otherCure),

@@ -14,13 +14,13 @@ func (r *router) deliver(selected selection) {
 	d := r.deployment
 	s := selected.statement
 	delivery := pipeline.Delivery{
-		Target:        s.targetFor(r.name, d.folding),
-		Binding:       d.binding(selected.process, r.format),
-		Key:           s.keyColumns,
-		OnlyListed:    s.onlyMapped,
-		Discards:      s.options.errors.discardsAll,
-		DiscardsCodes: s.options.errors.discardedCodes,
-		Location:      s.at,
+		Target:      s.targetFor(r.name, d.folding),
+		Binding:     d.binding(selected.process, r.format),
+		Key:         s.keyColumns,
+		OnlyListed:  s.onlyMapped,
+		HidesErrors: s.options.errors.discardsAll,
+		HiddenCodes: s.options.errors.discardedCodes,
+		Location:    s.at,
 	}
 	// Of two MAPs into one table the first counts; those that split the rows by a filter are one delivery.
 	if slices.ContainsFunc(r.route.Deliveries, func(known pipeline.Delivery) bool { return known.Target == delivery.Target }) {
@@ -28,7 +28,7 @@ func (r *router) deliver(selected selection) {
 	}
 
 	if s.options.errors.handleCollisions || d.settings.handleCollisions {
-		delivery.Collides = factHandleCollisions
+		delivery.HidesDuplicates = factHandleCollisions
 	}
 	for _, written := range s.columnMaps {
 		delivery.Columns = append(delivery.Columns, r.mapColumn(selected, written))
@@ -50,7 +50,7 @@ func (r *router) deliverByDefault() {
 	d := r.deployment
 	delivery := pipeline.Delivery{Binding: d.binding(nil, r.format)}
 	if d.settings.handleCollisions {
-		delivery.Collides = factHandleCollisions
+		delivery.HidesDuplicates = factHandleCollisions
 	}
 	r.route.Deliveries = []pipeline.Delivery{delivery}
 

@@ -100,7 +100,7 @@ func (d *deployment) logged(table *schema.Table, fromCatalog dialect.Logged) dia
 	catalog.Logging.Schemas = slices.Concat(catalog.Logging.Schemas, levels)
 	logged := d.source.Log.Table(&catalog, withLogGroups(table, groups))
 	// With the schema's level known too, only the doubt about a frozen list remains.
-	if len(levels) > 0 && !logged.Frozen {
+	if len(levels) > 0 && !logged.FixedList {
 		logged.Doubtful = false
 	}
 	return logged
@@ -146,7 +146,7 @@ func (d *deployment) relog(table *schema.Table, was dialect.Logged, columns []st
 		add.Run += ", COLS (" + d.folding.quoteColumns(columns) + ")"
 	}
 	info := pipeline.Step{On: pipeline.OnConsole, Run: "INFO TRANDATA " + name}
-	if !was.Frozen {
+	if !was.FixedList {
 		add.Why = why
 		return []pipeline.Step{add, info}
 	}
@@ -209,6 +209,6 @@ func (d *deployment) loggingFollowsDDL(table *schema.Table) bool {
 	if !d.trandata.isEmpty() {
 		logged = d.logged(table, logged)
 	}
-	logsCurrentKey := !logged.Frozen && len(logged.Columns) > 0
+	logsCurrentKey := !logged.FixedList && len(logged.Columns) > 0
 	return logged.Known && (logged.All || logsCurrentKey)
 }

@@ -17,7 +17,7 @@ func TestTrandata(t *testing.T) {
 		{transcript: "Columns supplementally logged for table SHOP.ORDERS: ALL.", want: dialect.Logged{Known: true, All: true}},
 		{
 			transcript: "INFO OGG-06480 Columns supplementally logged for table PDB.SHOP.ORDERS: id,\n  \"NOTE\".",
-			want:       dialect.Logged{Known: true, Frozen: true, Columns: []string{"ID", "NOTE"}},
+			want:       dialect.Logged{Known: true, FixedList: true, Columns: []string{"ID", "NOTE"}},
 		},
 		{
 			transcript: "Schema level supplemental logging, excluding non-validated keys, is enabled on schema SHOP.",
@@ -34,7 +34,7 @@ func TestTrandata(t *testing.T) {
 		built, table := site{files: map[string]string{"info.txt": test.transcript}}.build(t)
 		got := built.Logged(table, dialect.Logged{})
 
-		sameFlags := got.Known == test.want.Known && got.All == test.want.All && got.Frozen == test.want.Frozen
+		sameFlags := got.Known == test.want.Known && got.All == test.want.All && got.FixedList == test.want.FixedList
 		if !sameFlags || !slices.Equal(got.Columns, test.want.Columns) {
 			t.Errorf("%s: got %+v", test.transcript, got)
 		}
@@ -50,7 +50,7 @@ func TestRelog(t *testing.T) {
 		{want: []string{"ADD TRANDATA SHOP.ORDERS", info}},
 		{columns: []string{"ID"}, want: []string{"ADD TRANDATA SHOP.ORDERS", info}},
 		{
-			was:     dialect.Logged{Frozen: true},
+			was:     dialect.Logged{FixedList: true},
 			columns: []string{"ID", "Note"},
 			want:    []string{"DELETE TRANDATA SHOP.ORDERS", `ADD TRANDATA SHOP.ORDERS, COLS (ID, "Note")`, info},
 		},

@@ -48,7 +48,7 @@ func (d *deployment) carriesDDL(ddl ddlStatement) (carried bool, whyNot string) 
 			return false, "the DDL parameter of " + d.processes[role][0].title() + " filters it out"
 		}
 	}
-	if d.target.Dialect != nil && d.source.Kin != d.target.Kin {
+	if d.target.Dialect != nil && d.source.Family != d.target.Family {
 		return false, "GoldenGate replicates DDL only between databases of one kind"
 	}
 	return true, ""

@@ -30,7 +30,7 @@ type Qualifier struct {
 
 // NewQualifier notes the schemas that the patterns seem to mean, after the source's default one.
 func NewQualifier(source pipeline.Side, lists ...javaregexp.List) Qualifier {
-	schemas := []string{cmp.Or(source.Syntax.Habits.DefaultSchema, "db")}
+	schemas := []string{cmp.Or(source.Syntax.Behavior.DefaultSchema, "db")}
 	for _, list := range lists {
 		for _, pattern := range list.Patterns() {
 			match := leadingSchema.FindStringSubmatch(pattern.String())

@@ -18,7 +18,7 @@ import (
 // Read builds a catalog from DDL, all of which must be understood.
 func Read(t testing.TB, d *dialect.Dialect, script string) *schema.Catalog {
 	t.Helper()
-	editor := change.NewEditor(&schema.Catalog{Engine: d.Engine}, d.Syntax.Habits)
+	editor := change.NewEditor(&schema.Catalog{Engine: d.Engine}, d.Syntax.Behavior)
 	return apply(t, editor, readChanges(t, d, script), script)
 }
 
@@ -44,8 +44,8 @@ func SQL(statements []dialect.Statement) []string {
 // by reading their SQL. Both must give the same kinds of operation, and the same catalog after each.
 func CheckChanges(t testing.TB, d *dialect.Dialect, cat *schema.Catalog, statements []dialect.Statement) {
 	t.Helper()
-	byChanges := change.NewEditor(cat, d.Syntax.Habits)
-	bySQL := change.NewEditor(cat, d.Syntax.Habits)
+	byChanges := change.NewEditor(cat, d.Syntax.Behavior)
+	bySQL := change.NewEditor(cat, d.Syntax.Behavior)
 
 	for _, statement := range statements {
 		read := readChanges(t, d, statement.SQL)

@@ -109,5 +109,5 @@ func wantRestored(t *testing.T, before, after *schema.Catalog) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dbtest.Agree(t, before, after, func(expression string) string { return ddl.Essence(engine.Syntax, expression) })
+	dbtest.Agree(t, before, after, func(expression string) string { return ddl.NormalForm(engine.Syntax, expression) })
 }

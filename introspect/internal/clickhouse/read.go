@@ -97,7 +97,7 @@ const tablesPerQuery = 500
 
 // resolveDistributed describes each Distributed table by its local table, and fetches those in other databases.
 func (s *server) resolveDistributed(ctx context.Context, catalog *schema.Catalog) error {
-	unresolved := clickhouse.Follow(catalog, catalog.Tables)
+	unresolved := clickhouse.ResolveDistributed(catalog, catalog.Tables)
 	elsewhere := slices.DeleteFunc(unresolved, func(table *schema.Table) bool {
 		return slices.Contains(catalog.Schemas, table.Layout.Local.Schema)
 	})
@@ -108,7 +108,7 @@ func (s *server) resolveDistributed(ctx context.Context, catalog *schema.Catalog
 		if err != nil {
 			return err
 		}
-		clickhouse.Follow(catalog, locals.Tables)
+		clickhouse.ResolveDistributed(catalog, locals.Tables)
 	}
 	return nil
 }

@@ -99,7 +99,7 @@ func lastColumnChanges(revisions []schema.Revision) map[schema.Name]time.Time {
 	for _, revision := range revisions {
 		for _, change := range revision.Changes {
 			isAltered := change.Before != nil && change.After != nil
-			if isAltered && !timeline.SameLayout(change.Before, change.After) {
+			if isAltered && !timeline.SameStoredColumns(change.Before, change.After) {
 				changedAt[change.After.ID()] = revision.At
 			}
 		}

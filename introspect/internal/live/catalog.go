@@ -24,8 +24,8 @@ type Types struct {
 	canonical map[string]string
 }
 
-// Spell returns the canonical form of a type. One that is not understood comes back as it is, with an error.
-func (t *Types) Spell(printed string) (string, error) {
+// Canonical returns the canonical form of a type. One that is not understood comes back as it is, with an error.
+func (t *Types) Canonical(printed string) (string, error) {
 	if canonical, known := t.canonical[printed]; known {
 		return canonical, nil
 	}
@@ -41,8 +41,8 @@ func (t *Types) Spell(printed string) (string, error) {
 	return column.Type, nil
 }
 
-// Action returns what a foreign key's rule does to child rows, or "" if it only refuses.
-func Action(rule string) string {
+// ForeignKeyAction returns what a foreign key's rule does to child rows, or "" if it only refuses.
+func ForeignKeyAction(rule string) string {
 	if rule == "NO ACTION" || rule == "RESTRICT" {
 		return ""
 	}

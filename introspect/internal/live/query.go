@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Text returns the query in sql/NAME.sql, without its semicolon.
-func Text(queries fs.FS, name string) string {
+// QueryText returns the query in sql/NAME.sql, without its semicolon.
+func QueryText(queries fs.FS, name string) string {
 	text, err := fs.ReadFile(queries, "sql/"+name+".sql")
 	if err != nil {
 		panic(err) // the files are compiled in

@@ -93,11 +93,11 @@ func (r *databaseReader) column(table *schema.Table, values row) schema.Column {
 	}
 
 	var err error
-	column.Type, err = r.types.Spell(withoutStorageNote(r.pool.Get(values[columnType])))
+	column.Type, err = r.types.Canonical(withoutStorageNote(r.pool.Get(values[columnType])))
 	if err != nil {
 		r.addGap(table, "column "+column.Name, err)
 	}
-	dialect.Syntax.Habits.SettleColumn(table, &column)
+	dialect.Syntax.Behavior.InheritDefaults(table, &column)
 
 	extra := strings.ToUpper(r.pool.Get(values[columnExtra]))
 	applyExtra(&column, extra)

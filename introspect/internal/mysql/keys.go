@@ -108,8 +108,8 @@ func (r *databaseReader) readForeignKeys(ctx context.Context) error {
 	r.login.reportHiddenActions(r.catalog, r.database)
 	return r.eachTableRow(ctx, "foreign_key_rules", func(table *schema.Table, values row) {
 		if key := findForeignKey(table, values.text(ruleKeyName)); key != nil {
-			key.References.OnDelete = live.Action(values.text(ruleOnDelete))
-			key.References.OnUpdate = live.Action(values.text(ruleOnUpdate))
+			key.References.OnDelete = live.ForeignKeyAction(values.text(ruleOnDelete))
+			key.References.OnUpdate = live.ForeignKeyAction(values.text(ruleOnUpdate))
 		}
 	})
 }

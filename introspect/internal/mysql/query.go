@@ -19,7 +19,7 @@ var queries embed.FS
 // killTimeout is how long a KILL may take after the context has ended.
 const killTimeout = time.Second
 
-// Text runs a statement outside any transaction.
+// QueryText runs a statement outside any transaction.
 func (s *server) Text(ctx context.Context, statement string) ([][]string, error) {
 	return live.Strings(s.db.QueryContext(ctx, statement))
 }
@@ -129,7 +129,7 @@ var (
 // prepare returns the text of a query, with a filter in place of its marker, and its arguments.
 func (r *databaseReader) prepare(query string) (text string, args []any) {
 	args = []any{r.database}
-	text = commentLine.ReplaceAllString(live.Text(queries, query), "")
+	text = commentLine.ReplaceAllString(live.QueryText(queries, query), "")
 	text = filterMarker.ReplaceAllStringFunc(text, func(marker string) string {
 		condition, values := r.tableFilter(strings.Trim(marker, "/* "))
 		args = append(args, values...)

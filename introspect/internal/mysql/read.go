@@ -52,7 +52,7 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 }
 
 func (s *server) readSettings(ctx context.Context, catalog *schema.Catalog) error {
-	rows, err := s.Text(ctx, live.Text(queries, "settings"))
+	rows, err := s.Text(ctx, live.QueryText(queries, "settings"))
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ const (
 
 // pickDatabases sets the catalog's schemas, and takes its character set from the first.
 func (s *server) pickDatabases(ctx context.Context, request live.Request, catalog *schema.Catalog) error {
-	rows, err := s.Text(ctx, live.Text(queries, "schemas"))
+	rows, err := s.Text(ctx, live.QueryText(queries, "schemas"))
 	if err != nil {
 		return err
 	}

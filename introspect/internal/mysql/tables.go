@@ -51,7 +51,7 @@ func (r *databaseReader) read(ctx context.Context) error {
 	}
 
 	for _, table := range r.tables {
-		dialect.SettleTable(table)
+		dialect.NormalizeTable(table)
 	}
 	return r.checkUnchanged(ctx)
 }

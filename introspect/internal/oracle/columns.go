@@ -155,7 +155,7 @@ func sortAsSelected(rows []columnRow) {
 const defaultCollation = "USING_NLS_COMP"
 
 func (r *reader) column(table *schema.Table, row columnRow) schema.Column {
-	typeName, err := r.types.Spell(row.declaredType())
+	typeName, err := r.types.Canonical(row.declaredType())
 	if err != nil {
 		r.noteUnreadable(table, gapColumnPrefix+string(row.ColumnName), err)
 	}
@@ -190,7 +190,7 @@ func (r *reader) readDefaults() error {
 			column.Generated = ddl.Unwrapped(oracleDialect.Syntax, string(row.DataDefault))
 		} else {
 			column.Default = ddl.Default(oracleDialect.Syntax, string(row.DataDefault))
-			oracleDialect.Syntax.Finish(table, column)
+			oracleDialect.Syntax.FinishColumn(table, column)
 		}
 	})
 }

@@ -44,7 +44,7 @@ func (row constraintRow) constraint(kind schema.ConstraintKind) schema.Constrain
 	if kind == schema.ForeignKey {
 		constraint.References = &schema.Reference{
 			Table:    schema.Name{Schema: string(row.ParentOwner), Name: string(row.ParentTable)},
-			OnDelete: live.Action(string(row.DeleteRule)),
+			OnDelete: live.ForeignKeyAction(string(row.DeleteRule)),
 		}
 	}
 	return constraint

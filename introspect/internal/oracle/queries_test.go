@@ -26,7 +26,7 @@ func TestQueriesDescribeTheirText(t *testing.T) {
 	longColumn := regexp.MustCompile(`\b(data_default|search_condition|column_expression|high_value)\b`)
 	views := readFile(t, "testdata/views.txt")
 	for _, q := range queries {
-		text := live.Text(sqlFiles, q.name)
+		text := live.QueryText(sqlFiles, q.name)
 		want := query{
 			name:            q.name,
 			view:            firstView.FindStringSubmatch(text)[1],

@@ -17,7 +17,7 @@ import (
 )
 
 func normalForm(expression string) string {
-	return ddl.Essence(oracleDialect.Syntax, expression)
+	return ddl.NormalForm(oracleDialect.Syntax, expression)
 }
 
 func fromDDL(t *testing.T, script string) *schema.Catalog {

@@ -40,7 +40,7 @@ var (
 // eachRow runs a query, on the ALL_ views if the DBA_ views are refused.
 func eachRow[Row any](r *reader, q query, visit func(Row)) error {
 	r.request.Progress(strings.TrimSpace(r.owner + " " + q.name))
-	text := commentLine.ReplaceAllString(live.Text(sqlFiles, q.name), "")
+	text := commentLine.ReplaceAllString(live.QueryText(sqlFiles, q.name), "")
 
 	err := scanRows(r, q, text, visit)
 	if q.fallback != noFallback && hasCode(err, viewRefusedCodes...) {

@@ -23,7 +23,7 @@ var errObjectTable = errors.New("its columns come from a type, which driftcheck 
 func (r *reader) readTables() error {
 	return eachRow(r, tablesQuery, func(row struct{ TableName, TablespaceName, Logging, IotType live.Value }) {
 		name := string(row.TableName)
-		if oracleDialect.IsHelper(name, nil) {
+		if oracleDialect.IsInternalTable(name, nil) {
 			return
 		}
 

@@ -29,7 +29,7 @@ const (
 const expressionPending = "?"
 
 func (r *reader) queueColumns(batch *pgx.Batch, tables []uint32) {
-	batch.Queue(live.Text(queries, "columns"), tables).Query(r.readColumns)
+	batch.Queue(live.QueryText(queries, "columns"), tables).Query(r.readColumns)
 }
 
 func (r *reader) readColumns(rows pgx.Rows) error {

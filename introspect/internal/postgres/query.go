@@ -42,7 +42,7 @@ func textValues(row pgx.CollectableRow) ([]string, error) {
 
 // queue adds a query of the folder sql to a batch. Each row is scanned into the targets, and then visited.
 func (r *reader) queue(batch *pgx.Batch, query string, targets []any, visit func() error, args ...any) {
-	batch.Queue(live.Text(queries, query), args...).Query(func(rows pgx.Rows) error {
+	batch.Queue(live.QueryText(queries, query), args...).Query(func(rows pgx.Rows) error {
 		r.request.Progress(query)
 		_, err := pgx.ForEachRow(rows, targets, visit)
 		return err

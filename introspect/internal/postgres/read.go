@@ -93,7 +93,7 @@ func (r *reader) queueServer(batch *pgx.Batch) {
 		return nil
 	})
 
-	batch.Queue(live.Text(queries, "schemas")).Query(r.pickSchemas)
+	batch.Queue(live.QueryText(queries, "schemas")).Query(r.pickSchemas)
 }
 
 // pickSchemas takes, unless the request says otherwise, the schemas that hold a table, or else public.

@@ -29,7 +29,7 @@ func (r *reader) queueTypeNames(batch *pgx.Batch) {
 		modifiers = append(modifiers, declared.modifier)
 		collations = append(collations, declared.collation)
 	}
-	batch.Queue(live.Text(queries, "type_names"), oids, modifiers, collations).Query(r.readTypeNames)
+	batch.Queue(live.QueryText(queries, "type_names"), oids, modifiers, collations).Query(r.readTypeNames)
 }
 
 func (r *reader) readTypeNames(rows pgx.Rows) error {
@@ -56,7 +56,7 @@ func (r *reader) readTypeNames(rows pgx.Rows) error {
 
 // canonicalType makes no gap of a type that the grammar lacks. The server knows every type that it prints, so it is opaque.
 func (r *reader) canonicalType(printed string) string {
-	canonical, _ := r.types.Spell(printed)
+	canonical, _ := r.types.Canonical(printed)
 	return canonical
 }
 
