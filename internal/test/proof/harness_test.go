@@ -53,6 +53,16 @@ func read(t *testing.T, db dbtest.Database) *schema.Catalog {
 	return load(t, introspect.Source{Location: db.URL()})
 }
 
+func compare(t *testing.T, source, target *schema.Catalog) *diff.Report {
+	t.Helper()
+	r, err := diff.Compare(source, target, diff.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// script is the SQL that a report gives for one side, "source" or "target".
 func script(t *testing.T, r *diff.Report, on string) string {
 	t.Helper()
 	var out strings.Builder
@@ -76,4 +86,12 @@ func onEachServer(t *testing.T, test func(*testing.T, *dbtest.Server)) {
 			test(t, dbtest.Start(t, engine))
 		})
 	}
+}
+
+// inUTC is the statement that puts a session in UTC.
+func inUTC(engine schema.Engine) string {
+	if engine == schema.Postgres {
+		return "SET TimeZone = 'UTC';\n"
+	}
+	return "SET time_zone = '+00:00';\n"
 }

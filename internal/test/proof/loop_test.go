@@ -2,153 +2,116 @@ package proof
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
-	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func TestRandomScriptsCloseTheirFindings(t *testing.T) {
-	t.Parallel()
-	fixed := 0
-	for seed := range *seeds {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			d := newDrawer(seed, []schema.Engine{schema.Oracle, schema.MySQL, schema.MariaDB, schema.Postgres}[seed%4])
-			from, to := d.pair()
-			target := schemaDDL(d.target, to)
-			fixed += closeLoop(t, d.source, schemaDDL(d.source, from), target, parse(t, d.target, target), func(script string) *schema.Catalog {
-				return parse(t, d.target, target+script)
-			})
+// forEachSeed runs a subtest a seed. Each returns how many findings its script fixed, and the mean must
+// reach a floor: a script that left everything to a person would pass every other check.
+func forEachSeed(t *testing.T, count int, leastFixedPerPair float64, test func(t *testing.T, seed int) int) {
+	// Fewer pairs than this, as when -run picks a seed, have no telling mean.
+	const fewestPairs = 25
+
+	var pairs, fixed int
+	for seed := range count {
+		t.Run(strconv.Itoa(seed), func(t *testing.T) {
+			pairs++
+			fixed += test(t, seed)
 		})
 	}
-	t.Logf("%d pairs, %d findings fixed", *seeds, fixed)
+
+	t.Logf("%d pairs, %d findings fixed", pairs, fixed)
+	if pairs >= fewestPairs && float64(fixed) < leastFixedPerPair*float64(pairs) {
+		t.Errorf("the scripts fixed fewer than %.1f findings a pair", leastFixedPerPair)
+	}
+}
+
+func TestRandomScriptsCloseTheirFindings(t *testing.T) {
+	t.Parallel()
+	const leastFixedPerPair = 4.0
+	targets := []schema.Engine{schema.Oracle, schema.MySQL, schema.MariaDB, schema.Postgres}
+
+	forEachSeed(t, *seeds, leastFixedPerPair, func(t *testing.T, seed int) int {
+		g := newGenerator(seed, targets[seed%len(targets)])
+		sourceTables, targetTables := g.schemas()
+		targetDDL := schemaDDL(g.target, targetTables)
+
+		r := planRepair(t, g.parseSource(t, sourceTables), parse(t, g.target, targetDDL), targetDDL)
+		r.checkOutcome(t, parse(t, g.target, targetDDL+r.script))
+		return r.fixedCount()
+	})
 }
 
 func TestRandomScriptsRunOnServers(t *testing.T) {
 	t.Parallel()
+	const leastFixedPerPair = 4.0
+
 	onEachServer(t, func(t *testing.T, server *dbtest.Server) {
-		fixed := 0
-		for seed := range *liveSeeds {
-			t.Run(fmt.Sprint(seed), func(t *testing.T) {
-				d := newDrawer(seed, server.Engine)
-				from, to := d.pair()
-				target, query, types := schemaDDL(d.target, to), "", []columnType{}
-				for _, table := range to {
-					target += d.row(table)
-					for _, c := range table.columns {
-						query, types = query+fmt.Sprintf("SELECT %s FROM %s;\n", spell(d.target, c.name), spell(d.target, table.name)), append(types, c.columnType)
-					}
+		forEachSeed(t, *liveSeeds, leastFixedPerPair, func(t *testing.T, seed int) int {
+			g := newGenerator(seed, server.Engine)
+			sourceTables, targetTables := g.schemas()
+			targetDDL := schemaDDL(g.target, targetTables)
+			for _, table := range targetTables {
+				targetDDL += g.insertRow(table)
+			}
+			db := server.Create(t, inUTC(g.target)+targetDDL)
+
+			r := planRepair(t, g.parseSource(t, sourceTables), read(t, db), targetDDL)
+			before := storedValues(t, db, targetTables)
+			db.Exec(t, r.script)
+			for i, after := range storedValues(t, db, targetTables) {
+				if !after.column.same(before[i].printed, after.printed) {
+					t.Errorf("the value of %s changed from %.50q to %.50q", after.column.name, before[i].printed, after.printed)
 				}
-				db := server.Create(t, inUTC(d.target)+target)
-				values := func() []string { return strings.Split(db.Exec(t, inUTC(d.target)+query), "\n") }
-				before := values()
-				fixed += closeLoop(t, d.source, schemaDDL(d.source, from), target, read(t, db), func(script string) *schema.Catalog {
-					db.Exec(t, script)
-					for i, now := range values() {
-						if !types[i].same(before[i], now) {
-							t.Errorf("a stored value changed from %.50q to %.50q", before[i], now)
-						}
-					}
-					if d.target == schema.MariaDB && strings.Contains(script, "` DEFAULT);") {
-						return parse(t, d.target, db.Dump(t, "--no-data")) // information_schema shows a DEFAULT partition as the value 0
-					}
-					return read(t, db)
-				})
-			})
-		}
-		t.Logf("%d pairs, %d findings fixed", *liveSeeds, fixed)
-	})
-}
+			}
 
-func inUTC(engine schema.Engine) string {
-	if engine == schema.Postgres {
-		return "SET TimeZone = 'UTC';\n"
-	}
-	return "SET time_zone = '+00:00';\n"
-}
-
-// closeLoop runs the target's script and compares again. It returns how many findings were fixed.
-func closeLoop(t *testing.T, engine schema.Engine, sourceDDL, targetDDL string, target *schema.Catalog, run func(script string) *schema.Catalog) (fixed int) {
-	source := parse(t, engine, sourceDDL)
-	first := must(diff.Compare(source, target, diff.Options{}))
-	text := script(t, first, "target")
-	defer func() {
-		if t.Failed() {
-			t.Logf("source (%s):\n%s\ntarget (%s):\n%.3000s\nscript:\n%s", engine, sourceDDL, target.Engine, targetDDL, text)
-		}
-	}()
-	after := run(text)
-	second := must(diff.Compare(source, after, diff.Options{}))
-	for _, f := range second.Findings {
-		at := slices.IndexFunc(first.Findings, func(old diff.Finding) bool {
-			return old.Rule == f.Rule && old.Subject() == f.Subject() && old.Severity != diff.Info
+			r.checkOutcome(t, readRepaired(t, db, r.script))
+			return r.fixedCount()
 		})
-		switch {
-		case f.Severity == diff.Info, f.Example == "''" && strings.Contains(text, "keep empty strings out of"):
-		case at >= 0 && runs(first.Findings[at]):
-			t.Errorf("still there: %s %s: %s", f.Rule, f.Subject(), f.Message)
-		case at < 0 && f.Severity == diff.Error && !foretold(text, f):
-			t.Errorf("new error: %s %s: %s", f.Rule, f.Subject(), f.Message)
-		}
-	}
-	second.Findings = slices.DeleteFunc(second.Findings, func(f diff.Finding) bool { return waits(first, f.Table) })
-	if again := statements(script(t, second, "target")); again != "" {
-		t.Errorf("second script: %s", again)
-	}
-	checkNothingNarrowed(t, target, after)
-	for _, f := range first.Findings {
-		if f.Severity != diff.Info && runs(f) {
-			fixed++
-		}
-	}
-	return fixed
-}
-
-// runs reports whether the script does all that the finding needs, but for loading rows.
-func runs(f diff.Finding) bool {
-	return len(f.Fix) > 0 && !slices.ContainsFunc(f.Fix, func(s diff.Step) bool {
-		return s.Manual || s.Destructive || s.On != "target" && s.Verify == "" || strings.Contains(s.Hazard, "afterwards it still")
 	})
 }
 
-// waits reports whether the script says that a table needs a second round: a key on a new
-// column has to wait for the backfill, and no catalog tells if a dropped key took NOT NULL with it.
-func waits(r *diff.Report, table string) bool {
-	return slices.ContainsFunc(r.Script(), func(s diff.ScriptStep) bool {
-		return s.Findings[0].Table == table && (strings.HasPrefix(s.Run, "once the new columns are filled") || strings.Contains(s.Hazard, "ORA-01451"))
-	})
+// parseSource reads the drawn source, whose DDL is shown if the test fails.
+func (g generator) parseSource(t *testing.T, tables []table) *schema.Catalog {
+	ddl := schemaDDL(g.source, tables)
+	logOnFailure(t, "source (%s):\n%s", g.source, ddl)
+	return parse(t, g.source, ddl)
 }
 
-// foretold reports whether the script said that no type holds a new column's values.
-func foretold(script string, f diff.Finding) bool {
-	script = strings.ToLower(strings.Join(strings.Fields(strings.ReplaceAll(script, "\n-- ", " ")), " "))
-	return (f.Rule == "type-loss" || f.Rule == "charset-expansion") && (strings.Contains(script, "the nearest type") || strings.Contains(script, "refuses longer values"))
+func readRepaired(t *testing.T, db dbtest.Database, script string) *schema.Catalog {
+	// MariaDB's information_schema shows a DEFAULT partition as the value 0.
+	if db.Engine == schema.MariaDB && strings.Contains(script, "` DEFAULT);") {
+		return parse(t, db.Engine, db.Dump(t, "--no-data"))
+	}
+	return read(t, db)
 }
 
-func checkNothingNarrowed(t *testing.T, before, after *schema.Catalog) {
-	d := dialectOf(before.Engine)
-	for _, old := range before.Tables {
-		at := slices.IndexFunc(after.Tables, func(now *schema.Table) bool { return strings.EqualFold(now.Name, old.Name) })
-		if at < 0 {
-			t.Fatalf("%s is gone", old.Name)
-		}
-		for _, c := range old.Columns {
-			now := after.Tables[at].Column(c.Name)
-			if now == nil {
-				t.Fatalf("%s.%s is gone", old.Name, c.Name)
-			}
-			for _, loss := range value.Fit(d.Domain(before, &c), d.Domain(after, now)) {
-				if loss.Grade != value.Edge && loss.Aspect != value.TimeZone { // the script says which zone it assumes
-					t.Errorf("narrowed: %s from %s to %s: it %s", c.Name, c.Type, now.Type, loss.Detail)
-				}
-			}
-			if c.Comment != now.Comment || (c.Default == "") != (now.Default == "") {
-				t.Errorf("lost its default or comment: %+v is now %+v", c, *now)
-			}
+type storedValue struct {
+	column  column
+	printed string
+}
+
+// storedValues reads each column of each table's one row.
+func storedValues(t *testing.T, db dbtest.Database, tables []table) []storedValue {
+	var values []storedValue
+	queries := inUTC(db.Engine)
+	for _, table := range tables {
+		for _, c := range table.columns {
+			values = append(values, storedValue{column: c})
+			queries += fmt.Sprintf("SELECT %s FROM %s;\n", quote(db.Engine, c.name), quote(db.Engine, table.name))
 		}
 	}
+
+	lines := strings.Split(db.Exec(t, queries), "\n")
+	if len(lines) != len(values) {
+		t.Fatalf("the target holds %d values, want %d", len(lines), len(values))
+	}
+	for i, line := range lines {
+		values[i].printed = line
+	}
+	return values
 }

@@ -10,74 +10,8 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// scenario is a drift that the random schemas do not draw.
-type scenario struct {
-	name, source, target string
-	// unchanged is a query whose result the script must leave as it is.
-	unchanged string
-	// left is the rules of the errors that only a person can fix.
-	left []string
-}
-
-var portableScenarios = []scenario{
-	{name: "both ends of a foreign key",
-		source: `CREATE TABLE p (id bigint PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY, p bigint, CONSTRAINT fk FOREIGN KEY (p) REFERENCES p (id));`,
-		target: `CREATE TABLE p (id int PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY, p int, CONSTRAINT fk FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE);
-			INSERT INTO p VALUES (1); INSERT INTO c VALUES (2, 1);`,
-		unchanged: "SELECT * FROM c, p; " + foreignKeys},
-	{name: "both ends become text",
-		source: `CREATE TABLE p (id varchar(20) PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY, p varchar(20), CONSTRAINT fk2 FOREIGN KEY (p) REFERENCES p (id));`,
-		target: `CREATE TABLE p (id int PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY, p int, CONSTRAINT fk2 FOREIGN KEY (p) REFERENCES p (id));
-			INSERT INTO p VALUES (1); INSERT INTO c VALUES (2, 1);`,
-		unchanged: "SELECT * FROM c, p; " + foreignKeys},
-	{name: "a chain of foreign keys with one end left behind",
-		source: `CREATE TABLE a (id varchar(20) PRIMARY KEY); CREATE TABLE b (id varchar(20) PRIMARY KEY); CREATE TABLE c (id int PRIMARY KEY);`,
-		target: `CREATE TABLE a (id int PRIMARY KEY); CREATE TABLE b (id int PRIMARY KEY, FOREIGN KEY (id) REFERENCES a (id));
-			CREATE TABLE c (id int PRIMARY KEY, FOREIGN KEY (id) REFERENCES b (id)); INSERT INTO a VALUES (1); INSERT INTO b VALUES (1); INSERT INTO c VALUES (1);`,
-		unchanged: "SELECT * FROM a, b, c; " + foreignKeys, left: []string{"type-loss", "type-loss"}},
-}
-
-const foreignKeys = "SELECT constraint_name, delete_rule FROM information_schema.referential_constraints WHERE constraint_schema = {schema} ORDER BY 1;"
-
-var mysqlScenarios = []scenario{
-	{name: "all that a column has is kept",
-		source: `CREATE TABLE t (id bigint PRIMARY KEY, name varchar(80), at datetime(6), state enum('c','a','b'), tags set('y','x','z'), n bigint, twice bigint AS (n * 2));`,
-		target: `CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY COMMENT 'it''s \\ the\nid', name varchar(40) CHARACTER SET latin1 DEFAULT 'é\\''' COMMENT '*/ ;',
-			at datetime DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP, state enum('b','a') DEFAULT 'a', tags set('x','y'), n int DEFAULT (1 + 1), twice int AS (n * 2), KEY (name));
-			INSERT INTO t (id, tags) VALUES (7, 'x,y');`,
-		unchanged: `SELECT id, name, UNIX_TIMESTAMP(at) DIV 1, state, state + 0, tags, twice, n FROM t;
-			SELECT column_name, column_comment, REGEXP_REPLACE(CONCAT(IFNULL(column_default, ''), extra), '[(]6?[)]', '') FROM information_schema.columns WHERE table_schema = DATABASE() ORDER BY 1;
-			SELECT index_name FROM information_schema.statistics WHERE table_schema = DATABASE() ORDER BY 1;`},
-	{name: "date partitions",
-		source: `CREATE TABLE t (day date PRIMARY KEY) PARTITION BY RANGE (TO_DAYS(day)) (PARTITION a VALUES LESS THAN (TO_DAYS('2020-01-01')), PARTITION b VALUES LESS THAN (TO_DAYS('2200-01-01')));
-			CREATE TABLE fresh (day date, n int, PRIMARY KEY (day, n)) PARTITION BY RANGE (YEAR(day)) SUBPARTITION BY HASH (n) SUBPARTITIONS 2 (PARTITION a VALUES LESS THAN (2200));`,
-		target:    `CREATE TABLE t (day date PRIMARY KEY) PARTITION BY RANGE (TO_DAYS(day)) (PARTITION a VALUES LESS THAN (TO_DAYS('2020-01-01'))); INSERT INTO t VALUES ('2019-01-01');`,
-		unchanged: "SELECT * FROM t"},
-}
-
-var postgresScenarios = []scenario{
-	{name: "all that a column has is kept",
-		source: `CREATE SCHEMA "o'ther"; CREATE TYPE "o'ther".fresh AS ENUM ('a\b', 'it''s'); CREATE TYPE state AS ENUM ('a', 'b', E'c\n:d');
-			CREATE TABLE t (id bigint PRIMARY KEY, name varchar(80), at timestamptz, state state, ratio float8, tags varchar(9)[], flag int, fresh "o'ther".fresh);`,
-		target: `CREATE SCHEMA "o'ther"; CREATE TYPE state AS ENUM ('b', 'a'); CREATE TABLE t (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, name varchar(40) DEFAULT 'x',
-			at date DEFAULT '2026-03-01', state state DEFAULT 'a', ratio real DEFAULT 0.1, tags varchar(2)[] DEFAULT '{a}', flag boolean DEFAULT true);
-			COMMENT ON COLUMN t.name IS 'kept'; CREATE INDEX ON t (lower(name)); INSERT INTO t DEFAULT VALUES;`,
-		unchanged: `SET TimeZone = 'UTC'; BEGIN; INSERT INTO t DEFAULT VALUES; SELECT name, at::timestamp, state, ratio, tags, flag::int, col_description('t'::regclass, 2) FROM t;
-			ROLLBACK; SELECT indexname FROM pg_indexes WHERE tablename = 't' ORDER BY 1;`},
-	{name: "a check on the old type",
-		source:    `CREATE TABLE t (id int PRIMARY KEY, n text, m bigint);`,
-		target:    `CREATE TABLE t (id int PRIMARY KEY, n int CHECK (n > 0), m int); INSERT INTO t VALUES (1, 2, 3);`,
-		unchanged: "SELECT * FROM t", left: []string{"type-loss"}},
-	{name: "date partitions",
-		source: `CREATE TABLE t (day date PRIMARY KEY) PARTITION BY RANGE (day); CREATE TABLE a PARTITION OF t FOR VALUES FROM ('2019-01-01') TO ('2020-01-01');
-			CREATE TABLE b PARTITION OF t FOR VALUES FROM ('2020-01-01') TO ('2200-01-01');
-			CREATE TABLE fresh (n int PRIMARY KEY) PARTITION BY HASH (n); CREATE TABLE h PARTITION OF fresh FOR VALUES WITH (MODULUS 1, REMAINDER 0);`,
-		target: `CREATE TABLE t (day date PRIMARY KEY) PARTITION BY RANGE (day); CREATE TABLE a PARTITION OF t FOR VALUES FROM ('2019-01-01') TO ('2020-01-01');
-			INSERT INTO t VALUES ('2019-01-01');`,
-		unchanged: "SELECT * FROM t"},
-}
-
-func errorsOf(r *diff.Report) (rules []string) {
+func errorRules(r *diff.Report) []string {
+	var rules []string
 	for _, f := range r.Findings {
 		if f.Severity == diff.Error {
 			rules = append(rules, f.Rule)
@@ -86,50 +20,79 @@ func errorsOf(r *diff.Report) (rules []string) {
 	return rules
 }
 
+// failedWith reports whether there is an error that has some lower-case words, in any case.
+func failedWith(err error, words string) bool {
+	return err != nil && strings.Contains(strings.ToLower(err.Error()), words)
+}
+
 func TestScriptsKeepWhatTheTargetHas(t *testing.T) {
 	t.Parallel()
 	onEachServer(t, func(t *testing.T, server *dbtest.Server) {
-		own, current := mysqlScenarios, "DATABASE()"
+		engineScenarios := mysqlScenarios
+		currentSchema := "DATABASE()"
 		if server.Engine == schema.Postgres {
-			own, current = postgresScenarios, "'public'"
+			engineScenarios = postgresScenarios
+			currentSchema = "'public'"
 		}
-		for _, s := range slices.Concat(portableScenarios, own) {
-			t.Run(s.name, func(t *testing.T) {
-				source, db := read(t, server.Create(t, s.source)), server.Create(t, s.target)
-				query := strings.ReplaceAll(s.unchanged, "{schema}", current)
-				before, first := db.Exec(t, query), must(diff.Compare(source, read(t, db), diff.Options{}))
-				text := script(t, first, "target")
-				if _, err := db.Run(text); err != nil || len(errorsOf(first)) == 0 {
-					t.Fatalf("%v\n%s", err, text)
-				}
-				if after := db.Exec(t, query); after != before {
-					t.Errorf("before:\n%s\nafter:\n%s", before, after)
-				}
-				second := must(diff.Compare(source, read(t, db), diff.Options{}))
-				if again := script(t, second, "target"); !slices.Equal(errorsOf(second), s.left) || statements(again) != "" {
-					t.Errorf("first script:\n%s\nsecond script:\n%s", statements(text), again)
-				}
-			})
+
+		for _, s := range slices.Concat(portableScenarios, engineScenarios) {
+			s.unchanged = strings.ReplaceAll(s.unchanged, "{schema}", currentSchema)
+			t.Run(s.name, func(t *testing.T) { s.check(t, server) })
 		}
 	})
 }
 
+func (s scenario) check(t *testing.T, server *dbtest.Server) {
+	source := read(t, server.Create(t, s.source))
+	db := server.Create(t, s.target)
+	before := db.Exec(t, s.unchanged)
+	if before == "" {
+		t.Fatal("the query that must not change returns nothing")
+	}
+
+	r := planRepair(t, source, read(t, db), s.target)
+	if len(errorRules(r.report)) == 0 {
+		t.Fatal("the drift gives no error")
+	}
+	db.Exec(t, r.script)
+	if after := db.Exec(t, s.unchanged); after != before {
+		t.Errorf("before:\n%s\nafter:\n%s", before, after)
+	}
+
+	second := compare(t, source, read(t, db))
+	if left := errorRules(second); !slices.Equal(left, s.errorsLeft) {
+		t.Errorf("the errors left are %q, want %q", left, s.errorsLeft)
+	}
+	if again := statements(script(t, second, "target")); again != "" {
+		t.Errorf("second script: %s", again)
+	}
+}
+
 func TestTheSourcesScriptSetsReplicaIdentity(t *testing.T) {
 	t.Parallel()
-	server := dbtest.Start(t, schema.Postgres)
-	const tables = `CREATE TABLE t (id int PRIMARY KEY) PARTITION BY RANGE (id); CREATE TABLE "t;1" PARTITION OF t DEFAULT; CREATE TABLE u (id int PRIMARY KEY);`
-	source := server.Create(t, tables+`ALTER TABLE "t;1" REPLICA IDENTITY NOTHING; ALTER TABLE u SET UNLOGGED;
-		INSERT INTO t VALUES (1); CREATE PUBLICATION everything FOR ALL TABLES;`)
+	const (
+		tables = `CREATE TABLE t (id int PRIMARY KEY) PARTITION BY RANGE (id);
+			CREATE TABLE "t;1" PARTITION OF t DEFAULT;
+			CREATE TABLE u (id int PRIMARY KEY);`
+		faults = `ALTER TABLE "t;1" REPLICA IDENTITY NOTHING;
+			ALTER TABLE u SET UNLOGGED;
+			INSERT INTO t VALUES (1);
+			CREATE PUBLICATION everything FOR ALL TABLES;`
+		update = "UPDATE t SET id = 2;"
+	)
+	source := dbtest.Start(t, schema.Postgres).Create(t, tables+faults)
 	target := parse(t, schema.Postgres, tables)
-	first := must(diff.Compare(read(t, source), target, diff.Options{}))
-	if _, err := source.Run("UPDATE t SET id = 2"); err == nil {
-		t.Fatal("the source takes updates already")
+	if _, err := source.Run(update); !failedWith(err, "replica identity") {
+		t.Fatalf("before the script, an update gave %v", err)
 	}
+
+	first := compare(t, read(t, source), target)
 	if changes := statements(script(t, first, "target")); changes != "" {
 		t.Errorf("the target's script runs %s", changes)
 	}
-	source.Exec(t, script(t, first, "source")+"UPDATE t SET id = 2;")
-	if second := must(diff.Compare(read(t, source), target, diff.Options{})); second.Failed() {
+
+	source.Exec(t, script(t, first, "source")+update)
+	if second := compare(t, read(t, source), target); second.Failed() {
 		t.Errorf("left: %s", script(t, second, "source"))
 	}
 }
@@ -137,24 +100,30 @@ func TestTheSourcesScriptSetsReplicaIdentity(t *testing.T) {
 func TestAKeyThatRowsDoNotFitLeavesTheOldOne(t *testing.T) {
 	t.Parallel()
 	onEachServer(t, func(t *testing.T, server *dbtest.Server) {
-		db := server.Create(t, "CREATE TABLE t (a int PRIMARY KEY, b int NOT NULL); INSERT INTO t VALUES (1, 1), (2, 1);")
 		source := parse(t, server.Engine, "CREATE TABLE t (a int NOT NULL, b int PRIMARY KEY);")
-		if _, err := db.Run(script(t, must(diff.Compare(source, read(t, db), diff.Options{})), "target")); err == nil {
-			t.Error("the script made a key of duplicates")
+		db := server.Create(t, "CREATE TABLE t (a int PRIMARY KEY, b int NOT NULL); INSERT INTO t VALUES (1, 1), (2, 1);")
+
+		_, err := db.Run(script(t, compare(t, source, read(t, db)), "target"))
+		if !failedWith(err, "duplicate") {
+			t.Errorf("a key on duplicates gave %v", err)
 		}
-		if key := read(t, db).Tables[0].PrimaryKey(); key == nil || key.Columns[0] != "a" {
+
+		key := read(t, db).Tables[0].PrimaryKey()
+		if key == nil || !slices.Equal(key.Columns, []string{"a"}) {
 			t.Errorf("the key is now %+v", key)
 		}
 	})
 }
 
 func TestADoctoredTypeCannotEndAStatement(t *testing.T) {
+	const doctored = "int; DROP TABLE t; --"
 	for _, engine := range []schema.Engine{schema.Oracle, schema.MySQL, schema.Postgres} {
 		source := parse(t, engine, "CREATE TABLE t (id int PRIMARY KEY, c int);")
-		source.Tables[0].Columns[1].Type = "int; DROP TABLE t; --"
-		const target = "CREATE TABLE t (id int PRIMARY KEY);\n"
-		text := script(t, must(diff.Compare(source, parse(t, engine, target), diff.Options{})), "target")
-		if changes := statements(text); !strings.Contains(changes, " 'int; DROP TABLE t; --'") {
+		source.Tables[0].Columns[1].Type = doctored
+		target := parse(t, engine, "CREATE TABLE t (id int PRIMARY KEY);\n")
+
+		changes := statements(script(t, compare(t, source, target), "target"))
+		if !strings.Contains(changes, " '"+doctored+"'") {
 			t.Errorf("%s: %s", engine, changes)
 		}
 	}

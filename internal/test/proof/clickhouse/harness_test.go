@@ -10,6 +10,8 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+const byID = " ENGINE = ReplacingMergeTree ORDER BY id"
+
 func TestMain(m *testing.M) { dbtest.Main(m) }
 
 func load(t *testing.T, location, text string) *schema.Catalog {
@@ -38,8 +40,8 @@ func compare(t *testing.T, source *schema.Catalog, target dbtest.ClickHouse) *di
 	return r
 }
 
-// harms are the errors and warnings.
-func harms(r *diff.Report) (found []diff.Finding) {
+func errorsAndWarnings(r *diff.Report) []diff.Finding {
+	var found []diff.Finding
 	for _, f := range r.Findings {
 		if f.Severity != diff.Info {
 			found = append(found, f)
@@ -48,22 +50,34 @@ func harms(r *diff.Report) (found []diff.Finding) {
 	return found
 }
 
-// repair runs a report's statements, those of a rebuild too, and counts them.
-func repair(t *testing.T, r *diff.Report, db dbtest.ClickHouse) (automatic, manual int) {
+// failedWithCode reports whether the engine gave an error of this number.
+func failedWithCode(err error, code string) bool {
+	return err != nil && strings.Contains(err.Error(), "Code: "+code+".")
+}
+
+// statementCounts tells the statements that a script runs from those of a rebuild, which it leaves to a person.
+type statementCounts struct{ automatic, manual int }
+
+// repair runs a report's statements, those of a rebuild too.
+func repair(t *testing.T, r *diff.Report, db dbtest.ClickHouse) statementCounts {
 	t.Helper()
+	var ran statementCounts
 	for _, step := range r.Script() {
 		if step.On != "target" {
 			continue
 		}
+
 		// The engine has no Keeper, and its cluster is itself.
-		if _, err := db.Run(strings.Replace(step.Run, " ON CLUSTER 'one'", "", 1)); err != nil {
+		statement := strings.Replace(step.Run, " ON CLUSTER 'one'", "", 1)
+		if _, err := db.Run(statement); err != nil {
 			t.Errorf("%s\nfor %s to %s: %.300v", step.Run, step.Findings[0].Source, step.Findings[0].Target, err)
 		}
+
 		if step.Manual {
-			manual++
+			ran.manual++
 		} else {
-			automatic++
+			ran.automatic++
 		}
 	}
-	return automatic, manual
+	return ran
 }

@@ -3,6 +3,7 @@ package clickhouse
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math/big"
 	"regexp"
 	"slices"
@@ -15,179 +16,247 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// sourceType is a declared type with values from its boundaries.
-type sourceType struct {
-	engine     schema.Engine
-	group, sql string
-	values     []string
+// matrix has a table for each of an engine's source types, with a column for each target type of its group.
+type matrix struct {
+	source *schema.Catalog
+	target dbtest.ClickHouse
+	pairs  []typePair
 }
 
-func of(engine schema.Engine, group, sql string, values ...string) sourceType {
-	return sourceType{engine, group, sql, values}
+// typePair is one column of a matrix.
+type typePair struct {
+	table  string
+	column string
+	source sourceType
+	target string
 }
 
-var sourceTypes = []sourceType{
-	of(schema.MySQL, "number", "tinyint", "-128", "127"),
-	of(schema.MySQL, "number", "int", "-2147483647", "2147483647"),
-	of(schema.MySQL, "number", "int unsigned", "0", "4294967295"),
-	of(schema.MySQL, "number", "bigint unsigned", "0", "18446744073709551615"),
-	of(schema.MySQL, "number", "decimal(5,2)", "-999.99", "999.99", "0.01"),
-	of(schema.MySQL, "number", "double", "1.5e300", "-1.2345678901234567"),
-	of(schema.Postgres, "number", "smallint", "-32768", "32767"),
-	of(schema.Postgres, "number", "bigint", "-9223372036854775807", "9223372036854775807"),
-	of(schema.Postgres, "number", "numeric(12,4)", "-99999999.9999", "0.0001"),
-	of(schema.Postgres, "number", "boolean", "0", "1"),
-	of(schema.Oracle, "number", "NUMBER(4)", "-9999", "9999"),
-	of(schema.Oracle, "number", "NUMBER(30)", strings.Repeat("9", 30), "-1"),
-	of(schema.MySQL, "moment", "date", "1000-01-01", "9999-12-31"),
-	of(schema.MySQL, "moment", "datetime(6)", "1000-01-01 00:00:00", "9999-12-31 23:59:59.999999"),
-	of(schema.MySQL, "moment", "timestamp", "1970-01-01 00:00:01", "2038-01-19 03:14:07"),
-	of(schema.MySQL, "moment", "timestamp(3)", "1970-01-01 00:00:01", "2038-01-19 03:14:07.999"),
-	of(schema.Postgres, "moment", "timestamp(3)", "1000-01-01 00:00:00", "9999-12-31 23:59:59.999"),
-	of(schema.Oracle, "moment", "DATE", "1000-01-01 00:00:00", "9999-12-31 23:59:59"),
-	of(schema.MySQL, "clock", "time(3)", "-838:59:59", "14:30:05.123"),
-	of(schema.Postgres, "clock", "time(0)", "00:00:00", "23:59:59"),
-	of(schema.MySQL, "text", "varchar(5)", "x", "😀😀😀😀😀"),
-	of(schema.MySQL, "text", "enum('new','paid')", "new", "paid"),
-	of(schema.MySQL, "text", "enum('paid','it''s','new')", "new", "paid", "it's"),
-	of(schema.Postgres, "text", "char(3)", "xyz", "汉汉汉"),
-	of(schema.Postgres, "text", "text", "x", strings.Repeat("汉", 400)),
-	of(schema.Postgres, "text", "uuid", "0b9d6f0e-52a1-4c35-9d0e-3f6f4b1c7a21"),
-	of(schema.Oracle, "text", "VARCHAR2(20 CHAR)", "x", strings.Repeat("é", 20)),
+func (p typePair) String() string {
+	return fmt.Sprintf("%s %s to %s", p.source.engine, p.source.sql, p.target)
 }
 
-var targetTypes = map[string][]string{
-	"number": {"Bool", "Int8", "UInt8", "Int32", "UInt32", "Int64", "UInt64", "Int128", "Decimal(5, 2)", "Decimal(18, 0)", "Decimal(38, 4)", "Float32", "Float64", "String"},
-	"moment": {"Date", "Date32", "DateTime", "DateTime64(0)", "DateTime64(3)", "DateTime64(6, 'UTC')", "DateTime64(8)", "DateTime64(9)", "String"},
-	"clock":  {"Time", "Time64(3)", "String"},
-	"text":   {"String", "LowCardinality(String)", "FixedString(3)", "FixedString(40)", "UUID", "Enum8('new' = 3, 'paid' = 7)", "Int32"},
-}
+func newMatrix(t *testing.T, engine schema.Engine) matrix {
+	m := matrix{target: dbtest.NewClickHouse(t)}
 
-// pairs makes a table for each source type, with a column for each target type of its group.
-func pairs(t *testing.T, engine schema.Engine) (source *schema.Catalog, target dbtest.ClickHouse) {
-	target = dbtest.NewClickHouse(t)
-	var ddl strings.Builder
-	for i, from := range sourceTypes {
-		if from.engine != engine {
+	var sourceDDL strings.Builder
+	for i, source := range sourceTypes {
+		if source.engine != engine {
 			continue
 		}
-		var theirs, ours string
-		for j, to := range targetTypes[from.group] {
-			theirs, ours = theirs+fmt.Sprintf(", c%d %s NOT NULL", j, from.sql), ours+fmt.Sprintf(", c%d %s", j, to)
+
+		table := fmt.Sprint("t", i)
+		var sourceColumns, targetColumns string
+		for j, target := range targetTypes[source.group] {
+			column := fmt.Sprint("c", j)
+			sourceColumns += fmt.Sprintf(", %s %s NOT NULL", column, source.sql)
+			targetColumns += fmt.Sprintf(", %s %s", column, target)
+			m.pairs = append(m.pairs, typePair{table: table, column: column, source: source, target: target})
 		}
-		fmt.Fprintf(&ddl, "CREATE TABLE t%d (id numeric(4) PRIMARY KEY%s);\n", i, theirs)
-		target.Exec(t, fmt.Sprintf("CREATE TABLE {db}.t%d (id Int32%s) ENGINE = ReplacingMergeTree ORDER BY id", i, ours))
+		fmt.Fprintf(&sourceDDL, "CREATE TABLE %s (id numeric(4) PRIMARY KEY%s);\n", table, sourceColumns)
+		m.target.Exec(t, fmt.Sprintf("CREATE TABLE {db}.%s (id Int32%s)%s", table, targetColumns, byID))
 	}
-	return parse(t, engine, ddl.String()), target
+
+	m.source = parse(t, engine, sourceDDL.String())
+	return m
 }
 
-var sourceEngines = []schema.Engine{schema.Oracle, schema.MySQL, schema.Postgres}
+// outcome is what is predicted for a pair's values.
+type outcome string
 
-// arrive sends a value through the engine's JSONEachRow parser into a type, and prints it.
-func arrive(db dbtest.ClickHouse, group, declared, text string) (string, error) {
-	field, _ := json.Marshal(text) // a string always encodes
-	if group == "number" && declared != "String" {
+const (
+	fitting  outcome = "fitting"
+	refused  outcome = "refused"
+	wrapped  outcome = "wrapped"
+	clamped  outcome = "clamped"
+	infinite outcome = "infinite"
+	altered  outcome = "altered"
+)
+
+// wantOutcomes are the figures of docs/warehouses.md.
+var wantOutcomes = map[outcome]int{fitting: 122, refused: 77, wrapped: 35, clamped: 12, infinite: 1, altered: 30}
+
+func TestVerdictsOnTypesMatchTheEngine(t *testing.T) {
+	outcomes := map[outcome]int{}
+	for _, engine := range sourceEngines {
+		m := newMatrix(t, engine)
+		found := errorsAndWarnings(compare(t, m.source, m.target))
+
+		for _, pair := range m.pairs {
+			at := slices.IndexFunc(found, func(f diff.Finding) bool {
+				return strings.EqualFold(f.Table, pair.table) && strings.EqualFold(f.Column, pair.column)
+			})
+			if at < 0 {
+				outcomes[fitting]++
+				pair.checkFits(t, m.target)
+			} else {
+				outcomes[predictedOutcome(found[at])]++
+				pair.checkExample(t, m.target, found[at])
+			}
+		}
+	}
+
+	t.Log(outcomes)
+	if !maps.Equal(outcomes, wantOutcomes) {
+		t.Errorf("want %v", wantOutcomes)
+	}
+}
+
+// predictedOutcome reads the message, because it is the message that has to be true.
+func predictedOutcome(f diff.Finding) outcome {
+	switch {
+	case f.Effect == diff.Stops:
+		return refused
+	case strings.Contains(f.Message, "wraps around"):
+		return wrapped
+	case strings.Contains(f.Message, "is clamped"):
+		return clamped
+	case strings.Contains(f.Message, "becomes infinite"):
+		return infinite
+	default:
+		return altered
+	}
+}
+
+func (p typePair) checkFits(t *testing.T, db dbtest.ClickHouse) {
+	for _, sent := range p.source.values {
+		arrived, err := p.send(t, db, sent)
+		if err != nil || !p.same(sent, arrived) {
+			t.Errorf("%v: called fitting, but %.50q arrives as %.50q (%.90v)", p, sent, arrived, err)
+		}
+	}
+}
+
+// checkExample sends a finding's example, which must fare as the finding says.
+func (p typePair) checkExample(t *testing.T, db dbtest.ClickHouse, f diff.Finding) {
+	sent := expandExample(t, f.Example)
+	arrived, err := p.send(t, db, sent)
+	changed := err == nil && !p.same(sent, arrived)
+
+	var cameTrue bool
+	switch predictedOutcome(f) {
+	case refused:
+		cameTrue = isRefusedAsSaid(err, f.Message)
+	case wrapped:
+		cameTrue = changed && isWrapped(sent, arrived)
+	case clamped:
+		cameTrue = changed && isAtALimit(arrived, f.Message)
+	case infinite:
+		cameTrue = changed && strings.HasSuffix(arrived, "inf")
+	default:
+		cameTrue = changed
+	}
+	if !cameTrue {
+		t.Errorf("%v: %.50q arrives as %.50q (%.90v), but: %s", p, sent, arrived, err, f.Message)
+	}
+}
+
+// send passes a value through the engine's JSONEachRow parser into the target type, and prints it.
+// Only the engine's refusal is returned as an error.
+func (p typePair) send(t *testing.T, db dbtest.ClickHouse, text string) (string, error) {
+	field, err := json.Marshal(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if p.source.group == numberGroup && p.target != "String" {
 		field = []byte(text)
 	}
-	row, err := db.Run(fmt.Sprintf(`SELECT c FROM format(JSONEachRow, $$c %s$$, $${"c": %s}$$) FORMAT JSONCompactStringsEachRow`, declared, field))
+
+	const query = `SELECT c FROM format(JSONEachRow, $$c %s$$, $${"c": %s}$$) FORMAT JSONCompactStringsEachRow`
+	row, err := db.Run(fmt.Sprintf(query, p.target, field))
 	if err != nil {
+		if !refusesValue.MatchString(err.Error()) {
+			t.Fatalf("%v: %.50q did not get to be read: %v", p, text, err)
+		}
 		return "", err
 	}
-	var values [1]string
-	err = json.Unmarshal([]byte(row), &values)
-	return values[0], err
+
+	var values []string
+	if err := json.Unmarshal([]byte(row), &values); err != nil || len(values) != 1 {
+		t.Fatalf("%v: the engine sent %q: %v", p, row, err)
+	}
+	return values[0], nil
 }
 
-var zeros = regexp.MustCompile(`(:\d\d)\.0+$|(:\d\d\.\d*[1-9])0+$`)
+func (p typePair) same(sent, arrived string) bool {
+	return canonical(p.source.group, sent) == canonical(p.source.group, arrived)
+}
+
+var (
+	trailingZeros = regexp.MustCompile(`(:\d\d)\.0+$|(:\d\d\.\d*[1-9])0+$`)
+	booleanDigits = strings.NewReplacer("true", "1", "false", "0")
+	repetition    = regexp.MustCompile(`^(.+) repeated (\d+) times$`)
+	errorCode     = regexp.MustCompile(`with ClickHouse (\d+)`)
+	dateLimits    = regexp.MustCompile(`limited to (\S+) through (\S+)`)
+	// refusesValue tells an error about the value from one about the statement or the connection.
+	refusesValue = regexp.MustCompile(`at row 1|while reading the value of key c`)
+)
 
 // canonical removes the differences in how types print one value.
-func canonical(group, printed string) string {
-	if group != "number" {
-		return strings.TrimSuffix(zeros.ReplaceAllString(printed, "$1$2"), " 00:00:00")
+func canonical(group typeGroup, printed string) string {
+	if group != numberGroup {
+		return strings.TrimSuffix(trailingZeros.ReplaceAllString(printed, "$1$2"), " 00:00:00")
 	}
-	if n, ok := new(big.Rat).SetString(strings.NewReplacer("true", "1", "false", "0").Replace(printed)); ok {
-		return n.String()
+	if number, ok := new(big.Rat).SetString(booleanDigits.Replace(printed)); ok {
+		return number.String()
 	}
 	return printed
 }
 
-var (
-	repetition = regexp.MustCompile(`^(.+) repeated (\d+) times$`)
-	errorCode  = regexp.MustCompile(`with ClickHouse (\d+)`)
-	limits     = regexp.MustCompile(`limited to (\S+) through (\S+)`)
-)
-
-// checkExample sends a finding's example, and says in what way the prediction is wrong.
-func checkExample(db dbtest.ClickHouse, from sourceType, to string, f diff.Finding) (kind, wrong string) {
-	example := f.Example
-	if match := repetition.FindStringSubmatch(example); match != nil {
-		n, _ := strconv.Atoi(match[2]) // the pattern allows only digits
-		example = strings.Repeat(match[1], n)
+// expandExample writes out a long example, which a finding only describes.
+func expandExample(t *testing.T, example string) string {
+	match := repetition.FindStringSubmatch(example)
+	if match == nil {
+		return example
 	}
-	got, err := arrive(db, from.group, to, example)
-	holds := err == nil && canonical(from.group, got) != canonical(from.group, example)
-	switch code := errorCode.FindStringSubmatch(f.Message); {
-	case f.Effect == diff.Stops:
-		kind, holds = "refused", err != nil && (code == nil || strings.Contains(err.Error(), "Code: "+code[1]+"."))
-	case strings.Contains(f.Message, "wraps around"):
-		sent, _ := new(big.Rat).SetString(example)
-		stored, _ := new(big.Rat).SetString(got)
-		kind, holds = "wrapped", holds && sent.Quo(sent.Sub(sent, stored), big.NewRat(256, 1)).IsInt()
-	case strings.Contains(f.Message, "is clamped"):
-		kind, holds = "clamped", holds && slices.Contains(limits.FindStringSubmatch(f.Message), got[:len("2026-03-01")])
-	case strings.Contains(f.Message, "becomes infinite"):
-		kind, holds = "infinite", holds && strings.HasSuffix(got, "inf")
-	default:
-		kind = "altered"
+	count, err := strconv.Atoi(match[2])
+	if err != nil {
+		t.Fatal(err)
 	}
-	if !holds {
-		wrong = fmt.Sprintf("%.50q arrives as %.50q (%.90v), but: %s", example, got, err, f.Message)
-	}
-	return kind, wrong
+	return strings.Repeat(match[1], count)
 }
 
-func TestVerdictsOnTypesMatchTheEngine(t *testing.T) {
-	seen := map[string]int{}
-	for _, engine := range sourceEngines {
-		source, db := pairs(t, engine)
-		found := harms(compare(t, source, db))
-		for i, from := range sourceTypes {
-			for j, to := range targetTypes[from.group] {
-				if from.engine != engine {
-					break
-				}
-				at := slices.IndexFunc(found, func(f diff.Finding) bool { return strings.EqualFold(f.Table+f.Column, fmt.Sprintf("t%dc%d", i, j)) })
-				kind, wrong := "fitting", ""
-				if at >= 0 {
-					kind, wrong = checkExample(db, from, to, found[at])
-				}
-				for _, v := range from.values {
-					if at >= 0 {
-						break
-					}
-					if got, err := arrive(db, from.group, to, v); err != nil || canonical(from.group, got) != canonical(from.group, v) {
-						wrong = fmt.Sprintf("called fitting, but %.50q arrives as %.50q (%.90v)", v, got, err)
-					}
-				}
-				if seen[kind]++; wrong != "" {
-					t.Errorf("%s %s to %s: %s", engine, from.sql, to, wrong)
-				}
-			}
-		}
+// isRefusedAsSaid wants the error code that the message names, if it names one.
+func isRefusedAsSaid(err error, message string) bool {
+	code := errorCode.FindStringSubmatch(message)
+	if code == nil {
+		return err != nil
 	}
-	if t.Log(seen); len(seen) != 6 {
-		t.Error("some kind of outcome was never predicted")
+	return failedWithCode(err, code[1])
+}
+
+// isWrapped reports whether two numbers differ by a multiple of 256, as they do when any integer type overflows.
+func isWrapped(sent, arrived string) bool {
+	sentNumber, sentOK := new(big.Rat).SetString(sent)
+	arrivedNumber, arrivedOK := new(big.Rat).SetString(arrived)
+	if !sentOK || !arrivedOK {
+		return false
 	}
+	difference := new(big.Rat).Sub(sentNumber, arrivedNumber)
+	return difference.Quo(difference, big.NewRat(256, 1)).IsInt()
+}
+
+// isAtALimit reports whether a value is on the first or the last day that the message names.
+func isAtALimit(arrived, message string) bool {
+	match := dateLimits.FindStringSubmatch(message)
+	day, _, _ := strings.Cut(arrived, " ")
+	return match != nil && slices.Contains(match[1:], day)
 }
 
 func TestEveryWideningRuns(t *testing.T) {
+	leastStatements := map[schema.Engine]int{schema.Oracle: 20, schema.MySQL: 60, schema.Postgres: 35}
+	// Where no type holds both sides' values, the fix is advice.
+	isAdvice := func(step diff.Step) bool { return strings.HasPrefix(step.Run, "no type of the target holds both") }
+
 	for _, engine := range sourceEngines {
-		source, db := pairs(t, engine)
-		automatic, manual := repair(t, compare(t, source, db), db)
-		t.Logf("%s: %d statements, and %d of rebuilds", engine, automatic, manual)
-		for _, f := range harms(compare(t, source, db)) {
-			// Where no type holds both sides' values, the fix is advice.
-			if !slices.ContainsFunc(f.Fix, func(s diff.Step) bool { return strings.HasPrefix(s.Run, "no type of the target holds both") }) {
+		m := newMatrix(t, engine)
+		ran := repair(t, compare(t, m.source, m.target), m.target)
+		t.Logf("%s: %+v", engine, ran)
+		if ran.automatic < leastStatements[engine] {
+			t.Errorf("%s: fewer than %d statements ran", engine, leastStatements[engine])
+		}
+
+		for _, f := range errorsAndWarnings(compare(t, m.source, m.target)) {
+			if !slices.ContainsFunc(f.Fix, isAdvice) {
 				t.Errorf("%s: left: %s to %s: %s %+v", engine, f.Source, f.Target, f.Message, f.Fix)
 			}
 		}

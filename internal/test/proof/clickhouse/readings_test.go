@@ -11,14 +11,24 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var everyType = strings.Split(`Int8; Int16; Int32; Int64; Int128; Int256; UInt8; UInt16; UInt32; UInt64; UInt128; UInt256; Float32; Float64; BFloat16; Bool; `+
-	`Decimal(12,2); Decimal32(2); Decimal64(4); Decimal128(6); Decimal256(8); DECIMAL; NUMERIC(5); FIXED(5,2); String; FixedString(3); UUID; IPv4; IPv6; INET4; `+
-	`Date; Date32; DateTime; DateTime('Asia/Tokyo'); DateTime(3); DateTime32; DateTime64; DateTime64(6,'UTC'); TIMESTAMP; Time; Time64(3); `+
-	`Enum('a','it''s'); Enum8('z'=5,'y'=-1); Enum16('已付'=1000,'a,b)'=2); Nullable(Int32); INT NULL; INT NOT NULL; INT UNSIGNED; BIGINT; TINYINT; YEAR; BIT; BYTE; `+
-	`FLOAT; DOUBLE; DOUBLE PRECISION; VARCHAR(10); NATIONAL CHAR(3); TEXT; BLOB; BINARY(4); LowCardinality(String); LowCardinality(Nullable(String)); `+
-	`Array(Nullable(Decimal(5,2))); Array(Array(INT)); Map(String,Array(Nullable(UInt8))); Map(LowCardinality(String),String); Tuple(Int8,String); `+
-	"Tuple(`a b` Int8, c Tuple(d Date, e Enum8('x'=1))); Array(Tuple(k String, v Nullable(Float64))); JSON; JSON(max_dynamic_paths = 10); "+
-	`Variant(String,Int8); Dynamic; Point; Ring; Polygon; MultiPolygon; SimpleAggregateFunction(max, Nullable(Int32)); AggregateFunction(uniq, UInt64)`, "; ")
+var everyType = []string{
+	"Int8", "Int16", "Int32", "Int64", "Int128", "Int256", "UInt8", "UInt16", "UInt32", "UInt64", "UInt128",
+	"UInt256", "Float32", "Float64", "BFloat16", "Bool",
+	"Decimal(12,2)", "Decimal32(2)", "Decimal64(4)", "Decimal128(6)", "Decimal256(8)", "DECIMAL", "NUMERIC(5)",
+	"FIXED(5,2)", "String", "FixedString(3)", "UUID", "IPv4", "IPv6", "INET4",
+	"Date", "Date32", "DateTime", "DateTime('Asia/Tokyo')", "DateTime(3)", "DateTime32", "DateTime64",
+	"DateTime64(6,'UTC')", "TIMESTAMP", "Time", "Time64(3)",
+	"Enum('a','it''s')", "Enum8('z'=5,'y'=-1)", "Enum16('已付'=1000,'a,b)'=2)", "Nullable(Int32)", "INT NULL",
+	"INT NOT NULL", "INT UNSIGNED", "BIGINT", "TINYINT", "YEAR", "BIT", "BYTE",
+	"FLOAT", "DOUBLE", "DOUBLE PRECISION", "VARCHAR(10)", "NATIONAL CHAR(3)", "TEXT", "BLOB", "BINARY(4)",
+	"LowCardinality(String)", "LowCardinality(Nullable(String))",
+	"Array(Nullable(Decimal(5,2)))", "Array(Array(INT))", "Map(String,Array(Nullable(UInt8)))",
+	"Map(LowCardinality(String),String)", "Tuple(Int8,String)",
+	"Tuple(`a b` Int8, c Tuple(d Date, e Enum8('x'=1)))", "Array(Tuple(k String, v Nullable(Float64)))", "JSON",
+	"JSON(max_dynamic_paths = 10)",
+	"Variant(String,Int8)", "Dynamic", "Point", "Ring", "Polygon", "MultiPolygon",
+	"SimpleAggregateFunction(max, Nullable(Int32))", "AggregateFunction(uniq, UInt64)",
+}
 
 const everyLayout = `
 CREATE TABLE {db}.orders_local (id UInt64, day Date, note String DEFAULT 'a;b' COMMENT 'it''s' CODEC(ZSTD(1)), n Int32 CODEC(T64, LZ4),
@@ -38,17 +48,28 @@ ALTER TABLE {db}."odd name.表" MODIFY COLUMN m REMOVE MATERIALIZED;
 CREATE VIEW {db}.seen AS SELECT id FROM {db}.summed;
 CREATE MATERIALIZED VIEW {db}.kept ENGINE = MergeTree ORDER BY id AS SELECT id FROM {db}.summed`
 
-func TestAllReadingsAgree(t *testing.T) {
-	db, script := dbtest.NewClickHouse(t), "CREATE TABLE {db}.types (id Int32"
+// tablesInScript is the table of every type, and those of everyLayout. Views are not read.
+const tablesInScript = 10
+
+func everythingScript() string {
+	columns := []string{"id Int32"}
 	for i, declared := range everyType {
-		script += fmt.Sprintf(",\n c%d %s", i, declared)
+		columns = append(columns, fmt.Sprintf("c%d %s", i, declared))
 	}
-	script += ") ENGINE = MergeTree ORDER BY id;" + everyLayout
+	return "CREATE TABLE {db}.types (" + strings.Join(columns, ",\n ") + ") ENGINE = MergeTree ORDER BY id;" + everyLayout
+}
+
+func TestAllReadingsAgree(t *testing.T) {
+	script := everythingScript()
+	db := dbtest.NewClickHouse(t)
 	db.Exec(t, script)
+
 	live := load(t, db.URL(), "")
-	if len(live.Tables) != 10 {
-		t.Fatalf("read %d tables", len(live.Tables))
+	t.Logf("ClickHouse %s, %d types", live.Version, len(everyType))
+	if len(live.Tables) != tablesInScript {
+		t.Fatalf("read %d tables, want %d", len(live.Tables), tablesInScript)
 	}
+
 	var shown, snapshot strings.Builder
 	for _, table := range live.Tables {
 		shown.WriteString(db.Exec(t, "SHOW CREATE TABLE {db}.`"+table.Name+"`") + ";\n")
@@ -56,12 +77,20 @@ func TestAllReadingsAgree(t *testing.T) {
 	if err := live.WriteSnapshot(&snapshot); err != nil {
 		t.Fatal(err)
 	}
-	for name, text := range map[string]string{"SHOW CREATE": shown.String(), "snapshot": snapshot.String(), "script": strings.ReplaceAll(script, "{db}", db.Name)} {
+
+	readings := map[string]string{
+		"SHOW CREATE": shown.String(),
+		"snapshot":    snapshot.String(),
+		"script":      strings.ReplaceAll(script, "{db}", db.Name),
+	}
+	withoutSpacesAndQuotes := strings.NewReplacer(" ", "", "`", "").Replace
+	for name, text := range readings {
 		t.Run(name, func(t *testing.T) {
 			// With no prefix, the engine has to be told from the text.
-			dbtest.Agree(t, live, load(t, "-", text), strings.NewReplacer(" ", "", "`", "").Replace)
+			dbtest.Agree(t, live, load(t, "-", text), withoutSpacesAndQuotes)
 		})
 	}
+
 	t.Run("system.columns", func(t *testing.T) {
 		for _, table := range live.Tables {
 			want := db.Exec(t, "SELECT name FROM system.columns WHERE database = '{db}' AND table = '"+table.Name+"' ORDER BY position")
@@ -70,24 +99,27 @@ func TestAllReadingsAgree(t *testing.T) {
 			}
 		}
 	})
-	t.Logf("ClickHouse %s, %d types", live.Version, len(everyType))
 }
 
 func TestADistributedTableIsFollowedIntoAnotherDatabase(t *testing.T) {
-	front, back := dbtest.NewClickHouse(t), dbtest.NewClickHouse(t)
-	back.Exec(t, "CREATE TABLE {db}.t (id Int32, n Int16, _version UInt64) ENGINE = ReplacingMergeTree(_version) ORDER BY id")
-	front.Exec(t, "CREATE TABLE {db}.t (id Int32, n Int32, lost Int32, _version UInt64) ENGINE = Distributed(one, "+back.Name+", t, id)")
 	source := parse(t, schema.MySQL, "CREATE TABLE t (id int PRIMARY KEY, n int NOT NULL, lost int NOT NULL);")
-	r := compare(t, source, front)
+	local := dbtest.NewClickHouse(t)
+	local.Exec(t, "CREATE TABLE {db}.t (id Int32, n Int16, _version UInt64) ENGINE = ReplacingMergeTree(_version) ORDER BY id")
+	distributed := dbtest.NewClickHouse(t)
+	distributed.Exec(t, "CREATE TABLE {db}.t (id Int32, n Int32, lost Int32, _version UInt64) ENGINE = Distributed(one, "+local.Name+", t, id)")
+
+	r := compare(t, source, distributed)
 	var found []string
-	for _, f := range harms(r) {
+	for _, f := range errorsAndWarnings(r) {
 		found = append(found, f.Rule+" "+f.Column)
 	}
-	if slices.Sort(found); !slices.Equal(found, []string{"column-missing lost", "type-loss n"}) {
+	slices.Sort(found)
+	if !slices.Equal(found, []string{"column-missing lost", "type-loss n"}) {
 		t.Errorf("found %q", found)
 	}
-	repair(t, r, front)
-	if left := harms(compare(t, source, front)); len(left) > 0 {
+
+	repair(t, r, distributed)
+	if left := errorsAndWarnings(compare(t, source, distributed)); len(left) > 0 {
 		t.Errorf("left: %+v", left)
 	}
 }
