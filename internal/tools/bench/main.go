@@ -1,29 +1,35 @@
 //go:build linux
 
 // Command bench times whole runs of driftcheck on generated schemas. Run it in the project's root, on a quiet machine.
+//
+// It builds this tree, writes its inputs into a temporary folder, and prints a Markdown table. Rows that are set
+// against each other form a group and take turns, so that a busy moment hits them alike. With -against, another
+// driftcheck program takes a turn on each row too.
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"flag"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 type bench struct {
-	program      string
-	tables, runs int
-	holds        bool
+	// program is this tree's driftcheck.
+	program string
+	// other is the program that -against names, or empty.
+	other  string
+	tables int
+	runs   int
+	holds  bool
+	out    io.Writer
 }
 
 var parts = map[string]func(*bench){
@@ -36,23 +42,54 @@ var parts = map[string]func(*bench){
 }
 
 func main() {
-	b := &bench{}
+	b := &bench{out: os.Stdout}
 	flag.IntVar(&b.tables, "tables", 10_000, "tables a side")
 	flag.IntVar(&b.runs, "runs", 5, "runs that a median is taken of")
 	flag.BoolVar(&b.holds, "hold", false, "print each live pair's URLs and wait for a line of input, to profile against them")
-	chosen := flag.String("parts", "postgres mysql files shapes", "what to measure; postgres-10x and mysql-10x are live with ten times the tables")
+	flag.StringVar(&b.other, "against", "", "the `path` of another driftcheck program, which takes turns with this tree's")
+	partList := flag.String("parts", "postgres mysql files shapes",
+		"what to measure; postgres-10x and mysql-10x are live with ten times the tables")
 	flag.Parse()
+
+	chosen := strings.Fields(*partList)
+	if err := b.validate(chosen); err != nil {
+		log.Fatal(err)
+	}
+	b.run(chosen)
+}
+
+// validate finds a wrong flag now, and not after minutes of measuring.
+func (b *bench) validate(chosen []string) error {
+	for _, part := range chosen {
+		if parts[part] == nil {
+			return fmt.Errorf("there is no part %s", part)
+		}
+	}
+	if b.runs < 1 {
+		return fmt.Errorf("-runs is %d, and must be at least 1", b.runs)
+	}
+	if b.other != "" {
+		if _, err := exec.LookPath(must(filepath.Abs(b.other))); err != nil {
+			return fmt.Errorf("-against: %w", err)
+		}
+	}
+	return nil
+}
+
+func (b *bench) run(chosen []string) {
 	folder := must(os.MkdirTemp("", "driftcheck-bench"))
 	defer os.RemoveAll(folder)
 	defer dbtest.Stop()
+
 	b.program = filepath.Join(folder, "driftcheck")
-	must(exec.Command("go", "build", "-o", b.program, "./cmd/driftcheck").Output())
+	mustRun(exec.Command("go", "build", "-o", b.program, "./cmd/driftcheck"))
+	if b.other != "" {
+		b.other = must(filepath.Abs(b.other))
+	}
 	check(os.Chdir(folder))
-	fmt.Println("| Run | Seconds | Against the last row without a ratio | Peak MiB |\n|---|---|---|---|")
-	for part := range strings.FieldsSeq(*chosen) {
-		if parts[part] == nil {
-			check(fmt.Errorf("there is no part %s", part))
-		}
+
+	b.printHeader()
+	for _, part := range chosen {
 		parts[part](b)
 		dbtest.Stop()
 	}
@@ -70,99 +107,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (b *bench) hold(urls ...string) {
-	if b.holds {
-		fmt.Fprintln(os.Stderr, strings.Join(urls, " "))
-		bufio.NewScanner(os.Stdin).Scan()
-	}
-}
-
-type sample struct {
-	time.Duration
-	peakMiB int64
-}
-
-func timed(work func()) sample {
-	started := time.Now()
-	work()
-	return sample{Duration: time.Since(started)}
-}
-
-// compare is a run that must find the planted drift.
-func (b *bench) compare(args ...string) func() sample {
-	return func() sample {
-		command := exec.Command(b.program, append([]string{"compare"}, args...)...)
-		command.Stderr = os.Stderr
-		s := timed(func() { _ = command.Run() }) // its exit code is judged below
-		if code := command.ProcessState.ExitCode(); code != 1 {
-			check(fmt.Errorf("%q exited with %d", args, code))
-		}
-		s.peakMiB = command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss >> 10
-		return s
-	}
-}
-
-type row struct {
-	name string
-	run  func() sample
-}
-
-// group takes its rows in turn, so that a busy moment hits them alike. The first round only warms the caches.
-func (b *bench) group(rows ...row) {
-	samples := make([][]sample, len(rows))
-	for range b.runs + 1 {
-		for i, r := range rows {
-			samples[i] = append(samples[i], r.run())
-		}
-	}
-	var first time.Duration
-	for i, r := range rows {
-		taken := slices.SortedFunc(slices.Values(samples[i][1:]), func(x, y sample) int { return cmp.Compare(x.Duration, y.Duration) })
-		median := sample{taken[len(taken)/2].Duration, slices.MaxFunc(taken, func(x, y sample) int { return cmp.Compare(x.peakMiB, y.peakMiB) }).peakMiB}
-		b.print(r.name, median, first)
-		first = cmp.Or(first, median.Duration)
-	}
-}
-
-func (b *bench) print(name string, s sample, against time.Duration) {
-	ratio, peak := "", ""
-	if against > 0 {
-		ratio = fmt.Sprintf("%.2f", s.Seconds()/against.Seconds())
-	}
-	if s.peakMiB > 0 {
-		peak = fmt.Sprint(s.peakMiB)
-	}
-	fmt.Printf("| %s | %.2f | %s | %s |\n", name, s.Seconds(), ratio, peak)
-}
-
-// scaled measures a run at one size and at ten times that.
-func (b *bench) scaled(name string, size int, args func(size int) []string) {
-	b.group(row{fmt.Sprintf(name, size), b.compare(args(size)...)}, row{fmt.Sprintf(name, 10*size), b.compare(args(10 * size)...)})
-}
-
-func (b *bench) files() {
-	b.scaled("two DDL files, %d tables", b.tables, func(n int) []string { return usual(schema.Postgres, n).sources() })
-	b.scaled("two snapshots, %d tables", b.tables, b.snapshots)
-}
-
-func (b *bench) snapshots(tables int) (paths []string) {
-	for i, source := range usual(schema.Postgres, tables).sources() {
-		paths = append(paths, fmt.Sprintf("%d-%d.json", tables, i))
-		must(exec.Command(b.program, "snapshot", source, "-o", paths[i]).Output())
-	}
-	return paths
-}
-
-func (b *bench) shapes() {
-	for _, format := range []string{"sql", "html"} {
-		b.scaled("%d tables, all drifted, as "+format, b.tables/10, func(n int) []string {
-			return append(workload{schema.Postgres, n, 20, 1}.sources(), "--format", format)
-		})
-	}
-	b.scaled("200 tables of %d columns, all drifted", 100, func(n int) []string { return workload{schema.Postgres, 200, n, 1}.sources() })
-	b.scaled("%d partitions", b.tables, partitioned)
-	b.scaled("%d tables, each with a TABLE and a MAP line", b.tables/10, func(n int) []string { return append(usual(schema.Oracle, n).sources(), parameterFiles(n)...) })
-	for _, engine := range []schema.Engine{schema.Postgres, schema.MySQL} {
-		b.scaled(string(engine)+" dump with %d MB of rows", b.tables/100, func(n int) []string { return []string{dumpWithRows(engine, n), usual(engine, 100).sources()[1]} })
+func mustRun(command *exec.Cmd) {
+	if output, err := command.CombinedOutput(); err != nil {
+		panic(fmt.Errorf("%s: %w: %s", command, err, output))
 	}
 }
