@@ -3,41 +3,52 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
+// moduleAndFolder makes `go list` print a line for each package that is not ours.
+const moduleAndFolder = "{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}"
+
 var licenceFile = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 
 // licences gathers the terms of the modules in the program, most of which must go with any copy of it.
-func licences(env []string) ([]byte, error) {
-	lister := exec.Command("go", "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}@{{.Version}} {{.Dir}}{{end}}{{end}}", "./cmd/driftcheck")
-	lister.Env, lister.Stderr = env, os.Stderr
-	modules, err := lister.Output()
+func (b build) licences() ([]byte, error) {
+	listing, err := b.goCommand("list", "-deps", "-f", moduleAndFolder, mainPackage).Output()
 	if err != nil {
 		return nil, err
 	}
-	var all bytes.Buffer
-	for _, line := range slices.Compact(slices.Sorted(strings.Lines(string(modules)))) {
+	lines := slices.Sorted(strings.Lines(string(listing)))
+
+	var terms bytes.Buffer
+	for _, line := range slices.Compact(lines) {
 		module, folder, _ := strings.Cut(strings.TrimSpace(line), " ")
-		files, err := os.ReadDir(folder)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range files {
-			if file.IsDir() || !licenceFile.MatchString(file.Name()) {
-				continue
-			}
-			text, err := os.ReadFile(filepath.Join(folder, file.Name()))
-			if err != nil {
-				return nil, err
-			}
-			fmt.Fprintf(&all, "==== %s: %s ====\n\n%s\n", module, file.Name(), text)
+		if err := copyLicences(&terms, module, folder); err != nil {
+			return nil, fmt.Errorf("%s: %w", module, err)
 		}
 	}
-	return all.Bytes(), nil
+	return terms.Bytes(), nil
+}
+
+func copyLicences(out io.Writer, module, folder string) error {
+	files, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+
+	for _, file := range files {
+		if file.IsDir() || !licenceFile.MatchString(file.Name()) {
+			continue
+		}
+		text, err := os.ReadFile(filepath.Join(folder, file.Name()))
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "==== %s: %s ====\n\n%s\n", module, file.Name(), text)
+	}
+	return nil
 }

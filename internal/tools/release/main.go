@@ -2,15 +2,10 @@
 package main
 
 import (
-	"archive/tar"
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"crypto/sha256"
-	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
 	"log"
 	"os"
 	"os/exec"
@@ -20,70 +15,113 @@ import (
 	"github.com/driftcheck/driftcheck/internal/program/version"
 )
 
+const (
+	mainPackage      = "./cmd/driftcheck"
+	versionVariable  = "github.com/driftcheck/driftcheck/internal/program/version.release"
+	defaultPlatforms = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
+)
+
 func main() {
 	number := flag.String("version", version.String(), "the release's number")
 	folder := flag.String("o", "dist", "where the archives go")
-	platforms := flag.String("platforms", "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64", "what to build for")
+	platforms := flag.String("platforms", defaultPlatforms, "what to build for")
 	flag.Parse()
+
 	if err := release(*number, *folder, strings.Fields(*platforms)); err != nil {
 		log.Fatal(err)
 	}
 }
 
+// release writes an archive for each platform, given as GOOS/GOARCH, and SHA256SUMS.
 func release(number, folder string, platforms []string) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
+
 	var sums bytes.Buffer
 	for _, platform := range platforms {
-		system, processor, _ := strings.Cut(platform, "/")
-		archive, extension, err := build(number, system, processor)
-		name := fmt.Sprintf("driftcheck_%s_%s_%s%s", number, system, processor, extension)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(folder, name), archive, 0o666)
-		}
+		goos, goarch, _ := strings.Cut(platform, "/")
+		b := build{version: number, goos: goos, goarch: goarch}
+
+		archive, err := b.archive()
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), name)
+		if err := os.WriteFile(filepath.Join(folder, b.archiveName()), archive, 0o666); err != nil {
+			return fmt.Errorf("%s: %w", platform, err)
+		}
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), b.archiveName())
 	}
 	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), sums.Bytes(), 0o666)
 }
 
-// build leaves cgo out, so the program needs no library and reaches Oracle through go-ora.
-func build(number, system, processor string) (archive []byte, extension string, err error) {
-	content, err := os.MkdirTemp("", "release")
-	if err != nil {
-		return nil, "", err
-	}
-	defer os.RemoveAll(content)
-	compiler := exec.Command("go", "build", "-trimpath", "-o", content, "-ldflags", "-s -w -X github.com/driftcheck/driftcheck/internal/program/version.release="+number, "./cmd/driftcheck")
-	compiler.Env, compiler.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor), os.Stderr
-	if err := errors.Join(compiler.Run(), os.CopyFS(filepath.Join(content, "docs"), os.DirFS("docs"))); err != nil {
-		return nil, "", err
-	}
-	notices, err := licences(compiler.Env)
-	if err = errors.Join(err, os.WriteFile(filepath.Join(content, "THIRD_PARTY_LICENSES"), notices, 0o644)); err != nil {
-		return nil, "", err
-	}
-	for _, name := range []string{"README.md", "LICENSE"} {
-		text, err := os.ReadFile(name)
-		if err = errors.Join(err, os.WriteFile(filepath.Join(content, name), text, 0o644)); err != nil {
-			return nil, "", err
-		}
-	}
-	return pack(os.DirFS(content), system == "windows")
+// build is a release for one platform.
+type build struct {
+	version string
+	goos    string
+	goarch  string
 }
 
-func pack(content fs.FS, zipped bool) (archive []byte, extension string, err error) {
-	var packed bytes.Buffer
-	if zipped {
-		w := zip.NewWriter(&packed)
-		err = errors.Join(w.AddFS(content), w.Close())
-		return packed.Bytes(), ".zip", err
+func (b build) format() archiveFormat {
+	if b.goos == "windows" {
+		return zipFormat
 	}
-	compressed := gzip.NewWriter(&packed)
-	w := tar.NewWriter(compressed)
-	err = errors.Join(w.AddFS(content), w.Close(), compressed.Close())
-	return packed.Bytes(), ".tar.gz", err
+	return tarGzipFormat
+}
+
+func (b build) archiveName() string {
+	return fmt.Sprintf("driftcheck_%s_%s_%s%s", b.version, b.goos, b.goarch, b.format().extension)
+}
+
+// goCommand leaves cgo out, so the program needs no library and reaches Oracle through go-ora.
+func (b build) goCommand(args ...string) *exec.Cmd {
+	command := exec.Command("go", args...)
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+b.goos, "GOARCH="+b.goarch)
+	command.Stderr = os.Stderr
+	return command
+}
+
+// archive packs the program with its documents.
+func (b build) archive() ([]byte, error) {
+	staging, err := os.MkdirTemp("", "release")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(staging)
+
+	linkerFlags := fmt.Sprintf("-s -w -X %s=%s", versionVariable, b.version)
+	if err := b.goCommand("build", "-trimpath", "-o", staging, "-ldflags", linkerFlags, mainPackage).Run(); err != nil {
+		return nil, fmt.Errorf("compiling: %w", err)
+	}
+	if err := b.addDocuments(staging); err != nil {
+		return nil, err
+	}
+
+	var archive bytes.Buffer
+	if err := b.format().write(&archive, os.DirFS(staging)); err != nil {
+		return nil, fmt.Errorf("packing: %w", err)
+	}
+	return archive.Bytes(), nil
+}
+
+func (b build) addDocuments(staging string) error {
+	if err := os.CopyFS(filepath.Join(staging, "docs"), os.DirFS("docs")); err != nil {
+		return fmt.Errorf("copying docs: %w", err)
+	}
+
+	for _, name := range []string{"README.md", "LICENSE"} {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(staging, name), text, 0o644); err != nil {
+			return err
+		}
+	}
+
+	terms, err := b.licences()
+	if err != nil {
+		return fmt.Errorf("gathering licences: %w", err)
+	}
+	return os.WriteFile(filepath.Join(staging, "THIRD_PARTY_LICENSES"), terms, 0o644)
 }
