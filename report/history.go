@@ -15,15 +15,26 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-type logEntry struct {
-	At         time.Time   `json:"at"`
-	Since      time.Time   `json:"since,omitzero"`
-	Position   string      `json:"position,omitempty"`
-	Statements []string    `json:"statements,omitempty"`
-	Tables     []logChange `json:"tables"`
+const (
+	historyFormatVersion    = 1
+	longestHistoryStatement = 300
+)
+
+type historyDocument struct {
+	FormatVersion int            `json:"format_version"`
+	Revisions     []historyEntry `json:"revisions"`
 }
 
-type logChange struct {
+// historyEntry is a revision in which some table changed.
+type historyEntry struct {
+	At         time.Time      `json:"at"`
+	Since      time.Time      `json:"since,omitzero"`
+	Position   string         `json:"position,omitempty"`
+	Statements []string       `json:"statements,omitempty"`
+	Tables     []historyTable `json:"tables"`
+}
+
+type historyTable struct {
 	Schema  string   `json:"schema,omitempty"`
 	Table   string   `json:"table"`
 	Changes []string `json:"changes"`
@@ -31,109 +42,148 @@ type logChange struct {
 
 // WriteHistory lists what changed and when, in the table or the json format.
 func WriteHistory(w io.Writer, h *schema.History, o Options) error {
-	entries := []logEntry{}
-	for i, r := range h.Revisions {
-		entry := logEntry{At: r.At, Since: r.Since, Position: r.Position, Statements: r.Statements}
-		for _, c := range r.Changes {
-			t := cmp.Or(c.After, c.Before)
-			entry.Tables = append(entry.Tables, logChange{t.Schema, t.Name, describeChange(c, i == 0)})
-		}
-		if len(entry.Tables) > 0 {
-			entries = append(entries, entry)
-		}
-	}
 	switch o.Format {
 	case "json":
-		return writeJSON(w, struct {
-			FormatVersion int        `json:"format_version"`
-			Revisions     []logEntry `json:"revisions"`
-		}{1, entries})
+		return newJSONEncoder(w).Encode(historyDocument{FormatVersion: historyFormatVersion, Revisions: historyEntries(h)})
 	case "", "table":
-		return writeLog(bufio.NewWriter(w), h, entries, o.All)
+		return writeHistoryText(bufio.NewWriter(w), h, o)
 	}
 	return fmt.Errorf("unknown format %q; a history is written as table or json", o.Format)
 }
 
-func writeLog(w *bufio.Writer, h *schema.History, entries []logEntry, all bool) error {
-	for _, e := range entries {
-		when := timeline.Stamp(e.At)
-		if e.Position != "" {
-			when += "  " + plain.Line(e.Position)
-		}
-		if !e.Since.IsZero() && e.Since.Before(e.At) {
-			when += "  (changed at some time after " + timeline.Stamp(e.Since) + ")"
-		}
-		fmt.Fprintln(w, when)
-		if e.At.Equal(h.Revisions[0].At) && len(e.Tables) > namedFew && !all {
-			fmt.Fprintf(w, "  %s were there at the start (--all lists them)\n\n", counted(len(e.Tables), "table"))
+func historyEntries(history *schema.History) []historyEntry {
+	entries := []historyEntry{}
+	for i, revision := range history.Revisions {
+		if len(revision.Changes) == 0 {
 			continue
 		}
-		for _, t := range e.Tables {
-			for _, line := range t.Changes {
-				fmt.Fprintln(w, " ", plain.Line(schema.Name{Schema: t.Schema, Name: t.Table}.String()+": "+line))
+
+		entry := historyEntry{
+			At:         revision.At,
+			Since:      revision.Since,
+			Position:   revision.Position,
+			Statements: revision.Statements,
+		}
+		isFirst := i == 0
+		for _, change := range revision.Changes {
+			table := cmp.Or(change.After, change.Before)
+			entry.Tables = append(entry.Tables, historyTable{
+				Schema:  table.Schema,
+				Table:   table.Name,
+				Changes: describeTableChange(change, isFirst),
+			})
+		}
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+func writeHistoryText(w *bufio.Writer, history *schema.History, options Options) error {
+	for _, entry := range historyEntries(history) {
+		fmt.Fprintln(w, entry.title())
+
+		isFirst := entry.At.Equal(history.Revisions[0].At)
+		if isFirst && len(entry.Tables) > mostNamed && !options.All {
+			fmt.Fprintf(w, "  %s were there at the start (--all lists them)\n\n", counted(len(entry.Tables), "table"))
+			continue
+		}
+
+		for _, table := range entry.Tables {
+			name := schema.Name{Schema: table.Schema, Name: table.Table}.String()
+			for _, change := range table.Changes {
+				fmt.Fprintln(w, " ", plain.Line(name+": "+change))
 			}
 		}
-		for _, statement := range e.Statements {
-			fmt.Fprintln(w, "  >", plain.Line(clipped(strings.Join(strings.Fields(statement), " "), 300)))
+		for _, statement := range entry.Statements {
+			fmt.Fprintln(w, "  >", plain.Line(clipped(collapseSpace(statement), longestHistoryStatement)))
 		}
 		fmt.Fprintln(w)
 	}
-	fmt.Fprintln(w, "Last seen:", timeline.Stamp(h.Latest.ReadAt))
+
+	fmt.Fprintln(w, "Last seen:", timeline.Stamp(history.Latest.ReadAt))
 	return w.Flush()
 }
 
-func describeChange(c schema.TableChange, atStart bool) (lines []string) {
+func (e historyEntry) title() string {
+	title := timeline.Stamp(e.At)
+	if e.Position != "" {
+		title += "  " + plain.Line(e.Position)
+	}
+	if !e.Since.IsZero() && e.Since.Before(e.At) {
+		title += "  (changed at some time after " + timeline.Stamp(e.Since) + ")"
+	}
+	return title
+}
+
+func describeTableChange(change schema.TableChange, inFirstRevision bool) []string {
 	switch {
-	case atStart && c.After != nil:
-		return []string{"there at the start, with " + counted(len(c.After.Columns), "column")}
-	case c.Before == nil:
-		return []string{"created, with " + counted(len(c.After.Columns), "column")}
-	case c.After == nil:
+	case change.After == nil:
 		return []string{"dropped"}
-	case c.Truncated:
-		lines = []string{"truncated"}
+	case inFirstRevision:
+		return []string{"there at the start, with " + counted(len(change.After.Columns), "column")}
+	case change.Before == nil:
+		return []string{"created, with " + counted(len(change.After.Columns), "column")}
 	}
-	lines = append(lines, columnChanges(c.Before, c.After)...)
-	before, after := definition(c.Before, false)[len(c.Before.Columns):], definition(c.After, false)[len(c.After.Columns):]
-	for verb, sides := range [][2][]string{{before, after}, {after, before}} {
-		other := map[string]bool{}
-		for _, line := range sides[1] {
-			other[line] = true
-		}
-		for _, line := range sides[0] {
-			if !other[line] {
-				lines = append(lines, []string{"removed ", "added "}[verb]+strings.TrimSpace(line))
-			}
-		}
+
+	var lines []string
+	if change.Truncated {
+		lines = append(lines, "truncated")
 	}
+	lines = append(lines, describeColumnChanges(change.Before, change.After)...)
+
+	var style definitionStyle
+	before := style.afterColumns(change.Before)
+	after := style.afterColumns(change.After)
+	for _, line := range linesMissingFrom(after, before) {
+		lines = append(lines, "removed "+strings.TrimSpace(line))
+	}
+	for _, line := range linesMissingFrom(before, after) {
+		lines = append(lines, "added "+strings.TrimSpace(line))
+	}
+
 	if len(lines) == 0 {
 		return []string{"changed in a comment, a name or its storage"}
 	}
 	return lines
 }
 
-func columnChanges(before, after *schema.Table) (lines []string) {
-	for i := range before.Columns {
-		if c := &before.Columns[i]; after.Column(c.Name) == nil {
-			lines = append(lines, "dropped column "+c.Name)
+// linesMissingFrom returns the wanted lines that a definition lacks. A table can have thousands of partitions.
+func linesMissingFrom(definition, wanted []string) []string {
+	present := make(map[string]bool, len(definition))
+	for _, line := range definition {
+		present[line] = true
+	}
+	return slices.DeleteFunc(slices.Clone(wanted), func(line string) bool { return present[line] })
+}
+
+func describeColumnChanges(before, after *schema.Table) []string {
+	var lines []string
+	for _, name := range catalog.ColumnNames(before) {
+		if after.Column(name) == nil {
+			lines = append(lines, "dropped column "+name)
 		}
 	}
+
+	position := "first"
 	for i := range after.Columns {
-		c, place := &after.Columns[i], " first"
-		if i > 0 {
-			place = " after " + after.Columns[i-1].Name
+		column := &after.Columns[i]
+		definition := columnDefinition(column)
+		old := before.Column(column.Name)
+		if old == nil {
+			lines = append(lines, fmt.Sprintf("added column %s %s %s", column.Name, definition, position))
+		} else if columnDefinition(old) != definition {
+			lines = append(lines, fmt.Sprintf("changed column %s from %s to %s", column.Name, columnDefinition(old), definition))
 		}
-		if old := before.Column(c.Name); old == nil {
-			lines = append(lines, "added column "+c.Name+" "+columnText(c)+place)
-		} else if columnText(old) != columnText(c) {
-			lines = append(lines, "changed column "+c.Name+" from "+columnText(old)+" to "+columnText(c))
-		}
+		position = "after " + column.Name
 	}
-	shared := func(t, other *schema.Table) []string {
-		return slices.DeleteFunc(catalog.ColumnNames(t), func(name string) bool { return other.Column(name) == nil })
-	}
-	if !slices.Equal(shared(before, after), shared(after, before)) {
-		lines = append(lines, "reordered its columns: "+strings.Join(catalog.ColumnNames(after), ", "))
+
+	if !slices.Equal(sharedColumns(before, after), sharedColumns(after, before)) {
+		lines = append(lines, "reordered its columns: "+commaList(catalog.ColumnNames(after)))
 	}
 	return lines
+}
+
+// sharedColumns names the columns that both tables have, in the order of the first.
+func sharedColumns(table, other *schema.Table) []string {
+	return slices.DeleteFunc(catalog.ColumnNames(table), func(name string) bool { return other.Column(name) == nil })
 }

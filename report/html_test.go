@@ -10,8 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -27,15 +25,11 @@ var screenshots = flag.String("screenshots", "", "a folder for pictures of the p
 
 // tab is the page of a report in headless Chromium, served on loopback.
 type tab struct {
-	*testing.T
+	t   *testing.T
 	ctx context.Context
 }
 
 func openPage(t *testing.T, r *diff.Report) tab {
-	path, err := exec.LookPath("chromium")
-	if err != nil {
-		dbtest.Missing(t, "Chromium", "apt-get install chromium")
-	}
 	html := written(t, r, Options{Format: "html"})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if request.URL.Path != "/" && request.URL.Path != "/favicon.ico" {
@@ -44,39 +38,71 @@ func openPage(t *testing.T, r *diff.Report) tab {
 		fmt.Fprint(w, html)
 	}))
 	t.Cleanup(server.Close)
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1060, 1220), chromedp.WSURLReadTimeout(time.Minute),
-		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+
+	p := tab{t: t, ctx: startBrowser(t)}
+	p.do(chromedp.Navigate(server.URL))
+	return p
+}
+
+// startBrowser starts a Chromium that can reach nothing but loopback.
+func startBrowser(t *testing.T) context.Context {
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		dbtest.Missing(t, "Chromium", "apt-get install chromium")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:],
+		chromedp.ExecPath(path),
+		chromedp.WindowSize(1060, 1220),
+		chromedp.WSURLReadTimeout(time.Minute),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+	)
+
 	ctx, stopWaiting := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(stopWaiting)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	t.Cleanup(stopBrowser)
 	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithErrorf(func(string, ...any) {}))
-	t.Cleanup(func() { closeTab(); stopBrowser(); stopWaiting() })
-	page := tab{t, ctx}
-	page.do(chromedp.Navigate(server.URL))
-	return page
+	t.Cleanup(closeTab)
+	return ctx
 }
 
 func (p tab) check(err error) {
-	if p.Helper(); err != nil {
-		p.Fatal(err)
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
 	}
 }
 
+// allowClipboard lets the page read what it has copied.
+func (p tab) allowClipboard() {
+	permission := browser.SetPermissionParams{
+		Permission: &browser.PermissionDescriptor{Name: "clipboard-read"},
+		Setting:    browser.PermissionSettingGranted,
+	}
+	_, err := chromedp.CallBrowser(p.ctx, browser.SetPermission, permission)
+	p.check(err)
+	_, err = chromedp.Call(p.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	p.check(err)
+}
+
 func (p tab) do(actions ...chromedp.Action[chromedp.Void]) {
-	p.Helper()
+	p.t.Helper()
 	p.check(chromedp.Do(p.ctx, actions...))
 }
 
 func (p tab) value(expression string) string {
-	p.Helper()
+	p.t.Helper()
 	text, err := chromedp.Run(p.ctx, chromedp.Evaluate[string]("Promise.resolve("+expression+").then(String)", chromedp.EvalAwaitPromise))
 	p.check(err)
 	return text
 }
 
 func (p tab) expect(expression, want string) {
-	p.Helper()
+	p.t.Helper()
 	if got := p.value(expression); got != want {
-		p.Errorf("%s is %q, not %q", expression, got, want)
+		p.t.Errorf("%s is %q, not %q", expression, got, want)
 	}
 }
 
@@ -102,7 +128,8 @@ func shopReport(t *testing.T) *diff.Report {
 		CREATE TABLE customers (id int PRIMARY KEY, name varchar(80))`,
 		`CREATE TABLE orders (id int PRIMARY KEY, placed_at date, status varchar(10), amount numeric(8,2));
 		CREATE TABLE customers (id int PRIMARY KEY, name text)`)
-	r.Source.Name, r.Target.Name = "shop", "reporting"
+	r.Source.Name = "shop"
+	r.Target.Name = "reporting"
 	for i := range r.Findings {
 		r.Findings[i].Location.File = "reporting.sql"
 	}
@@ -123,12 +150,10 @@ func TestPageFiltersAndCopies(t *testing.T) {
 	p.do(chromedp.SendKeys(chromedp.CSS("input[type=search]"), "CUST"))
 	p.expect(visible(".finding, figure"), "0")
 
-	_, permissionErr := chromedp.CallBrowser(p.ctx, browser.SetPermission,
-		browser.SetPermissionParams{Permission: &browser.PermissionDescriptor{Name: "clipboard-read"}, Setting: browser.PermissionSettingGranted})
-	_, focusErr := chromedp.Call(p.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	p.allowClipboard()
 	p.do(chromedp.Click(chromedp.CSS("section > pre button")))
 	_, err := chromedp.Run(p.ctx, chromedp.Poll[bool]("document.querySelector('section > pre button').textContent == 'Copied'"))
-	p.check(errors.Join(permissionErr, focusErr, err))
+	p.check(err)
 	p.expect("navigator.clipboard.readText()", written(t, shopReport(t), Options{Format: "sql"}))
 }
 
@@ -146,13 +171,15 @@ func TestPageInDarkAndInPrint(t *testing.T) {
 }
 
 func TestPageShowsNamesAsText(t *testing.T) {
-	r := hostile(t, true)
+	r := awkwardPlan(t)
 	p := openPage(t, r)
 	p.expect("document.scripts.length", "1")
 	p.expect(visible(".runbook input[type=checkbox]"), fmt.Sprint(len(r.Steps)))
-	if text := p.value("document.body.textContent"); slices.ContainsFunc(hostileNames, func(name string) bool { return !strings.Contains(text, name) }) {
-		t.Errorf("a name is not in %s", text)
+	text := p.value("document.body.textContent")
+	for _, name := range awkwardNames {
+		expectInOrder(t, text, name)
 	}
+
 	p.value("document.querySelector('.runbook').scrollIntoView()")
 	p.picture("runbook")
 }

@@ -5,12 +5,20 @@ import (
 	"cmp"
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
+
+const toolName = "driftcheck"
+
+type junitDocument struct {
+	XMLName xml.Name     `xml:"testsuites"`
+	Name    string       `xml:"name,attr"`
+	Suites  []junitSuite `xml:"testsuite"`
+}
 
 type junitSuite struct {
 	Name     string      `xml:"name,attr"`
@@ -39,58 +47,109 @@ type junitOutcome struct {
 	Text    string `xml:",chardata"`
 }
 
-func writeJUnit(w *bufio.Writer, reports []*diff.Report, o Options) error {
-	document := struct {
-		XMLName xml.Name     `xml:"testsuites"`
-		Name    string       `xml:"name,attr"`
-		Suites  []junitSuite `xml:"testsuite"`
-	}{Name: "driftcheck"}
-	for _, r := range reports {
-		document.Suites = append(document.Suites, suiteOf(r, o.All))
+func writeJUnit(w *bufio.Writer, pairs []*diff.Report, options Options) error {
+	document := junitDocument{Name: toolName}
+	for _, r := range pairs {
+		document.Suites = append(document.Suites, junitSuiteOf(r, options))
 	}
+
+	fmt.Fprint(w, xml.Header)
 	encoder := xml.NewEncoder(w)
 	encoder.Indent("", "  ")
-	fmt.Fprint(w, xml.Header)
-	defer fmt.Fprintln(w)
-	return encoder.Encode(document)
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	fmt.Fprintln(w)
+	return nil
 }
 
-// suiteOf has a case for reading the catalogs, so that a clean report is not an empty one.
-func suiteOf(r *diff.Report, all bool) junitSuite {
-	suite := junitSuite{Name: plain.Line(label(r)), Cases: []junitCase{{Name: "can be checked", Class: "driftcheck"}},
-		Output: plain.Lines(strings.Join(append([]string{verdict(r, true)}, stepLines(r.Steps)...), "\n"))}
-	if r.Error != "" {
-		suite.Errors, suite.Cases[0].Error = 1, &junitOutcome{Message: plain.Line(r.Error)}
+func junitSuiteOf(r *diff.Report, options Options) junitSuite {
+	output := slices.Concat([]string{verdictOf(r).String()}, stepLines(r.Steps))
+	suite := junitSuite{
+		Name:   plain.Line(reportName(r)),
+		Cases:  junitCases(r, options),
+		Output: plain.Lines(strings.Join(output, "\n")),
 	}
-	// A test view shows one case of each name, so a case that passed could hide one that failed.
-	seen := map[[2]string]int{}
-	add := func(c junitCase) {
-		key := [2]string{c.Class, c.Name}
-		if seen[key]++; seen[key] > 1 {
-			c.Name += fmt.Sprintf(" (%d)", seen[key])
-		}
-		suite.Cases = append(suite.Cases, c)
-	}
-	for f := range listing(r) {
-		c := junitCase{Name: plain.Line(strings.TrimSpace(f.Rule + " " + f.Subject() + dialect.When(f.Table != "", " "+f.Object))),
-			Class: plain.Line(cmp.Or(f.Table, "driftcheck")), File: plain.Line(f.Location.File), Line: f.Location.Line}
-		details := plain.Lines(strings.Join(append(group{f.Finding}.explanation(), stepLines(f.Fix)...), "\n"))
+
+	suite.Tests = len(suite.Cases)
+	for _, testCase := range suite.Cases {
 		switch {
-		case f.fails(r):
-			suite.Failures, c.Failure = suite.Failures+1, &junitOutcome{plain.Line(f.Message), string(f.Severity), details}
-		case f.Severity == diff.Info && !all:
-			continue
-		case f.standing != isNew:
-			suite.Skipped, c.Skipped = suite.Skipped+1, &junitOutcome{Message: plain.Line(f.standing + ": " + cmp.Or(f.reason, f.Message))}
-		default:
-			c.Output = details
+		case testCase.Failure != nil:
+			suite.Failures++
+		case testCase.Error != nil:
+			suite.Errors++
+		case testCase.Skipped != nil:
+			suite.Skipped++
 		}
-		add(c)
+	}
+	return suite
+}
+
+// junitCases starts with a case for reading the catalogs, so that a clean report is not an empty one.
+func junitCases(r *diff.Report, options Options) []junitCase {
+	reading := junitCase{Name: "can be checked", Class: toolName}
+	if r.Kind() == diff.KindUnchecked {
+		reading.Error = &junitOutcome{Message: plain.Line(r.Error)}
+	}
+
+	findings := listFindings(r)
+	cases := make([]junitCase, 0, 1+len(findings)+len(r.NotChecked))
+	cases = append(cases, reading)
+	for _, listed := range findings {
+		fails := listed.fails(r.Settings)
+		if fails || options.All || listed.finding.Severity != diff.Info {
+			cases = append(cases, junitCaseOf(listed, fails))
+		}
 	}
 	for _, caveat := range r.NotChecked {
-		suite.Skipped++
-		add(junitCase{Name: plain.Line(caveat.What), Class: "not checked", Skipped: &junitOutcome{Message: plain.Line(caveat.Why)}})
+		cases = append(cases, junitCase{
+			Name:    plain.Line(caveat.What),
+			Class:   "not checked",
+			Skipped: &junitOutcome{Message: plain.Line(caveat.Why)},
+		})
 	}
-	suite.Tests = len(suite.Cases)
-	return suite
+
+	numberRepeatedNames(cases)
+	return cases
+}
+
+func junitCaseOf(listed listedFinding, fails bool) junitCase {
+	f := listed.finding
+	name := f.Rule + " " + f.Subject()
+	if f.Table != "" { // otherwise the object is the subject
+		name += " " + f.Object
+	}
+	testCase := junitCase{
+		Name:  plain.Line(strings.TrimSpace(name)),
+		Class: plain.Line(cmp.Or(f.Table, toolName)),
+		File:  plain.Line(f.Location.File),
+		Line:  f.Location.Line,
+	}
+
+	details := plain.Lines(strings.Join(append(explain(f), stepLines(f.Fix)...), "\n"))
+	switch {
+	case fails:
+		testCase.Failure = &junitOutcome{Message: plain.Line(f.Message), Type: string(f.Severity), Text: details}
+	case listed.status != statusNew:
+		reason := cmp.Or(listed.reason, f.Message)
+		testCase.Skipped = &junitOutcome{Message: plain.Line(string(listed.status) + ": " + reason)}
+	default:
+		testCase.Output = details
+	}
+	return testCase
+}
+
+// numberRepeatedNames is needed because a test view shows one case of each name,
+// so that a case that passed could hide one that failed.
+func numberRepeatedNames(cases []junitCase) {
+	type fullName struct{ class, name string }
+
+	seen := map[fullName]int{}
+	for i := range cases {
+		key := fullName{class: cases[i].Class, name: cases[i].Name}
+		seen[key]++
+		if seen[key] > 1 {
+			cases[i].Name += fmt.Sprintf(" (%d)", seen[key])
+		}
+	}
 }

@@ -1,62 +1,53 @@
 package report
 
 import (
-	"cmp"
-	"iter"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
 )
 
-// The standings of a finding. Only a new one counts towards the exit code.
+// status says which list of a report a finding is in. Only a new one counts towards the exit code.
+type status string
+
 const (
-	isNew      = "new"
-	isExisting = "existing"
-	isAccepted = "accepted"
+	statusNew      status = "new"
+	statusExisting status = "existing"
+	statusAccepted status = "accepted"
 )
 
-// listed is a finding in a format that lists all of them.
-type listed struct {
-	*diff.Finding
-	standing, reason string
+// listedFinding is a finding in a format that has one list for all of them.
+type listedFinding struct {
+	finding *diff.Finding
+	status  status
+	// reason says why a finding that is not new does not count.
+	reason string
 }
 
-func listing(r *diff.Report) iter.Seq[listed] {
-	return func(yield func(listed) bool) {
-		more := true
-		for i := 0; more && i < len(r.Findings); i++ {
-			more = yield(listed{&r.Findings[i], isNew, ""})
-		}
-		for i := 0; more && i < len(r.Existing); i++ {
-			more = yield(listed{&r.Existing[i], isExisting, "it was there before the change"})
-		}
-		for i := 0; more && i < len(r.Accepted); i++ {
-			a := &r.Accepted[i]
-			more = yield(listed{&a.Finding, isAccepted, strings.TrimSpace(a.Reason + " " + a.Ticket)})
-		}
+func listFindings(r *diff.Report) []listedFinding {
+	list := make([]listedFinding, 0, len(r.Findings)+len(r.Existing)+len(r.Accepted))
+	for i := range r.Findings {
+		list = append(list, listedFinding{finding: &r.Findings[i], status: statusNew})
 	}
-}
-
-func (l listed) fails(r *diff.Report) bool {
-	alone := diff.Report{Settings: r.Settings, Findings: []diff.Finding{{Severity: l.Severity}}}
-	return l.standing == isNew && alone.Failed()
-}
-
-// stepLines writes steps as "where: what".
-func stepLines(steps []diff.Step) (lines []string) {
-	for _, step := range steps {
-		lines = append(lines, place(step)+": "+command(step))
+	for i := range r.Existing {
+		list = append(list, listedFinding{
+			finding: &r.Existing[i],
+			status:  statusExisting,
+			reason:  "it was there before the change",
+		})
 	}
-	return lines
+	for i := range r.Accepted {
+		accepted := &r.Accepted[i]
+		list = append(list, listedFinding{
+			finding: &accepted.Finding,
+			status:  statusAccepted,
+			reason:  strings.TrimSpace(accepted.Reason + " " + accepted.Ticket),
+		})
+	}
+	return list
 }
 
-// label names a report among others.
-func label(r *diff.Report) string {
-	var names []string
-	for _, side := range []*diff.Side{r.Source, r.Target} {
-		if side != nil {
-			names = append(names, side.Name)
-		}
-	}
-	return cmp.Or(r.Name, strings.Join(names, " → "), "checkpoints")
+// fails reports whether the finding alone would fail a report with these settings.
+func (l listedFinding) fails(settings diff.Settings) bool {
+	alone := diff.Report{Settings: settings, Findings: []diff.Finding{{Severity: l.finding.Severity}}}
+	return l.status == statusNew && alone.Failed()
 }

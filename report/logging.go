@@ -7,6 +7,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -14,45 +15,64 @@ import (
 // WriteLoggingSQL writes the statements that restore a catalog's supplemental
 // logging and replica identities, as after a refresh from a copy that lacks them.
 func WriteLoggingSQL(w io.Writer, cat *schema.Catalog) error {
-	d, err := dialects.For(cat.Engine)
+	engine, err := dialects.For(cat.Engine)
 	if err != nil {
 		return err
 	}
-	if d.Log == nil || d.Log.Ensure == nil {
-		return fmt.Errorf("%s has no logging that is set table by table", d.Title)
+	if engine.Log == nil || engine.Log.Ensure == nil {
+		return fmt.Errorf("%s has no logging that is set table by table", engine.Title)
 	}
-	out := bufio.NewWriter(w)
-	s := script{Writer: out, on: "source"}
+
+	s := script{out: bufio.NewWriter(w), on: diff.OnSource}
 	s.comment("The logging of " + cat.Name + ". A statement for logging that is still in place fails; remove those first.")
-	if !d.Tested {
-		s.comment("These statements were not tested on a real " + d.Title + " server.")
+	if !engine.Tested {
+		s.comment("These statements were not tested on a real " + engine.Title + " server.")
 	}
-	for _, line := range d.Preamble {
-		fmt.Fprintln(out, line)
+	s.preamble(engine)
+	for _, step := range loggingSteps(engine, cat) {
+		s.step(step)
 	}
-	restore := func(t *schema.Table, op change.Op) {
-		for _, statement := range d.On(cat, t).Render(op) {
-			s.step(diff.Step{On: "source", Run: statement.SQL, Manual: statement.Manual})
+	return s.out.Flush()
+}
+
+// loggingSteps goes from the database over its schemas to its tables.
+func loggingSteps(engine *dialect.Dialect, cat *schema.Catalog) []diff.Step {
+	var steps []diff.Step
+	restore := func(table *schema.Table, op change.Op) {
+		for _, statement := range engine.On(cat, table).Render(op) {
+			steps = append(steps, diff.Step{
+				On:     diff.OnSource,
+				Kind:   diff.StepStatement,
+				Run:    statement.SQL,
+				Manual: statement.Manual,
+			})
 		}
 	}
-	if l := cat.Logging; l.Database != (schema.Supplemental{}) || l.PDB != (schema.Supplemental{}) {
-		if l.PDB == l.Database {
-			l.PDB = schema.Supplemental{} // it only repeats the container's
-		}
-		restore(nil, change.SetLogging{Logging: schema.Logging{Force: l.Force, Database: l.Database, PDB: l.PDB}})
+
+	var none schema.Supplemental
+	logging := schema.Logging{Force: cat.Logging.Force, Database: cat.Logging.Database, PDB: cat.Logging.PDB}
+	if logging.PDB == logging.Database {
+		logging.PDB = none // it only repeats the container's
 	}
-	for _, level := range cat.Logging.Schemas {
-		if level.PrimaryKey == schema.On || level.All == schema.On {
-			s.step(diff.Step{On: "ggsci", Run: "ADD SCHEMATRANDATA " + d.Quote(level.Schema) + map[schema.State]string{schema.On: " ALLCOLS"}[level.All]})
-		}
+	if logging.Database != none || logging.PDB != none {
+		restore(nil, change.SetLogging{Logging: logging})
 	}
-	for _, t := range cat.Tables {
-		for _, group := range t.LogGroups {
-			restore(t, change.AddLogGroup{Group: group})
-		}
-		if t.ReplicaIdentity.Kind != "" {
-			restore(t, change.SetTable{ReplicaIdentity: &t.ReplicaIdentity})
+
+	if engine.Log.SchemaCommand != nil {
+		for _, level := range cat.Logging.Schemas {
+			if command := engine.Log.SchemaCommand(level); command != "" {
+				steps = append(steps, diff.Step{On: diff.OnConsole, Kind: diff.StepCommand, Run: command})
+			}
 		}
 	}
-	return out.Flush()
+
+	for _, table := range cat.Tables {
+		for _, logGroup := range table.LogGroups {
+			restore(table, change.AddLogGroup{Group: logGroup})
+		}
+		if table.ReplicaIdentity.Kind != "" {
+			restore(table, change.SetTable{ReplicaIdentity: &table.ReplicaIdentity})
+		}
+	}
+	return steps
 }

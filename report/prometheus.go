@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,69 +12,168 @@ import (
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
-// sample gives one value, with further labels as names and values in turn.
-type sample func(value int64, labels ...string)
-
-var metrics = []struct {
-	name, help string
-	collect    func(r *diff.Report, add sample)
-}{
-	{"checked", "1 if the pair could be checked.", func(r *diff.Report, add sample) { add(oneIf(r.Error == "")) }},
-	{"failed", "1 if a finding is at or above fail_on, or the pair could not be checked.", func(r *diff.Report, add sample) { add(oneIf(r.Failed())) }},
-	{"tables", "Source tables in scope.", func(r *diff.Report, add sample) { add(int64(r.Summary.Tables)) }},
-	{"findings", "Findings that are not accepted.", func(r *diff.Report, add sample) {
-		add(int64(r.Summary.Error), "severity", "error")
-		add(int64(r.Summary.Warning), "severity", "warning")
-		add(int64(r.Summary.Info), "severity", "info")
-	}},
-	{"rule_findings", "Findings that are not accepted, by cause.", collectRules},
-	{"accepted_findings", "Findings that the baseline accepts.", func(r *diff.Report, add sample) { add(int64(r.Summary.Accepted)) }},
-	{"not_checked", "Things that were not checked.", func(r *diff.Report, add sample) { add(int64(len(r.NotChecked))) }},
-	{"read_timestamp_seconds", "When the source's catalog was read.", func(r *diff.Report, add sample) {
-		if r.Source != nil && !r.Source.ReadAt.IsZero() {
-			add(r.Source.ReadAt.Unix())
-		}
-	}},
-	{"process_lag_seconds", "A process's lag at its last checkpoint.", func(r *diff.Report, add sample) {
-		for i := 0; r.Chain != nil && i < len(r.Chain.Processes); i++ {
-			if p := r.Chain.Processes[i]; p.LagSeconds != nil {
-				add(*p.LagSeconds, "process", p.Name)
-			}
-		}
-	}},
+// metric is a gauge. Each of its samples also gets the pair's name as a label.
+type metric struct {
+	name string
+	help string
+	// evenUnchecked keeps it for a pair that could not be checked. The counts of such a pair must not read as zeros.
+	evenUnchecked bool
+	collect       func(r *diff.Report) []sample
 }
 
-func oneIf(condition bool) int64 { return map[bool]int64{true: 1}[condition] }
+type sample struct {
+	value  int64
+	labels []label
+}
 
-func collectRules(r *diff.Report, add sample) {
-	counts := map[string]int64{}
-	for i := range r.Findings {
-		f := &r.Findings[i]
-		counts[fmt.Sprintf("rule %s severity %s effect %s", f.Rule, f.Severity, f.Effect)]++
+type label struct {
+	name  string
+	value string
+}
+
+var metrics = []metric{
+	{
+		name:          "checked",
+		help:          "1 if the pair could be checked.",
+		evenUnchecked: true,
+		collect:       func(r *diff.Report) []sample { return flagSample(r.Kind() != diff.KindUnchecked) },
+	},
+	{
+		name:          "failed",
+		help:          "1 if a finding is at or above fail_on, or the pair could not be checked.",
+		evenUnchecked: true,
+		collect:       func(r *diff.Report) []sample { return flagSample(r.Failed()) },
+	},
+	{
+		name:    "tables",
+		help:    "Source tables in scope.",
+		collect: func(r *diff.Report) []sample { return countSample(r.Summary.Tables) },
+	},
+	{
+		name:    "findings",
+		help:    "Findings that are not accepted.",
+		collect: collectSeverities,
+	},
+	{
+		name:    "rule_findings",
+		help:    "Findings that are not accepted, by cause.",
+		collect: collectRules,
+	},
+	{
+		name:    "accepted_findings",
+		help:    "Findings that the baseline accepts.",
+		collect: func(r *diff.Report) []sample { return countSample(r.Summary.Accepted) },
+	},
+	{
+		name:    "not_checked",
+		help:    "Things that were not checked.",
+		collect: func(r *diff.Report) []sample { return countSample(len(r.NotChecked)) },
+	},
+	{
+		name:    "read_timestamp_seconds",
+		help:    "When the source's catalog was read.",
+		collect: collectReadTime,
+	},
+	{
+		name:    "process_lag_seconds",
+		help:    "A process's lag at its last checkpoint.",
+		collect: collectLags,
+	},
+}
+
+func writePrometheus(w *bufio.Writer, pairs []*diff.Report, _ Options) error {
+	for _, m := range metrics {
+		name := toolName + "_" + m.name
+		fmt.Fprintf(w, "# HELP %s %s\n", name, m.help)
+		fmt.Fprintf(w, "# TYPE %s gauge\n", name)
+
+		for _, r := range pairs {
+			if r.Kind() == diff.KindUnchecked && !m.evenUnchecked {
+				continue
+			}
+			for _, s := range m.collect(r) {
+				labels := label{name: "pair", value: reportName(r)}.String()
+				for _, further := range s.labels {
+					labels += "," + further.String()
+				}
+				fmt.Fprintf(w, "%s{%s} %d\n", name, labels, s.value)
+			}
+		}
 	}
-	for _, labels := range slices.Sorted(maps.Keys(counts)) {
-		add(counts[labels], strings.Split(labels, " ")...)
-	}
+	return nil
 }
 
 var labelSpecials = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
-func writePrometheus(w *bufio.Writer, reports []*diff.Report, _ Options) error {
-	for _, m := range metrics {
-		fmt.Fprintf(w, "# HELP driftcheck_%s %s\n# TYPE driftcheck_%[1]s gauge\n", m.name, m.help)
-		for _, r := range reports {
-			// A pair that could not be checked has no counts, which must not read as zeros.
-			if r.Error != "" && m.name != "checked" && m.name != "failed" {
-				continue
-			}
-			m.collect(r, func(value int64, labels ...string) {
-				var pairs []string
-				for pair := range slices.Chunk(append([]string{"pair", label(r)}, labels...), 2) {
-					pairs = append(pairs, pair[0]+`="`+labelSpecials.Replace(plain.Line(pair[1]))+`"`)
-				}
-				fmt.Fprintf(w, "driftcheck_%s{%s} %d\n", m.name, strings.Join(pairs, ","), value)
-			})
+func (l label) String() string {
+	return l.name + `="` + labelSpecials.Replace(plain.Line(l.value)) + `"`
+}
+
+func countSample(count int, labels ...label) []sample {
+	return []sample{{value: int64(count), labels: labels}}
+}
+
+func flagSample(isSet bool) []sample {
+	if isSet {
+		return countSample(1)
+	}
+	return countSample(0)
+}
+
+func severityLabel(severity diff.Severity) label {
+	return label{name: "severity", value: string(severity)}
+}
+
+func collectSeverities(r *diff.Report) []sample {
+	return slices.Concat(
+		countSample(r.Summary.Error, severityLabel(diff.Error)),
+		countSample(r.Summary.Warning, severityLabel(diff.Warning)),
+		countSample(r.Summary.Info, severityLabel(diff.Info)),
+	)
+}
+
+func collectRules(r *diff.Report) []sample {
+	type series struct {
+		rule     string
+		severity diff.Severity
+		effect   diff.Effect
+	}
+
+	counts := map[series]int{}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		counts[series{rule: f.Rule, severity: f.Severity, effect: f.Effect}]++
+	}
+	sorted := slices.SortedFunc(maps.Keys(counts), func(a, b series) int {
+		return cmp.Or(cmp.Compare(a.rule, b.rule), cmp.Compare(a.severity, b.severity), cmp.Compare(a.effect, b.effect))
+	})
+
+	var samples []sample
+	for _, s := range sorted {
+		rule := label{name: "rule", value: s.rule}
+		effect := label{name: "effect", value: string(s.effect)}
+		samples = append(samples, countSample(counts[s], rule, severityLabel(s.severity), effect)...)
+	}
+	return samples
+}
+
+func collectReadTime(r *diff.Report) []sample {
+	if r.Source == nil || r.Source.ReadAt.IsZero() {
+		return nil
+	}
+	return []sample{{value: r.Source.ReadAt.Unix()}}
+}
+
+func collectLags(r *diff.Report) []sample {
+	if r.Chain == nil {
+		return nil
+	}
+
+	var samples []sample
+	for _, process := range r.Chain.Processes {
+		if process.LagSeconds != nil {
+			samples = append(samples, sample{value: *process.LagSeconds, labels: []label{{name: "process", value: process.Name}}})
 		}
 	}
-	return nil
+	return samples
 }

@@ -1,9 +1,8 @@
-// Package report writes a diff.Report for people and for programs.
 package report
 
 import (
 	"bufio"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -27,35 +26,44 @@ type Options struct {
 	AllowDestructive bool
 }
 
+// The formats leave each write unchecked, since a bufio.Writer keeps its first error.
+type (
+	reportWriter func(w *bufio.Writer, r *diff.Report, options Options) error
+	fleetWriter  func(w *bufio.Writer, pairs []*diff.Report, options Options) error
+)
+
 type format struct {
-	name  string
-	write func(w *bufio.Writer, r *diff.Report, o Options) error
-	fleet func(w *bufio.Writer, pairs []*diff.Report, o Options) error
+	name       string
+	write      reportWriter
+	writeFleet fleetWriter
 }
 
+// formats starts with the default.
 var formats = []format{
-	{"table", writeTable, writeFleetTable},
-	{"markdown", markdown.write, markdown.writeFleet},
-	{"jira", jira.write, jira.writeFleet},
-	{"json", func(w *bufio.Writer, r *diff.Report, _ Options) error { return writeJSON(w, r) }, writeFleetJSON},
-	{"sql", writeSQL, writeFleetSQL},
-	{"diff", writeDiff, inTurn(writeDiff)},
-	alike("html", writeHTML),
-	alike("csv", writeCSV),
-	alike("junit", writeJUnit),
-	alike("sarif", writeSARIF),
-	alike("prometheus", writePrometheus),
+	{name: "table", write: writeTable, writeFleet: writeFleetTable},
+	{name: "markdown", write: markdown.write, writeFleet: markdown.writeFleet},
+	{name: "jira", write: jira.write, writeFleet: jira.writeFleet},
+	{name: "json", write: writeJSON, writeFleet: writeFleetJSON},
+	{name: "sql", write: writeSQL, writeFleet: writeFleetSQL},
+	{name: "diff", write: asFleetOfOne(writeDiff), writeFleet: writeDiff},
+	{name: "html", write: asFleetOfOne(writeHTML), writeFleet: writeHTML},
+	{name: "csv", write: asFleetOfOne(writeCSV), writeFleet: writeCSV},
+	{name: "junit", write: asFleetOfOne(writeJUnit), writeFleet: writeJUnit},
+	{name: "sarif", write: asFleetOfOne(writeSARIF), writeFleet: writeSARIF},
+	{name: "prometheus", write: asFleetOfOne(writePrometheus), writeFleet: writePrometheus},
 }
 
-// alike is a format that writes one report as a fleet of one.
-func alike(name string, fleet func(*bufio.Writer, []*diff.Report, Options) error) format {
-	return format{name, func(w *bufio.Writer, r *diff.Report, o Options) error { return fleet(w, []*diff.Report{r}, o) }, fleet}
+func asFleetOfOne(writeFleet fleetWriter) reportWriter {
+	return func(w *bufio.Writer, r *diff.Report, options Options) error {
+		return writeFleet(w, []*diff.Report{r}, options)
+	}
 }
 
 // Formats lists the names of the formats.
-func Formats() (names []string) {
-	for _, f := range formats {
-		names = append(names, f.name)
+func Formats() []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.name
 	}
 	return names
 }
@@ -67,16 +75,23 @@ func (o Options) Validate() error {
 }
 
 func (o Options) format() (format, error) {
-	if o.On != "" && o.On != "source" && o.On != "target" {
+	if o.On != "" && o.On != diff.OnSource && o.On != diff.OnTarget {
 		return format{}, fmt.Errorf("a script is for the source or the target, not %q", o.On)
 	}
+	if o.Format == "" {
+		return formats[0], nil
+	}
+
 	for _, f := range formats {
-		if f.name == o.Format || o.Format == "" {
+		if f.name == o.Format {
 			return f, nil
 		}
 	}
-	return format{}, fmt.Errorf("unknown format %q (known: %s)%s", o.Format, strings.Join(Formats(), ", "), suggest.Hint(o.Format, Formats()))
+	known := Formats()
+	return format{}, fmt.Errorf("unknown format %q (known: %s)%s", o.Format, strings.Join(known, ", "), suggest.Hint(o.Format, known))
 }
+
+const bufferSize = 64 << 10
 
 // Write writes a report.
 func Write(w io.Writer, r *diff.Report, o Options) error {
@@ -84,21 +99,27 @@ func Write(w io.Writer, r *diff.Report, o Options) error {
 	if err != nil {
 		return err
 	}
-	return buffered(w, func(out *bufio.Writer) error { return f.write(out, r, o) })
-}
 
-// buffered lets the formats leave each write unchecked, since a bufio.Writer keeps its first error.
-func buffered(w io.Writer, write func(*bufio.Writer) error) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	if err := write(out); err != nil {
+	out := bufio.NewWriterSize(w, bufferSize)
+	if err := f.write(out, r, o); err != nil {
 		return err
 	}
 	return out.Flush()
 }
 
-func writeJSON[T any](w io.Writer, document T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(document)
+// WriteFleet writes the reports of several named pairs as one.
+func WriteFleet(w io.Writer, pairs []*diff.Report, o Options) error {
+	f, err := o.format()
+	if err != nil {
+		return err
+	}
+	if len(pairs) == 0 {
+		return errors.New("a fleet needs a pair")
+	}
+
+	out := bufio.NewWriterSize(w, bufferSize)
+	if err := f.writeFleet(out, pairs, o); err != nil {
+		return err
+	}
+	return out.Flush()
 }

@@ -2,96 +2,155 @@ package report
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/text/grid"
+	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
-func writeSQL(w *bufio.Writer, r *diff.Report, o Options) error {
-	on, side := cmp.Or(o.On, "target"), r.Target
-	if on == "source" || r.Target == nil && o.On == "" {
-		on, side = "source", r.Source
+const commentWidth = defaultWidth - len("-- ")
+
+// script writes SQL for one side. Whatever must not run there is written as a comment.
+type script struct {
+	out *bufio.Writer
+	// on is diff.OnSource or diff.OnTarget.
+	on               string
+	allowDestructive bool
+}
+
+func writeFleetSQL(w *bufio.Writer, pairs []*diff.Report, options Options) error {
+	if len(pairs) > 1 {
+		return option.Errorf("a script is for one database; choose its pair with %s", option.Pair)
 	}
-	if r.Chain != nil {
-		s := script{w, on, false}
-		s.comment(verdict(r, true))
+	r := pairs[0]
+	if r.Kind() == diff.KindUnchecked {
+		return errors.New(r.Error)
+	}
+	return writeSQL(w, r, options)
+}
+
+func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
+	s := script{out: w, on: diff.OnTarget, allowDestructive: options.AllowDestructive}
+	if r.Kind() == diff.KindCheckpoint {
+		s.comment(verdictOf(r).String())
 		s.comment("No SQL mends a process. The other formats list the findings.")
 		return nil
 	}
-	if side == nil {
-		return errors.New("this report has no " + on + " to write a script for")
+
+	side := r.Target
+	defaultsToSource := options.On == "" && r.Target == nil
+	if options.On == diff.OnSource || defaultsToSource {
+		s.on = diff.OnSource
+		side = r.Source
 	}
-	d, err := dialects.For(side.Engine)
+	if side == nil {
+		return fmt.Errorf("this report has no %s to write a script for", s.on)
+	}
+	engine, err := dialects.For(side.Engine)
 	if err != nil {
 		return err
 	}
-	s := script{w, on, o.AllowDestructive}
-	s.comment(fmt.Sprintf("driftcheck's script for the %s, %s (%s). Read it, then run it with %s.", on, side.Name, d.Title, d.Client))
-	if !d.Tested {
-		s.comment("These statements follow the vendor's documentation; they were not tested on a real " + d.Title + " server.")
+
+	s.comment(fmt.Sprintf("driftcheck's script for the %s, %s (%s). Read it, then run it with %s.",
+		s.on, side.Name, engine.Title, engine.Client))
+	if !engine.Tested {
+		s.comment("These statements follow the vendor's documentation; they were not tested on a real " + engine.Title + " server.")
 	}
-	s.comment(verdict(r, true))
-	if r.Changes != nil {
-		s.comment("This is one side of a runbook. Stop at each step that is a comment, until that step is done.")
-	}
-	steps := r.Script()
-	var unmended []*diff.Finding
-	for i := 0; i < len(r.Findings) && r.Changes == nil; i++ {
-		if f := &r.Findings[i]; f.Severity != diff.Info && len(f.Fix) == 0 {
-			unmended = append(unmended, f)
-		}
-	}
-	if len(unmended) > 0 {
-		s.comment("No statement mends these:")
-		s.reasons(unmended)
-	} else if len(steps) == 0 {
-		s.comment("There is nothing to do.")
-	}
-	if len(steps) == 0 {
-		return nil
-	}
-	fmt.Fprintln(w)
-	for _, line := range d.Preamble {
-		fmt.Fprintln(w, line)
-	}
-	var previous *diff.Finding
-	for i, step := range steps {
-		if r.Changes != nil {
-			fmt.Fprintf(w, "\n-- Step %d\n", i+1)
-		} else if len(step.Findings) != 1 || step.Findings[0] != previous {
-			fmt.Fprintln(w)
-			s.reasons(step.Findings)
-		}
-		if previous = nil; len(step.Findings) == 1 {
-			previous = step.Findings[0]
-		}
-		s.step(step.Step)
+	s.comment(verdictOf(r).String())
+
+	if r.Kind() == diff.KindPlan {
+		s.runbook(r, engine)
+	} else {
+		s.fixes(r, engine)
 	}
 	return nil
 }
 
-type script struct {
-	*bufio.Writer
-	on          string
-	destructive bool
+const nothingToDo = "There is nothing to do."
+
+func (s script) runbook(r *diff.Report, engine *dialect.Dialect) {
+	s.comment("This is one side of a runbook. Stop at each step that is a comment, until that step is done.")
+	steps := r.Script()
+	if len(steps) == 0 {
+		s.comment(nothingToDo)
+		return
+	}
+
+	fmt.Fprintln(s.out)
+	s.preamble(engine)
+	for i, step := range steps {
+		fmt.Fprintf(s.out, "\n-- Step %d\n", i+1)
+		s.step(step.Step)
+	}
+}
+
+func (s script) fixes(r *diff.Report, engine *dialect.Dialect) {
+	steps := r.Script()
+	unfixed := findingsWithoutFix(r)
+	if len(unfixed) > 0 {
+		s.comment("No statement mends these:")
+		s.findings(unfixed)
+	} else if len(steps) == 0 {
+		s.comment(nothingToDo)
+	}
+	if len(steps) == 0 {
+		return
+	}
+
+	fmt.Fprintln(s.out)
+	s.preamble(engine)
+	var previous []*diff.Finding
+	for _, step := range steps {
+		continuesFix := len(step.Findings) == 1 && slices.Equal(step.Findings, previous)
+		if !continuesFix {
+			fmt.Fprintln(s.out)
+			s.findings(step.Findings)
+		}
+		s.step(step.Step)
+		previous = step.Findings
+	}
+}
+
+func findingsWithoutFix(r *diff.Report) []*diff.Finding {
+	var unfixed []*diff.Finding
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		if f.Severity != diff.Info && len(f.Fix) == 0 {
+			unfixed = append(unfixed, f)
+		}
+	}
+	return unfixed
+}
+
+func (s script) preamble(engine *dialect.Dialect) {
+	for _, line := range engine.Preamble {
+		fmt.Fprintln(s.out, line)
+	}
 }
 
 // comment keeps a text inside comments, whatever it holds.
 func (s script) comment(text string) {
-	for _, line := range grid.Wrap(plain.Line(text), 117) {
-		fmt.Fprintln(s, "--", line)
+	for _, line := range grid.Wrap(plain.Line(text), commentWidth) {
+		fmt.Fprintln(s.out, "--", line)
 	}
 }
 
-func (s script) reasons(findings []*diff.Finding) {
+func (s script) note(label, text string) {
+	for line := range strings.Lines(text) {
+		s.comment(label + ": " + strings.TrimSuffix(line, "\n"))
+	}
+}
+
+func (s script) findings(findings []*diff.Finding) {
 	for i, f := range findings {
-		if i == namedFew {
+		if i == mostNamed {
 			s.comment(fmt.Sprintf("And %d more.", len(findings)-i))
 			return
 		}
@@ -100,34 +159,32 @@ func (s script) reasons(findings []*diff.Finding) {
 }
 
 func (s script) step(step diff.Step) {
-	note := func(label, text string) {
-		for line := range strings.Lines(text) {
-			s.comment(label + ": " + strings.TrimSuffix(line, "\n"))
-		}
-	}
-	note("Why", step.Why)
-	note("Hazard", step.Hazard)
-	held := ""
+	s.note("Why", step.Why)
+	s.note("Hazard", step.Hazard)
+
 	switch {
-	case step.On == "operator":
-		note("To do", step.Run)
+	case step.On == diff.ByOperator:
+		s.note("To do", step.Run)
 	case !isSQL(step):
-		held = "In " + strings.ToUpper(step.On) + ":"
+		s.commentOut(inConsole(step)+":", step)
 	case step.Manual:
-		held = "On the " + step.On + ", by hand:"
+		s.commentOut("On the "+step.On+", by hand:", step)
 	case step.On != s.on:
-		held = "On the " + step.On + " (--on " + step.On + " prints that script):"
-	case step.Destructive && !s.destructive:
-		held = "This can destroy data, so it runs only with --allow-destructive:"
+		s.commentOut("On the "+step.On+" (--on "+step.On+" prints that script):", step)
+	case step.Destructive && !s.allowDestructive:
+		s.commentOut("This can destroy data, so it runs only with --allow-destructive:", step)
 	default:
-		fmt.Fprintln(s, step.Run+";")
+		fmt.Fprintln(s.out, stepText(step))
 	}
-	if held != "" {
-		s.comment(held)
-		for line := range strings.SplitSeq(plain.Lines(command(step)), "\n") {
-			fmt.Fprintln(s, "--  ", line)
-		}
+
+	s.note("Verify", step.Verify)
+	s.note("Undo", step.Undo)
+}
+
+// commentOut shows a step that the script does not run. It is not wrapped, so that it can be copied.
+func (s script) commentOut(reason string, step diff.Step) {
+	s.comment(reason)
+	for line := range strings.SplitSeq(plain.Lines(stepText(step)), "\n") {
+		fmt.Fprintln(s.out, "--  ", line)
 	}
-	note("Verify", step.Verify)
-	note("Undo", step.Undo)
 }

@@ -3,110 +3,188 @@ package report
 import (
 	"bufio"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/text/grid"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
-var colours = map[string]string{"error": "1;31", "warning": "1;33", "info": "36", "FAIL:": "1;31", "PASS:": "1;32"}
+const (
+	defaultWidth = 120
+	leastWidth   = 40
+	// dividerWidth is the most for the line between two pairs.
+	dividerWidth = 80
+)
 
-func writeTable(w *bufio.Writer, r *diff.Report, o Options) error {
-	t := newTerminal(w, o)
+var severityColors = map[diff.Severity]color{
+	diff.Error:   boldRed,
+	diff.Warning: boldYellow,
+	diff.Info:    cyan,
+}
+
+// terminal writes the table format.
+type terminal struct {
+	out     *bufio.Writer
+	width   int
+	options Options
+}
+
+func newTerminal(w *bufio.Writer, options Options) terminal {
+	width := cmp.Or(options.Width, defaultWidth)
+	return terminal{out: w, width: max(width, leastWidth), options: options}
+}
+
+func writeTable(w *bufio.Writer, r *diff.Report, options Options) error {
+	return newTerminal(w, options).report(r)
+}
+
+func writeFleetTable(w *bufio.Writer, pairs []*diff.Report, options Options) error {
+	t := newTerminal(w, options)
+	for _, r := range pairs {
+		if err := t.report(r); err != nil {
+			return err
+		}
+		fmt.Fprintf(w, "\n%s\n\n", strings.Repeat("=", min(t.width, dividerWidth)))
+	}
+
+	if err := t.table(pairTable(pairs)); err != nil {
+		return err
+	}
+	t.verdict(fleetVerdict(pairs))
+	return nil
+}
+
+// report ends with the verdict, which is then still on the screen.
+func (t terminal) report(r *diff.Report) error {
 	for _, line := range heading(r) {
 		t.paragraph("", line)
 	}
 	if r.Chain != nil {
-		if err := grid.Write(w, t.width, chainRows(r.Chain)); err != nil {
+		if err := t.table(processTable(r.Chain)); err != nil {
 			return err
 		}
 	}
 	if len(r.Changes) > 0 {
-		fmt.Fprintf(w, "\n%s:\n", changesTitle)
-		if err := grid.Write(w, t.width, changeRows(r)); err != nil {
+		fmt.Fprintf(t.out, "\n%s:\n", changesTitle)
+		if err := t.table(changeTable(r.Changes)); err != nil {
 			return err
 		}
 	}
-	if err := errors.Join(t.findings(dialect.When(r.Changes != nil, newTitle), r.Findings), t.findings(existingTitle, r.Existing)); err != nil {
+
+	if err := t.findings(findingsTitle(r), r.Findings); err != nil {
+		return err
+	}
+	if err := t.findings(existingTitle, r.Existing); err != nil {
 		return err
 	}
 	if len(r.Steps) > 0 {
 		t.runbook(r.Steps)
 	}
-	if o.All && len(r.Routes) > 0 {
-		fmt.Fprintln(w)
-		if err := grid.Write(w, t.width, routeRows(r)); err != nil {
+	if t.options.All && len(r.Routes) > 0 {
+		fmt.Fprintln(t.out)
+		if err := t.table(routeTable(r.Routes)); err != nil {
 			return err
 		}
 	}
-	fmt.Fprintln(w)
+
+	t.conclusion(r)
+	return nil
+}
+
+func (t terminal) conclusion(r *diff.Report) {
+	fmt.Fprintln(t.out)
 	if text := answer(r); text != "" {
 		t.paragraph("", text)
 	}
-	t.verdict(verdict(r, o.All))
+	t.verdict(verdictFor(r, t.options))
+
 	if lines := caveats(r); len(lines) > 0 {
-		fmt.Fprintln(w, "Not checked:")
+		fmt.Fprintln(t.out, "Not checked:")
 		for _, line := range lines {
 			t.paragraph("- ", line)
 		}
 	}
-	return nil
 }
 
-type terminal struct {
-	*bufio.Writer
-	width int
-	Options
-}
+func (t terminal) verdict(v verdict) {
+	word := v.word()
+	lines := grid.Wrap(plain.Line(v.detail), t.width-len(word+" "))
 
-func newTerminal(w *bufio.Writer, o Options) terminal {
-	return terminal{w, max(cmp.Or(o.Width, 120), 40), o}
-}
-
-func (t terminal) verdict(text string) {
-	word, rest, _ := strings.Cut(plain.Line(text), " ")
-	fmt.Fprintln(t, t.paint(word), strings.Join(grid.Wrap(rest, t.width-len(word)-1), "\n"))
-}
-
-func (t terminal) paint(word string) string {
-	if code := colours[word]; t.Color && code != "" {
-		return "\x1b[" + code + "m" + word + "\x1b[0m"
+	if t.options.Color {
+		wordColor := boldGreen
+		if v.failed {
+			wordColor = boldRed
+		}
+		word = wordColor.paint(word)
 	}
-	return word
+	fmt.Fprintln(t.out, word, strings.Join(lines, "\n"))
 }
 
-func (t terminal) paragraph(lead, text string) {
-	for _, line := range grid.Wrap(plain.Line(text), t.width-len(lead)) {
-		fmt.Fprintln(t, lead+line)
-		lead = strings.Repeat(" ", len(lead))
+// paragraph wraps a text, and indents its later lines as far as the prefix of the first.
+func (t terminal) paragraph(prefix, text string) {
+	for _, line := range grid.Wrap(plain.Line(text), t.width-len(prefix)) {
+		fmt.Fprintln(t.out, prefix+line)
+		prefix = strings.Repeat(" ", len(prefix))
 	}
+}
+
+func (t terminal) table(table *textTable) error {
+	return grid.Write(t.out, t.width, slices.Concat([][]string{table.Header}, table.Rows))
 }
 
 func (t terminal) findings(title string, findings []diff.Finding) error {
-	groups := fold(findings, t.All)
+	groups := fold(findings, t.options.All)
 	if len(groups) == 0 {
 		return nil
 	}
+
 	rows := []grid.Row{{{"SEVERITY"}, {"OBJECT AND RULE"}, {"WHAT HAPPENS"}}}
 	for _, g := range groups {
-		what := slices.DeleteFunc(append([]string{g.facts()}, g.explanation()...), func(line string) bool { return line == "" })
-		rows = append(rows, grid.Row{{string(g[0].Severity), string(g[0].Effect)}, append(g.subjects(t.All), "["+g[0].Rule+"]"), what})
+		first := g[0]
+		severity := []string{string(first.Severity), string(first.Effect)}
+		object := append(g.subjects(t.options.All), "["+first.Rule+"]")
+		happens := append([]string{g.facts()}, g.explanation()...)
+		happens = slices.DeleteFunc(happens, func(line string) bool { return line == "" })
+		rows = append(rows, grid.Row{severity, object, happens})
 	}
-	if fmt.Fprintln(t); title != "" {
+
+	fmt.Fprintln(t.out)
+	if title != "" {
 		t.paragraph("", title+":")
 	}
-	return grid.Grid{Width: t.width, Ruled: true, PaintFirst: t.paint}.Write(t, rows)
+	return grid.Grid{Width: t.width, Ruled: true, PaintFirst: t.paintSeverity}.Write(t.out, rows)
 }
 
-func routeRows(r *diff.Report) [][]string {
-	rows := [][]string{{"SOURCE TABLE", "CAPTURED", "PUMPED", "MAPPED", "IN TARGET", "LOGGED"}}
-	for _, route := range r.Routes {
-		rows = append(rows, []string{strings.TrimPrefix(route.Schema+"."+route.Table, "."), route.Captured, route.Pumped, route.Mapped, route.InTarget, route.Logged})
+func (t terminal) paintSeverity(cell string) string {
+	severityColor, isSeverity := severityColors[diff.Severity(cell)]
+	if !t.options.Color || !isSeverity {
+		return cell
 	}
-	return rows
+	return severityColor.paint(cell)
+}
+
+func (t terminal) runbook(steps []diff.Step) {
+	const indent = "    "
+
+	fmt.Fprintln(t.out, "\nRunbook:")
+	for i, step := range steps {
+		fmt.Fprintf(t.out, "\n[ ] %d. %s:\n", i+1, stepPlace(step))
+		if isSentence(step) {
+			t.paragraph(indent, step.Run)
+		} else {
+			// A command is not wrapped, so that it can be copied.
+			fmt.Fprintln(t.out, indent+strings.ReplaceAll(plain.Lines(stepText(step)), "\n", "\n"+indent))
+		}
+
+		for _, note := range stepNotes(step) {
+			prefix := fmt.Sprintf("%s  %-8s", indent, note.Label+":")
+			for line := range strings.SplitSeq(note.Text, "\n") {
+				t.paragraph(prefix, line)
+				prefix = strings.Repeat(" ", len(prefix))
+			}
+		}
+	}
 }

@@ -15,103 +15,151 @@ import (
 const contextLines = 3
 
 // writeDiff shows the two definitions of each drifted table as a unified diff.
-func writeDiff(w *bufio.Writer, r *diff.Report, o Options) error {
-	fmt.Fprintln(w, "#", plain.Line(strings.TrimSpace(r.Name+" "+verdict(r, true))))
-	for _, m := range r.Drifted {
-		if r.Target == nil {
-			break
+func writeDiff(w *bufio.Writer, pairs []*diff.Report, options Options) error {
+	for _, r := range pairs {
+		fmt.Fprintln(w, "#", plain.Line(strings.TrimSpace(r.Name+" "+verdictOf(r).String())))
+		if r.Source == nil || r.Target == nil {
+			continue
 		}
-		// Across engines, the case of a name is spelling.
-		blind := r.Source.Engine != r.Target.Engine
-		edits := diffLines(definition(m.Source, blind), definition(m.Target, blind))
-		if hunks := hunksOf(edits); len(hunks) > 0 {
-			fmt.Fprintf(w, "--- %s\n+++ %s\n", fileName("source", m.Source), fileName("target", m.Target))
+
+		// Each engine has its own case for names, so across engines it is no difference.
+		style := definitionStyle{lowerCaseNames: r.Source.Engine != r.Target.Engine}
+		for _, match := range r.Drifted {
+			hunks := hunksOf(diffLines(style.table(match.Source), style.table(match.Target)))
+			if len(hunks) == 0 {
+				continue
+			}
+			fmt.Fprintln(w, "---", diffPath("source", match.Source))
+			fmt.Fprintln(w, "+++", diffPath("target", match.Target))
 			for _, h := range hunks {
-				h.write(w, o.Color)
+				h.write(w, options.Color)
 			}
 		}
 	}
 	return nil
 }
 
-func fileName(side string, t *schema.Table) string {
-	if t == nil {
+func diffPath(side string, table *schema.Table) string {
+	if table == nil {
 		return "/dev/null"
 	}
-	return side + "/" + plain.Line(t.ID().String())
+	return side + "/" + plain.Line(table.ID().String())
 }
 
-// edit is a line, with its number on each side counted from 0.
-type edit struct {
-	sign     byte
-	text     string
-	from, to int
+// sign is the first character of a line of a diff.
+type sign string
+
+const (
+	kept    sign = " "
+	removed sign = "-"
+	added   sign = "+"
+)
+
+var (
+	signs = map[diffmatchpatch.Operation]sign{
+		diffmatchpatch.DiffEqual:  kept,
+		diffmatchpatch.DiffDelete: removed,
+		diffmatchpatch.DiffInsert: added,
+	}
+	signColors = map[sign]color{removed: red, added: green}
+)
+
+type diffLine struct {
+	sign sign
+	text string
+	// before counts the lines of each side that come before this one.
+	before lineCounts
+}
+
+type lineCounts struct {
+	source int
+	target int
+}
+
+func (c *lineCounts) count(s sign) {
+	if s != added {
+		c.source++
+	}
+	if s != removed {
+		c.target++
+	}
 }
 
 // diffLines has go-diff compare one rune for each distinct line.
-func diffLines(a, b []string) (edits []edit) {
-	const firstRune = 0xE000 // above the surrogates, which are no runes
-	var lines []string
+func diffLines(source, target []string) []diffLine {
+	const firstCode = 0xE000 // above the surrogates, which are no runes
+
+	var texts []string
 	codes := map[string]rune{}
-	encode := func(side []string) (runes []rune) {
-		for _, line := range side {
-			if _, known := codes[line]; !known {
-				codes[line], lines = rune(firstRune+len(lines)), append(lines, line)
+	encode := func(lines []string) []rune {
+		encoded := make([]rune, len(lines))
+		for i, text := range lines {
+			if _, known := codes[text]; !known {
+				codes[text] = rune(firstCode + len(texts))
+				texts = append(texts, text)
 			}
-			runes = append(runes, codes[line])
+			encoded[i] = codes[text]
 		}
-		return runes
+		return encoded
 	}
-	from, to := 0, 0
-	for _, d := range diffmatchpatch.New().DiffMainRunes(encode(a), encode(b), false) {
-		for _, code := range d.Text {
-			sign := "- +"[d.Type+1]
-			edits = append(edits, edit{sign, lines[code-firstRune], from, to})
-			if sign != '+' {
-				from++
-			}
-			if sign != '-' {
-				to++
-			}
+	runs := diffmatchpatch.New().DiffMainRunes(encode(source), encode(target), false)
+
+	var lines []diffLine
+	var seen lineCounts
+	for _, run := range runs {
+		for _, code := range run.Text {
+			line := diffLine{sign: signs[run.Type], text: texts[code-firstCode], before: seen}
+			lines = append(lines, line)
+			seen.count(line.sign)
 		}
 	}
-	return edits
+	return lines
 }
 
-type hunk []edit
+type hunk []diffLine
 
-func hunksOf(edits []edit) (hunks []hunk) {
-	start, end := 0, -1
-	for i, e := range edits {
-		if e.sign == ' ' {
+// hunksOf gives each changed line its context, and joins those whose contexts touch.
+func hunksOf(lines []diffLine) []hunk {
+	var hunks []hunk
+	var start, end int // of the last hunk
+	for i, line := range lines {
+		if line.sign == kept {
 			continue
 		}
-		if end >= 0 && i-contextLines > end {
-			hunks, end = append(hunks, edits[start:end]), -1
+
+		contextStart := max(i-contextLines, 0)
+		if len(hunks) == 0 || contextStart > end {
+			hunks = append(hunks, nil)
+			start = contextStart
 		}
-		if end < 0 {
-			start = max(i-contextLines, 0)
-		}
-		end = min(i+contextLines+1, len(edits))
-	}
-	if end >= 0 {
-		hunks = append(hunks, edits[start:end])
+		end = min(i+contextLines+1, len(lines))
+		hunks[len(hunks)-1] = lines[start:end]
 	}
 	return hunks
 }
 
-func (h hunk) write(w *bufio.Writer, colour bool) {
-	counts := map[byte]int{}
-	for _, e := range h {
-		counts[e.sign]++
+func (h hunk) write(w *bufio.Writer, inColor bool) {
+	var size lineCounts
+	for _, line := range h {
+		size.count(line.sign)
 	}
-	before, after := counts[' ']+counts['-'], counts[' ']+counts['+']
-	fmt.Fprintf(w, "@@ -%d,%d +%d,%d @@\n", h[0].from+min(before, 1), before, h[0].to+min(after, 1), after)
-	for _, e := range h {
-		line := string(e.sign) + plain.Line(e.text)
-		if code := map[byte]string{'-': "31", '+': "32"}[e.sign]; colour && code != "" {
-			line = "\x1b[" + code + "m" + line + "\x1b[0m"
+	before := h[0].before
+	fmt.Fprintf(w, "@@ -%s +%s @@\n", lineRange(before.source, size.source), lineRange(before.target, size.target))
+
+	for _, line := range h {
+		text := string(line.sign) + plain.Line(line.text)
+		if inColor && line.sign != kept {
+			text = signColors[line.sign].paint(text)
 		}
-		fmt.Fprintln(w, line)
+		fmt.Fprintln(w, text)
 	}
+}
+
+// lineRange is "first,count". An empty range names the line before it.
+func lineRange(linesBefore, count int) string {
+	first := linesBefore
+	if count > 0 {
+		first++
+	}
+	return fmt.Sprintf("%d,%d", first, count)
 }
