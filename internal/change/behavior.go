@@ -25,6 +25,16 @@ type Behavior struct {
 	AdoptsIndexes bool
 	// InvisibleLosesPlace is set where an invisible column leaves the logical order.
 	InvisibleLosesPlace bool
+	// NotNullIsCheck is set where the dictionary shows a NOT NULL as a check constraint.
+	NotNullIsCheck bool
+	// IgnoresPrimaryKeyName is set where a primary key gets the engine's name, whatever the DDL calls it.
+	IgnoresPrimaryKeyName bool
+	// KeepsKeysToDroppedTable is set where foreign keys outlive their parent, and apply to the next table of its name.
+	KeepsKeysToDroppedTable bool
+	// RenamesAnyRelation is set where ALTER TABLE also renames an index or a sequence.
+	RenamesAnyRelation bool
+	// MayIgnoreTableCase is set where a server can be set up to match table names in any case, which no script shows.
+	MayIgnoreTableCase bool
 
 	// NameKey names a constraint, or with an empty kind an index, as the engine would.
 	NameKey func(t *schema.Table, kind schema.ConstraintKind, columns []string) string
@@ -56,21 +66,3 @@ func (h *Behavior) inheritDefaults(table *schema.Table, column *schema.Column) {
 		h.InheritDefaults(table, column)
 	}
 }
-
-// The behavior below have no field, since in every engine that is read they come with another.
-// Give one a field when an engine parts them.
-
-// notNullIsCheck holds in Oracle, whose dictionary shows a NOT NULL as a check constraint.
-func (h *Behavior) notNullIsCheck() bool { return h.AdoptsIndexes }
-
-// ignoresPrimaryKeyName holds in MySQL, where every primary key is called PRIMARY.
-func (h *Behavior) ignoresPrimaryKeyName() bool { return h.UniqueIsIndex }
-
-// keepsKeysToDroppedTable holds in MySQL, where they apply to the next table of that name.
-func (h *Behavior) keepsKeysToDroppedTable() bool { return h.IndexesForeignKeys }
-
-// renamesAnyRelation holds in PostgreSQL, where ALTER TABLE also renames an index or a sequence.
-func (h *Behavior) renamesAnyRelation() bool { return h.PartitionsAreTables }
-
-// mayIgnoreTableCase holds in MySQL, where a script does not show its server's lower_case_table_names.
-func (h *Behavior) mayIgnoreTableCase() bool { return h.CaseBlindColumns }

@@ -83,7 +83,7 @@ func mayBeSameTable(a, b schema.Name) bool {
 // find returns the table that a statement means by a name, or nil. An exact match wins. Otherwise
 // the name or the table may leave out its schema, and among several the default schema decides.
 func (e *Editor) find(name schema.Name) *entry {
-	ignoreCase := e.catalog.CaseBlindTables || e.Forgiving && e.engine.mayIgnoreTableCase()
+	ignoreCase := e.catalog.CaseBlindTables || e.Forgiving && e.engine.MayIgnoreTableCase
 
 	var candidates []*entry
 	for _, candidate := range e.namesakes(name.Name) {

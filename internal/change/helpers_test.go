@@ -13,13 +13,16 @@ import (
 
 // These have the behavior of the engines that they are named for, with simpler hooks.
 var (
-	postgres = Behavior{DefaultSchema: "public", PartitionsAreTables: true}
-	oracle   = Behavior{AdoptsIndexes: true, InvisibleLosesPlace: true}
+	postgres = Behavior{DefaultSchema: "public", PartitionsAreTables: true, RenamesAnyRelation: true}
+	oracle   = Behavior{AdoptsIndexes: true, InvisibleLosesPlace: true, NotNullIsCheck: true}
 	mysql    = Behavior{
-		CaseBlindColumns:   true,
-		UniqueIsIndex:      true,
-		IndexesForeignKeys: true,
-		ShrinksIndexes:     true,
+		CaseBlindColumns:        true,
+		UniqueIsIndex:           true,
+		IndexesForeignKeys:      true,
+		IgnoresPrimaryKeyName:   true,
+		KeepsKeysToDroppedTable: true,
+		MayIgnoreTableCase:      true,
+		ShrinksIndexes:          true,
 		InheritDefaults: func(table *schema.Table, column *schema.Column) {
 			column.Charset = cmp.Or(column.Charset, table.Charset)
 		},

@@ -87,7 +87,7 @@ func (e *Editor) addConstraint(table *schema.Table, constraint schema.Constraint
 		parts := catalog.Parts(columns, constraint.Prefixes)
 		return e.addIndex(table, schema.Index{Name: constraint.Name, Parts: parts, Unique: true})
 	}
-	if constraint.Kind == schema.Check && e.engine.notNullIsCheck() {
+	if constraint.Kind == schema.Check && e.engine.NotNullIsCheck {
 		if column := catalog.NotNullColumn(table, constraint.Expression); column != nil {
 			e.addNotNull(table, column, &constraint)
 			return nil
@@ -127,7 +127,7 @@ func (e *Editor) indexForeignKey(table *schema.Table, constraint *schema.Constra
 
 // constraintName is the name that the engine stores for a new constraint.
 func (e *Editor) constraintName(table *schema.Table, constraint *schema.Constraint) string {
-	isIgnored := constraint.Kind == schema.PrimaryKey && e.engine.ignoresPrimaryKeyName()
+	isIgnored := constraint.Kind == schema.PrimaryKey && e.engine.IgnoresPrimaryKeyName
 	if e.engine.NameKey == nil || constraint.Name != "" && !isIgnored {
 		return constraint.Name
 	}

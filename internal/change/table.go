@@ -21,7 +21,7 @@ func (DropTable) apply(e *Editor, name schema.Name) error {
 		return e.missingTable(name)
 	}
 
-	if !e.engine.keepsKeysToDroppedTable() {
+	if !e.engine.KeepsKeysToDroppedTable {
 		e.dropForeignKeysTo(dropped.table, func([]string) bool { return true })
 	}
 	e.dropWithPartitions(dropped)
@@ -56,7 +56,7 @@ func (op RenameTable) apply(e *Editor, name schema.Name) error {
 
 // renameOther renames what is no table: a view, an index, or the sequence of a serial column.
 func (op RenameTable) renameOther(e *Editor, name schema.Name) error {
-	if e.engine.renamesAnyRelation() && op.To.Name != "" {
+	if e.engine.RenamesAnyRelation && op.To.Name != "" {
 		renameIndex := AlterKey{Key: Key{Name: name.Name}, To: op.To.Name}
 		if owner := e.findOwner(name.Schema, renameIndex); owner != nil {
 			return renameIndex.applyTo(e, e.writable(owner))

@@ -26,8 +26,9 @@ var sparkSyntax = &ddl.Syntax{
 	},
 	Grammar: lakeGrammar,
 	Behavior: change.Behavior{
-		CaseBlindColumns: true,
-		NormalizeTable:   dialect.KeyToLayout,
+		CaseBlindColumns:   true,
+		MayIgnoreTableCase: true,
+		NormalizeTable:     dialect.KeyToLayout,
 	},
 	Type: func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = fromSpark(p, spec) },
 }

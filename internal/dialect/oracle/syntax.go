@@ -63,6 +63,7 @@ var Syntax = &ddl.Syntax{
 	},
 	Behavior: change.Behavior{
 		AdoptsIndexes:       true,
+		NotNullIsCheck:      true,
 		InvisibleLosesPlace: true,
 	},
 	Type:         readTypeOrRef,

@@ -60,6 +60,7 @@ var Syntax = &ddl.Syntax{
 	Behavior: change.Behavior{
 		DefaultSchema:       defaultSchema,
 		PartitionsAreTables: true,
+		RenamesAnyRelation:  true,
 		NameKey:             nameKey,
 	},
 	Type:     parseType,

@@ -42,8 +42,9 @@ func newSyntax(engine schema.Engine) *ddl.Syntax {
 			PartitionClause: readFixedRange,
 		},
 		Behavior: change.Behavior{
-			CaseBlindColumns: true,
-			InheritDefaults:  joinKey,
+			CaseBlindColumns:   true,
+			MayIgnoreTableCase: true,
+			InheritDefaults:    joinKey,
 		},
 		Type:        func(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = canonicalType(p, spec, engine) },
 		FinishTable: finishTable,
