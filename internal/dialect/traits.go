@@ -57,6 +57,9 @@ type Traits struct {
 	GeneratedNamePrefix string
 	// RangesHaveStart is set where a range partition states where it begins.
 	RangesHaveStart bool
+	// AllowsNoPartitions is set where a table that lists no partition has none, unless an interval makes them.
+	// Elsewhere the engine makes the partitions that the DDL leaves unlisted.
+	AllowsNoPartitions bool
 	// NullKey says which range partition takes a NULL key.
 	NullKey NullKey
 

@@ -187,8 +187,7 @@ func (r *levelReader) acceptsEveryKey() bool {
 	}
 
 	// In some engines a table can have no partition at all, and then takes no row.
-	engine := r.table.Dialect
-	canHaveNone := engine.Syntax.Behavior.PartitionsAreTables || engine.RangesHaveStart && partitioning.Interval == ""
+	canHaveNone := r.table.Dialect.AllowsNoPartitions && partitioning.Interval == ""
 	return len(partitioning.Partitions) == 0 && !canHaveNone
 }
 

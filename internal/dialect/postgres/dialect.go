@@ -36,6 +36,7 @@ var Dialect = &dialect.Dialect{
 		CharsetIsDatabaseWide: true,
 		LogNamesColumns:       true,
 		RangesHaveStart:       true,
+		AllowsNoPartitions:    true,
 		CopiesDefaults:        true,
 		React:                 dialect.Codes(errorCodes),
 	},
