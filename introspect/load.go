@@ -154,7 +154,7 @@ func (in *input) complete(catalog *schema.Catalog) error {
 		return fmt.Errorf("%s: %w; it may be from a newer release", in.source.Name, err)
 	}
 
-	if charset := in.source.Charset; charset != "" && d.CharsetName != nil {
+	if charset := in.source.Charset; charset != "" && d.Charsets != nil {
 		if d.FindCharset(charset) == nil {
 			return fmt.Errorf("unknown character set %q; use the database's own name for it, "+
 				"such as AL32UTF8, ZHS16GBK, utf8mb4 or LATIN1", charset)

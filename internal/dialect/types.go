@@ -21,9 +21,6 @@ type Types struct {
 	UserType func(cat *schema.Catalog, declared string) *schema.UserType
 	// Charsets are the engine's names for character sets; nil where all text is Unicode.
 	Charsets *Charsets
-	// CharsetName gives the engine's own name for a character set, or "". It is
-	// nil where all text is Unicode.
-	CharsetName func(*value.Charset) string
 }
 
 // Plain makes candidates of types that need no character set.

@@ -102,9 +102,9 @@ func (w *Writer) ownType(source *schema.Column) (change.Type, bool) {
 	}
 
 	target := w.target.Dialect
-	columnsHaveCharsets := !target.CharsetIsDatabaseWide && target.CharsetName != nil
+	columnsHaveCharsets := !target.CharsetIsDatabaseWide && target.Charsets != nil
 	if columnsHaveCharsets && own.Charset == "" && hasCharacters(domain) {
-		own.Charset = target.CharsetName(domain.Charset)
+		own.Charset = target.Charsets.Name(domain.Charset)
 	}
 	return own, true
 }

@@ -68,7 +68,7 @@ func (s *Side) assumesUnicode(column *schema.Column) bool {
 }
 
 func (s *Side) knowsCharset(name string) bool {
-	if s.Dialect.CharsetName == nil {
+	if s.Dialect.Charsets == nil {
 		return true // all its text is Unicode
 	}
 	isKnown, cached := s.charsets[name]

@@ -159,10 +159,10 @@ func (s *Side) Collation(c *schema.Column) value.Collation {
 
 // CharsetName names the character set of a text domain as the engine does.
 func (s *Side) CharsetName(d *value.Domain) string {
-	if d.Charset == nil || s.Dialect.CharsetName == nil {
+	if d.Charset == nil || s.Dialect.Charsets == nil {
 		return finding.FactUnicode
 	}
-	return cmp.Or(s.Dialect.CharsetName(d.Charset), d.Charset.NeutralName())
+	return cmp.Or(s.Dialect.Charsets.Name(d.Charset), d.Charset.NeutralName())
 }
 
 // UserType returns the enum or domain that a column's type names, or nil.

@@ -45,7 +45,7 @@ func TestEachDialectReadsTheCharsetNamesThatItWrites(t *testing.T) {
 			continue
 		}
 		for charset := range d.Charsets.Names {
-			if name := d.CharsetName(charset); d.FindCharset(name) != charset {
+			if name := d.Charsets.Name(charset); d.FindCharset(name) != charset {
 				t.Errorf("%s reads %s as another character set", d.Engine, name)
 			}
 		}

@@ -53,11 +53,10 @@ func newDialect(engine schema.Engine, title string, markers dialect.Markers) *di
 			React:                react,
 		},
 		Types: dialect.Types{
-			Domain:      domain,
-			Collation:   collation,
-			Candidates:  candidates,
-			Charsets:    charsets,
-			CharsetName: charsets.Name,
+			Domain:     domain,
+			Collation:  collation,
+			Candidates: candidates,
+			Charsets:   charsets,
 		},
 		SQL: dialect.SQL{
 			Client: "mysql",

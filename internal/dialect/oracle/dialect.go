@@ -38,11 +38,10 @@ var Dialect = &dialect.Dialect{
 		React:                  react,
 	},
 	Types: dialect.Types{
-		Domain:      domain,
-		Collation:   collation,
-		Candidates:  candidates,
-		Charsets:    charsets,
-		CharsetName: charsets.Name,
+		Domain:     domain,
+		Collation:  collation,
+		Candidates: candidates,
+		Charsets:   charsets,
 	},
 	SQL: dialect.SQL{
 		Client: "SQL*Plus, with NLS_LANG=.AL32UTF8",

@@ -41,12 +41,11 @@ var Dialect = &dialect.Dialect{
 		React:                 dialect.Codes(errorCodes),
 	},
 	Types: dialect.Types{
-		Domain:      domain,
-		Collation:   collation,
-		Candidates:  candidates,
-		UserType:    userType,
-		Charsets:    charsets,
-		CharsetName: charsets.Name,
+		Domain:     domain,
+		Collation:  collation,
+		Candidates: candidates,
+		UserType:   userType,
+		Charsets:   charsets,
 	},
 	SQL: dialect.SQL{
 		Client: "psql",
