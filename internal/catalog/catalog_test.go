@@ -107,9 +107,9 @@ func TestPartitionKeys(t *testing.T) {
 	}
 
 	var visited []string
-	EachLevel(table.Partitioning, func(level *schema.Partitioning) {
+	for level := range Levels(table.Partitioning) {
 		visited = append(visited, level.Key[0].Column)
-	})
+	}
 	if !slices.Equal(visited, []string{"a", "b", "c"}) {
 		t.Errorf("visited %v", visited)
 	}

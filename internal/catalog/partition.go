@@ -29,13 +29,6 @@ func walkLevels(level *schema.Partitioning, yield func(*schema.Partitioning) boo
 	return true
 }
 
-// EachLevel visits all of Levels.
-func EachLevel(top *schema.Partitioning, visit func(*schema.Partitioning)) {
-	for level := range Levels(top) {
-		visit(level)
-	}
-}
-
 // InPartitionKey reports whether any level of a table is partitioned on the column.
 func InPartitionKey(table *schema.Table, column string) bool {
 	for level := range Levels(table.Partitioning) {

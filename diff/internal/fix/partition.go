@@ -157,7 +157,7 @@ func (w *Writer) clonePartitions(draft *match.Pair) {
 	t := draft.Target
 	t.Partitioning = draft.Source.Clone().Partitioning
 	needsNewNames := w.target.Dialect.Syntax.Behavior.PartitionsAreTables && t.Name != draft.Source.Name
-	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+	for level := range catalog.Levels(t.Partitioning) {
 		for i := range level.Partitions {
 			part := &level.Partitions[i]
 			part.Schema = ""
@@ -165,7 +165,7 @@ func (w *Writer) clonePartitions(draft *match.Pair) {
 				part.Name = w.newName(t.Name, strings.TrimPrefix(part.Name, draft.Source.Name+"_"))
 			}
 		}
-	})
+	}
 }
 
 // translatePartitions reports whether it found partitions for another engine that accept all of the source's keys.

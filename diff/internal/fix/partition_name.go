@@ -22,11 +22,11 @@ type partitionNamer struct {
 
 func (w *Writer) namerFor(side *match.Side, t *schema.Table) *partitionNamer {
 	n := &partitionNamer{writer: w, side: side, table: t, taken: map[string]bool{}, clashes: map[string]int{}}
-	catalog.EachLevel(w.current(t).Partitioning, func(level *schema.Partitioning) {
+	for level := range catalog.Levels(w.current(t).Partitioning) {
 		for _, p := range level.Partitions {
 			n.taken[strings.ToLower(p.Name)] = true
 		}
-	})
+	}
 	return n
 }
 

@@ -92,11 +92,11 @@ func finishColumn(_ *schema.Table, c *schema.Column) {
 
 // finishTable makes a table NOLOGGING if any of its partitions is, as a live read does.
 func finishTable(t *schema.Table) {
-	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+	for level := range catalog.Levels(t.Partitioning) {
 		for i := range level.Partitions {
 			part := &level.Partitions[i]
 			t.Unlogged = t.Unlogged || part.Unlogged
 			part.Unlogged = false
 		}
-	})
+	}
 }

@@ -93,13 +93,13 @@ func tableLogging(_ *schema.Catalog, t *schema.Table) dialect.Logged {
 // logged by the partition that holds them. A table without partitions has its own.
 func weakestIdentity(t *schema.Table) schema.ReplicaIdentity {
 	var leaves []schema.ReplicaIdentity
-	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+	for level := range catalog.Levels(t.Partitioning) {
 		for i := range level.Partitions {
 			if p := &level.Partitions[i]; p.Sub == nil {
 				leaves = append(leaves, p.ReplicaIdentity)
 			}
 		}
-	})
+	}
 	if len(leaves) == 0 {
 		return t.ReplicaIdentity
 	}
@@ -121,11 +121,11 @@ func hasUnloggedRows(t *schema.Table) bool {
 	}
 
 	unlogged := false
-	catalog.EachLevel(t.Partitioning, func(level *schema.Partitioning) {
+	for level := range catalog.Levels(t.Partitioning) {
 		for i := range level.Partitions {
 			unlogged = unlogged || level.Partitions[i].Unlogged
 		}
-	})
+	}
 	return unlogged
 }
 

@@ -117,7 +117,7 @@ func setTable(w dialect.Writer, op change.SetTable) []dialect.Statement {
 		statements = append(statements, setReplicaIdentity(w, *op.ReplicaIdentity))
 	}
 
-	catalog.EachLevel(w.Table.Partitioning, func(level *schema.Partitioning) {
+	for level := range catalog.Levels(w.Table.Partitioning) {
 		for _, p := range level.Partitions {
 			partition := w.On(w.Catalog, &schema.Table{Schema: cmp.Or(p.Schema, w.Table.Schema), Name: p.Name})
 			if op.Unlogged != nil {
@@ -127,7 +127,7 @@ func setTable(w dialect.Writer, op change.SetTable) []dialect.Statement {
 				statements = append(statements, setReplicaIdentity(partition, *op.ReplicaIdentity))
 			}
 		}
-	})
+	}
 
 	if op.Comment != nil {
 		statements = append(statements, w.CommentOnTable(*op.Comment))

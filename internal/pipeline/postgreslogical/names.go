@@ -20,12 +20,12 @@ type partition struct {
 
 func partitionsOf(table *schema.Table) []partition {
 	var partitions []partition
-	catalog.EachLevel(table.Partitioning, func(level *schema.Partitioning) {
+	for level := range catalog.Levels(table.Partitioning) {
 		for _, p := range level.Partitions {
 			name := schema.Name{Schema: cmp.Or(p.Schema, table.Schema), Name: p.Name}
 			partitions = append(partitions, partition{name: qualify(name), isLeaf: p.Sub == nil})
 		}
-	})
+	}
 	return partitions
 }
 
