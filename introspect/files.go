@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/ddl/migration"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
@@ -156,7 +157,7 @@ func dumpedVersion(head []byte) string {
 }
 
 func (in *input) openFolder(folder string) error {
-	scripts, err := ddl.Scripts(textfile.Disk{}, folder)
+	scripts, err := migration.Scripts(textfile.Disk{}, folder)
 	if err != nil {
 		return err
 	}

@@ -158,11 +158,6 @@ func makePrimaryKeyNotNull(table *schema.Table) {
 	}
 }
 
-// NotNullColumn is catalog.NotNullColumn.
-func NotNullColumn(table *schema.Table, check string) *schema.Column {
-	return catalog.NotNullColumn(table, check)
-}
-
 // addNotNull keeps a check that only forbids NULL as the column's NOT NULL, and remembers its name.
 func (e *Editor) addNotNull(table *schema.Table, column *schema.Column, check *schema.Constraint) {
 	if !check.Disabled {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/ddl/migration"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -34,12 +33,6 @@ type Script struct {
 	// seen lists the files that have been opened.
 	seen []string
 }
-
-// Scripts lists the DDL files in a folder and below it, in the order in which they run.
-func Scripts(files fs.FS, folder string) ([]string, error) { return migration.Scripts(files, folder) }
-
-// IsScript says whether a file of this name is read when its folder is.
-func IsScript(name string) bool { return migration.IsScript(name) }
 
 // ReadFile reads a file, unless another has already included it.
 func (s *Script) ReadFile(name string) error {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/ddl/migration"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
@@ -97,7 +98,7 @@ func (r *Reader) readFolder(folder string) error {
 	}
 	hasRequests := len(r.Statements) > before
 
-	scripts, err := ddl.Scripts(r.Files, folder)
+	scripts, err := migration.Scripts(r.Files, folder)
 	if len(scripts) == 0 && hasRequests {
 		return nil // Scripts refuses a folder that has none
 	}

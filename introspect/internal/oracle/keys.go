@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/catalog"
-	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
@@ -84,7 +83,7 @@ func (r *reader) readChecks() error {
 	return eachTableRow(r, checksQuery, func(table *schema.Table, row constraintRow) {
 		check := row.constraint(schema.Check)
 		condition := string(row.SearchCondition)
-		if column := change.NotNullColumn(table, condition); column != nil {
+		if column := catalog.NotNullColumn(table, condition); column != nil {
 			column.NotNull = column.NotNull || !check.Disabled
 			return
 		}

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
-	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/ddl/migration"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
 
@@ -43,11 +43,11 @@ func (o Output) CheckFiles(inputs ...string) error {
 // CheckScripts is CheckFiles for inputs that may be folders of DDL.
 func (o Output) CheckScripts(inputs ...string) error {
 	var scripts []string
-	if ddl.IsScript(filepath.Base(o.Path)) {
+	if migration.IsScript(filepath.Base(o.Path)) {
 		for _, input := range inputs {
 			_, path := config.SplitEngine(input)
 			if isFolder(path) {
-				found, _ := ddl.Scripts(textfile.Disk{}, path) // the reader reports a folder's faults
+				found, _ := migration.Scripts(textfile.Disk{}, path) // the reader reports a folder's faults
 				scripts = append(scripts, found...)
 			}
 		}
