@@ -77,7 +77,7 @@ func (d *deployment) failedProcesses() []pipeline.Problem {
 				Object:   fault.Process.Title(),
 				Source:   fault.Fact,
 				Location: fault.Process.Location,
-				Message:  fault.Message,
+				Message:  fault.Reason + ".",
 				Fix:      pipeline.Tell("%s", fault.Advice),
 			})
 		}

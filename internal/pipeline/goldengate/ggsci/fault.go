@@ -49,8 +49,8 @@ type Fault struct {
 	Process *Process
 	// Fact is what stays the same while the fault lasts.
 	Fact string
-	// Reason says what is wrong, without a last full stop. Message is the same with one.
-	Reason, Message string
+	// Reason says what is wrong, without a last full stop.
+	Reason string
 	// Doubtful is set when the transcript has another explanation, and Silent when GoldenGate gives no error.
 	Doubtful, Silent bool
 	// Backlog is set when it shows that changes have yet to reach the target.

@@ -56,7 +56,6 @@ func (c *Chain) Status(maxLag time.Duration) Status {
 // add completes a fault of a process, and records it.
 func (s *Status) add(p *Process, fault Fault, processIsBehind bool) {
 	fault.Process = p
-	fault.Message = fault.Reason + "."
 	fault.Backlog = processIsBehind || fault.Kind == NotDrained || fault.Kind == Broken
 	if fault.Backlog {
 		s.Drained = schema.Off

@@ -71,7 +71,7 @@ func TestFaultWording(t *testing.T) {
 	fault := chainOf("EXTRACT ABENDED E1 00:00:00 02:00:00\n").Status(time.Minute).Faults[0]
 
 	const want = "Extract E1 has abended; its last checkpoint was 2h ago"
-	if fault.Reason != want || fault.Message != want+"." || fault.Fact != "ABENDED" || !fault.HasFailed() {
+	if fault.Reason != want || fault.Fact != "ABENDED" || !fault.HasFailed() {
 		t.Errorf("got %+v", fault)
 	}
 }
