@@ -97,9 +97,9 @@ func isUnsafeInLike(c rune) bool {
 	return c > '~' || strings.ContainsRune("\\\"`", c)
 }
 
-// Changed deals with the tables that DDL touched during a read, which are the keys of the map. On the last try
+// Changed deals with the tables that DDL touched during a read. On the last try
 // each becomes a gap, so that one which is truncated or rebuilt all day does not keep the others from being checked.
-func (r Request) Changed(catalog *schema.Catalog, changed map[*schema.Table]string) error {
+func (r Request) Changed(catalog *schema.Catalog, changed []*schema.Table) error {
 	if len(changed) == 0 {
 		return nil
 	}
@@ -111,7 +111,7 @@ func (r Request) Changed(catalog *schema.Catalog, changed map[*schema.Table]stri
 	reason := fmt.Errorf("it changed during the read; try again, or leave it out with %s", option.Exclude.Flag())
 	var kept []*schema.Table
 	for _, table := range catalog.Tables {
-		if _, isChanged := changed[table]; isChanged {
+		if slices.Contains(changed, table) {
 			catalog.Gaps = append(catalog.Gaps, Unreadable(table, "its definition", reason))
 		} else {
 			kept = append(kept, table)

@@ -52,7 +52,7 @@ func TestAChangedTableBecomesAGapOnTheLastTry(t *testing.T) {
 	stable := &schema.Table{Name: "stable"}
 	busy := &schema.Table{Name: "busy"}
 	catalog := &schema.Catalog{Tables: []*schema.Table{busy, stable}}
-	changed := map[*schema.Table]string{busy: ""}
+	changed := []*schema.Table{busy}
 
 	if err := (Request{}).Changed(catalog, nil); err != nil {
 		t.Errorf("with no change, got %v", err)

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -101,7 +102,7 @@ func (r *databaseReader) checkUnchanged(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return r.request.Changed(r.catalog, unconfirmed)
+	return r.request.Changed(r.catalog, slices.Collect(maps.Keys(unconfirmed)))
 }
 
 // isWhole reports whether a table has columns, and among them those of its primary key.

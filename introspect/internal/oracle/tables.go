@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -74,7 +75,7 @@ func (r *reader) checkNoDDLRan() error {
 	if err != nil {
 		return err
 	}
-	return r.request.Changed(r.catalog, changed)
+	return r.request.Changed(r.catalog, slices.Collect(maps.Keys(changed)))
 }
 
 type triggerRow struct {
