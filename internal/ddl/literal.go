@@ -7,9 +7,6 @@ import (
 	"github.com/driftcheck/driftcheck/internal/value"
 )
 
-// DaysToEpoch is the number of the day 1970-01-01, where days are counted from the year 0.
-const DaysToEpoch = 719528
-
 // Call is a function of a string in a partition's bound, such as a conversion to a date.
 type Call struct {
 	// Name is in upper case.

@@ -8,6 +8,9 @@ import (
 	"time"
 )
 
+// DaysToEpoch is the number of the day 1970-01-01, where days are counted from the year 0.
+const DaysToEpoch = 719528
+
 // numberPattern bounds the digits and the exponent, which would otherwise take long to expand.
 var numberPattern = regexp.MustCompile(`^[-+]?(\d{1,200}\.?\d{0,200}|\.\d{1,200})([eE][-+]?\d{1,3})?$`)
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/value"
 )
 
 // dateFunction is a function that MySQL's RANGE partitions use to make a whole number of a date.
@@ -22,7 +22,7 @@ const (
 const (
 	secondsPerDay = 24 * 60 * 60
 	// secondsToEpoch is TO_SECONDS('1970-01-01').
-	secondsToEpoch = ddl.DaysToEpoch * secondsPerDay
+	secondsToEpoch = value.DaysToEpoch * secondsPerDay
 )
 
 var dateCall = regexp.MustCompile("(?i)^(to_days|to_seconds|unix_timestamp|year)\\s*\\(\\s*[`\"]?([^`\"()]+?)[`\"]?\\s*\\)$")

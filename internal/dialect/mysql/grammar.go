@@ -189,7 +189,7 @@ func evaluateDateFunction(call ddl.Call) (literal string, known bool) {
 		return "", false
 	}
 
-	sinceYearZero := moment.Unix() + ddl.DaysToEpoch*daySeconds
+	sinceYearZero := moment.Unix() + value.DaysToEpoch*daySeconds
 	switch call.Name {
 	case "TO_DAYS":
 		return strconv.FormatInt(sinceYearZero/daySeconds, 10), true
