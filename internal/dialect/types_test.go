@@ -112,7 +112,7 @@ func TestKeyToLayout(t *testing.T) {
 	}
 
 	table.Layout.SortBy = []schema.IndexPart{{Column: "a"}, {Expression: "abs(b)"}}
-	for column, want := range map[string]string{"a": "key", "b": "sort key", "c": ""} {
+	for column, want := range map[string]dialect.Role{"a": dialect.InKey, "b": dialect.InSortKey, "c": dialect.NoRole} {
 		if got := dialect.LayoutRole(table, column); got != want {
 			t.Errorf("%s is pinned by %q, want %q", column, got, want)
 		}

@@ -24,22 +24,34 @@ func KeyToLayout(t *schema.Table) {
 	t.Constraints = nil
 }
 
-// LayoutRole names the part of a warehouse table's layout that depends on a column, or "".
-func LayoutRole(t *schema.Table, column string) string {
+// Role is the part that a column has in a warehouse table's layout, as a message names it.
+type Role string
+
+// The roles.
+const (
+	NoRole         Role = ""
+	InKey          Role = "key"
+	InPartitionKey Role = "partition key"
+	InBucketKey    Role = "bucket key"
+	InSortKey      Role = "sort key"
+)
+
+// LayoutRole names the part of a warehouse table's layout that depends on a column.
+func LayoutRole(t *schema.Table, column string) Role {
 	layout := t.Layout
 	switch {
 	case layout == nil:
-		return ""
+		return NoRole
 	case catalog.Uses(layout.Key, column):
-		return "key"
+		return InKey
 	case catalog.Uses(layout.PartitionBy, column) || catalog.InPartitionKey(t, column):
-		return "partition key"
+		return InPartitionKey
 	case catalog.Uses(layout.BucketBy, column):
-		return "bucket key"
+		return InBucketKey
 	case catalog.Uses(layout.SortBy, column):
-		return "sort key"
+		return InSortKey
 	}
-	return ""
+	return NoRole
 }
 
 // AffectedColumn returns the column that a change drops, renames or redefines, as it is and as it would be.

@@ -34,7 +34,7 @@ func refusesDrop(table *schema.Table, column string) string {
 	if computed := catalog.GeneratedFrom(table, column); computed != "" {
 		return "the column " + computed + " is computed from it"
 	}
-	if role := dialect.LayoutRole(table, column); role != "" {
+	if role := dialect.LayoutRole(table, column); role != dialect.NoRole {
 		return neededAs(role)
 	}
 	if isInTTL(table, column) {
@@ -46,14 +46,14 @@ func refusesDrop(table *schema.Table, column string) string {
 // refusesForLayout guards the columns by which the engine sorts, merges and expires rows.
 func refusesForLayout(w dialect.Writer, old, altered *schema.Column) string {
 	role := dialect.LayoutRole(w.Table, old.Name)
-	if role == "" && isVersionColumn(w.Table, old.Name) {
-		role = "version"
+	if role == dialect.NoRole && isVersionColumn(w.Table, old.Name) {
+		role = versionRole
 	}
 
 	renamed := altered.Name != old.Name
 	changesNull := altered.NotNull != old.NotNull
 	changesStorage := changesNull || altered.Type != old.Type && !onlyAddsLabels(old.Type, altered.Type)
-	if role != "" && (renamed || changesStorage) {
+	if role != dialect.NoRole && (renamed || changesStorage) {
 		return neededAs(role)
 	}
 
@@ -82,7 +82,12 @@ func refusesDefinition(w dialect.Writer, old, altered *schema.Column) string {
 	return ""
 }
 
-func neededAs(role string) string { return "it is in the table's " + role + " (error 524)" }
+// versionRole is that of the column which decides between two rows with one key.
+const versionRole dialect.Role = "version"
+
+func neededAs(role dialect.Role) string {
+	return "it is in the table's " + string(role) + " (error 524)"
+}
 
 func isInTTL(table *schema.Table, column string) bool {
 	return table.Layout != nil && slices.Contains(table.Layout.ExpiresBy, column)

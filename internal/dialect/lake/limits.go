@@ -29,7 +29,7 @@ func icebergRefuses(w dialect.Writer, op change.Op) string {
 	becomesRequired := altered.NotNull && !old.NotNull
 	becomesOptional := old.NotNull && !altered.NotNull
 	switch {
-	case becomesRequired || becomesOptional && role == "key":
+	case becomesRequired || becomesOptional && role == dialect.InKey:
 		return "an optional field cannot become required, nor an identifier field optional"
 	case altered.Type != old.Type && !promotes(w.Table, old, altered.Type):
 		return "Iceberg does not promote " + old.Type + " to " + altered.Type
@@ -46,7 +46,7 @@ func promotes(table *schema.Table, field *schema.Column, newType string) bool {
 		return newType == "double"
 	case "date":
 		isRecent := table.Layout != nil && table.Layout.FormatVersion >= datePromotionVersion
-		return newType == "timestamp" && isRecent && dialect.LayoutRole(table, field.Name) != "partition key"
+		return newType == "timestamp" && isRecent && dialect.LayoutRole(table, field.Name) != dialect.InPartitionKey
 	}
 
 	from := icebergDomainOf(field.Type)
@@ -75,7 +75,7 @@ func paimonRefuses(w dialect.Writer, op change.Op) string {
 	switch {
 	case renamed && w.Table.Layout != nil && catalog.Uses(w.Table.Layout.PartitionBy, old.Name):
 		return "a partition column cannot be renamed"
-	case redefined && role != "":
+	case redefined && role != dialect.NoRole:
 		return neededAs(role)
 	case altered.NotNull && !old.NotNull:
 		return "a nullable column cannot become NOT NULL"
@@ -84,9 +84,9 @@ func paimonRefuses(w dialect.Writer, op change.Op) string {
 }
 
 // neededAs gives the reason to refuse a change to a column that has a role in the table's layout; "" if it has none.
-func neededAs(role string) string {
-	if role == "" {
+func neededAs(role dialect.Role) string {
+	if role == dialect.NoRole {
 		return ""
 	}
-	return "it is in the table's " + role
+	return "it is in the table's " + string(role)
 }

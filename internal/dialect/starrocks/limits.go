@@ -46,10 +46,10 @@ func refusesPartition(table *schema.Table, partition schema.Partition) string {
 
 func refusesDrop(table *schema.Table, column string) string {
 	role := dialect.LayoutRole(table, column)
-	if role == "" || role == "sort key" {
+	if role == dialect.NoRole || role == dialect.InSortKey {
 		return ""
 	}
-	return "it is in the table's " + role
+	return "it is in the table's " + string(role)
 }
 
 func refusesRename(table *schema.Table) string {
@@ -75,8 +75,8 @@ func refusesModify(w dialect.Writer, old, altered *schema.Column) string {
 		return "a default cannot change"
 	case !retyped && altered.NotNull == old.NotNull:
 		return ""
-	case role != "" && (w.Table.Storage == primaryModel || placesRows(w.Table, old.Name)):
-		return "it is in the table's " + role + ", so the change is expected to fail"
+	case role != dialect.NoRole && (w.Table.Storage == primaryModel || placesRows(w.Table, old.Name)):
+		return "it is in the table's " + string(role) + ", so the change is expected to fail"
 	case isKeyColumn(w.Table, old.Name) && !canBeInKey(*altered):
 		return "a key column cannot be " + altered.Type
 	case retyped && !converts(w.Catalog, old.Type, altered.Type):
