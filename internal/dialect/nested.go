@@ -119,8 +119,26 @@ func Smallest(types Types, cat *schema.Catalog, want value.Domain) string {
 	return candidates[len(candidates)-1].Type
 }
 
-// NestedCandidate writes a nested type in angle brackets, with the engine's words for an array, a map and a struct.
-func NestedCandidate(types Types, cat *schema.Catalog, want value.Domain, words [3]string) []change.Type {
+// NestedWords are an engine's names for the nested types.
+type NestedWords struct {
+	Array  string
+	Map    string
+	Struct string
+}
+
+func (w NestedWords) of(family value.Family) string {
+	switch family {
+	case value.Array:
+		return w.Array
+	case value.Map:
+		return w.Map
+	default:
+		return w.Struct
+	}
+}
+
+// NestedCandidate writes a nested type in angle brackets.
+func NestedCandidate(types Types, cat *schema.Catalog, want value.Domain, words NestedWords) []change.Type {
 	parts := JoinEach(want.Elements, ", ", func(e value.Element) string {
 		declared := Smallest(types, cat, e.Domain)
 		if want.Family == value.Struct {
@@ -128,5 +146,5 @@ func NestedCandidate(types Types, cat *schema.Catalog, want value.Domain, words 
 		}
 		return declared
 	})
-	return Plain(words[want.Family-value.Array] + "<" + parts + ">")
+	return Plain(words.of(want.Family) + "<" + parts + ">")
 }

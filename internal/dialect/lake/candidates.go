@@ -32,7 +32,7 @@ func icebergCandidates(cat *schema.Catalog, want value.Domain, _ bool) []change.
 		return dialect.Plain("date", "timestamptz")
 	case value.Array, value.Map, value.Struct:
 		types := dialect.Types{Domain: icebergDomain, Candidates: icebergCandidates}
-		return dialect.NestedCandidate(types, cat, want, [3]string{"list", "map", "struct"})
+		return dialect.NestedCandidate(types, cat, want, dialect.NestedWords{Array: "list", Map: "map", Struct: "struct"})
 	}
 	return nil
 }
@@ -64,7 +64,7 @@ func paimonCandidates(cat *schema.Catalog, want value.Domain, _ bool) []change.T
 		return dialect.Plain(fmt.Sprintf("TIME(%d)", min(want.Fraction, milliseconds)))
 	case value.Array, value.Map, value.Struct:
 		types := dialect.Types{Domain: paimonDomain, Candidates: paimonCandidates}
-		return dialect.NestedCandidate(types, cat, want, [3]string{"ARRAY", "MAP", "ROW"})
+		return dialect.NestedCandidate(types, cat, want, dialect.NestedWords{Array: "ARRAY", Map: "MAP", Struct: "ROW"})
 	}
 	return nil
 }

@@ -37,7 +37,7 @@ func candidates(cat *schema.Catalog, want value.Domain, isKey bool) []change.Typ
 		return dialect.Plain("json")
 	case value.Array, value.Map, value.Struct:
 		types := dialect.Types{Domain: domain, Candidates: candidates}
-		return dialect.NestedCandidate(types, cat, want, [3]string{"array", "map", "struct"})
+		return dialect.NestedCandidate(types, cat, want, dialect.NestedWords{Array: "array", Map: "map", Struct: "struct"})
 	}
 	return nil
 }
