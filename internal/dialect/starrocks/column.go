@@ -66,7 +66,7 @@ func addColumn(w dialect.Writer, op change.AddColumn) dialect.Statement {
 	column.Clauses = ""
 	// In the AGGREGATE model, a column that does not say how it is merged would join the key.
 	if w.Table.Storage == aggregateModel {
-		column.Clauses = "REPLACE"
+		column.Clauses = keepsLast
 	}
 
 	action := "ADD COLUMN " + columnDefinition(w, column) + w.Position(op.Position)

@@ -23,13 +23,15 @@ const (
 	withoutKeys = "enable_duplicate_without_keys_by_default"
 	// keyWord marks a key column in ALTER TABLE.
 	keyWord = "KEY"
+	// keepsLast is the aggregate that takes the newest value.
+	keepsLast = "REPLACE"
 	// impliedSortKey is how many columns the engines sort by when the DDL names none.
 	impliedSortKey = 3
 )
 
 // aggregates say how the AGGREGATE model merges a value column.
 var aggregates = []string{
-	"SUM", "MIN", "MAX", "REPLACE", "REPLACE_IF_NOT_NULL",
+	"SUM", "MIN", "MAX", keepsLast, "REPLACE_IF_NOT_NULL",
 	"HLL_UNION", "BITMAP_UNION", "PERCENTILE_UNION", "QUANTILE_UNION", "GENERIC",
 }
 

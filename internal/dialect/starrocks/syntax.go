@@ -75,12 +75,12 @@ func finishTable(t *schema.Table) {
 		if c.Clauses == keyWord {
 			c.Clauses = ""
 		}
-		if t.Storage == "primary" && catalog.Uses(layout.Key, c.Name) {
+		if t.Storage == primaryModel && catalog.Uses(layout.Key, c.Name) {
 			c.NotNull = true
 		}
 		// While all values are replaced, the AGGREGATE model keeps the last row as UNIQUE does.
-		if t.Storage == "aggregate" && isAggregated(*c) && c.Clauses != "REPLACE" {
-			layout.Rows = "aggregate"
+		if t.Storage == aggregateModel && isAggregated(*c) && c.Clauses != keepsLast {
+			layout.Rows = aggregateModel
 		}
 		if isHidden(c.Name) {
 			layout.Control = append(layout.Control, c.Name)
@@ -103,7 +103,7 @@ func spellAsColumn(key []schema.IndexPart, column string) {
 // implyModel gives a table whose DDL names no model the one that the engines choose.
 func implyModel(t *schema.Table) {
 	if firstValue := slices.IndexFunc(t.Columns, isAggregated); firstValue >= 0 {
-		t.Storage = "aggregate"
+		t.Storage = aggregateModel
 		t.Layout.Rows = schema.Replaces
 		t.Layout.Key = catalog.Parts(catalog.ColumnNames(t)[:firstValue], nil)
 		return
