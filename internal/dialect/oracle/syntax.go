@@ -59,7 +59,7 @@ var Syntax = &ddl.Syntax{
 		SkipAction:         skipAction,
 		PartitioningClause: readPartitioningClause,
 		PartitionClause:    readPartitionClause,
-		BoundFunction:      DateFunction,
+		BoundFunction:      ddl.EvaluateToDate,
 	},
 	Behavior: change.Behavior{
 		AdoptsIndexes:       true,

@@ -7,7 +7,6 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
-	"github.com/driftcheck/driftcheck/internal/dialect/oracle"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -55,7 +54,7 @@ var Syntax = &ddl.Syntax{
 		TriggerClause:   readTriggerFunction,
 		Action:          readAction,
 		PartitionClause: readForValues,
-		BoundFunction:   oracle.DateFunction, // to_date and its masks are modelled on Oracle's
+		BoundFunction:   ddl.EvaluateToDate,
 	},
 	Behavior: change.Behavior{
 		DefaultSchema:       defaultSchema,

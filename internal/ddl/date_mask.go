@@ -1,4 +1,4 @@
-package oracle
+package ddl
 
 import (
 	"regexp"
@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/value"
 )
 
-// DateFunction works out TO_DATE or TO_TIMESTAMP in a partition's bound.
-func DateFunction(call ddl.Call) (literal string, known bool) {
+// EvaluateToDate works out TO_DATE or TO_TIMESTAMP in a partition's bound.
+// Oracle and PostgreSQL agree on the elements of a mask that it reads.
+func EvaluateToDate(call Call) (literal string, known bool) {
 	if !slices.Contains([]string{"TO_DATE", "TO_TIMESTAMP", "TO_TIMESTAMP_TZ"}, call.Name) {
 		return "", false
 	}
@@ -26,7 +26,7 @@ func DateFunction(call ddl.Call) (literal string, known bool) {
 	if !known {
 		return "", false
 	}
-	return ddl.TimeLiteral(moment), true
+	return TimeLiteral(moment), true
 }
 
 var (
