@@ -17,7 +17,7 @@ import (
 )
 
 // All is every dialect. Within a family, the usual engine comes first.
-var All = []*dialect.Dialect{
+var All = shareCharsetNames([]*dialect.Dialect{
 	oracle.Dialect,
 	mysql.Dialect,
 	mysql.MariaDB,
@@ -28,7 +28,7 @@ var All = []*dialect.Dialect{
 	starrocks.Doris,
 	lake.Iceberg,
 	lake.Paimon,
-}
+})
 
 // For returns an engine's dialect.
 func For(engine schema.Engine) (*dialect.Dialect, error) {
