@@ -12,7 +12,11 @@ import (
 )
 
 // sparkLiteral escapes a quote with a backslash, since Spark reads a doubled one as two strings.
-func sparkLiteral(text string) string { return strings.ReplaceAll(mysql.Literal(text), "''", `\'`) }
+func sparkLiteral(text string) string {
+	quoted := mysql.Literal(text)
+	inside := quoted[1 : len(quoted)-1]
+	return "'" + strings.ReplaceAll(inside, "''", `\'`) + "'"
+}
 
 func sparkColumn(w dialect.Writer, column schema.Column) string {
 	text := w.Quote(column.Name) + " " + toSpark(column.Type)

@@ -80,3 +80,17 @@ func TestRenderFlink(t *testing.T) {
 		"there are no indexes": {Op: change.AddIndex{}},
 	})
 }
+
+func TestSparkLiteral(t *testing.T) {
+	for text, want := range map[string]string{
+		"":     `''`,
+		"'":    `'\''`,
+		"'a'":  `'\'a\''`,
+		"it's": `'it\'s'`,
+		`a\`:   `'a\\'`,
+	} {
+		if got := Iceberg.Literal(text); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
