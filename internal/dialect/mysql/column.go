@@ -24,8 +24,8 @@ func columnDefinition(w dialect.Writer, column schema.Column) string {
 	if column.Default != "" {
 		text += " DEFAULT " + defaultValue(w, column)
 	}
-	if column.Clauses != "" {
-		text += " " + withColumnPrecision(w.Expression(column.Clauses), column.Type)
+	if clauses := keptClauses(w, column); clauses != "" {
+		text += " " + clauses
 	}
 	if column.Identity != "" {
 		text += " AUTO_INCREMENT"
@@ -44,9 +44,7 @@ func writtenColumn(w dialect.Writer, column schema.Column) schema.Column {
 	if column.Default != "" {
 		column.Default = defaultValue(w, column)
 	}
-	if column.Clauses != "" {
-		column.Clauses = withColumnPrecision(w.Expression(column.Clauses), column.Type)
-	}
+	column.Clauses = keptClauses(w, column)
 	if column.Identity != "" {
 		column.Identity = schema.IdentityByDefault
 		column.NotNull = true
@@ -91,6 +89,20 @@ func defaultValue(w dialect.Writer, column schema.Column) string {
 	return text
 }
 
+// keptClauses restates a column's further clauses, but for an ON UPDATE that its type cannot have.
+func keptClauses(w dialect.Writer, column schema.Column) string {
+	isOnUpdate := strings.HasPrefix(strings.ToUpper(column.Clauses), "ON UPDATE")
+	if column.Clauses == "" || isOnUpdate && !takesClock(column.Type) {
+		return ""
+	}
+	return withColumnPrecision(w.Expression(column.Clauses), column.Type)
+}
+
+// takesClock reports whether a type can have a bare CURRENT_TIMESTAMP as its default or its ON UPDATE.
+func takesClock(declared string) bool {
+	return strings.HasPrefix(declared, "datetime") || strings.HasPrefix(declared, "timestamp")
+}
+
 var statedPrecision = regexp.MustCompile(`^\s*\(\s*\d*\s*\)`)
 
 // withColumnPrecision gives CURRENT_TIMESTAMP the column's own precision, which MySQL demands.
@@ -100,7 +112,7 @@ func withColumnPrecision(text, declared string) string {
 	if start < 0 {
 		return text
 	}
-	if !strings.HasPrefix(declared, "datetime") && !strings.HasPrefix(declared, "timestamp") {
+	if !takesClock(declared) {
 		return "(" + currentTimestamp + ")"
 	}
 

@@ -52,6 +52,10 @@ func TestRenderColumns(t *testing.T) {
 				"DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3) COMMENT 'last seen'"},
 			Hazard: "as UTC",
 		},
+		"text cannot keep ON UPDATE": {
+			Op:  dialecttest.Retype("seen", "varchar(30)"),
+			SQL: []string{alterOrders + "MODIFY COLUMN `seen` varchar(30) DEFAULT (CURRENT_TIMESTAMP) COMMENT 'last seen'"},
+		},
 		"widen a float": {
 			Op:     dialecttest.Retype("weight", "double"),
 			SQL:    []string{alterOrders + "MODIFY COLUMN `weight` double"},
