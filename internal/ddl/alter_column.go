@@ -160,7 +160,7 @@ func (p *Parser) newType(op *change.AlterColumn) {
 	op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
 
 	if p.Accept("USING") {
-		op.Recomputes = !isPlainCast(p.SkipItem())
+		op.Recomputes = !isPlainCast(p.SkipItem(), op.Name)
 	}
 }
 

@@ -1,18 +1,18 @@
 package ddl
 
-import "slices"
+import "strings"
 
-// isPlainCast reports whether an expression is a column, converted at most:
+// isPlainCast reports whether an expression is the column itself, converted at most:
 // c, (c)::numeric(10, 2), c::text::int[] or CAST(c AS bigint).
-func isPlainCast(expression []Token) bool {
+func isPlainCast(expression []Token, column string) bool {
 	p := Parser{tokens: expression}
 	if p.Accept("CAST", "(") {
-		castsColumn := p.acceptColumn() && p.Accept("AS") && p.acceptSimpleType()
+		castsColumn := p.acceptColumn(column) && p.Accept("AS") && p.acceptSimpleType()
 		return castsColumn && p.Accept(")") && p.Done()
 	}
 
 	p.Accept("(")
-	if !p.acceptColumn() {
+	if !p.acceptColumn(column) {
 		return false
 	}
 	p.Accept(")")
@@ -25,8 +25,10 @@ func isPlainCast(expression []Token) bool {
 	return p.Done()
 }
 
-func (p *Parser) acceptColumn() bool {
-	return slices.Contains([]Kind{Word, QuotedName, Number}, p.Next().Kind)
+func (p *Parser) acceptColumn(column string) bool {
+	token := p.Next()
+	isName := token.Kind == Word || token.Kind == QuotedName
+	return isName && strings.EqualFold(token.Text, column)
 }
 
 // acceptSimpleType consumes words, and the sizes that may follow them.

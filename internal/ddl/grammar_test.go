@@ -76,6 +76,12 @@ func TestOnlyMoreThanACastRecomputes(t *testing.T) {
 		"trim(a)::int":             true,
 		"CAST(a AS int) * 2":       true,
 		"a::date AT TIME ZONE 'Z'": true,
+		"0":                        true,
+		"NULL":                     true,
+		"NULL::int":                true,
+		"CAST(0 AS int)":           true,
+		"CURRENT_DATE":             true,
+		"other::int":               true,
 	} {
 		op, err := ddl.ParseOp[change.AlterColumn](standard, "ALTER TABLE t ALTER a TYPE int USING "+using+", DROP b")
 		if err != nil || op.Recomputes != want {
