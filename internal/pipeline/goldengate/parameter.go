@@ -217,7 +217,6 @@ func (p *parser) sourceName(written string) objectName {
 
 // readDBOptions takes INTEGRATEDPARAMS to mean an integrated Replicat, which suppresses triggers by default.
 func (p *parser) readDBOptions(arguments []token) {
-	p.process.switches.hasDBOptions = true
 	switch {
 	case hasWord(arguments, "NOSUPPRESSTRIGGERS"):
 		p.process.switches.suppressTriggers = false

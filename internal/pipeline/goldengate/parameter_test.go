@@ -139,6 +139,11 @@ func TestTriggers(t *testing.T) {
 		{site: site{files: parameters(suppresses, replicatAll)}, want: schema.On},
 		{site: site{files: parameters("REPLICAT r\nDBOPTIONS INTEGRATEDPARAMS (parallelism 2)")}, want: schema.Off},
 		{site: site{files: parameters(suppresses + "DBOPTIONS NOSUPPRESSTRIGGERS")}, want: schema.On},
+		{site: site{files: map[string]string{"r.prm": replicatAll, "GLOBALS": "DBOPTIONS SUPPRESSTRIGGERS"}}, want: schema.Off},
+		{site: site{files: map[string]string{"r.prm": replicatAll, "GLOBALS": "DBOPTIONS NOSUPPRESSTRIGGERS"}}, want: schema.On},
+		{site: site{files: map[string]string{"r.prm": replicatAll, "GLOBALS": "DBOPTIONS ALLOWUNUSEDCOLUMN"}}, want: schema.On},
+		{site: site{files: parameters(replicatAll, "PORT 7809\nDBOPTIONS ALLOWUNUSEDCOLUMN")}, want: schema.On},
+		{site: site{files: parameters(replicatAll, "DEFSFILE a.def\nDBOPTIONS ALLOWUNUSEDCOLUMN")}, want: schema.On},
 	}
 	for _, test := range tests {
 		if built, _ := test.site.build(t); built.Triggers != test.want {

@@ -65,7 +65,6 @@ type switches struct {
 	// overrideTrailDefs is the option OVERRIDE of ASSUMETARGETDEFS or SOURCEDEFS.
 	overrideTrailDefs bool
 	allowDuplicateMap bool
-	hasDBOptions      bool
 	suppressTriggers  bool
 
 	// These count only in GLOBALS.

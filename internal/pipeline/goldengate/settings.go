@@ -80,7 +80,7 @@ func parseSettings(given pipeline.Settings) (settings, error) {
 func (s *settings) addGlobals(globals switches) {
 	s.assumeTargetDefs = s.assumeTargetDefs || globals.assumeTargetDefs
 	s.ignoreTrailDefs = s.ignoreTrailDefs || globals.noUseTrailDefs
-	s.suppressTriggers = s.suppressTriggers || globals.suppressTriggers || globals.hasDBOptions
+	s.suppressTriggers = s.suppressTriggers || globals.suppressTriggers
 	s.allowNonValidatedKeys = s.allowNonValidatedKeys || globals.allowNonValidatedKeys
 	s.exactNames = s.exactNames || globals.nameMatchExact
 	s.excludeWildcardsOnly = s.excludeWildcardsOnly || globals.excludeWildcardsOnly
