@@ -136,10 +136,8 @@ func (s *server) fetchAll(ctx context.Context, tables []listedTable, progress fu
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(tablesAtOnce)
 	for i := range tables {
-		group.Go(func() error {
-			progress(fmt.Sprintf("table %d of %d", i+1, len(tables)))
-			return s.fetchTable(groupCtx, &tables[i])
-		})
+		progress(fmt.Sprintf("table %d of %d", i+1, len(tables)))
+		group.Go(func() error { return s.fetchTable(groupCtx, &tables[i]) })
 	}
 	return group.Wait()
 }

@@ -17,7 +17,7 @@ type Request struct {
 	OtherSchemas []string
 	// Tables are globs. A reader may skip the tables that match none.
 	Tables []string
-	// Progress is told each step.
+	// Progress is told each step, one at a time.
 	Progress func(step string)
 	// LastTry is set when ErrChanged would end the run, so that a gap is of more use.
 	LastTry bool
