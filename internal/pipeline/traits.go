@@ -44,6 +44,8 @@ type Traits struct {
 	OverridesIdentity bool
 	// SendsGenerated is set when it sends stored generated columns that the log would lack.
 	SendsGenerated bool
+	// ChecksGeneratedTypes is set when it minds even the type of a column that the target computes.
+	ChecksGeneratedTypes bool
 }
 
 // UnloggedCascades is what a pipeline does about the rows that a cascade changes and the log lacks.

@@ -93,8 +93,7 @@ func (c *Comparison) judgeType(source, target *schema.Column) *TypeFacts {
 	// One name can mean two things, on two engines or as a type that users define.
 	isDeclaredAlike := source.Type == target.Type && from.Charset == to.Charset
 	isSame := isDeclaredAlike && len(losses) == 0 && len(c.Losses(to, from)) == 0
-	// A pipeline that copies row images minds even the type of a column that the target computes.
-	isNeverWritten := target.Generated != "" && c.Pipeline.Convert == nil
+	isNeverWritten := target.Generated != "" && !c.Pipeline.ChecksGeneratedTypes
 	if isSame || isNeverWritten || !c.IsSent(source) {
 		return unchanged
 	}

@@ -29,17 +29,18 @@ var Product = &pipeline.Product{
 }
 
 var traits = pipeline.Traits{
-	Binding:            pipeline.ByPosition,
-	Keyless:            pipeline.MatchesWhole,
-	Lookup:             pipeline.ByAnyIndex,
-	Triggers:           schema.Off,
-	Cascades:           schema.On,
-	UnloggedCascades:   pipeline.CascadesOnTarget,
-	ExactNames:         true,
-	IgnoresColumnNames: true,
-	ReplaysStatements:  true,
-	TakesPartialRows:   true,
-	FillsRequired:      true,
+	Binding:              pipeline.ByPosition,
+	Keyless:              pipeline.MatchesWhole,
+	Lookup:               pipeline.ByAnyIndex,
+	Triggers:             schema.Off,
+	Cascades:             schema.On,
+	UnloggedCascades:     pipeline.CascadesOnTarget,
+	ExactNames:           true,
+	IgnoresColumnNames:   true,
+	ReplaysStatements:    true,
+	TakesPartialRows:     true,
+	FillsRequired:        true,
+	ChecksGeneratedTypes: true,
 }
 
 func build(in pipeline.Input) (*pipeline.Pipeline, error) {

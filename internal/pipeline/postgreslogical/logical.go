@@ -106,15 +106,16 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 }
 
 var traits = pipeline.Traits{
-	Binding:           pipeline.ByName,
-	Keys:              pipeline.KeyPolicy{FromLog: true},
-	Keyless:           pipeline.MatchesEqual,
-	Lookup:            pipeline.ByIdentity,
-	Triggers:          schema.Off,
-	Cascades:          schema.Off,
-	ExactNames:        true,
-	AsText:            true,
-	OverridesIdentity: true,
+	Binding:              pipeline.ByName,
+	Keys:                 pipeline.KeyPolicy{FromLog: true},
+	Keyless:              pipeline.MatchesEqual,
+	Lookup:               pipeline.ByIdentity,
+	Triggers:             schema.Off,
+	Cascades:             schema.Off,
+	ExactNames:           true,
+	AsText:               true,
+	OverridesIdentity:    true,
+	ChecksGeneratedTypes: true,
 }
 
 func indexTargets(target *schema.Catalog) map[schema.Name]*schema.Table {
