@@ -6,6 +6,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -59,7 +60,7 @@ var Syntax = &ddl.Syntax{
 		SkipAction:         skipAction,
 		PartitioningClause: readPartitioningClause,
 		PartitionClause:    readPartitionClause,
-		BoundFunction:      ddl.EvaluateToDate,
+		BoundFunction:      dialect.EvaluateToDate,
 	},
 	Behavior: change.Behavior{
 		AdoptsIndexes:       true,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -54,7 +55,7 @@ var Syntax = &ddl.Syntax{
 		TriggerClause:   readTriggerFunction,
 		Action:          readAction,
 		PartitionClause: readForValues,
-		BoundFunction:   ddl.EvaluateToDate,
+		BoundFunction:   dialect.EvaluateToDate,
 	},
 	Behavior: change.Behavior{
 		DefaultSchema:       defaultSchema,

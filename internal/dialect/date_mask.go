@@ -1,4 +1,4 @@
-package ddl
+package dialect
 
 import (
 	"regexp"
@@ -7,12 +7,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/value"
 )
 
 // EvaluateToDate works out TO_DATE or TO_TIMESTAMP in a partition's bound.
 // Oracle and PostgreSQL agree on the elements of a mask that it reads.
-func EvaluateToDate(call Call) (literal string, known bool) {
+func EvaluateToDate(call ddl.Call) (literal string, known bool) {
 	if !slices.Contains([]string{"TO_DATE", "TO_TIMESTAMP", "TO_TIMESTAMP_TZ"}, call.Name) {
 		return "", false
 	}
@@ -26,7 +27,7 @@ func EvaluateToDate(call Call) (literal string, known bool) {
 	if !known {
 		return "", false
 	}
-	return TimeLiteral(moment), true
+	return ddl.TimeLiteral(moment), true
 }
 
 var (
