@@ -87,7 +87,9 @@ func validateRule(id string, severity Severity) error {
 func (o Options) rulesOff() map[string]bool {
 	off := map[string]bool{}
 	for id, severity := range o.Rules {
-		off[id] = severity == Off
+		if severity == Off {
+			off[id] = true
+		}
 	}
 	return off
 }

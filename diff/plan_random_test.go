@@ -3,13 +3,14 @@ package diff_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/schema"
+	"github.com/driftcheck/driftcheck/introspect"
 )
 
 const plainTables = "CREATE TABLE t (id int PRIMARY KEY, a int, b varchar(9) NOT NULL); CREATE TABLE u (id int, a int, b varchar(9));"
@@ -63,77 +64,161 @@ var planSetups = []planSetup{
 	{"postgres", "postgres", "flink-cdc", map[string]string{"schema.change.behavior": "try_evolve", "schema-change.enabled": "true"}},
 }
 
-func randomScript(r *rand.Rand, engine string) (script string) {
+var shapeWords = map[rune][]string{
+	'#': {"t", "t", "t", "u", "p", "n", "n"},
+	'@': {"id", "a", "a", "b", "c", "c"},
+	'^': {"int", "varchar(4)", "varchar(40)", "decimal(9,2)", "date"},
+}
+
+func randomScript(random *rand.Rand, engine string) string {
 	shapes := slices.Concat(changeShapes[""], changeShapes[engine])
-	words := map[rune][]string{'#': {"t", "t", "t", "u", "p", "n", "n"}, '@': {"id", "a", "a", "b", "c", "c"}, '^': {"int", "varchar(4)", "varchar(40)", "decimal(9,2)", "date"}}
-	for range 1 + r.IntN(3) {
-		for _, c := range shapes[r.IntN(len(shapes))] + ";\n" {
-			if choices := words[c]; choices != nil {
-				script += choices[r.IntN(len(choices))]
+	var script strings.Builder
+	for range 1 + random.IntN(3) {
+		for _, c := range shapes[random.IntN(len(shapes))] + ";\n" {
+			if words := shapeWords[c]; words != nil {
+				script.WriteString(words[random.IntN(len(words))])
 			} else {
-				script += string(c)
+				script.WriteRune(c)
 			}
 		}
 	}
-	return script
+	return script.String()
 }
 
-func planCatalogs(t testing.TB) map[string]*schema.Catalog {
-	catalogs := map[string]*schema.Catalog{}
-	for engine, script := range planTables {
-		catalogs[engine] = load(t, engine, script)
-	}
-	return catalogs
+// planTrial is a change to the tables of a setup.
+type planTrial struct {
+	setup                      planSetup
+	sourceScript, targetScript string
 }
 
-// tryPlan holds that a plan never panics, and that its steps are whole. It reports whether there was one.
-func tryPlan(t *testing.T, catalogs map[string]*schema.Catalog, s planSetup, source, target string) bool {
+func (p planTrial) String() string {
+	return fmt.Sprintf("%v\n%s-- on the target:\n%s", p.setup, p.sourceScript, p.targetScript)
+}
+
+func (p planTrial) options() diff.Options {
+	return diff.Options{Pipeline: diff.Pipeline{Inputs: strings.Fields(p.setup.kind), Settings: p.setup.settings}}
+}
+
+func (p planTrial) plan(t *testing.T) (*diff.Report, error) {
 	t.Helper()
-	input := fmt.Sprintf("%v\n%s-- on the target:\n%s", s, source, target)
-	defer func() {
-		if failure := recover(); failure != nil {
-			t.Log(input)
-			panic(failure)
-		}
-	}()
-	change := diff.Proposal{Source: []string{"s.sql"}, Files: fstest.MapFS{"s.sql": {Data: []byte(source)}, "t.sql": {Data: []byte(target)}}}
-	if target != "" {
+	files := fstest.MapFS{"s.sql": {Data: []byte(p.sourceScript)}, "t.sql": {Data: []byte(p.targetScript)}}
+	change := diff.Proposal{Source: []string{"s.sql"}, Files: files}
+	if p.targetScript != "" {
 		change.Target = []string{"t.sql"}
 	}
-	report, err := diff.Plan(catalogs[s.source], catalogs[s.target], change, diff.Options{Pipeline: diff.Pipeline{Inputs: strings.Fields(s.kind), Settings: s.settings}})
-	if err != nil {
-		return false
-	}
-	if slices.ContainsFunc(report.Steps, func(step diff.Step) bool {
-		return step.Run == "" || step.Why == "" || step.Verify == "" || step.Undo == ""
-	}) {
-		t.Errorf("a step lacks a part: %s\n%+v", input, report.Steps)
-	}
-	return true
+	source := load(t, p.setup.source, planTables[p.setup.source])
+	target := load(t, p.setup.target, planTables[p.setup.target])
+	return diff.Plan(source, target, change, p.options())
 }
 
+// readsCleanly reports whether the DDL reader, which shares none of the planner's drafts, takes a script after an engine's tables.
+func readsCleanly(t *testing.T, engine, script string) bool {
+	t.Helper()
+	cat, err := introspect.Load(t.Context(), introspect.Source{Location: engine + ":-", Stdin: strings.NewReader(planTables[engine] + script)})
+	return err == nil && len(cat.Gaps) == 0
+}
+
+var namesStatement = regexp.MustCompile(`^[st]\.sql:\d+: `)
+
+// Most random scripts name something that is not there. Such a refusal has to say where, and the others have to be planned.
 func TestPlanTakesRandomChanges(t *testing.T) {
 	const rounds = 1500
-	catalogs, r, planned := planCatalogs(t), rand.New(rand.NewPCG(1, 2)), 0
+	random := rand.New(rand.NewPCG(1, 2))
+	planned := 0
 	for i := range rounds {
-		s := planSetups[i%len(planSetups)]
-		source := randomScript(r, s.source)
-		if tryPlan(t, catalogs, s, source, []string{"", "", source, randomScript(r, s.target)}[r.IntN(4)]) {
-			planned++
+		trial := planTrial{setup: planSetups[i%len(planSetups)]}
+		trial.sourceScript = randomScript(random, trial.setup.source)
+		switch random.IntN(4) {
+		case 0:
+			trial.targetScript = trial.sourceScript
+		case 1:
+			trial.targetScript = randomScript(random, trial.setup.target)
 		}
+
+		r, err := trial.plan(t)
+		if err != nil {
+			checkRefusal(t, trial, err)
+			continue
+		}
+		planned++
+		checkRunbookHasScripts(t, trial, r)
+		checkTargetStepsRun(t, trial, r)
 	}
-	if planned < rounds/10 {
+	t.Logf("%d of %d changes were planned", planned, rounds)
+	if planned < rounds/4 {
 		t.Errorf("only %d of %d changes could be planned", planned, rounds)
 	}
 }
 
-func FuzzPlan(f *testing.F) {
-	catalogs, r := planCatalogs(f), rand.New(rand.NewPCG(3, 4))
-	for i, s := range planSetups {
-		f.Add(uint8(i), randomScript(r, s.source), "")
+func checkRefusal(t *testing.T, trial planTrial, err error) {
+	t.Helper()
+	if !namesStatement.MatchString(err.Error()) {
+		t.Errorf("%v\nis refused without its line: %v", trial, err)
 	}
-	f.Add(uint8(0), `{"table_name": "n", "partition_key": "a", "partitions": [{"name": "p", "less_than": 5}], "columns": [{"name": "a", "type": "int"}]}`, "DROP TABLE u;")
+}
+
+// checkRunbookHasScripts holds that the source's statements stand in the runbook, in their order, and the target's too.
+func checkRunbookHasScripts(t *testing.T, trial planTrial, r *diff.Report) {
+	t.Helper()
+	statements := slices.Collect(strings.Lines(strings.ReplaceAll(trial.sourceScript, ";", "")))
+	for _, step := range r.Steps {
+		// An online tool's command stands in for an ALTER TABLE.
+		isByTool := step.Kind == diff.StepCommand && strings.HasPrefix(step.Run, "gh-ost")
+		if len(statements) > 0 && (isByTool || step.On == diff.OnSource && step.Run+"\n" == statements[0]) {
+			statements = statements[1:]
+		}
+	}
+	if len(statements) > 0 {
+		t.Errorf("%v\nhas a runbook without %q", trial, statements)
+	}
+
+	for statement := range strings.Lines(strings.ReplaceAll(trial.targetScript, ";", "")) {
+		isIt := func(step diff.Step) bool { return step.On == diff.OnTarget && step.Run+"\n" == statement }
+		if !slices.ContainsFunc(r.Steps, isIt) {
+			t.Errorf("%v\nhas a runbook without the target's %q", trial, statement)
+		}
+	}
+}
+
+// checkTargetStepsRun holds that the target takes the statements that driftcheck wrote for it, in their order.
+// It leaves out the plans in which the pipeline or a person changes the target too.
+func checkTargetStepsRun(t *testing.T, trial planTrial, r *diff.Report) {
+	t.Helper()
+	if trial.setup.kind != "" || trial.targetScript != "" {
+		return
+	}
+	var script string
+	for _, step := range r.Steps {
+		if step.On != diff.OnTarget {
+			continue
+		}
+		if step.Manual {
+			return
+		}
+		if step.Verify == "it reports no error" && !strings.HasPrefix(step.Run, "CREATE DATABASE") {
+			t.Errorf("%v\nhas a step with nothing to verify: %+v", trial, step)
+		}
+		script += step.Run + ";\n"
+	}
+	if !readsCleanly(t, trial.setup.target, script) {
+		t.Errorf("%v\nhas steps that the target refuses:\n%s", trial, script)
+	}
+}
+
+// FuzzPlan holds that a plan never panics, and ends by comparing again.
+func FuzzPlan(f *testing.F) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i, setup := range planSetups {
+		f.Add(uint8(i), randomScript(random, setup.source), "")
+	}
+	const request = `{"table_name": "n", "partition_key": "a", "partitions": [{"name": "p", "less_than": 5}],
+		"columns": [{"name": "a", "type": "int"}]}`
+	f.Add(uint8(0), request, "DROP TABLE u;")
 	f.Fuzz(func(t *testing.T, setup uint8, source, target string) {
-		tryPlan(t, catalogs, planSetups[int(setup)%len(planSetups)], source, target)
+		trial := planTrial{setup: planSetups[int(setup)%len(planSetups)], sourceScript: source, targetScript: target}
+		r, err := trial.plan(t)
+		if err == nil && !strings.HasPrefix(r.Steps[len(r.Steps)-1].Run, "driftcheck compare") {
+			t.Errorf("%v\nhas a runbook that does not compare again", trial)
+		}
 	})
 }

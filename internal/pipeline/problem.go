@@ -20,6 +20,9 @@ const (
 	NeedsRestart                       // a process still has an old definition
 	IsDown                             // a process has failed
 	NeverApplied                       // records are on their way that nothing maps
+
+	// ProblemKinds counts the kinds above, each of which needs a rule to report it.
+	ProblemKinds
 )
 
 // Problem is something that only the pipeline's own files show. It becomes a finding.

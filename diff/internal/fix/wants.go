@@ -12,7 +12,8 @@ import (
 type pairFix struct {
 	writer *Writer
 	pair   *match.Pair
-	wants  map[*match.ColumnPair]*columnWants
+	// wants has an item for each of the pair's columns.
+	wants []columnWants
 	// reorder is the finding whose fix moves columns. wrongOrder is set when that finding is about their order today.
 	reorder    *finding.Finding
 	wrongOrder bool
@@ -46,18 +47,13 @@ func (c *columnWants) isEmpty() bool {
 
 func (w *Writer) fixFor(p *match.Pair) *pairFix {
 	if w.pending == nil {
-		w.pending = &pairFix{writer: w, pair: p, wants: map[*match.ColumnPair]*columnWants{}}
+		w.pending = &pairFix{writer: w, pair: p, wants: make([]columnWants, len(p.Columns))}
 	}
 	return w.pending
 }
 
 func (x *pairFix) wantsOf(column *match.ColumnPair) *columnWants {
-	wants := x.wants[column]
-	if wants == nil {
-		wants = &columnWants{}
-		x.wants[column] = wants
-	}
-	return wants
+	return &x.wants[column.Index]
 }
 
 func (w *Writer) wantsOf(column *match.ColumnPair) *columnWants {
@@ -123,7 +119,8 @@ func (x *pairFix) forget(skip func(*finding.Finding) bool) {
 		x.reorder = nil
 		x.wrongOrder = false
 	}
-	for _, wants := range x.wants {
+	for i := range x.wants {
+		wants := &x.wants[i]
 		wants.retype = slices.DeleteFunc(wants.retype, skip)
 		for _, f := range wants.single() {
 			if *f != nil && skip(*f) {
@@ -134,8 +131,8 @@ func (x *pairFix) forget(skip func(*finding.Finding) bool) {
 }
 
 func (x *pairFix) wantsColumnChange() bool {
-	for _, wants := range x.wants {
-		if !wants.isEmpty() {
+	for i := range x.wants {
+		if !x.wants[i].isEmpty() {
 			return true
 		}
 	}

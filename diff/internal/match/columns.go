@@ -20,7 +20,7 @@ func (p *Pair) matchColumns() {
 	p.Columns = make([]ColumnPair, len(p.Source.Columns))
 	for i := range p.Source.Columns {
 		source := &p.Source.Columns[i]
-		p.Columns[i] = ColumnPair{Pair: p, Source: source, Position: -1, Omitted: p.Table.Route.Omitted(source.Name)}
+		p.Columns[i] = ColumnPair{Pair: p, Index: i, Source: source, Position: -1, Omitted: p.Table.Route.Omitted(source.Name)}
 	}
 
 	m := columnMatcher{pair: p, taken: make([]bool, len(p.Target.Columns)), computed: make([]bool, len(p.Target.Columns))}
@@ -39,8 +39,13 @@ func (p *Pair) matchColumns() {
 
 	for position := range p.Target.Columns {
 		if !m.taken[position] || m.computed[position] {
-			target := &p.Target.Columns[position]
-			p.Columns = append(p.Columns, ColumnPair{Pair: p, Target: target, Position: position, Computed: m.computed[position]})
+			p.Columns = append(p.Columns, ColumnPair{
+				Pair:     p,
+				Index:    len(p.Columns),
+				Target:   &p.Target.Columns[position],
+				Position: position,
+				Computed: m.computed[position],
+			})
 		}
 	}
 }

@@ -33,6 +33,8 @@ type ColumnPair struct {
 	Pair   *Pair
 	Source *schema.Column
 	Target *schema.Column
+	// Index is its place in Pair.Columns.
+	Index int
 	// Position is the target column's index, or -1.
 	Position int
 	// Omitted is a source column that is left out on purpose, or only feeds an expression.
@@ -70,7 +72,7 @@ func (t *Table) Pairs() []*Pair {
 func (t *Table) PairWith(target *schema.Table, positions []int) *Pair {
 	p := &Pair{Table: t, Destination: &Destination{Target: target}, Source: t.Source, Target: target, comparison: t.comparison}
 	for i, position := range positions {
-		column := ColumnPair{Pair: p, Source: &t.Source.Columns[i], Position: position}
+		column := ColumnPair{Pair: p, Index: i, Source: &t.Source.Columns[i], Position: position}
 		if position >= 0 {
 			column.Target = &target.Columns[position]
 		}

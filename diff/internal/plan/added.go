@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -67,26 +68,34 @@ func (r *rehearsal) editedTables() tableSet {
 }
 
 // findAdded cuts the result of the rules after the change down to what the change adds, and adds the harm that they cannot see.
-func (pl *planner) findAdded(after *rule.Result) *Result {
-	touched := pl.alone.editedTables()
-	after.Findings = slices.DeleteFunc(after.Findings, func(f *finding.Finding) bool {
-		return pl.known[pl.alone.identityOf(f)] && !touched.hidesChange(f)
-	})
-	for _, f := range after.Findings {
-		if !touched.hidesChange(f) {
-			pl.tieToChange(f)
-		}
+func (pl *planner) findAdded(after *rule.Result) (*Result, error) {
+	all, err := pl.alone.findingsOfAllRules(after)
+	if err != nil {
+		return nil, err
+	}
+	harm := pl.findHarm(pl.alone, after.Comparison)
+
+	// A table is touched if it was edited or gets a finding, whether or not that finding's rule is on.
+	edited := pl.alone.editedTables()
+	isOld := func(f *finding.Finding) bool { return pl.known[pl.alone.identityOf(f)] && !edited.hidesChange(f) }
+	touched := maps.Clone(edited)
+	for _, f := range slices.Concat(slices.DeleteFunc(slices.Clone(all), isOld), harm) {
 		touched.add(f.Table)
 	}
-	for _, f := range pl.findHarm(pl.alone, after.Comparison) {
-		if !pl.input.RulesOff[f.Rule] {
-			after.Findings = append(after.Findings, f)
-			touched.add(f.Table)
+
+	after.Findings = slices.DeleteFunc(after.Findings, isOld)
+	for _, f := range after.Findings {
+		if !edited.hidesChange(f) {
+			pl.tieToChange(f)
 		}
 	}
+	harm = slices.DeleteFunc(harm, func(f *finding.Finding) bool { return pl.input.RulesOff[f.Rule] })
+	after.Findings = append(after.Findings, harm...)
 
 	after.Tables = slices.DeleteFunc(after.Tables, func(t rule.TableResult) bool { return !touched.has(t.Table.Source.Name) })
-	after.Drifted = slices.DeleteFunc(after.Drifted, func(d rule.Drift) bool { return !touched.has(cmp.Or(d.Source, d.Target).Name) })
+	after.Drifted = slices.DeleteFunc(after.Drifted, func(d rule.Drift) bool {
+		return !touched.has(cmp.Or(d.Source, d.Target).Name)
+	})
 	pl.noteLimits(&after.NotChecked)
 
 	result := &Result{Added: after, Today: pl.today.Comparison}
@@ -96,7 +105,7 @@ func (pl *planner) findAdded(after *rule.Result) *Result {
 			result.Existing = append(result.Existing, f)
 		}
 	}
-	return result
+	return result, nil
 }
 
 func (pl *planner) noteLimits(notChecked *finding.Caveats) {

@@ -20,6 +20,7 @@ func (r *rehearsal) carry(e *event) {
 			e.verdict.Handling = pipeline.Ignored
 			e.verdict.Why = "the target refuses it, and " + r.now().Applier() + " carries on without it: " + refusal
 		default:
+			e.refuser = byTarget
 			e.verdict.Handling = pipeline.Breaks
 			e.verdict.Why = "the target refuses it, which " + r.now().Stops() + ": " + refusal
 		}

@@ -29,9 +29,17 @@ type event struct {
 	// pairs is empty when the table is not replicated.
 	pairs   []*match.Pair
 	verdict pipeline.Verdict
-	// toolRefuses is set when the online tool cannot make the change.
-	toolRefuses bool
+	// refuser is who fails on the change, if the verdict is that it breaks.
+	refuser refuser
 }
+
+// refuser is also the variant of the finding. The zero value is the pipeline itself.
+type refuser string
+
+const (
+	byTarget     refuser = "target"
+	byOnlineTool refuser = "online-tool"
+)
 
 func (e *event) table() *schema.Table {
 	return e.edit.table()

@@ -99,6 +99,7 @@ func refusalOf(e *event) *finding.Finding {
 		Rule:     rule.ChangeRefused.ID,
 		Severity: finding.Error,
 		Effect:   finding.Stops,
+		Variant:  string(e.refuser),
 		Message:  sentence(verdict.Why),
 		Fix:      []finding.Step{cure},
 	}

@@ -79,7 +79,10 @@ func Run(input Input) (*Result, error) {
 		return nil, pl.today.Comparison.ScopeError
 	}
 
-	result := pl.findAdded(after)
+	result, err := pl.findAdded(after)
+	if err != nil {
+		return nil, err
+	}
 	result.Changes = summarize(pl.alone.events)
 	result.Steps, err = pl.writeRunbook(result.Added)
 	if err != nil {
@@ -97,9 +100,13 @@ func newPlanner(input Input) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
+	all, err := alone.findingsOfAllRules(today)
+	if err != nil {
+		return nil, err
+	}
 
 	pl := &planner{input: input, alone: alone, today: today, known: map[identity]bool{}}
-	for _, f := range today.Findings {
+	for _, f := range all {
 		pl.known[alone.identityOf(f)] = true
 	}
 	return pl, nil

@@ -67,7 +67,19 @@ func (r *rehearsal) writer() *fix.Writer {
 
 // runRules runs the rules on the two drafts as they stand.
 func (r *rehearsal) runRules() (*rule.Result, error) {
-	return r.runRulesWith(r.input.Match, fix.Options{})
+	return r.runRulesWith(r.input.Match, rule.Options{Off: r.input.RulesOff})
+}
+
+// findingsOfAllRules is given the result of runRules, and returns the findings that it would have with no rule off.
+func (r *rehearsal) findingsOfAllRules(result *rule.Result) ([]*finding.Finding, error) {
+	if len(r.input.RulesOff) == 0 {
+		return result.Findings, nil
+	}
+	all, err := r.runRulesWith(r.input.Match, rule.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return all.Findings, nil
 }
 
 // runRulesForRunbook is runRules for the fixes that a runbook needs. Those of the findings that skip picks are left out.
@@ -75,16 +87,16 @@ func (r *rehearsal) runRulesForRunbook(skip func(*finding.Finding) bool) (*rule.
 	// A runbook lets its new tables through, so the target must be ready for them.
 	options := r.input.Match
 	options.RouteNewTables = true
-	return r.runRulesWith(options, fix.Options{InRunbook: true, Skip: skip})
+	return r.runRulesWith(options, rule.Options{Off: r.input.RulesOff, Fix: fix.Options{InRunbook: true, Skip: skip}})
 }
 
-func (r *rehearsal) runRulesWith(matchOptions match.Options, fixOptions fix.Options) (*rule.Result, error) {
+func (r *rehearsal) runRulesWith(matchOptions match.Options, ruleOptions rule.Options) (*rule.Result, error) {
 	matchOptions.NewTables = r.newTables()
 	c, err := match.Build(r.source.side.Catalog, r.target.side.Catalog, matchOptions)
 	if err != nil {
 		return nil, err
 	}
-	return rule.Run(c, rule.Options{Off: r.input.RulesOff, Fix: fixOptions}), nil
+	return rule.Run(c, ruleOptions), nil
 }
 
 // newTables holds the names that the change gives to tables that are meant to be replicated.
@@ -235,7 +247,7 @@ func (r *rehearsal) askOnlineTool(e *event, t *schema.Table) {
 	}
 	tool := r.pipeline.Online
 	if why := tool.Refuses(t); why != "" {
-		e.toolRefuses = true
+		e.refuser = byOnlineTool
 		e.verdict = pipeline.Verdict{
 			Handling: pipeline.Breaks,
 			Why:      tool.Name + " refuses " + t.Name + ": " + why,

@@ -114,7 +114,7 @@ func (b *runbook) sourceStep(statement *proposal.Statement, edits []edit) findin
 	if statement.Actions == "" || len(edits) == 0 {
 		return step
 	}
-	if e := r.events[len(r.events)-1]; r.shadowOf(e) != "" && !e.toolRefuses {
+	if e := r.events[len(r.events)-1]; r.shadowOf(e) != "" && e.refuser != byOnlineTool {
 		step.On = pipeline.ByOperator
 		step.Kind = finding.Command
 		step.Run = r.pipeline.Online.Command(e.before.ID(), statement.Actions)
