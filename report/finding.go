@@ -52,7 +52,5 @@ func showsExample(f *diff.Finding) bool {
 	if f.Example == "" || utf8.RuneCountInString(f.Example) > longestExample {
 		return false
 	}
-	isRepeat := strings.Contains(f.Message, f.Example)
-	isTwoValues := strings.Contains(f.Example, "' and '")
-	return !isRepeat && !isTwoValues
+	return !strings.Contains(f.Message, f.Example)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
+	"github.com/driftcheck/driftcheck/internal/timeline"
 )
 
 // textTable is a small table that the human formats share. Its cells are not escaped.
@@ -71,7 +71,7 @@ func processTable(chain *diff.Chain) *textTable {
 		}
 		lag := unknown
 		if process.LagSeconds != nil {
-			lag = ggsci.Span(time.Duration(*process.LagSeconds) * time.Second)
+			lag = timeline.Span(time.Duration(*process.LagSeconds) * time.Second)
 		}
 		table.add(title, cmp.Or(process.Status, unknown), lag, strings.Join(process.Reads, "; "), strings.Join(process.Writes, "; "))
 

@@ -19,11 +19,3 @@ func Words(text string) map[string]bool {
 	}
 	return set
 }
-
-// When returns the text if the condition holds.
-func When(condition bool, text string) string {
-	if condition {
-		return text
-	}
-	return ""
-}

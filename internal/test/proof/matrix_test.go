@@ -15,7 +15,7 @@ import (
 // tally counts what the matrix has checked.
 type tally struct{ pairs, fitting, examples, probes int }
 
-// wantTally has the figures of docs/fixes.md.
+// wantTally has the figures of docs/testing.md.
 var wantTally = tally{pairs: 4482, fitting: 1753, examples: 2790, probes: 2729}
 
 func TestVerdictsOnTypesMatchTheServers(t *testing.T) {

@@ -2,8 +2,9 @@ package ggsci
 
 import (
 	"fmt"
-	"strings"
 	"time"
+
+	"github.com/driftcheck/driftcheck/internal/timeline"
 )
 
 // Kind is a kind of fault.
@@ -102,7 +103,7 @@ func threadFaults(p *Process, thread Thread, maxLag time.Duration) []Fault {
 		Doubtful: true,
 		Fact:     fmt.Sprintf(factOpenTransaction, thread.Number),
 		Reason: fmt.Sprintf("An open transaction holds the recovery checkpoint of %s back by %s, at %s. "+
-			"A restart needs all the redo from there on", p.Title(), Span(heldBack), recovery),
+			"A restart needs all the redo from there on", p.Title(), timeline.Span(heldBack), recovery),
 		Commands: []string{"SEND " + p.Operand() + ", SHOWTRANS"},
 	}}
 }
@@ -156,7 +157,7 @@ func groupFaults(p *Process, maxLag time.Duration) []Fault {
 			Variant:  lagOverLimit,
 			Doubtful: true,
 			Fact:     factLag,
-			Reason:   fmt.Sprintf("%s is %s behind, and the limit is %s", p.Title(), Span(*p.Lag), Span(maxLag)),
+			Reason:   fmt.Sprintf("%s is %s behind, and the limit is %s", p.Title(), timeline.Span(*p.Lag), timeline.Span(maxLag)),
 			Commands: []string{statusCommand(p)},
 		}}
 	case p.Idle != nil && *p.Idle > maxLag:
@@ -165,7 +166,7 @@ func groupFaults(p *Process, maxLag time.Duration) []Fault {
 			Variant:  noRecentCheckpoint,
 			Doubtful: true,
 			Fact:     factNoCheckpoint,
-			Reason:   fmt.Sprintf("%s has written no checkpoint for %s. It hangs, or is in a long transaction", p.Title(), Span(*p.Idle)),
+			Reason:   fmt.Sprintf("%s has written no checkpoint for %s. It hangs, or is in a long transaction", p.Title(), timeline.Span(*p.Idle)),
 			Commands: []string{statusCommand(p)},
 		}}
 	default:
@@ -181,18 +182,5 @@ func lastCheckpointClause(p *Process) string {
 	if p.Idle == nil {
 		return ""
 	}
-	return "; its last checkpoint was " + Span(*p.Idle) + " ago"
-}
-
-// Span writes a duration without its empty units at the end: 2h, 2h5m, 2h0m5s.
-func Span(span time.Duration) string {
-	span = span.Round(time.Second)
-	switch {
-	case span != 0 && span%time.Hour == 0:
-		return strings.TrimSuffix(span.String(), "0m0s")
-	case span != 0 && span%time.Minute == 0:
-		return strings.TrimSuffix(span.String(), "0s")
-	default:
-		return span.String()
-	}
+	return "; its last checkpoint was " + timeline.Span(*p.Idle) + " ago"
 }

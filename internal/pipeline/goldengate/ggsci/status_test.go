@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -79,7 +80,7 @@ func TestFaultWording(t *testing.T) {
 func TestSpan(t *testing.T) {
 	for given, want := range map[string]string{"0s": "0s", "10s": "10s", "600s": "10m", "59.7s": "1m", "10h": "10h", "1h10m": "1h10m", "1h5s": "1h0m5s"} {
 		span, err := time.ParseDuration(given)
-		if got := Span(span); err != nil || got != want {
+		if got := timeline.Span(span); err != nil || got != want {
 			t.Errorf("%s: got %s and %v, want %s", given, got, err, want)
 		}
 	}

@@ -72,7 +72,7 @@ const (
 	altered  outcome = "altered"
 )
 
-// wantOutcomes are the figures of docs/warehouses.md.
+// wantOutcomes are the figures of docs/testing.md.
 var wantOutcomes = map[outcome]int{fitting: 122, refused: 77, wrapped: 35, clamped: 12, infinite: 1, altered: 30}
 
 func TestVerdictsOnTypesMatchTheEngine(t *testing.T) {
