@@ -166,7 +166,8 @@ func groupFaults(p *Process, maxLag time.Duration) []Fault {
 			Variant:  noRecentCheckpoint,
 			Doubtful: true,
 			Fact:     factNoCheckpoint,
-			Reason:   fmt.Sprintf("%s has written no checkpoint for %s. It hangs, or is in a long transaction", p.Title(), timeline.Span(*p.Idle)),
+			Reason: fmt.Sprintf("%s has written no checkpoint for %s. It hangs, or is in a long transaction",
+				p.Title(), timeline.Span(*p.Idle)),
 			Commands: []string{statusCommand(p)},
 		}}
 	default:
