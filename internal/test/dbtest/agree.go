@@ -15,16 +15,26 @@ import (
 // publications differ. Expressions are compared by what normalize makes of them.
 func Agree(t testing.TB, want, got *schema.Catalog, normalize func(string) string) {
 	t.Helper()
+	for _, difference := range Differences(t, want, got, normalize) {
+		t.Error(difference)
+	}
+}
+
+// Differences describes the fields for which Agree would fail.
+func Differences(t testing.TB, want, got *schema.Catalog, normalize func(string) string) []string {
+	t.Helper()
 	wantFields := flatten(t, want, normalize)
 	gotFields := flatten(t, got, normalize)
 
+	var differences []string
 	all := maps.Clone(wantFields)
 	maps.Copy(all, gotFields)
 	for _, path := range slices.Sorted(maps.Keys(all)) {
 		if wantFields[path] != gotFields[path] {
-			t.Errorf("%s: want %q, got %q", path, wantFields[path], gotFields[path])
+			differences = append(differences, fmt.Sprintf("%s: want %q, got %q", path, wantFields[path], gotFields[path]))
 		}
 	}
+	return differences
 }
 
 // expressionFields hold SQL, which each reading may word in its own way.
@@ -79,14 +89,22 @@ func (f flattener) walk(path, field string, node any) {
 
 // walkList files named things under their names. Of those, only columns have an order that matters.
 func (f flattener) walkList(path, field string, items []any) {
+	taken := map[string]bool{}
 	for i, item := range items {
 		label := strconv.Itoa(i)
 		if object, isObject := item.(map[string]any); isObject && object["name"] != nil {
 			label = fmt.Sprint(object["name"])
+			if owner, _ := object["schema"].(string); owner != "" {
+				label = owner + "." + label
+			}
 			if field == "columns" {
 				object["position"] = i
 			}
 		}
+		for taken[label] { // a namesake must not hide another
+			label += "'"
+		}
+		taken[label] = true
 		f.walk(path+"/"+label, field, item)
 	}
 }
