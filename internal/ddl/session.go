@@ -10,6 +10,8 @@ type Session struct {
 	Schema string
 	// CharSemantics is set while a length with no unit counts characters, in an engine where it can count bytes.
 	CharSemantics bool
+	// Editor holds what exists so far, for a grammar that looks names up. It may be nil.
+	Editor *change.Editor
 
 	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
 	routines map[string][]Token
