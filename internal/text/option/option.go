@@ -37,6 +37,7 @@ const (
 	ProbeRows
 	MaxLag
 	Pair
+	Encoding
 )
 
 var names = map[Name]struct{ field, flag string }{
@@ -53,6 +54,7 @@ var names = map[Name]struct{ field, flag string }{
 	ProbeRows:     {field: "ProbeOptions.RowLimit", flag: "--probe-rows"},
 	MaxLag:        {field: "Transcripts.MaxLag", flag: "--max-lag"},
 	Pair:          {field: "report.Write", flag: "--pair"},
+	Encoding:      {field: "Encoding", flag: "--encoding"},
 }
 
 // String returns the setting's name in the Go API.
