@@ -36,6 +36,8 @@ type Behavior struct {
 	// MayIgnoreTableCase is set where a server can be set up to match table names in any case, which no script shows.
 	MayIgnoreTableCase bool
 
+	// QuoteName writes a name as it stands in a type or an expression.
+	QuoteName func(name string) string
 	// NameKey names a constraint, or with an empty kind an index, as the engine would.
 	NameKey func(t *schema.Table, kind schema.ConstraintKind, columns []string) string
 	// InheritDefaults fills in what a column inherits from its table.

@@ -15,6 +15,12 @@ type (
 		Replace bool
 		// FilledFrom names the tables whose rows an AS SELECT copies into it.
 		FilledFrom []schema.Name
+		// Likes are the LIKE clauses that say which properties they include.
+		Likes []Like
+		// NoInherit holds the expressions of the checks that its heirs do not get.
+		NoInherit []string
+		// NotNullNames gives the column of each NOT NULL that has a name.
+		NotNullNames map[string]string
 	}
 
 	// Copy is LIKE, or AS SELECT of plain columns.
@@ -28,6 +34,19 @@ type (
 		Defaults bool
 		// After is how many of the table's own columns stand before the copied ones.
 		After int
+		// Names are what the first of the copied columns are called in the new table.
+		Names []string
+		// OnlyTypes leaves out NOT NULL and comments.
+		OnlyTypes bool
+	}
+
+	// Like copies a table's columns, with NOT NULL and the properties that are set.
+	Like struct {
+		From schema.Name
+		// After is how many of the table's own columns stand before the copied ones.
+		After int
+
+		Defaults, Generated, Identity, Checks, Indexes, Comments bool
 	}
 
 	// Declare announces a view or another thing that DDL may treat as a table.
@@ -72,8 +91,10 @@ type (
 
 	// AddColumn adds a column.
 	AddColumn struct {
-		Column   schema.Column
-		Position Position
+		Column schema.Column
+		// NotNullName is the name of its NOT NULL, if that has one.
+		NotNullName string
+		Position    Position
 	}
 
 	// DropColumn drops a column, with the keys and indexes that need it.
@@ -104,7 +125,9 @@ type (
 		Identity *schema.Identity
 		// Recomputes is set when the stored rows get their new values from an expression that is more than a cast.
 		Recomputes bool
-		Position   Position
+		// NotNullName is the name of the NOT NULL that it sets, if that has one.
+		NotNullName string
+		Position    Position
 	}
 
 	// Type is a column type with the character set and collation that go with it.
@@ -123,6 +146,8 @@ type (
 	AddConstraint struct {
 		Constraint schema.Constraint
 		UsingIndex string
+		// NoInherit keeps a check from the tables that inherit from this one.
+		NoInherit bool
 	}
 
 	// Key picks a constraint or index by its name, or else by kind and columns.
@@ -152,7 +177,11 @@ type (
 	AddIndex struct{ Index schema.Index }
 
 	// AddTrigger adds or replaces a trigger.
-	AddTrigger struct{ Trigger schema.Trigger }
+	AddTrigger struct {
+		Trigger schema.Trigger
+		// Function is what it runs, where that is an object of its own.
+		Function schema.Name
+	}
 
 	// AlterTrigger drops a trigger or sets when it fires. No name means all.
 	AlterTrigger struct {
@@ -251,6 +280,12 @@ type (
 	Publish struct {
 		Action      PublishAction
 		Publication schema.Publication
+		// Only names those of its tables whose heirs are left out.
+		Only []schema.Name
+		// KeepsOmits, KeepsViaRoot and KeepsGenerated are the options that SetPublicationOptions leaves as they are.
+		KeepsOmits, KeepsViaRoot, KeepsGenerated bool
+		// To is the name that RenamePublication gives.
+		To string
 	}
 )
 
@@ -270,6 +305,7 @@ const (
 	DropFromPublication
 	SetPublicationTables
 	SetPublicationOptions
+	RenamePublication
 )
 
 // Operations on schemas and types.
@@ -278,7 +314,11 @@ type (
 	CreateSchema struct{ Name, Charset, Collation string }
 
 	// DropSchema drops a schema with its tables and types.
-	DropSchema struct{ Name string }
+	DropSchema struct {
+		Name string
+		// Objects are those in it that the model does not keep, and that other schemas' tables may depend on.
+		Objects []Object
+	}
 
 	// CreateType makes an enum or a domain.
 	CreateType struct{ Type schema.UserType }
@@ -289,8 +329,8 @@ type (
 		Drop bool
 		// Cascade also drops the columns of the type, and the domains over it.
 		Cascade bool
-		// To renames the type.
-		To string
+		// To renames the type, and ToSchema moves it.
+		To, ToSchema string
 
 		// Label is an enum's new label. It takes the place of OldLabel, or goes Before or After another, or last.
 		Label, OldLabel string
@@ -301,6 +341,8 @@ type (
 		Default   *string
 		AddCheck  *schema.Constraint
 		DropCheck string
+		// OldCheck is a check that is renamed to NewCheck.
+		OldCheck, NewCheck string
 	}
 )
 

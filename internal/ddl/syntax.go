@@ -109,6 +109,8 @@ type Traits struct {
 	// QuotedRoutines is set where a routine's body is the string after AS.
 	QuotedRoutines bool
 
+	// QueriesGiveOnlyTypes is set where a table that is made from a query gets no NOT NULL and no comment.
+	QueriesGiveOnlyTypes bool
 	// EmptyTables allows a table with no columns.
 	EmptyTables bool
 	// TrailingComma allows a comma after the last of a table's columns.

@@ -28,10 +28,11 @@ var Syntax = &ddl.Syntax{
 		SkipRows:        skipRowsOfCopy,
 	},
 	Traits: ddl.Traits{
-		QuotedRoutines:   true,
-		EmptyTables:      true,
-		DefaultCollation: "default",
-		OrdersActions:    true,
+		QuotedRoutines:       true,
+		QueriesGiveOnlyTypes: true,
+		EmptyTables:          true,
+		DefaultCollation:     "default",
+		OrdersActions:        true,
 	},
 	Keywords: ddl.Keywords{
 		Modifiers: ddl.NewWords("UNLOGGED CONSTRAINT TRUSTED PROCEDURAL"),
@@ -61,6 +62,7 @@ var Syntax = &ddl.Syntax{
 		DefaultSchema:       defaultSchema,
 		PartitionsAreTables: true,
 		RenamesAnyRelation:  true,
+		QuoteName:           quote,
 		NameKey:             nameKey,
 	},
 	Type:     parseType,
