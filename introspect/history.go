@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -36,10 +35,15 @@ func Record(ctx context.Context, folder string, catalog *schema.Catalog, options
 // ImportHistory adds Debezium's schema history to the history in a folder. The source is a file or "-",
 // perhaps with an "engine:" prefix. It returns the number of new revisions, and the DDL that was not understood.
 func ImportHistory(ctx context.Context, folder string, source Source) (added int, gaps []schema.Gap, err error) {
+	source, err = source.withFiles()
+	if err != nil {
+		return 0, nil, err
+	}
+
 	engine, path := splitPrefix(source.Location)
 	text := source.stdin()
 	if path != stdinPath {
-		file, err := os.Open(path)
+		file, err := source.files.Open(path)
 		if err != nil {
 			return 0, nil, explainBadPath(path, err)
 		}
@@ -48,10 +52,10 @@ func ImportHistory(ctx context.Context, folder string, source Source) (added int
 	}
 
 	err = history.Edit(ctx, folder, func(store *history.Store) error {
-		added, gaps, err = store.Import(ctx, path, textfile.NewReader(text), engine)
+		added, gaps, err = store.Import(ctx, path, textfile.Decode(source.files, path, text), engine)
 		return err
 	})
-	return added, gaps, err
+	return added, gaps, source.files.Explain(err)
 }
 
 // LoadHistory reads the history in a folder.

@@ -93,6 +93,11 @@ type input struct {
 }
 
 func open(source Source) (*input, error) {
+	source, err := source.withFiles()
+	if err != nil {
+		return nil, err
+	}
+
 	if source.IsLive() {
 		return openServer(source)
 	}
@@ -117,8 +122,9 @@ func (in *input) waitsFor(other *input) bool {
 func (in *input) load(ctx context.Context, otherEngine schema.Engine) (*schema.Catalog, error) {
 	catalog, err := in.readCatalog(ctx, otherEngine)
 	if err != nil {
-		return nil, err
+		return nil, in.source.files.Explain(err)
 	}
+	noteEncoding(catalog, in.source.files)
 	if err := in.complete(catalog); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,8 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
 
 // stdinPath is the path that stands for standard input.
@@ -17,6 +19,9 @@ type Source struct {
 	Name string
 	// Charset is the character set of DDL that does not state one.
 	Charset string
+	// Encoding is the one that the source's files were saved in, by its WHATWG or IANA name. A byte-order mark wins over it.
+	// Without it, a file that is not UTF-8 is read by a guess, and the catalog has a caveat if that matters.
+	Encoding string
 	// Schemas replaces what a live URL covers by itself.
 	Schemas []string
 	// OtherSchemas are read if the server has them. If it has none and Schemas is empty, the URL decides.
@@ -32,6 +37,9 @@ type Source struct {
 	Stdin io.Reader
 	// Progress is told each step of a long read.
 	Progress func(step string)
+
+	// files is set when the source is opened. All its files are read through it.
+	files *textfile.Files
 }
 
 // IsLive reports whether the source is a server.

@@ -3,6 +3,8 @@ package textfile
 import (
 	"io/fs"
 	"os"
+
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 )
 
 // Disk opens files by the paths that users type: absolute, or relative to the
@@ -11,7 +13,7 @@ type Disk struct{}
 
 // Open implements fs.FS.
 func (Disk) Open(name string) (fs.File, error) {
-	file, err := os.Open(name)
+	file, err := opened.Open(name)
 	if err != nil {
 		return nil, err
 	}

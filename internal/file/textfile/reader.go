@@ -4,94 +4,174 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"regexp"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
 const (
 	// headSize is how much is looked at before any text is passed on.
 	headSize = 1024
-	// windowSize is how much is looked at to choose between UTF-8, GBK and Windows-1252.
+	// windowSize is how much is looked at from the first byte that is not ASCII.
 	windowSize = 256 << 10
 )
 
+// mangledMark is what a byte-order mark becomes when a tool saves it in a legacy encoding.
+const mangledMark = "???"
+
+// utf8Dump is how a file from mysqldump or mariadb-dump says that it is UTF-8.
+var utf8Dump = regexp.MustCompile(`(?s)(MySQL|MariaDB) dump.*SET NAMES utf8|/\*!\d+ SET (NAMES|character_set_client =) utf8`)
+
+// Basis says why a file was read in its encoding.
+type Basis int
+
+// The bases.
 const (
-	utf8Mark = "\xef\xbb\xbf"
-	// mangledMark is what a byte-order mark becomes when a tool saves it in a legacy encoding.
-	mangledMark = "???"
+	// Evident is a byte-order mark, or valid UTF-8.
+	Evident Basis = iota
+	// Named is the user's word.
+	Named
+	// Overruled is the user's word, on a file that is valid UTF-8.
+	Overruled
+	// Guessed is the detection library's.
+	Guessed
 )
 
-// NewReader decodes UTF-8, UTF-16, UTF-32, GBK and Windows-1252, and drops a byte-order mark.
-func NewReader(r io.Reader) io.Reader {
-	in := bufio.NewReaderSize(r, windowSize)
-	head, _ := in.Peek(headSize) // a failing reader fails again on the first Read
-	if wide := wideEncoding(head); wide != nil {
-		return wide.NewDecoder().Reader(in)
-	}
-
-	if hasPrefix(head, utf8Mark) || hasPrefix(head, mangledMark) {
-		_, _ = in.Discard(len(utf8Mark)) // the bytes were just peeked
-	}
-	return &lazyReader{in: in, isUTF8Dump: isUTF8Dump(head)}
-}
-
-// isUTF8Dump knows the head of a file from mysqldump or mariadb-dump that says it is UTF-8.
-func isUTF8Dump(head []byte) bool {
-	isDump := bytes.Contains(head, []byte("MySQL dump")) || bytes.Contains(head, []byte("MariaDB dump"))
-	return isDump && bytes.Contains(head, []byte("SET NAMES utf8"))
-}
-
-// lazyReader passes ASCII through and picks an encoding at the first other
+// reader passes ASCII through and picks an encoding at the first other
 // byte, so a stream of any length is judged by the part that can tell.
-type lazyReader struct {
+type reader struct {
 	in *bufio.Reader
-	// decoded is nil until the encoding is picked.
-	decoded io.Reader
-	// lastByte is the one that was passed on last.
-	lastByte byte
+	// named is the encoding that the user gave, if any.
+	named Encoding
+	// prefersUTF8 is set for a format that is UTF-8 by its definition. There the named encoding only replaces a guess.
+	prefersUTF8 bool
+	// picked is told the encoding, unless the text is all ASCII.
+	picked func(Encoding, Basis)
 
+	// decoded is nil until the encoding is picked.
+	decoded    io.Reader
 	isUTF8Dump bool
-	// sawRows is set at a UTF-8 dump's first INSERT. Its BLOBs are raw bytes, which say nothing of the encoding.
-	sawRows bool
+	// inRow is set while the line that is being passed on holds rows.
+	inRow bool
 }
 
-func (l *lazyReader) Read(p []byte) (int, error) {
-	if l.decoded != nil {
-		return l.decoded.Read(p)
+// NewReader decodes a text whose encoding nobody can name. Where somebody can, use [Decode].
+func NewReader(text io.Reader) io.Reader { return Decode(nil, "", text) }
+
+// start picks an encoding if the head of the text tells it.
+func (r *reader) start(text io.Reader) {
+	r.in = bufio.NewReaderSize(text, windowSize)
+	head, _ := r.in.Peek(headSize) // a failing reader fails again on the first Read
+
+	if encoding := marked(head); encoding.isKnown() {
+		r.use(encoding, Evident)
+		return
+	}
+	isJSON := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{"))
+	r.prefersUTF8 = r.prefersUTF8 || isJSON
+
+	// Each ASCII character of UTF-16 and UTF-32 has a zero byte, which no other text has.
+	hasZero := bytes.IndexByte(head, 0) >= 0
+	if r.named.isKnown() && !r.named.keepsASCII() && (hasZero || !r.prefersUTF8) {
+		r.use(r.named, Named)
+		return
+	}
+	if hasZero {
+		if encoding := guessWide(head); encoding.isKnown() {
+			r.use(encoding, Guessed)
+			return
+		}
 	}
 
-	ahead, err := l.in.Peek(windowSize)
+	r.isUTF8Dump = utf8Dump.Match(head)
+	r.inRow = isRow(head)
+	if bytes.HasPrefix(head, []byte(mangledMark)) {
+		_, _ = r.in.Discard(len(mangledMark)) // the bytes were just peeked
+	}
+}
+
+func (r *reader) use(encoding Encoding, basis Basis) {
+	r.decoded = r.in
+	if encoding != plainUTF8 {
+		r.decoded = encoding.codec.NewDecoder().Reader(r.in)
+	}
+	r.picked(encoding, basis)
+}
+
+func (r *reader) Read(p []byte) (int, error) {
+	if r.decoded != nil {
+		return r.decoded.Read(p)
+	}
+
+	ahead, err := r.in.Peek(windowSize)
 	if len(ahead) == 0 {
 		return 0, err
 	}
 	if len(p) == 0 {
 		return 0, nil
 	}
-	if l.isUTF8Dump && !l.sawRows {
-		l.sawRows = bytes.Contains(ahead, []byte("\nINSERT INTO"))
-	}
 
 	ascii := asciiPrefixLength(ahead[:min(len(ahead), len(p))])
-	if ascii > 0 {
-		l.lastByte = ahead[ascii-1]
-		return l.in.Read(p[:ascii])
+	if ascii == 0 {
+		r.use(r.pick(ahead))
+		return r.decoded.Read(p)
 	}
-
-	l.decoded = l.pickDecoder(ahead)
-	return l.decoded.Read(p)
+	if lineEnd := bytes.LastIndexByte(ahead[:ascii], '\n'); lineEnd >= 0 {
+		r.inRow = isRow(ahead[lineEnd+1:])
+	}
+	return r.in.Read(p[:ascii])
 }
 
-func (l *lazyReader) pickDecoder(ahead []byte) io.Reader {
+func (r *reader) pick(ahead []byte) (Encoding, Basis) {
+	isUTF8 := r.isUTF8(withoutCutCharacter(ahead))
+	isNamed := r.named.isKnown()
+
 	switch {
-	case l.sawRows || isMostlyUTF8(ahead):
-		return l.in
-	case looksChinese(l.lastByte, ahead):
-		return simplifiedchinese.GB18030.NewDecoder().Reader(l.in)
+	case isUTF8 && (!isNamed || r.prefersUTF8 || r.named == plainUTF8):
+		return plainUTF8, Evident
+	case isUTF8:
+		return r.named, Overruled
+	case isNamed:
+		return r.named, Named
 	default:
-		return charmap.Windows1252.NewDecoder().Reader(l.in)
+		return guess(ahead), Guessed
 	}
+}
+
+// isUTF8 lets a dump's rows hold any bytes, since a BLOB is written raw.
+func (r *reader) isUTF8(text []byte) bool {
+	if utf8.Valid(text) {
+		return true
+	}
+
+	isShown := r.isUTF8Dump
+	inRow := r.inRow
+	for line := range bytes.Lines(text) {
+		if !inRow && !isRow(line) {
+			if !utf8.Valid(line) {
+				return false
+			}
+			isShown = isShown || asciiPrefixLength(line) < len(line)
+		}
+		inRow = false
+	}
+	return isShown
+}
+
+// isRow knows the lines in which dumps write rows. MariaDB gives each row a line of its own.
+func isRow(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("INSERT ")) || bytes.HasPrefix(line, []byte("REPLACE ")) || bytes.HasPrefix(line, []byte("("))
+}
+
+// withoutCutCharacter drops the last character of a full window, which may have only its first bytes in it.
+func withoutCutCharacter(window []byte) []byte {
+	if len(window) < windowSize {
+		return window
+	}
+	end := len(window) - 1
+	for end > len(window)-utf8.UTFMax && !utf8.RuneStart(window[end]) {
+		end--
+	}
+	return window[:end]
 }
 
 func asciiPrefixLength(text []byte) int {

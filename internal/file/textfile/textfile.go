@@ -1,5 +1,8 @@
 // Package textfile turns text, in the encoding that it was saved in, into UTF-8.
 //
+// A byte-order mark decides, then the encoding that the user named, then valid UTF-8. Other bytes go to a
+// detection library. [Files] carries the named encoding to every reader, and brings back what was guessed.
+//
 // Only the encoding and the line ends change. Every character stays, since a statement may be
 // printed again for someone to run. So each format's reader decides what a no-break space is.
 package textfile
@@ -9,6 +12,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -27,22 +31,37 @@ func Read(files fs.FS, name string) (string, error) {
 	}
 	defer file.Close()
 
-	return readAll(name, file)
+	return readAll(name, Decode(files, name, file))
+}
+
+// ReadUTF8 is Read for a format that is UTF-8 by its definition, such as TOML.
+// The encoding of a [Files] then counts only for a file that is something else.
+func ReadUTF8(files fs.FS, name string) (string, error) {
+	file, err := files.Open(name)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+
+	text := readerFor(files, name)
+	text.prefersUTF8 = true
+	text.start(file)
+	return readAll(name, text)
 }
 
 // ReadInput is Read for a name that may be "-". Either source may be nil.
 func ReadInput(files fs.FS, stdin io.Reader, name string) (string, error) {
 	if name == "-" && stdin != nil {
-		return readAll("stdin", stdin)
+		return readAll("stdin", Decode(files, "stdin", stdin))
 	}
 	if files == nil {
-		return "", fmt.Errorf("%s: no files were given to read it from", name)
+		return "", noFiles(name)
 	}
 	return Read(files, name)
 }
 
-func readAll(name string, file io.Reader) (string, error) {
-	text, err := io.ReadAll(io.LimitReader(NewReader(file), maxSize+1))
+func readAll(name string, decoded io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(decoded, maxSize+1))
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
@@ -50,4 +69,9 @@ func readAll(name string, file io.Reader) (string, error) {
 		return "", fmt.Errorf("%s is larger than the limit of %d MiB", name, maxSize/mebibyte)
 	}
 	return unixLineEnds.Replace(string(text)), nil
+}
+
+// DependsOnEncoding reports whether a text has a character that is not ASCII.
+func DependsOnEncoding(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }

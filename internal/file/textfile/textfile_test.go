@@ -10,7 +10,13 @@ import (
 	"testing"
 	"testing/fstest"
 	"testing/iotest"
+
+	"golang.org/x/text/encoding/simplifiedchinese"
 )
+
+const chinese = "-- 商品的名称，不能重复"
+
+var savedGBK, _ = simplifiedchinese.GBK.NewEncoder().String(chinese)
 
 func TestRead(t *testing.T) {
 	const dump = "-- MySQL dump\nSET NAMES utf8mb4;\nINSERT INTO t VALUES ('\xe9\xff');"
@@ -22,18 +28,18 @@ func TestRead(t *testing.T) {
 		{"a no-break space stays", "'10\u00a0kg'", "'10\u00a0kg'"},
 		{"UTF-8 mark", "\xef\xbb\xbf订单", "订单"},
 		{"mangled mark", "???CREATE", "CREATE"},
-		{"UTF-8 with a stray byte", "订单明细表\xff;", "订单明细表\xff;"},
-		{"UTF-8 that is cut off", "订\xe5\x8d", "订\xe5\x8d"},
 		{"UTF-16 little", "\xff\xfea\x00\xa2\x8b", "a订"},
 		{"UTF-16 big", "\xfe\xff\x00a\x8b\xa2", "a订"},
-		{"UTF-16 little, no mark", "a\x00b\x00", "ab"},
-		{"UTF-16 big, no mark", "\x00a\x00b", "ab"},
 		{"UTF-32 little", "\xff\xfe\x00\x00a\x00\x00\x00", "a"},
 		{"UTF-32 big", "\x00\x00\xfe\xff\x00\x00\x00a", "a"},
-		{"GBK", "TABLE \xb6\xa9\xb5\xa5;", "TABLE 订单;"},
-		{"GBK far into the file", padding + "\xb6\xa9\xb5\xa5;", padding + "订单;"},
-		{"Windows-1252", "Gr\xf6\xdfe;", "Größe;"},
-		{"Windows-1252 as the last byte", "caf\xe9", "café"},
+		{"UTF-16 little, no mark", "C\x00R\x00E\x00A\x00T\x00E\x00\xa2\x8b", "CREATE订"},
+		{"UTF-16 big, no mark", "\x00C\x00R\x00E\x00A\x00T\x00E", "CREATE"},
+		{"GBK", savedGBK, chinese},
+		{"GBK far into the file", padding + savedGBK, padding + chinese},
+		{"Windows-1252", "caf\xe9 (gr\xf6\xdfe integer, name text)", "café (größe integer, name text)"},
+		{"a character across the window's end", strings.Repeat("订", windowSize), strings.Repeat("订", windowSize)},
+		{"BLOBs after UTF-8 names", "订单;\nINSERT INTO t VALUES\n('\xff');", "订单;\nINSERT INTO t VALUES\n('\xff');"},
+		{"BLOBs before UTF-8 names", "INSERT INTO t VALUES ('\xff');\n订单;", "INSERT INTO t VALUES ('\xff');\n订单;"},
 		{"BLOBs in a UTF-8 dump", dump, dump},
 	}
 	for _, test := range tests {
@@ -45,8 +51,8 @@ func TestRead(t *testing.T) {
 }
 
 func TestTheSizeOfReadsMakesNoDifference(t *testing.T) {
-	saved := iotest.OneByteReader(strings.NewReader("Gr\xf6\xdfe;"))
-	if err := iotest.TestReader(NewReader(saved), []byte("Größe;")); err != nil {
+	saved := iotest.OneByteReader(strings.NewReader(savedGBK))
+	if err := iotest.TestReader(NewReader(saved), []byte(chinese)); err != nil {
 		t.Error(err)
 	}
 }

@@ -1,0 +1,123 @@
+package textfile
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/consts"
+	"github.com/wlynxg/chardet/lookup"
+	"github.com/wlynxg/chardet/probe"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
+)
+
+// Encoding is a way to save text. The zero value stands for one that is not known.
+type Encoding struct {
+	Name  string
+	codec encoding.Encoding
+}
+
+var (
+	// plainUTF8 leaves bytes as they are, even those of a BLOB.
+	plainUTF8 = Encoding{Name: "UTF-8", codec: encoding.Nop}
+	// lastResort has a character for every byte.
+	lastResort = Encoding{Name: "Windows-1252", codec: charmap.Windows1252}
+)
+
+// marks are the byte-order marks. That of UTF-32LE starts with that of UTF-16LE, so it comes first.
+var marks = []struct {
+	bytes    string
+	encoding Encoding
+}{
+	{bytes: consts.UTF8BOM, encoding: Encoding{Name: "UTF-8", codec: unicode.UTF8BOM}},
+	{bytes: consts.UTF32LEBOM, encoding: Encoding{Name: "UTF-32LE", codec: utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)}},
+	{bytes: consts.UTF32BEBOM, encoding: Encoding{Name: "UTF-32BE", codec: utf32.UTF32(utf32.BigEndian, utf32.UseBOM)}},
+	{bytes: consts.UTF16LEBOM, encoding: Encoding{Name: "UTF-16LE", codec: unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}},
+	{bytes: consts.UTF16BEBOM, encoding: Encoding{Name: "UTF-16BE", codec: unicode.UTF16(unicode.BigEndian, unicode.UseBOM)}},
+}
+
+// codePages are names that the detector gives, and that neither WHATWG nor IANA lists.
+var codePages = map[string]encoding.Encoding{
+	consts.CP932: japanese.ShiftJIS,
+	consts.CP949: korean.EUCKR,
+}
+
+// Lookup finds an encoding by its WHATWG or IANA name. For "" it returns the zero value.
+func Lookup(name string) (Encoding, error) {
+	if name == "" {
+		return Encoding{}, nil
+	}
+
+	codec, err := htmlindex.Get(name)
+	if err != nil {
+		codec, _ = lookup.LookupEncoding(name) // it is nil for any name that cannot be used
+	}
+	if codec == nil {
+		codec = codePages[strings.ToUpper(name)]
+	}
+
+	switch codec {
+	case nil, encoding.Replacement:
+		return Encoding{}, fmt.Errorf("unknown encoding %q; use a WHATWG or IANA name, such as utf-8, gbk, shift_jis or windows-1252", name)
+	case unicode.UTF8:
+		return plainUTF8, nil
+	case simplifiedchinese.GBK:
+		codec = simplifiedchinese.GB18030 // as WHATWG decodes it
+	}
+	return Encoding{Name: name, codec: codec}, nil
+}
+
+func (e Encoding) isKnown() bool { return e.codec != nil }
+
+// keepsASCII reports whether ASCII text reads the same in the encoding, as it does not in UTF-16 or ISO-2022-JP.
+func (e Encoding) keepsASCII() bool {
+	const sample = "A~{~}\x1b(B"
+	decoded, _, err := transform.String(e.codec.NewDecoder(), sample)
+	return err == nil && decoded == sample
+}
+
+// Encode turns UTF-8 into the encoding. It fails for a character that the encoding lacks.
+func (e Encoding) Encode(text string) (string, error) { return e.codec.NewEncoder().String(text) }
+
+// marked returns the encoding whose byte-order mark a text starts with, or the zero value.
+func marked(head []byte) Encoding {
+	for _, mark := range marks {
+		if bytes.HasPrefix(head, []byte(mark.bytes)) {
+			return mark.encoding
+		}
+	}
+	return Encoding{}
+}
+
+// guess asks the detection library.
+func guess(text []byte) Encoding {
+	detected, err := Lookup(chardet.Detect(text).Charset)
+	if err != nil || !detected.isKnown() {
+		return lastResort
+	}
+	return detected
+}
+
+// leastASCII is the share of ASCII characters by which UTF-16 is known. The library's own is 0.94,
+// which a script with Chinese comments does not reach.
+const leastASCII = 0.5
+
+// guessWide asks the library whether a text is UTF-16 or UTF-32 with no mark, which can be valid UTF-8 too.
+func guessWide(head []byte) Encoding {
+	detector := probe.NewUTF1632Probe()
+	detector.ExpectedRatio = leastASCII
+	if detector.Feed(head) != consts.FoundItProbingState {
+		return Encoding{}
+	}
+	detected, _ := Lookup(detector.CharSetName()) // all four are known
+	return detected
+}
