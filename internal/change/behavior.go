@@ -27,6 +27,10 @@ type Behavior struct {
 	InvisibleLosesPlace bool
 	// NotNullIsCheck is set where the dictionary shows a NOT NULL as a check constraint.
 	NotNullIsCheck bool
+	// KeyLendsNotNull is set where a primary key makes its columns NOT NULL only while it is enabled.
+	KeyLendsNotNull bool
+	// RestatesKeys is set where exports state a key with its table, and again among the constraints.
+	RestatesKeys bool
 	// IgnoresPrimaryKeyName is set where a primary key gets the engine's name, whatever the DDL calls it.
 	IgnoresPrimaryKeyName bool
 	// KeepsKeysToDroppedTable is set where foreign keys outlive their parent, and apply to the next table of its name.

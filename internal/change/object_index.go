@@ -11,7 +11,9 @@ func (x *objectIndex) markStale(*entry) {}
 type lineage struct{}
 
 // userTypes returns a copy of the enums and domains.
-func (e *Editor) userTypes() []schema.UserType { return append([]schema.UserType(nil), e.catalog.Types...) }
+func (e *Editor) userTypes() []schema.UserType {
+	return append([]schema.UserType(nil), e.catalog.Types...)
+}
 
 // applyToFamily applies a tableOp to a table, and to those that inherit from it.
 func (e *Editor) applyToFamily(subject *entry, change Change) error {

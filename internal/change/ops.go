@@ -120,6 +120,8 @@ type (
 		Type                        *Type
 		NotNull, Invisible          *bool
 		Default, Generated, Comment *string
+		// Collation is a new one for a column whose type stays.
+		Collation *string
 		// OnNull makes the new Default stand in for a NULL too.
 		OnNull   bool
 		Identity *schema.Identity
@@ -171,6 +173,8 @@ type (
 		Key
 		To                                       string
 		Disabled, NotValidated, Deferrable, Rely *bool
+		// Cascade also disables the foreign keys that refer to it.
+		Cascade bool
 	}
 
 	// AddIndex adds an index.

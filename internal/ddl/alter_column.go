@@ -117,18 +117,32 @@ func (p *Parser) alterAction() {
 	unchanged := change.AlterColumn{Name: p.Name()}
 
 	op := unchanged
+	p.alterProperty(&op)
+	for !p.atActionEnd() {
+		p.alterProperty(&op)
+	}
+	if op != unchanged {
+		p.Emit(op)
+	}
+}
+
+// alterProperty reads one clause of ALTER COLUMN.
+func (p *Parser) alterProperty(op *change.AlterColumn) {
 	switch {
+	case p.SkipClause(p.clauses().ColumnAction):
 	case p.Accept("TYPE"), p.Accept("SET", "DATA", "TYPE"):
-		p.newType(&op)
+		p.newType(op)
 	case p.Accept("SET"):
-		p.setProperty(&op)
+		p.setProperty(op)
 	case p.Accept("DROP", "DEFAULT"):
 		op.Default = new("")
 	case p.Accept("DROP", "NOT", "NULL"):
 		op.NotNull = new(false)
 	case p.Accept("DROP", "IDENTITY"):
+		p.Accept("IF", "EXISTS")
 		op.Identity = new(schema.Identity(""))
 	case p.Accept("DROP", "EXPRESSION"):
+		p.Accept("IF", "EXISTS")
 		op.Generated = new("")
 	case p.Accept("ADD"):
 		var c ColumnDefinition
@@ -140,14 +154,8 @@ func (p *Parser) alterAction() {
 		op.Position.After = p.Name()
 	case p.Accept("COMMENT"):
 		op.Comment = new(p.Value())
-	case p.AcceptAny("RESET", "RESTART", "OPTIONS"):
 	default:
 		p.Expected("TYPE, SET or DROP")
-	}
-
-	p.SkipItem()
-	if op != unchanged {
-		p.Emit(op)
 	}
 }
 
@@ -164,11 +172,11 @@ func (p *Parser) newType(op *change.AlterColumn) {
 	}
 }
 
-// setProperty follows ALTER COLUMN ... SET. What it does not read sets statistics, storage or a sequence.
+// setProperty follows ALTER COLUMN ... SET.
 func (p *Parser) setProperty(op *change.AlterColumn) {
 	switch {
 	case p.Accept("DEFAULT"):
-		op.Default = new(p.DefaultValue())
+		op.Default = new(defaultText(p.defaultToItemEnd()))
 	case p.Accept("NOT", "NULL"):
 		op.NotNull = new(true)
 	case p.IsAny("VISIBLE", "INVISIBLE"):
@@ -179,5 +187,17 @@ func (p *Parser) setProperty(op *change.AlterColumn) {
 		op.Identity = new(schema.IdentityByDefault)
 	case p.Accept("EXPRESSION", "AS"):
 		op.Generated = new(Join(p.Group()))
+	default:
+		p.FailAtClause("ALTER COLUMN ... SET")
 	}
+}
+
+// defaultToItemEnd consumes a default that no other clause follows, so that NULL or NOT in it ends nothing.
+func (p *Parser) defaultToItemEnd() []Token {
+	start := p.pos
+	p.Expression()
+	for p.IsAny("NULL", "NOT", "COLLATE") {
+		p.Expression()
+	}
+	return p.tokens[start:p.pos]
 }

@@ -12,7 +12,7 @@ func (p *Parser) keyReference() (key change.Key, optional, found bool) {
 		return change.Key{Kind: schema.PrimaryKey}, false, true
 	case p.Accept("UNIQUE"):
 		return change.Key{Kind: schema.Unique, Columns: p.Names()}, false, true
-	case p.Accept("CONSTRAINT"), p.Accept("FOREIGN", "KEY"):
+	case p.acceptConstraintWord(), p.Accept("FOREIGN", "KEY"):
 	case p.Syntax.Keywords.KeyKinds[p.Keyword()]:
 		p.Next()
 	default:
@@ -37,7 +37,8 @@ func (p *Parser) dropKey() bool {
 		return false
 	}
 	p.EmitOptional(change.DropKey{Key: key, Index: isIndex, Cascade: p.atCascade()}, optional)
-	p.skipAction()
+	p.AcceptAny("CASCADE", "RESTRICT")
+	p.SkipClauses(p.clauses().AfterKey)
 	return true
 }
 
@@ -51,31 +52,57 @@ func (p *Parser) alterKey() bool {
 	}
 
 	op := change.AlterKey{Key: key}
-	for !p.atActionEnd() {
-		switch {
-		case p.AcceptAny("ENABLE", "ENFORCED"):
-			op.Disabled = new(false)
-			op.NotValidated = new(false)
-		case p.Accept("DISABLE"), p.Accept("NOT", "ENFORCED"):
-			op.Disabled = new(true)
-		case p.IsAny("VALIDATE", "NOVALIDATE"):
-			op.NotValidated = new(p.Next().Is("NOVALIDATE"))
-		case p.IsAny("RELY", "NORELY"):
-			op.Rely = new(p.Next().Is("RELY"))
-		case p.Accept("NOT", "DEFERRABLE"):
-			op.Deferrable = new(false)
-		case p.Accept("DEFERRABLE"):
-			op.Deferrable = new(true)
-		default:
-			p.Skip()
-		}
+	for more := true; more; {
+		more = !p.atActionEnd() && (p.newKeyState(&op) || p.afterKeyState(&op))
 	}
 	p.EmitOptional(op, optional)
 	return true
 }
 
+// newKeyState reads one state of a constraint, and reports whether it did.
+func (p *Parser) newKeyState(op *change.AlterKey) bool {
+	switch {
+	case p.AcceptAny("ENABLE", "ENFORCED"):
+		op.Disabled = new(false)
+		op.NotValidated = new(false)
+	case p.Accept("DISABLE"), p.Accept("NOT", "ENFORCED"):
+		op.Disabled = new(true)
+	case p.IsAny("VALIDATE", "NOVALIDATE"):
+		op.NotValidated = new(p.Next().Is("NOVALIDATE"))
+	case p.IsAny("RELY", "NORELY"):
+		op.Rely = new(p.Next().Is("RELY"))
+	case p.Accept("NOT", "DEFERRABLE"):
+		op.Deferrable = new(false)
+	case p.Accept("DEFERRABLE"), p.Accept("INITIALLY", "DEFERRED"):
+		op.Deferrable = new(true)
+	default:
+		return false
+	}
+	return true
+}
+
+// afterKeyState reads one clause that says how a constraint gets its new state, and reports whether it did.
+func (p *Parser) afterKeyState(op *change.AlterKey) bool {
+	switch {
+	case p.Accept("USING", "INDEX"):
+		p.usingIndex()
+	case p.Accept("CASCADE"):
+		op.Cascade = true
+	case p.Accept("EXCEPTIONS", "INTO"):
+		p.Path()
+	case p.Accept("INITIALLY", "IMMEDIATE"):
+	default:
+		return p.SkipClause(p.clauses().AfterKey)
+	}
+	return true
+}
+
 // EnableAction reads ENABLE or DISABLE, from that word on. Only a constraint or a trigger has a bearing.
 func (p *Parser) EnableAction() {
+	if p.skipActionOfNoBearing() {
+		return
+	}
+
 	disabled := p.Next().Is("DISABLE")
 	var fires schema.Firing
 	switch {
@@ -91,11 +118,16 @@ func (p *Parser) EnableAction() {
 	key, _, isKey := p.keyReference()
 	switch {
 	case isKey:
-		p.Emit(change.AlterKey{Key: key, Disabled: &disabled, NotValidated: &notValidated})
+		op := change.AlterKey{Key: key, Disabled: &disabled, NotValidated: &notValidated}
+		for more := true; more; {
+			more = p.afterKeyState(&op)
+		}
+		p.Emit(op)
 	case p.Accept("ALL", "TRIGGERS"), p.Accept("TRIGGER", "ALL"), p.Accept("TRIGGER", "USER"):
 		p.Emit(change.AlterTrigger{Fires: fires})
 	case p.Accept("TRIGGER"):
 		p.Emit(change.AlterTrigger{Name: p.Name(), Fires: fires})
+	default:
+		p.FailAtClause("ENABLE or DISABLE")
 	}
-	p.skipAction()
 }

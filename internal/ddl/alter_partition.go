@@ -14,11 +14,20 @@ func (p *Parser) AtPartitionAction() bool {
 	return p.Ahead(1).IsAny("PARTITION", "PARTITIONS", "SUBPARTITION")
 }
 
+var partitionVerbs = NewWords("ADD DROP TRUNCATE EXCHANGE SPLIT MERGE REORGANIZE RENAME COALESCE")
+
 // partitionAction reads an action on partitions, which is always its statement's last.
-// Those with other verbs move, check or rebuild partitions.
 func (p *Parser) partitionAction() {
+	if p.skipActionOfNoBearing() {
+		return
+	}
+	if !partitionVerbs[p.Keyword()] {
+		p.Fail("driftcheck knows no %.40s PARTITION for this engine; check it and the file's engine", p.Keyword())
+	}
+
 	verb := p.Next().Text
 	p.Next()
+	p.Accept("NO_WRITE_TO_BINLOG")
 	optional := p.Accept("IF", "EXISTS") || p.Is("IF", "NOT", "EXISTS")
 
 	switch verb {
@@ -39,17 +48,24 @@ func (p *Parser) partitionAction() {
 		p.Expect("WITH", "TABLE")
 		p.Emit(change.ExchangePartition{Name: name, With: p.QualifiedName()})
 	case "SPLIT", "MERGE", "REORGANIZE", "RENAME":
-		p.repartition()
+		p.repartition(verb)
 	case "COALESCE":
 		removed := 1
 		if p.Peek().Kind == Number {
 			removed = p.Int()
 		}
 		p.Emit(change.ResizeHash{By: -removed})
-	case "ATTACH", "DETACH":
-		p.Fail("this engine has no %s PARTITION", verb)
 	}
-	p.SkipRest()
+	p.EndPartitionAction()
+}
+
+// EndPartitionAction consumes the rest of the statement, which may only say how partitions are stored and changed.
+func (p *Parser) EndPartitionAction() {
+	for !p.Done() {
+		if !p.SkipClause(p.clauses().AfterPartition) && !p.SkipClause(p.clauses().Partition) {
+			p.FailAtClause("an action on partitions")
+		}
+	}
 }
 
 func (p *Parser) addPartitions(optional bool) {
@@ -62,7 +78,8 @@ func (p *Parser) addPartitions(optional bool) {
 		parts = p.partitionList()
 	default:
 		parts = append(parts, p.Partition())
-		for p.Accept(",") {
+		for p.Is(",") && p.Ahead(1).IsAny("PARTITION", "SUBPARTITION") {
+			p.Next()
 			parts = append(parts, p.listedPartition())
 		}
 	}
@@ -76,6 +93,7 @@ func (p *Parser) addPartitions(optional bool) {
 func (p *Parser) PartitionNames() []string {
 	var names []string
 	p.Each(func() {
+		p.AcceptAny("PARTITION", "SUBPARTITION")
 		if p.Accept("FOR") || !p.Peek().IsName() {
 			p.Skip()
 			names = append(names, "")
@@ -87,7 +105,9 @@ func (p *Parser) PartitionNames() []string {
 }
 
 // repartition reads a split, merge or rename.
-func (p *Parser) repartition() {
+func (p *Parser) repartition(verb string) {
+	isMerge := verb == "MERGE"
+	isRename := verb == "RENAME"
 	op := change.Repartition{Old: p.PartitionNames()}
 
 	// A split may give the bound of its first half before it names the halves.
@@ -99,7 +119,9 @@ func (p *Parser) repartition() {
 	}
 
 	switch {
-	case p.Accept("TO"):
+	case isMerge && p.Is("TO"):
+		p.Fail("driftcheck does not follow a merge of a range of partitions; list each of them")
+	case p.Accept("TO"), isRename:
 		op.New = []schema.Partition{{Name: p.Name()}}
 	case p.Is("INTO", "("):
 		p.Next()

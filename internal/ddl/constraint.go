@@ -11,7 +11,7 @@ import (
 // columnConstraint reads a constraint that is written on a column, and reports whether it did.
 func (p *Parser) columnConstraint(c *ColumnDefinition) bool {
 	var k schema.Constraint
-	named := p.Accept("CONSTRAINT")
+	named := p.acceptConstraintWord()
 	if named && !p.atColumnOption() {
 		k.Name = p.Name()
 	}
@@ -73,6 +73,8 @@ func (p *Parser) atConstraint() bool {
 	switch p.Keyword() {
 	case "CONSTRAINT", "UNIQUE":
 		return true
+	case "CONSTRAINTS":
+		return p.atPluralConstraint()
 	case "PRIMARY", "FOREIGN":
 		return p.Ahead(1).Is("KEY")
 	case "CHECK":
@@ -83,6 +85,20 @@ func (p *Parser) atConstraint() bool {
 		return p.Ahead(1).Is("NULL")
 	}
 	return false
+}
+
+// atPluralConstraint tells CONSTRAINTS k UNIQUE from a column called constraints.
+func (p *Parser) atPluralConstraint() bool {
+	if !p.Syntax.Traits.PluralConstraints || !p.Is("CONSTRAINTS") {
+		return false
+	}
+	kind := p.Ahead(2)
+	hasColumns := kind.Is("UNIQUE") && p.Ahead(3).Is("(") || kind.IsAny("PRIMARY", "FOREIGN") && p.Ahead(4).Is("(")
+	return hasColumns || kind.Is("CHECK")
+}
+
+func (p *Parser) acceptConstraintWord() bool {
+	return p.Accept("CONSTRAINT") || p.Syntax.Traits.PluralConstraints && p.Accept("CONSTRAINTS")
 }
 
 // KeyDefinition is a constraint or index that is being read.
@@ -103,7 +119,7 @@ func (p *Parser) acceptIfNotExists(key *KeyDefinition) {
 // constraint reads a constraint that stands by itself.
 func (p *Parser) constraint() (op change.Op, optional bool) {
 	var key KeyDefinition
-	if p.Accept("CONSTRAINT") {
+	if p.acceptConstraintWord() {
 		p.acceptIfNotExists(&key)
 		if !p.atConstraint() {
 			key.Name = p.Name()
@@ -120,7 +136,7 @@ func (p *Parser) constraint() (op change.Op, optional bool) {
 	}
 
 	if p.Syntax.Traits.KeysLookLikeIndexes {
-		p.SkipItem()
+		p.SkipIndexOptions()
 	}
 	return op, key.Optional
 }
@@ -269,22 +285,23 @@ func (p *Parser) skipConstraintOption() bool {
 	return true
 }
 
-var (
-	// afterIndexWords end a USING INDEX clause.
-	afterIndexWords = NewWords(`ENABLE DISABLE VALIDATE NOVALIDATE RELY NORELY DEFERRABLE INITIALLY EXCEPTIONS
-		NOT NULL CONSTRAINT ADD MODIFY REFERENCES CHECK`)
-	// storageWords start the options of an index or partition whose name is left out.
-	storageWords = NewWords(`PCTFREE INITRANS MAXTRANS TABLESPACE STORAGE LOGGING NOLOGGING
-		LOCAL GLOBAL COMPUTE COMPRESS NOCOMPRESS REVERSE`)
-)
+// afterIndexWords end a USING INDEX clause.
+var afterIndexWords = NewWords(`ENABLE DISABLE VALIDATE NOVALIDATE RELY NORELY DEFERRABLE INITIALLY EXCEPTIONS
+	NOT NULL CONSTRAINT ADD MODIFY REFERENCES CHECK`)
 
 // usingIndex follows USING INDEX, which names an index or describes a new one.
 func (p *Parser) usingIndex() (name string) {
-	if p.Peek().IsName() && !afterIndexWords[p.Keyword()] && !storageWords[p.Keyword()] {
+	switch {
+	case p.Is("("): // a whole CREATE INDEX
+		p.Skip()
+	case p.Peek().IsName() && !afterIndexWords[p.Keyword()] && !p.atClause(p.clauses().Index):
 		name = p.QualifiedName().Name
 	}
-	for !p.AtItemEnd() && !afterIndexWords[p.Keyword()] {
-		p.Skip()
+
+	// The index is the key's own, and the model keeps nothing of it.
+	var index schema.Index
+	for more := true; more; {
+		more = p.Syntax.Grammar.IndexOption.reads(p, &index) || p.SkipClause(p.clauses().Index)
 	}
 	return name
 }

@@ -37,8 +37,9 @@ func (p *Parser) createIndex(modifiers Modifiers) {
 			return // a join index, on another table's columns
 		case p.Accept("WHERE"):
 			index.Where = Join(unwrap(p.SkipItem()))
+		case p.SkipClause(p.clauses().Index):
 		default:
-			p.skipOption()
+			p.FailAtClause("an index")
 		}
 	}
 	p.EmitOptional(change.AddIndex{Index: index}, optional)
@@ -63,15 +64,29 @@ func (p *Parser) indexedTable(index *schema.Index) {
 func (p *Parser) alterIndex() {
 	optional := p.Accept("IF", "EXISTS")
 	op := change.AlterKey{Key: change.Key{Name: p.ObjectName()}}
-	switch {
-	case p.Accept("RENAME", "TO"):
-		op.To = p.Name()
+	for !p.Done() {
+		switch {
+		case p.Accept("RENAME", "TO"):
+			op.To = p.Name()
+		case p.AcceptAny("UNUSABLE", "DISABLE"):
+			op.Disabled = new(true)
+		case p.AcceptAny("REBUILD", "ENABLE"):
+			op.Disabled = new(false)
+		case p.SkipClause(p.clauses().IndexAction):
+		default:
+			p.FailAtClause("ALTER INDEX")
+		}
+	}
+
+	if op.To != "" {
 		p.EmitOptional(op, optional)
-	case p.IsAny("UNUSABLE", "REBUILD"):
-		op.Disabled = new(p.Is("UNUSABLE"))
-		p.EmitOptional(op, true)
+	} else if op.Disabled != nil {
+		p.EmitOptional(op, true) // the index of a key is not in the model
 	}
 }
+
+// SkipIndexOptions consumes the clauses of no bearing after the columns of an index or key.
+func (p *Parser) SkipIndexOptions() { p.SkipClauses(p.clauses().Index) }
 
 func (p *Parser) indexParts() []schema.IndexPart {
 	var parts []schema.IndexPart
@@ -88,7 +103,7 @@ func (p *Parser) indexPart(tokens []Token) schema.IndexPart {
 	if len(tokens) == 0 {
 		p.Expected("a column")
 	}
-	if !tokens[0].IsName() || tokens[0].Is("CASE") {
+	if !tokens[0].IsName() || tokens[0].IsAny("CASE", "NOT", "TRUE", "FALSE", "NULL", "CURRENT_DATE") {
 		return schema.IndexPart{Expression: Join(tokens)}
 	}
 	if len(tokens) == 1 {
@@ -113,10 +128,18 @@ func areColumnOptions(tokens []Token) bool {
 	if tokens[0].Is(".") {
 		return false
 	}
+	if parameters := IndexOf(tokens, "("); parameters > 0 && areParameters(tokens[parameters:]) {
+		tokens = tokens[:parameters]
+	}
 	for _, t := range tokens {
 		if t.Is("IS") || !t.IsName() && !t.Is(".") {
 			return false
 		}
 	}
 	return true
+}
+
+// areParameters recognises the (name = value) after an operator class.
+func areParameters(tokens []Token) bool {
+	return isEnclosed(tokens) && len(tokens) > 3 && tokens[2].Is("=")
 }

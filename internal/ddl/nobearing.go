@@ -10,6 +10,23 @@ type NoBearing struct {
 	Objects Words
 	// Actions are those of ALTER TABLE.
 	Actions Words
+	// Clauses are listed with the shape of their arguments.
+	Clauses ClauseLists
+}
+
+// ClauseLists has the clauses of no bearing for each place where one can stand. Any other clause there is an error.
+type ClauseLists struct {
+	// Table follows a table's columns, Index those of an index or a key, and Partition a bound.
+	Table     Clauses
+	Index     Clauses
+	Partition Clauses
+	// Action is an action of ALTER TABLE, ColumnAction follows its ALTER COLUMN, and IndexAction follows ALTER INDEX.
+	Action       Clauses
+	ColumnAction Clauses
+	IndexAction  Clauses
+	// AfterKey ends an action on a constraint or index, and AfterPartition one on partitions.
+	AfterKey       Clauses
+	AfterPartition Clauses
 }
 
 // sharedNoBearing holds for every dialect, beside its own lists.
@@ -36,11 +53,29 @@ func (p *Parser) atStatementOfNoBearing() bool {
 }
 
 func (p *Parser) atActionOfNoBearing() bool {
-	return p.atWordOf(sharedNoBearing.Actions, p.Syntax.NoBearing.Actions)
+	return p.atWordOf(sharedNoBearing.Actions, p.Syntax.NoBearing.Actions) || p.atClause(p.clauses().Action)
 }
 
 func (p *Parser) expectObjectOfNoBearing() {
 	if !p.atWordOf(sharedNoBearing.Objects, p.Syntax.NoBearing.Objects) {
 		p.Expected("TABLE, INDEX or another kind of object")
+	}
+}
+
+func (p *Parser) clauses() *ClauseLists { return &p.Syntax.NoBearing.Clauses }
+
+func (p *Parser) skipActionOfNoBearing() bool { return p.SkipClause(p.clauses().Action) }
+
+// FailAtClause abandons the statement at a clause that is neither read nor listed. The place is such as "a table".
+func (p *Parser) FailAtClause(place string) {
+	switch t := p.Peek(); {
+	case p.IsAny("CREATE", "ALTER"), p.Is("DROP", "TABLE"), p.Is("INSERT", "INTO"):
+		p.Fail("a semicolon is missing before %s", t.Text)
+	case p.AtVariable():
+		p.Fail("a clause of %s is a substitution variable; replace it with its value", place)
+	case t.Kind == Word:
+		p.Fail("%.40s starts no clause of %s that driftcheck knows; check it and the file's engine, or remove it", t.Raw, place)
+	default:
+		p.Expected("a clause of " + place)
 	}
 }

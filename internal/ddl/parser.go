@@ -81,7 +81,7 @@ func (p *Parser) failTooDeep() { p.Fail("it is nested deeper than the limit of %
 
 // Fail abandons the statement.
 func (p *Parser) Fail(format string, args ...any) {
-	panic(syntaxError{message: fmt.Sprintf(format, args...), line: p.line()})
+	panic(syntaxError{message: fmt.Sprintf(format, args...) + p.wrapAdvice(), line: p.line()})
 }
 
 // Expected fails at the current token. It never repeats a string, which could be a secret.

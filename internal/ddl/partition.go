@@ -142,12 +142,23 @@ func (p *Parser) listedPartition() schema.Partition {
 func (p *Parser) Partition() schema.Partition {
 	var part schema.Partition
 	p.Accept("IF", "NOT", "EXISTS")
-	if p.Peek().IsName() && !p.Is("VALUES") && !storageWords[p.Keyword()] {
+	if p.atPartitionName() {
 		part.Name = p.Name()
 	}
 	p.partitionBound(&part)
 	p.partitionOptions(&part)
 	return part
+}
+
+// atPartitionName tells a name from the first clause of a partition that has none.
+func (p *Parser) atPartitionName() bool {
+	if !p.Peek().IsName() || p.Is("VALUES") {
+		return false
+	}
+	if p.Ahead(1).IsAny("VALUES", "DEFAULT") {
+		return true
+	}
+	return !p.atClause(p.clauses().Partition) && !p.atClause(p.clauses().AfterPartition)
 }
 
 // partitionBound reports whether it has read a bound.
@@ -173,8 +184,11 @@ func (p *Parser) partitionOptions(part *schema.Partition) {
 		case p.Syntax.Grammar.PartitionClause.reads(p, part):
 		case p.Is("(", "SUBPARTITION"):
 			part.Sub = &schema.Partitioning{Partitions: p.partitionList()}
+		case p.SkipClause(p.clauses().Partition):
+		case p.atClause(p.clauses().AfterPartition):
+			return
 		default:
-			p.Skip()
+			p.FailAtClause("a partition")
 		}
 	}
 }

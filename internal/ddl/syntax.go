@@ -16,6 +16,7 @@ type Syntax struct {
 
 	Lexicon   Lexicon
 	Scripting Scripting
+	Wrapping  Wrapping
 	Traits    Traits
 	Keywords  Keywords
 	NoBearing NoBearing
@@ -129,6 +130,8 @@ type Traits struct {
 
 	// KeysLookLikeIndexes gives a key an index's name before its columns, and an index's options after them.
 	KeysLookLikeIndexes bool
+	// PluralConstraints lets CONSTRAINTS stand for CONSTRAINT.
+	PluralConstraints bool
 	// PrefixLengths allows name(10) in a key, for a column's first characters.
 	PrefixLengths bool
 	// UnkeptIndexes is set where the model keeps no index or constraint, so that a dropped one may be unknown.

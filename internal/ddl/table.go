@@ -86,8 +86,9 @@ func (p *Parser) tableItem(d *TableDefinition) {
 		p.tableConstraint(t)
 	case p.Accept("LIKE"):
 		p.likeItem(d)
-	case p.Is("PERIOD", "FOR"):
-		p.SkipItem()
+	case p.Accept("PERIOD", "FOR"):
+		p.Name()
+		p.SkipGroup()
 	default:
 		t.Columns = append(t.Columns, p.tableColumn(t))
 	}
@@ -136,10 +137,6 @@ func (p *Parser) tableOption(d *TableDefinition) {
 	case p.Syntax.Grammar.TableOption.reads(p, d):
 	case p.Accept("PARTITION", "BY"):
 		t.Partitioning = p.Partitioning()
-	case p.Accept("TABLESPACE"):
-		if !p.AtVariable() {
-			p.Value()
-		}
 	case p.atQuery():
 		p.tableQuery(d)
 	case p.tableSetting(&settings):
@@ -147,8 +144,9 @@ func (p *Parser) tableOption(d *TableDefinition) {
 		assignIfSet(&t.Storage, settings.Storage)
 		assignIfSet(&t.Charset, settings.Charset)
 		assignIfSet(&t.Collation, settings.Collation)
+	case p.SkipClause(p.clauses().Table):
 	default:
-		p.skipOption()
+		p.FailAtClause("a table")
 	}
 }
 
@@ -190,12 +188,4 @@ func (p *Parser) TableSettings(settings *change.SetTable) bool {
 		found = true
 	}
 	return found
-}
-
-// skipOption passes over a storage clause, but not over the start of another statement.
-func (p *Parser) skipOption() {
-	if p.IsAny("CREATE", "ALTER") || p.Is("DROP", "TABLE") || p.Is("INSERT", "INTO") {
-		p.Fail("a semicolon is missing before %s", p.Peek().Text)
-	}
-	p.Skip()
 }

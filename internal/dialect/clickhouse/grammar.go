@@ -9,23 +9,50 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func readExchange(p *ddl.Parser) bool {
-	if !p.Accept("EXCHANGE", "TABLES") {
+func readStatement(p *ddl.Parser) bool {
+	switch {
+	case p.SkipClause(statementsOfNoBearing):
+	case p.Accept("EXCHANGE", "TABLES"):
+		readExchange(p)
+	case p.Accept("ATTACH", "TABLE"):
+		readAttach(p)
+	case p.Accept("DETACH", "TABLE"):
+		p.Accept("IF", "EXISTS")
+		p.Table = p.QualifiedName()
+		p.Fail("driftcheck does not follow a table that is detached; read it live or from SHOW CREATE TABLE")
+	default:
 		return false
 	}
+	return true
+}
+
+// readAttach reads a table's definition, as the server's own metadata files state it.
+func readAttach(p *ddl.Parser) {
+	if !ddl.Contains(p.Rest(), "ENGINE") {
+		p.Accept("IF", "NOT", "EXISTS")
+		p.Table = p.QualifiedName()
+		p.Fail("it attaches a table whose definition only the server has; read it live or from SHOW CREATE TABLE")
+	}
+	p.CreateTable(nil)
+}
+
+func readExchange(p *ddl.Parser) {
 	p.Each(func() {
 		p.Table = p.QualifiedName()
 		p.Expect("AND")
 		p.SwapWith(p.QualifiedName())
 	})
-	return true
+	skipUUIDAndCluster(p)
+	if !p.Done() {
+		p.FailAtClause("EXCHANGE TABLES")
+	}
 }
 
 func skipUUIDAndCluster(p *ddl.Parser) {
 	if p.Accept("UUID") {
 		p.Next()
 	}
-	if p.Accept("ON", "CLUSTER") {
+	if p.Accept("ON", "CLUSTER") && !p.SkipVariable() {
 		p.Next()
 	}
 }
@@ -98,22 +125,36 @@ func readTableOption(p *ddl.Parser, t *schema.Table) bool {
 		if len(layout.Key) > 0 {
 			layout.Rows = schema.Replaces
 		}
+	case p.Accept("SAMPLE", "BY"):
+		readKey(p)
 	case p.Accept("CLUSTER", "BY"):
+		p.Accept("EXPRESSION")
 		layout.BucketBy = readKey(p)
 	case p.Accept("TTL"):
 		readTTL(p, t)
-	case p.Accept("PARTITION_LEVEL_UNIQUE_KEYS"):
-		setting := strings.ToLower(p.Value())
-		layout.KeyPerPartition = setting != "0" && setting != "false"
+	case p.Accept("SETTINGS"):
+		p.Each(func() { readSetting(p, layout) })
 	default:
 		return false
 	}
 	return true
 }
 
+func readSetting(p *ddl.Parser, layout *schema.Layout) {
+	name := p.Name()
+	p.Expect("=")
+	p.Accept("-")
+	setting := strings.ToLower(p.Value())
+	p.SkipGroup() // the arguments of disk(...)
+
+	if strings.EqualFold(name, "partition_level_unique_keys") {
+		layout.KeyPerPartition = setting != "0" && setting != "false"
+	}
+}
+
 // readTTL notes the columns by which rows expire.
 func readTTL(p *ddl.Parser, t *schema.Table) {
-	for _, token := range readClause(p) {
+	for _, token := range readClause(p, ttlWords) {
 		name := asWritten(token)
 		if t.Column(name) != nil && !slices.Contains(t.Layout.ExpiresBy, name) {
 			t.Layout.ExpiresBy = append(t.Layout.ExpiresBy, name)
@@ -124,12 +165,33 @@ func readTTL(p *ddl.Parser, t *schema.Table) {
 // clauseWords start a table's next clause, or the next statement.
 var clauseWords = ddl.NewWords("ENGINE PARTITION PRIMARY ORDER UNIQUE SAMPLE TTL SETTINGS COMMENT CLUSTER AS INTO CREATE ALTER")
 
+var (
+	// operatorWords stand between or after the operands of an expression.
+	operatorWords = ddl.NewWords(`AND OR NOT IS NULL IN LIKE ILIKE BETWEEN DIV MOD CASE WHEN THEN ELSE END ASC DESC
+		INTERVAL SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR SECONDS MINUTES HOURS DAYS WEEKS MONTHS QUARTERS YEARS`)
+	// ttlWords say what becomes of rows that expire.
+	ttlWords = ddl.NewWords("DELETE RECOMPRESS TO DISK VOLUME IF EXISTS WHERE GROUP BY SET")
+)
+
+// atClauseEnd reports whether the next word cannot continue an expression in which further words may stand.
+func atClauseEnd(p *ddl.Parser, further ddl.Words) bool {
+	word := p.Keyword()
+	last := p.Previous()
+	if word == "" || operatorWords[word] || further[word] {
+		return false
+	}
+	if last.Kind == ddl.Symbol {
+		return last.IsAny(")", "]")
+	}
+	return clauseWords[word] || !operatorWords[last.Text] && !further[last.Text]
+}
+
 // readClause consumes up to the table's next clause. The first token is always part of this one.
-func readClause(p *ddl.Parser) []ddl.Token {
+func readClause(p *ddl.Parser, further ddl.Words) []ddl.Token {
 	var tokens []ddl.Token
 	depth := 0
 	for !p.Done() {
-		if depth <= 0 && len(tokens) > 0 && clauseWords[p.Keyword()] {
+		if depth <= 0 && len(tokens) > 0 && atClauseEnd(p, further) {
 			break
 		}
 		if p.Is("(") {
@@ -144,7 +206,7 @@ func readClause(p *ddl.Parser) []ddl.Token {
 
 // readKey reads one expression, or a tuple of them. An empty key is not nil, since it was stated.
 func readKey(p *ddl.Parser) []schema.IndexPart {
-	key := p.Sub(readClause(p))
+	key := p.Sub(readClause(p, nil))
 	if key.Is("TUPLE", "(") {
 		key.Next()
 	}

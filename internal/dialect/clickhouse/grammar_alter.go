@@ -60,6 +60,9 @@ func readRemoveProperty(p *ddl.Parser) bool {
 
 	op := change.AlterColumn{Name: p.Name()}
 	p.Expect("REMOVE")
+	if p.Keyword() == "" {
+		p.Expected("a property")
+	}
 	switch p.Next().Text {
 	case "MATERIALIZED", "ALIAS":
 		op.Generated = new("")
@@ -67,6 +70,9 @@ func readRemoveProperty(p *ddl.Parser) bool {
 		op.Default = new("")
 	case "COMMENT":
 		op.Comment = new("")
+	case "CODEC", "TTL", "SETTINGS":
+	default:
+		p.Fail("%.40s is no property that a column can lose", p.Previous().Text)
 	}
 	p.EmitOptional(op, optional)
 	return true

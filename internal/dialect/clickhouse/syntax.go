@@ -32,11 +32,12 @@ var Syntax = &ddl.Syntax{
 		ColumnOptions: ddl.NewWords("CODEC TTL"),
 	},
 	NoBearing: ddl.NoBearing{
+		Clauses:    clausesOfNoBearing,
 		Statements: ddl.NewWords("SYSTEM"),
 		Actions:    ddl.NewWords("MATERIALIZE SETTINGS"),
 	},
 	Grammar: ddl.Grammar{
-		Statement:      readExchange,
+		Statement:      readStatement,
 		AfterTableName: skipUUIDAndCluster,
 		TableBody:      readAsTable,
 		TableItem:      func(p *ddl.Parser, _ *schema.Table) bool { return skipSecondaryItem(p) },

@@ -24,7 +24,8 @@ var sparkSyntax = &ddl.Syntax{
 		ModifyResetsNull:    true,
 		IgnoresCascade:      true,
 	},
-	Grammar: lakeGrammar,
+	NoBearing: noBearing,
+	Grammar:   lakeGrammar,
 	Behavior: change.Behavior{
 		CaseBlindColumns:   true,
 		MayIgnoreTableCase: true,
@@ -49,7 +50,8 @@ var flinkSyntax = &ddl.Syntax{
 		ModifyRestates:      true,
 		IgnoresCascade:      true,
 	},
-	Grammar: lakeGrammar,
+	NoBearing: noBearing,
+	Grammar:   lakeGrammar,
 	Behavior: change.Behavior{
 		NormalizeTable: dialect.KeyToLayout,
 	},

@@ -40,6 +40,7 @@ var Syntax = &ddl.Syntax{
 		KeyKinds:      ddl.NewWords("CHECK INDEX KEY"),
 	},
 	NoBearing: ddl.NoBearing{
+		Clauses:    clausesOfNoBearing,
 		Statements: ddl.NewWords("CHANGE SYSTEM"),
 		Objects:    ddl.NewWords("LOGFILE SPATIAL"),
 		Actions: ddl.NewWords(`ALGORITHM DISCARD IMPORT ROW_FORMAT KEY_BLOCK_SIZE PACK_KEYS AUTOEXTEND_SIZE

@@ -75,8 +75,6 @@ func readTableOption(p *ddl.Parser, d *ddl.TableDefinition) bool {
 		d.Table.Unlogged = p.Next().Is("NOLOGGING")
 	case atEnableKey(p):
 		p.EnableAction()
-	case p.Accept("STORE", "AS"):
-		skipLOBStorage(p)
 	default:
 		return false
 	}
@@ -84,21 +82,14 @@ func readTableOption(p *ddl.Parser, d *ddl.TableDefinition) bool {
 }
 
 func readTablespace(p *ddl.Parser, t *schema.Table) {
-	if p.AtVariable() {
+	p.Accept("SET")
+	if p.SkipVariable() {
 		return // it is filled in at deployment
 	}
 	name := strings.ToUpper(p.Value())
 	if !slices.Contains(t.Tablespaces, name) {
 		t.Tablespaces = append(t.Tablespaces, name)
 	}
-}
-
-// skipLOBStorage follows STORE AS, whose parentheses hold a LOGGING and a TABLESPACE that are not the table's.
-func skipLOBStorage(p *ddl.Parser) {
-	for !p.Done() && !p.IsAny("(", "PARTITION", "TABLESPACE", "NOLOGGING") {
-		p.Next()
-	}
-	p.SkipGroup()
 }
 
 func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
@@ -149,7 +140,8 @@ func skipColumnOption(p *ddl.Parser) bool {
 
 func readIndexOption(p *ddl.Parser, index *schema.Index) bool {
 	switch {
-	case p.Accept("INDEXTYPE"):
+	case p.Accept("INDEXTYPE", "IS"):
+		p.Path()
 		index.Method = "domain"
 	case p.Accept("UNUSABLE"):
 		index.Unusable = true
@@ -163,6 +155,7 @@ func readPartitioningClause(p *ddl.Parser, level *schema.Partitioning) bool {
 	switch {
 	case p.Accept("AUTOMATIC"):
 		level.Automatic = true
+	case p.Accept("MANUAL"):
 	case p.Accept("STORE", "IN"), p.Accept("OVERFLOW", "STORE", "IN"):
 		p.Group()
 	default:

@@ -12,13 +12,12 @@ func readAction(p *ddl.Parser) bool {
 	}
 
 	switch {
-	case p.Accept("ADD"):
-		p.AddAction()
-		if p.IsAny("LOB", "XMLTYPE", "NESTED", "VARRAY") { // where the new columns are stored
-			skipAction(p)
+	case p.SkipClause(storageActions):
+	case p.Accept("MODIFY", "DEFAULT", "ATTRIBUTES"):
+		if p.Accept("FOR", "PARTITION") {
+			p.PartitionNames()
 		}
-	case p.Is("MODIFY", "LOB", "("), p.Is("MODIFY", "DEFAULT", "ATTRIBUTES"), p.Is("MODIFY", "NESTED", "TABLE"):
-		p.SkipRest()
+		p.EndPartitionAction()
 	case p.Accept("DROP", "SUPPLEMENTAL", "LOG"):
 		for _, group := range readLogGroups(p) {
 			p.Emit(change.DropLogGroup{Group: group})
@@ -30,7 +29,9 @@ func readAction(p *ddl.Parser) bool {
 		}
 	case p.Accept("DROP", "UNUSED", "COLUMNS"), p.Accept("DROP", "COLUMNS", "CONTINUE"):
 		p.Emit(change.DropUnused{})
-		p.SkipItem()
+		if p.Accept("CHECKPOINT") {
+			p.Int()
+		}
 	case p.Accept("SET", "INTERVAL"):
 		p.Emit(change.SetInterval{Interval: ddl.Join(p.Group())})
 	case p.Accept("SET", "PARTITIONING"):
@@ -50,8 +51,10 @@ func readAddedItem(p *ddl.Parser) bool {
 		for p.Accept(",", "SUPPLEMENTAL", "LOG") {
 			addLogGroups(p)
 		}
-	case p.Is("SCOPE", "FOR"), p.Is("OVERFLOW"):
+	case p.Is("SCOPE", "FOR"), p.Is("REF", "("):
 		p.SkipItem()
+	case p.Accept("OVERFLOW"):
+		p.SkipClauses(clausesOfNoBearing.Index) // a segment's clauses, perhaps for each partition
 	default:
 		return false
 	}
@@ -66,7 +69,7 @@ func addLogGroups(p *ddl.Parser) {
 
 // readModifyPartition is asked at an action on partitions. Only a change of values or subpartitions has a bearing.
 func readModifyPartition(p *ddl.Parser) bool {
-	if !p.Is("MODIFY") || p.Is("MODIFY", "PARTITION", "BY") {
+	if !p.IsAny("MODIFY", "MOVE") || p.Is("MODIFY", "PARTITION", "BY") {
 		return false
 	}
 	p.Advance(2)
@@ -80,9 +83,12 @@ func readModifyPartition(p *ddl.Parser) bool {
 		p.ListValues(&listed)
 		p.Emit(change.AlterValues{Name: name, Values: listed.Values, Drop: drops})
 	case p.Accept("ADD", "SUBPARTITION"):
-		p.Emit(change.AddPartition{Parent: name, Partition: p.Partition()})
+		p.Each(func() {
+			p.Accept("SUBPARTITION")
+			p.Emit(change.AddPartition{Parent: name, Partition: p.Partition()})
+		})
 	}
-	p.SkipRest()
+	p.EndPartitionAction()
 	return true
 }
 

@@ -25,10 +25,12 @@ var Syntax = &ddl.Syntax{
 		RoutineKinds:    ddl.NewWords("TYPE JAVA"),
 		EndsCode:        endsPLSQL,
 	},
+	Wrapping: wrapping,
 	Traits: ddl.Traits{
-		UntypedColumns:   true,
-		NotNullIsCheck:   true,
-		DefaultCollation: "USING_NLS_COMP",
+		PluralConstraints: true,
+		UntypedColumns:    true,
+		NotNullIsCheck:    true,
+		DefaultCollation:  "USING_NLS_COMP",
 	},
 	Keywords: ddl.Keywords{
 		Modifiers: ddl.NewWords(`EDITIONABLE NONEDITIONABLE EDITIONING NOFORCE PRIVATE SHARED AND RESOLVE COMPILE
@@ -37,6 +39,7 @@ var Syntax = &ddl.Syntax{
 		DynamicSQL:    ddl.NewWords("DBMS_SQL EXEC_DDL_STATEMENT DBMS_REDEFINITION"),
 	},
 	NoBearing: ddl.NoBearing{
+		Clauses:    clausesOfNoBearing,
 		Statements: ddl.NewWords("AUDIT NOAUDIT ASSOCIATE DISASSOCIATE"),
 		Objects: ddl.NewWords(`JAVA MLE INDEXTYPE DIMENSION ANALYTIC ATTRIBUTE HIERARCHY EDITION AUDIT
 			PLUGGABLE PFILE SPFILE CONTROLFILE DISKGROUP ROLLBACK RESTORE FLASHBACK`),
@@ -66,6 +69,8 @@ var Syntax = &ddl.Syntax{
 		AdoptsIndexes:       true,
 		NotNullIsCheck:      true,
 		InvisibleLosesPlace: true,
+		KeyLendsNotNull:     true,
+		RestatesKeys:        true,
 	},
 	Type:         readTypeOrRef,
 	FinishColumn: finishColumn,

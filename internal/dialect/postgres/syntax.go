@@ -38,6 +38,7 @@ var Syntax = &ddl.Syntax{
 		Modifiers: ddl.NewWords("UNLOGGED CONSTRAINT TRUSTED PROCEDURAL"),
 	},
 	NoBearing: ddl.NoBearing{
+		Clauses:    clausesOfNoBearing,
 		Statements: ddl.NewWords("ANALYSE CLUSTER REINDEX DISCARD LISTEN NOTIFY REASSIGN SECURITY"),
 		Objects: ddl.NewWords(`CAST COLLATION CONVERSION TRANSFORM EXTENSION LANGUAGE RULE SUBSCRIPTION
 			TEXT ACCESS FOREIGN LARGE OWNED`),

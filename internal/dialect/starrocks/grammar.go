@@ -10,6 +10,13 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+func readStatement(p *ddl.Parser) bool {
+	if p.Is("ALTER", "DATABASE") && p.Ahead(3).Is("RENAME") {
+		p.Fail("driftcheck does not follow a database to a new name; read it live or from SHOW CREATE TABLE")
+	}
+	return p.SkipClause(statementsOfNoBearing)
+}
+
 func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
 	switch {
 	case p.IsAny(aggregates...):

@@ -20,6 +20,7 @@ func readPartitionExpressions(p *ddl.Parser) []schema.IndexPart {
 		}
 		parts = append(parts, schema.IndexPart{Expression: expression})
 	})
+	p.SkipGroup() // partitions that are made ahead of their rows
 	return parts
 }
 

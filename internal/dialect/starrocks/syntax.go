@@ -30,10 +30,11 @@ func newSyntax(engine schema.Engine) *ddl.Syntax {
 			IgnoresCascade:      true,
 		},
 		NoBearing: ddl.NoBearing{
+			Clauses: clausesOfNoBearing,
 			Actions: ddl.NewWords("PROPERTIES"),
 		},
 		Grammar: ddl.Grammar{
-			Statement:       func(p *ddl.Parser) bool { return p.Accept("BUILD", "INDEX") },
+			Statement:       readStatement,
 			TableItem:       func(p *ddl.Parser, _ *schema.Table) bool { return skipIndex(p) },
 			TableOption:     readTableOption,
 			ColumnOption:    readColumnOption,

@@ -1,0 +1,215 @@
+package oracle
+
+import "github.com/driftcheck/driftcheck/internal/ddl"
+
+// These lists follow the SQL Language Reference, with the older forms that exports still carry.
+var clausesOfNoBearing = ddl.ClauseLists{
+	Table:          ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses, createTableClauses),
+	Index:          ddl.NewClauses(segmentClauses, indexClauses, indexPartitionClauses),
+	Partition:      ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, partitionClauses),
+	Action:         ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses, upkeepClauses, tableActions),
+	IndexAction:    ddl.NewClauses(segmentClauses, indexClauses, upkeepClauses, indexActions),
+	AfterKey:       ddl.NewClauses("KEEP|DROP INDEX", "ONLINE"),
+	AfterPartition: ddl.NewClauses(upkeepClauses, afterPartitionClauses),
+}
+
+// segmentClauses say how any table, index or partition is stored.
+const segmentClauses = `
+	PCTFREE|PCTUSED|INITRANS|MAXTRANS|PCTTHRESHOLD <number>
+	STORAGE (...)
+	TABLESPACE [SET] <name>
+	LOGGING|NOLOGGING|FILESYSTEM_LIKE_LOGGING|RECOVERABLE|UNRECOVERABLE
+	SEGMENT CREATION IMMEDIATE|DEFERRED
+	NOCOMPRESS
+	COMPRESS [<number>]
+	COMPRESS BASIC|ADVANCED [LOW|HIGH]
+	PARALLEL [<number>]
+	PARALLEL (...)
+	NOPARALLEL
+	INDEXING ON|OFF|FULL|PARTIAL
+	ANNOTATIONS (...)
+	ILM ADD POLICY` + ilmPolicy + `
+	ILM DELETE|ENABLE|DISABLE POLICY <name>
+	ILM DELETE_ALL|ENABLE_ALL|DISABLE_ALL`
+
+// ilmPolicy is what a policy does, to what, and when.
+const ilmPolicy = ` [TIER TO <name>] [SET|MODIFY|NO] ` +
+	`{ROW|COLUMN|STORE|COMPRESS|NOCOMPRESS|BASIC|ADVANCED|OPTIMIZE|INMEMORY|MEMCOMPRESS|FOR|OLTP|DML|QUERY|ARCHIVE|CAPACITY|LOW|HIGH|NO|LEVEL|LOCKING} ` +
+	`[READ ONLY] [SEGMENT|GROUP] [AFTER <number> DAY|DAYS|MONTH|MONTHS|YEAR|YEARS OF [NO|LOW] ACCESS|MODIFICATION|CREATION] [ON <name>]`
+
+// heapClauses are those of a table or its partition: compression, the column store, and an index-organized table's overflow.
+const heapClauses = `
+	COMPRESS FOR OLTP
+	COMPRESS FOR ALL|DIRECT_LOAD OPERATIONS
+	COMPRESS FOR QUERY|ARCHIVE [LOW|HIGH]
+	ROW STORE COMPRESS [BASIC|ADVANCED]
+	COLUMN STORE COMPRESS [FOR QUERY|ARCHIVE [LOW|HIGH]]
+	ROW LEVEL LOCKING
+	NO ROW LEVEL LOCKING
+	INMEMORY [ALL] [(...)]
+	INMEMORY TEXT (...)
+	INMEMORY SPATIAL <name>
+	NO INMEMORY [ALL] [(...)]
+	MEMCOMPRESS FOR DML|QUERY|CAPACITY [LOW|HIGH] [(...)]
+	MEMCOMPRESS AUTO
+	NO MEMCOMPRESS [(...)]
+	PRIORITY NONE|LOW|MEDIUM|HIGH|CRITICAL
+	DISTRIBUTE [AUTO] [BY ROWID RANGE] [BY PARTITION|SUBPARTITION] [FOR SERVICE <name>]
+	DUPLICATE [ALL]
+	NO DUPLICATE
+	CELLMEMORY
+	NO CELLMEMORY
+	MEMOPTIMIZE FOR READ|WRITE
+	NO MEMOPTIMIZE FOR READ|WRITE
+	CACHE|NOCACHE
+	READ ONLY|WRITE
+	MAPPING TABLE
+	NOMAPPING
+	INCLUDING <name>
+	OVERFLOW`
+
+// columnStorageClauses say where LOBs, collections, XML and JSON are kept.
+const columnStorageClauses = `
+	LOB|JSON (...)
+	VARRAY <name>
+	NESTED TABLE <name>
+	OPAQUE TYPE <name>
+	XMLTYPE [COLUMN] <name>
+	COLUMN <name> [NOT] SUBSTITUTABLE AT ALL LEVELS
+	COLUMN <name> [ELEMENT] IS OF [TYPE] (...)
+	SUBSTITUTABLE AT ALL LEVELS
+	NOT SUBSTITUTABLE AT ALL LEVELS
+	ELEMENT IS OF [TYPE] (...)
+	IS OF [TYPE] (...)
+	LOCAL|GLOBAL STORE AS <name> [(...)]
+	STORE AS [SECUREFILE|BASICFILE] [LOB|CLOB|BLOB|TABLE] [[NOT] TRANSPORTABLE] [BINARY XML] [OBJECT RELATIONAL] [<label>] [(...)]
+	STORE AS (...) <label>
+	STORE ALL VARRAYS AS LOBS|TABLES
+	RETURN [AS] LOCATOR|VALUE
+	XMLSCHEMA <value>
+	ELEMENT <value> [ID <number>]
+	ALLOW|DISALLOW ANYSCHEMA|NONSCHEMA`
+
+// tableClauses can be stated when a table is created, and changed later.
+const tableClauses = `
+	MONITORING|NOMONITORING
+	RESULT_CACHE (...)
+	ENABLE|DISABLE ROW MOVEMENT
+	ENABLE LOGICAL REPLICATION [ALL KEYS] [ALLOW NOVALIDATE KEYS] [[NO] PARTIAL JSON]
+	FLASHBACK ARCHIVE [<label>]
+	NO FLASHBACK ARCHIVE
+	ROW ARCHIVAL
+	NO ROW ARCHIVAL
+	DEFAULT COLLATION <name>
+	CLUSTERING [BY [LINEAR|INTERLEAVED] ORDER (...)]
+	YES|NO ON LOAD
+	YES|NO ON DATA MOVEMENT
+	WITH MATERIALIZED ZONEMAP [(...)]
+	WITHOUT MATERIALIZED ZONEMAP
+	NO DROP [UNTIL <number> DAYS IDLE]
+	NO DELETE [UNTIL <number> DAYS AFTER INSERT] [LOCKED]
+	FOR STAGING`
+
+const createTableClauses = `
+	ORGANIZATION HEAP
+	CLUSTER <name> (...)
+	ROWDEPENDENCIES|NOROWDEPENDENCIES
+	HASHING USING <value>
+	VERSION <value>
+	USAGE QUEUE
+	OIDINDEX [<label>] (...)
+	OBJECT IDENTIFIER IS SYSTEM GENERATED
+	ENABLE|DISABLE CONTAINER_MAP|CONTAINERS_DEFAULT
+	STORE IN (...)
+	EXTERNAL PARTITION ATTRIBUTES (...) [REJECT LIMIT <value>]
+	PARENT <name>`
+
+const partitionClauses = `
+	SUBPARTITIONS <number>
+	STORE IN (...)
+	INTERNAL|EXTERNAL
+	DEFAULT DIRECTORY <name>
+	LOCATION (...)`
+
+const indexClauses = `
+	ONLINE|SORT|NOSORT|REVERSE|NOREVERSE|VISIBLE|INVISIBLE|USABLE
+	COMPUTE STATISTICS
+	DEFERRED|IMMEDIATE INVALIDATION
+	PARAMETERS (...)`
+
+// indexPartitionClauses end with those of a text or vector index.
+const indexPartitionClauses = `
+	LOCAL
+	GLOBAL [PARTITION BY RANGE|HASH (...)]
+	PARTITIONS <number>
+	OVERFLOW STORE IN (...)
+	STORE IN (...)
+	<partitions>
+	FOR JSON|XML|TEXT
+	FILTER|ORDER BY <name> [ASC|DESC] {, <name> [ASC|DESC]}
+	ORGANIZATION [INMEMORY] [NEIGHBOR] GRAPH|PARTITIONS
+	INCLUDE (...)
+	WITH TARGET ACCURACY <number>
+	DISTANCE <name>
+	WITH DISTANCE <name>`
+
+// upkeepClauses manage the space of a table, index or partition that exists.
+const upkeepClauses = `
+	ALLOCATE EXTENT [(...)]
+	DEALLOCATE UNUSED [KEEP <number> [K|M|G|T]]
+	SHRINK SPACE [COMPACT] [CASCADE] [CHECK]
+	COALESCE [CLEANUP] [ONLY]
+	UPDATE BLOCK REFERENCES
+	UPDATE|INVALIDATE [GLOBAL] INDEXES [(...)]
+	DEFERRED|IMMEDIATE INVALIDATION
+	INCLUDING ROWS WHERE <item>
+	ONLINE`
+
+const tableActions = `
+	MOVE
+	MINIMIZE|NOMINIMIZE RECORDS_PER_BLOCK
+	UPGRADE [[NOT] INCLUDING DATA]
+	ENABLE|DISABLE TABLE LOCK
+	ENABLE|DISABLE CONTAINER_MAP|CONTAINERS_DEFAULT
+	NOT FOR STAGING
+	SET STORE IN (...)`
+
+// storageActions start as an action on columns does, so they are tried first.
+var storageActions = ddl.NewClauses(`
+	MODIFY LOB (...) (...)
+	MODIFY VARRAY <name> (...)
+	MODIFY NESTED TABLE <name> RETURN [AS] LOCATOR|VALUE
+	MODIFY OPAQUE TYPE <name> STORE (...) UNPACKED
+	MODIFY COLUMN <name> [NOT] SUBSTITUTABLE AT ALL LEVELS [FORCE]
+	MODIFY|ADD CLUSTERING BY [LINEAR|INTERLEAVED] ORDER (...)
+	DROP CLUSTERING`)
+
+const afterPartitionClauses = `
+	DROP|REUSE [ALL] STORAGE
+	CASCADE
+	INCLUDING|EXCLUDING INDEXES
+	WITH|WITHOUT VALIDATION
+	EXCEPTIONS INTO <name>
+	UNUSABLE LOCAL INDEXES
+	REBUILD UNUSABLE LOCAL INDEXES
+	COALESCE SUBPARTITION
+	MODIFY LOB (...) (...)
+	LOB (...) (...)`
+
+const indexActions = `
+	COMPILE
+	MONITORING|NOMONITORING USAGE
+	PARTITION|SUBPARTITION <name>
+	MODIFY|DROP PARTITION|SUBPARTITION <name>
+	MODIFY DEFAULT ATTRIBUTES [FOR PARTITION <name>]
+	ADD PARTITION [<label>]
+	COALESCE PARTITION
+	RENAME PARTITION|SUBPARTITION <name> TO <name>
+	SPLIT PARTITION <name> AT (...) [INTO <partitions>]`
+
+// wrapping is what SQL*Plus does to a line that is longer than its LINESIZE or LONGCHUNKSIZE.
+var wrapping = ddl.Wrapping{
+	Cure: "spool it again after SET LONG 2000000 LONGCHUNKSIZE 2000000 LINESIZE 32767 TRIMSPOOL ON",
+	Keywords: ddl.NewWords(`NUMBER FLOAT INTEGER BINARY_FLOAT BINARY_DOUBLE VARCHAR2 NVARCHAR2 CHAR NCHAR BYTE RAW LONG
+		NCLOB ROWID DATE TIMESTAMP TIME ZONE SYSDATE SYSTIMESTAMP TO_DATE SUPPLEMENTAL LOG COLUMNS AUTOMATIC UNUSABLE ENCRYPT`),
+}
