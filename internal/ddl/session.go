@@ -15,6 +15,8 @@ type Session struct {
 
 	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
 	routines map[string][]Token
+	// code is what procedural code has defined.
+	code codeMemory
 	// types holds the spelling of the types that have been read.
 	types map[shortType]string
 	// state is nil until the grammar first asks for it.
