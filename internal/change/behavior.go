@@ -31,6 +31,10 @@ type Behavior struct {
 	KeyLendsNotNull bool
 	// RestatesKeys is set where exports state a key with its table, and again among the constraints.
 	RestatesKeys bool
+	// NamesNotNull is set where a NOT NULL is a constraint that can be dropped by its name.
+	NamesNotNull bool
+	// MergesRestatedColumns is set where a column that restates an inherited one keeps its default.
+	MergesRestatedColumns bool
 	// IgnoresPrimaryKeyName is set where a primary key gets the engine's name, whatever the DDL calls it.
 	IgnoresPrimaryKeyName bool
 	// KeepsKeysToDroppedTable is set where foreign keys outlive their parent, and apply to the next table of its name.
