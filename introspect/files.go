@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,8 +18,10 @@ import (
 	"github.com/driftcheck/driftcheck/internal/ddl/migration"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/file/archive"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/internal/text/shell"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -57,7 +59,7 @@ func (in *input) openPath(path string) error {
 		return in.openStream("stdin", io.NopCloser(in.source.stdin()))
 	}
 
-	info, err := os.Stat(path)
+	info, err := in.source.files.Stat(path)
 	if err != nil {
 		return explainBadPath(path, err)
 	}
@@ -65,7 +67,7 @@ func (in *input) openPath(path string) error {
 		return in.openFolder(path)
 	}
 
-	file, err := os.Open(path)
+	file, err := in.source.files.Open(path)
 	if err != nil {
 		return err
 	}
@@ -89,32 +91,14 @@ func explainBadPath(path string, err error) error {
 	return fmt.Errorf("%s: no such file or folder", path)
 }
 
-// archives are the binary files that people pass for DDL, by their first bytes.
-var archives = []struct{ magic, advice string }{
-	{magic: "\x1f\x8b", advice: "is compressed; unpack it and pass it as -"},
-	{magic: "PK\x03\x04", advice: "is a zip archive; unpack it"},
-	{magic: "PGDMP", advice: "is a pg_dump archive; convert it with pg_restore --schema-only -f -"},
-}
-
-func refuseArchive(name string, stream *bufio.Reader) error {
-	for _, archive := range archives {
-		start, _ := stream.Peek(len(archive.magic)) // a read error comes back when the text is read
-		if string(start) == archive.magic {
-			return fmt.Errorf("%s %s", name, archive.advice)
-		}
-	}
-	return nil
-}
-
 // openStream opens a snapshot or a script. Reading the input closes the stream.
 func (in *input) openStream(name string, stream io.ReadCloser) error {
-	raw := bufio.NewReader(stream)
-	if err := refuseArchive(name, raw); err != nil {
+	text := bufio.NewReaderSize(in.decode(name, stream), headSize)
+	head, err := text.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
 		stream.Close()
-		return err
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	text := bufio.NewReaderSize(textfile.NewReader(raw), headSize)
-	head, _ := text.Peek(headSize) // as above
 
 	if isJSON := bytes.HasPrefix(bytes.TrimSpace(head), []byte("{")); isJSON {
 		in.engine = "" // the snapshot's own counts, whatever the prefix says
@@ -142,6 +126,10 @@ func (in *input) openStream(name string, stream io.ReadCloser) error {
 	return nil
 }
 
+func (in *input) decode(name string, stream io.Reader) io.Reader {
+	return textfile.Decode(in.source.files, name, archive.NewReader(name, stream))
+}
+
 // dumpHeadingSize is how much of a script is searched for mysqldump's heading.
 const dumpHeadingSize = 1024
 
@@ -157,15 +145,22 @@ func dumpedVersion(head []byte) string {
 }
 
 func (in *input) openFolder(folder string) error {
-	scripts, err := migration.Scripts(textfile.Disk{}, folder)
-	if err != nil {
+	if _, err := in.source.files.Stat(filepath.Join(folder, "toc.dat")); err == nil {
+		return fmt.Errorf("%s: it is a pg_dump archive in the directory format; convert it with: %s",
+			folder, shell.Join("pg_restore", "--schema-only", "-f", "schema.sql", folder))
+	}
+	if err := in.detectEngineOfFolder(folder); err != nil {
 		return err
 	}
 
-	in.detectEngine(headOfScripts(scripts))
 	in.readDDL = func(ctx context.Context, d *dialect.Dialect) (*schema.Catalog, error) {
+		listing, err := migration.List(in.source.files, folder, dialects.FileTags(d.Engine))
+		if err != nil {
+			return nil, err
+		}
+
 		builder := in.startBuilder(d, "")
-		for _, script := range scripts {
+		for _, script := range listing.Scripts {
 			if err := ctx.Err(); err != nil {
 				return nil, err
 			}
@@ -173,27 +168,54 @@ func (in *input) openFolder(folder string) error {
 				return nil, err
 			}
 		}
-		return in.requireTables(builder.Catalog(), d)
+
+		catalog := builder.Catalog()
+		catalog.Gaps = append(catalog.Gaps, listing.Gaps...)
+		catalog.Caveats = append(catalog.Caveats, listing.Caveats...)
+		return in.requireTables(catalog, d)
 	}
 	return nil
 }
 
-// headOfScripts joins the starts of the first scripts. It ignores errors, which reading them in full reports.
-func headOfScripts(scripts []string) string {
+// detectEngineOfFolder goes by the files' names where they are for several engines, and otherwise by their text.
+func (in *input) detectEngineOfFolder(folder string) error {
+	if in.engine != "" {
+		return nil
+	}
+	listing, err := migration.List(in.source.files, folder, dialects.FileTags(""))
+	if err != nil {
+		return err
+	}
+
+	if tagged := dialects.Tagged(listing.Tags); len(tagged) > 1 {
+		in.candidates = tagged
+		return nil
+	}
+	head, err := in.headOfScripts(listing.Scripts)
+	in.detectEngine(head)
+	return err
+}
+
+// headOfScripts joins the starts of the first scripts.
+func (in *input) headOfScripts(scripts []string) (string, error) {
 	var head strings.Builder
 	for _, script := range scripts {
 		if head.Len() >= headSize {
 			break
 		}
-		file, err := os.Open(script)
+		file, err := in.source.files.Open(script)
 		if err != nil {
-			continue
+			return "", err
 		}
-		_, _ = io.CopyN(&head, textfile.NewReader(file), headSize)
-		head.WriteString("\n")
+
+		_, err = io.Copy(&head, io.LimitReader(in.decode(script, file), headSize))
 		file.Close()
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", script, err)
+		}
+		head.WriteString("\n")
 	}
-	return head.String()
+	return head.String(), nil
 }
 
 // detectEngine leaves alone an engine that a prefix has named.
@@ -209,7 +231,7 @@ func (in *input) detectEngine(head string) {
 
 func (in *input) startBuilder(d *dialect.Dialect, version string) *ddl.Builder {
 	in.source.reportProgress("DDL")
-	return ddl.NewBuilder(d.Syntax, textfile.Disk{}, &schema.Catalog{Engine: d.Engine, Version: version})
+	return ddl.NewBuilder(d.Syntax, in.source.files, &schema.Catalog{Engine: d.Engine, Version: version})
 }
 
 // requireTables refuses DDL that names no table, even an unreadable one, since that is most likely the wrong file.

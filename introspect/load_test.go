@@ -40,7 +40,7 @@ func TestBadSourcesAreExplained(t *testing.T) {
 	tests := []struct{ location, stdin, says string }{
 		{location: "-", stdin: anyEngine, says: "does not tell which engine"},
 		{location: "mysql:-", stdin: "SELECT 1;", says: "holds no table"},
-		{location: "-", stdin: "\x1f\x8b", says: "stdin is compressed"},
+		{location: "-", stdin: "\x1f\x8b", says: "stdin: the gzip file is cut short"},
 		{location: "-", stdin: "PGDMP", says: "pg_restore"},
 		{location: "absent.sql", says: "absent.sql: no such file or folder"},
 		{location: "postgress:a.sql", says: `"postgress" is not an engine`},

@@ -1,74 +1,138 @@
-// Package migration knows the conventions of migration tools: which files of a
+// Package migration knows the conventions of migration tools and exports: which files of a
 // folder run, in what order, and which parts of them are the way back.
 package migration
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/driftcheck/driftcheck/schema"
 )
 
-var (
-	scriptName = regexp.MustCompile(`(?i)\.(sql|ddl|tab|pgsql|psql|trg)$`)
-	// undoScript matches how Flyway, golang-migrate, Diesel and others name the way back.
-	undoScript  = regexp.MustCompile(`(?i)^U\d[\d._]*__|(^|[._-])(down|undo|rollback)\.\w+$`)
-	digitsOrNot = regexp.MustCompile(`\d+|\D+`)
-)
+// ErrNoScript is the error for a folder in which nothing runs.
+var ErrNoScript = errors.New("holds no .sql or .ddl file")
 
-// repeatablePrefix marks the Flyway scripts that run after all versioned ones.
-const repeatablePrefix = "R__"
-
-// IsScript says whether a file of this name is read when its folder is.
-func IsScript(name string) bool {
-	return scriptName.MatchString(name) && !isHidden(name) && !undoScript.MatchString(name)
+// Listing accounts for the files in a folder and below it.
+type Listing struct {
+	// Scripts are the files that run, in their order.
+	Scripts []string
+	// Caveats name the files that are left out, with one for each reason.
+	Caveats []schema.Caveat
+	// Gaps name the migrations that run and cannot be read.
+	Gaps []schema.Gap
+	// Tags are those by which files were found to be for one engine.
+	Tags []string
 }
 
-func isHidden(name string) bool { return strings.HasPrefix(name, ".") }
+// folder is a listing in the making. Each convention takes files out of it or orders them.
+type folder struct {
+	disk  fs.FS
+	root  string
+	files []*file
 
-// Scripts lists the DDL files in a folder and below it in the order in which
-// they run: V2 before V10. Hidden files and undo scripts are left out.
-func Scripts(files fs.FS, folder string) ([]string, error) {
-	var names []string
-	err := fs.WalkDir(files, folder, func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return err
-		case entry.IsDir() && name != folder && isHidden(entry.Name()):
-			return fs.SkipDir
-		case !entry.IsDir() && IsScript(entry.Name()):
-			names = append(names, name)
-		}
-		return nil
-	})
-	if err == nil && len(names) == 0 {
-		return nil, fmt.Errorf("%s holds no .sql or .ddl file", folder)
-	}
-
-	keys := make(map[string]string, len(names))
-	for _, name := range names {
-		keys[name] = sortKey(name)
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(keys[a], keys[b]) })
-	return names, err
+	// leftOut has the names for each of the reasons, which are in the order of their first use.
+	leftOut map[string][]string
+	reasons []string
+	listing Listing
 }
 
-// sortKey pads numbers, and puts V1__x before V1.1__x and V1_1__x.
-func sortKey(name string) string {
-	const sortsFirst, sortsLast = "\x01", "\xff"
-
-	stem := strings.ToLower(strings.TrimSuffix(name, path.Ext(name)))
-	key := digitsOrNot.ReplaceAllStringFunc(stem, func(run string) string {
-		if run[0] >= '0' && run[0] <= '9' {
-			return fmt.Sprintf("%030s", run)
-		}
-		return strings.Replace(run, "__", sortsFirst, 1)
-	})
-	if strings.HasPrefix(path.Base(name), repeatablePrefix) {
-		return sortsLast + key
+// List tells which files run for the engine that the tags describe.
+func List(files fs.FS, root string, tags Tags) (Listing, error) {
+	f := &folder{disk: files, root: root, leftOut: map[string][]string{}}
+	if err := f.walk(); err != nil {
+		return Listing{}, err
 	}
-	return key
+
+	f.keepMigrations()
+	f.sortByPath()
+	f.keepEngine(tags)
+	if err := f.followPlans(); err != nil {
+		return Listing{}, err
+	}
+	f.leaveOutUndo()
+	f.leaveOutSchemaDump()
+	f.followFlyway()
+	return f.finish()
+}
+
+// Scripts lists the files that run, for whichever engine.
+func Scripts(files fs.FS, root string) ([]string, error) {
+	listing, err := List(files, root, Tags{})
+	return listing.Scripts, err
+}
+
+func (f *folder) pathOf(name string) string { return path.Join(f.root, name) }
+
+// leaveOut takes out the files that match. The reason has to fit one file as well as many.
+func (f *folder) leaveOut(reason string, matches func(*file) bool) {
+	f.files = slices.DeleteFunc(f.files, func(file *file) bool {
+		if !matches(file) {
+			return false
+		}
+		f.note(reason, file.name)
+		return true
+	})
+}
+
+func (f *folder) note(reason, name string) {
+	if f.leftOut[reason] == nil {
+		f.reasons = append(f.reasons, reason)
+	}
+	f.leftOut[reason] = append(f.leftOut[reason], name)
+}
+
+func (f *folder) addGap(where schema.Location, reason string) {
+	f.listing.Gaps = append(f.listing.Gaps, schema.Gap{Kind: schema.Unreadable, Reason: reason, Location: where})
+}
+
+func (f *folder) finish() (Listing, error) {
+	for _, file := range f.files {
+		if file.isScript {
+			f.listing.Scripts = append(f.listing.Scripts, f.pathOf(file.name))
+			continue
+		}
+		f.addGap(schema.Location{File: f.pathOf(file.name)}, "this migration is not SQL, and may change any table; "+
+			"read the database live, or put its DDL in "+path.Base(file.name)+standInSuffix+" (an empty file if it has none)")
+	}
+
+	var explanation strings.Builder
+	for _, reason := range f.reasons {
+		names := fold(f.leftOut[reason])
+		f.listing.Caveats = append(f.listing.Caveats, schema.Caveat{What: names + " in " + f.root, Why: "left out as " + reason})
+		fmt.Fprintf(&explanation, "; left out as %s: %s", reason, names)
+	}
+	if len(f.listing.Scripts) > 0 {
+		return f.listing, nil
+	}
+
+	if len(f.listing.Gaps) > 0 {
+		first := f.listing.Gaps[0]
+		return f.listing, fmt.Errorf("%s %w; %s: %s", f.root, ErrNoScript, first.Location, first.Reason)
+	}
+	if explanation.Len() > 0 {
+		return f.listing, fmt.Errorf("%s %w that runs%s", f.root, ErrNoScript, &explanation)
+	}
+	return f.listing, fmt.Errorf("%s %w", f.root, ErrNoScript)
+}
+
+// fold names the first few files, and counts the rest.
+func fold(names []string) string {
+	const (
+		mostNames = 3
+		// roomForNames keeps the line short where names are long.
+		roomForNames = 100
+	)
+
+	shown := 1
+	for shown < min(len(names), mostNames) && len(strings.Join(names[:shown+1], ", ")) <= roomForNames {
+		shown++
+	}
+	if len(names) <= shown+1 {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }

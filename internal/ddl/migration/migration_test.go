@@ -14,15 +14,15 @@ func TestScriptsRunInOrderWithoutTheWayBack(t *testing.T) {
 		files[name] = &fstest.MapFile{}
 	}
 
-	got, err := Scripts(files, "db")
-	if err != nil || !slices.Equal(got, want) {
+	got, err := List(files, "db", Tags{})
+	if err != nil || !slices.Equal(got.Scripts, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
 }
 
 func TestAFolderWithoutScriptsIsAnError(t *testing.T) {
-	_, err := Scripts(fstest.MapFS{"db/notes.txt": {}}, "db")
-	if err == nil || err.Error() != "db holds no .sql or .ddl file" {
+	_, err := List(fstest.MapFS{"db/notes.txt": {}}, "db", Tags{})
+	if err == nil || err.Error() != "db holds no .sql or .ddl file that runs; left out as not SQL: notes.txt" {
 		t.Errorf("got %v", err)
 	}
 }
