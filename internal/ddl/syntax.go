@@ -30,6 +30,8 @@ type Syntax struct {
 	FinishColumn func(t *schema.Table, c *schema.Column)
 	// FinishTable runs when a CREATE TABLE has been read.
 	FinishTable func(t *schema.Table)
+	// Transcript is given the start of a text. It returns nil unless that is what a client has printed.
+	Transcript func(head string, script *Rewrite) Transcript
 	// NewState makes the [State] of a session, for a grammar that calls [Parser.State].
 	NewState func() State
 }
