@@ -11,6 +11,8 @@ type Markers struct {
 	Strong []string
 	// Weak markers are typical of the engine, but others accept them too.
 	Weak []string
+	// Foreign markers are common elsewhere, and the engine refuses them.
+	Foreign []string
 }
 
 // With returns the markers of both, for an engine that adds its own to those of its family.
@@ -19,5 +21,6 @@ func (m Markers) With(more Markers) Markers {
 		Headings: slices.Concat(m.Headings, more.Headings),
 		Strong:   slices.Concat(m.Strong, more.Strong),
 		Weak:     slices.Concat(m.Weak, more.Weak),
+		Foreign:  slices.Concat(m.Foreign, more.Foreign),
 	}
 }

@@ -26,7 +26,7 @@ var sharedMarkers = dialect.Markers{
 	},
 	Weak: []string{
 		"`", "AUTO_INCREMENT", "UNSIGNED", "DATETIME", "TINYINT", "MEDIUMINT",
-		"LONGTEXT", "MEDIUMTEXT", "LONGBLOB", "ENUM(", "CHARACTER SET",
+		"LONGTEXT", "MEDIUMTEXT", "LONGBLOB", "ENUM(", "CHARACTER SET", "MYSQL> ",
 	},
 }
 

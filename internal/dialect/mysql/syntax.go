@@ -14,6 +14,7 @@ import (
 
 // Syntax is MySQL's and MariaDB's DDL, as the mysql client reads it.
 var Syntax = &ddl.Syntax{
+	Transcript: ReadTranscript,
 	Lexicon: ddl.Lexicon{
 		Backticks:         true,
 		DigitsStartNames:  true,

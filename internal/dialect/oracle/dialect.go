@@ -18,10 +18,11 @@ var Dialect = &dialect.Dialect{
 	Title:  "Oracle",
 	Syntax: Syntax,
 	Markers: dialect.Markers{
-		Strong: []string{"VARCHAR2", "NVARCHAR2", "NUMBER(", "PCTFREE", "SUPPLEMENTAL LOG", "SET DEFINE"},
+		Strong:  []string{"VARCHAR2", "NVARCHAR2", "NUMBER(", "PCTFREE", "SUPPLEMENTAL LOG", "SET DEFINE", "DBMS_METADATA"},
+		Foreign: []string{"BIGINT", "TINYINT", "SERIAL", "BIGSERIAL", "DATETIME", "AUTO_INCREMENT", "`", `\C `, `\CONNECT `},
 		Weak: []string{
 			"NUMBER", "CLOB", "NCLOB", "RAW(", "BINARY_DOUBLE", "XMLTYPE",
-			"SYSDATE", "SYSTIMESTAMP", "TO_DATE(", "NOLOGGING", "NOVALIDATE",
+			"SYSDATE", "SYSTIMESTAMP", "TO_DATE(", "NOLOGGING", "NOVALIDATE", "SQL> ",
 		},
 	},
 	Traits: dialect.Traits{

@@ -12,7 +12,8 @@ import (
 
 // Syntax is Oracle's DDL, as SQL*Plus reads it.
 var Syntax = &ddl.Syntax{
-	Fold: ddl.UpperCase,
+	Transcript: readSpool,
+	Fold:       ddl.UpperCase,
 	Lexicon: ddl.Lexicon{
 		HashInNames:  true,
 		ChosenQuotes: true,

@@ -23,11 +23,13 @@ var Dialect = &dialect.Dialect{
 		Strong: []string{
 			"OWNER TO", "PARTITION OF", "REPLICA IDENTITY", "AS ENUM",
 			"ALTER TABLE ONLY", "CREATE EXTENSION", "CREATE PUBLICATION", "FROM STDIN",
+			"LANGUAGE PLPGSQL", "RETURNS TRIGGER", "DO $$", "SET SEARCH_PATH", "ALTER DEFAULT PRIVILEGES",
+			`\SET `, `\ECHO `, `\I `, `\IR `, `\GEXEC`,
 		},
 		Weak: []string{
 			"BYTEA", "JSONB", "TIMESTAMPTZ", "BIGSERIAL", "SERIAL", "INT8", "INT4", "INT2", "UUID",
 			"WITHOUT TIME ZONE", "CHARACTER VARYING", `" TEXT`, "[]", "::", "$$",
-			"PG_CATALOG", "PUBLIC.", "UNLOGGED", "INHERITS",
+			"PG_CATALOG", "PUBLIC.", "UNLOGGED", "INHERITS", `\C `, `\CONNECT `,
 		},
 	},
 	Traits: dialect.Traits{

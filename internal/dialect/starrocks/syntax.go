@@ -8,12 +8,14 @@ import (
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/dialect/mysql"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // newSyntax describes the DDL of StarRocks or Doris, which differ only in their types.
 func newSyntax(engine schema.Engine) *ddl.Syntax {
 	return &ddl.Syntax{
+		Transcript: mysql.ReadTranscript,
 		Lexicon: ddl.Lexicon{
 			Backticks:        true,
 			DigitsStartNames: true,
