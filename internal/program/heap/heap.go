@@ -1,0 +1,67 @@
+// Package heap tunes the garbage collector for a program that keeps most of what it allocates.
+//
+// No one percentage serves. At the runtime's default of 100, the collector marks the same catalogs again and again while
+// they are read. At 400, reading is as fast as here, but the garbage of a large report raises the peak by up to 77%.
+// So the percentage follows the share of garbage that the last collection found.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+const (
+	// smallHeap is collected late, and then often: that costs little and keeps the peak low.
+	smallHeap = 128 << 20
+	// runtimeFirstGoal is the heap at which the runtime first collects, at a percentage of 100.
+	runtimeFirstGoal = 4 << 20
+
+	// These are percentages of the live heap: the garbage that may lie about, and the most that it may grow by.
+	garbageShare = 40
+	mostGrowth   = 150
+)
+
+// sample is the bytes that were live at a collection, and those allocated until then.
+type sample struct {
+	live      float64
+	allocated float64
+}
+
+// Tune starts the tuning, unless the user has set GOGC.
+func Tune() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(100 * smallHeap / runtimeFirstGoal)
+	tuneAfterNextCollection(sample{})
+}
+
+// tuneAfterNextCollection drops an object, whose cleanup runs once it has been collected.
+func tuneAfterNextCollection(last sample) {
+	runtime.AddCleanup(new([64]byte), func(last sample) {
+		now := measure()
+		debug.SetGCPercent(growth(last, now))
+		tuneAfterNextCollection(now)
+	}, last)
+}
+
+func measure() sample {
+	read := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(read)
+	return sample{live: float64(read[0].Value.Uint64()), allocated: float64(read[1].Value.Uint64())}
+}
+
+// growth is the percentage by which the heap can grow before its share of garbage is reached, at the recent rate.
+func growth(last, now sample) int {
+	if now.live < smallHeap || now.allocated <= last.allocated {
+		return garbageShare
+	}
+	kept := (now.live - last.live) / (now.allocated - last.allocated)
+	wasted := 1 - kept
+	if wasted <= 0 {
+		return mostGrowth
+	}
+	return int(min(max(garbageShare/wasted, garbageShare), mostGrowth))
+}
