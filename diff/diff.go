@@ -104,7 +104,7 @@ func Rules() []Rule {
 		rules = append(rules, Rule{
 			ID:              r.ID,
 			Summary:         r.Summary,
-			Default:         r.Default,
+			Default:         r.SeverityText,
 			DefaultSeverity: Severity(r.Severity),
 			Problem:         r.Problem,
 			Cure:            r.Cure,

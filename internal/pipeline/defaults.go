@@ -16,6 +16,7 @@ func Neutral() *Pipeline {
 			TakesAnyLoggedKey:     true,
 		},
 	}
+	neutral.Handle = func(Event) Verdict { return Ignore("no pipeline is named, so DDL replication is taken to be off") }
 	neutral.FillDefaults()
 	return neutral
 }
@@ -35,8 +36,8 @@ func (p *Pipeline) FillDefaults() {
 	if p.NameKey == nil {
 		p.NameKey = func(_, _ schema.Name, _ []string) []Step { return nil }
 	}
-	if p.Ignores == nil {
-		p.Ignores = func(*schema.Table) bool { return false }
+	if p.OwnsTable == nil {
+		p.OwnsTable = func(*schema.Table) bool { return false }
 	}
 	if p.Err == nil {
 		p.Err = func() error { return nil }
@@ -45,14 +46,18 @@ func (p *Pipeline) FillDefaults() {
 		p.Handle = ignoreEveryChange
 	}
 	if p.Procedure == nil {
-		p.Procedure = waitForTarget
+		p.Procedure = p.admitAndWait
 	}
 }
 
 func ignoreEveryChange(Event) Verdict {
-	return Ignore("no pipeline is named, so DDL replication is taken to be off")
+	return Ignore("the pipeline is not known to carry DDL")
 }
 
-func waitForTarget([]Touched) Procedure {
-	return Procedure{CatchUp: WaitFor("wait until the target has caught up", "a row written on the source now has arrived")}
+// admitAndWait lets new tables through the stages that block them, and waits for the target.
+func (p *Pipeline) admitAndWait(touched []Touched) Procedure {
+	return Procedure{
+		Adjust:  StepsToAdmit(touched, p.Route),
+		CatchUp: WaitFor("wait until the target has caught up", "a row written on the source now has arrived"),
+	}
 }

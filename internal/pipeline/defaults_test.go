@@ -41,7 +41,7 @@ func TestNeutralChangesNothing(t *testing.T) {
 	if got := neutral.Logged(table, dialect.Logged{State: "full"}); got.State != "full" || got.Known {
 		t.Errorf("logged is %+v", got)
 	}
-	if route := neutral.Route(table); route.Excluded || route.Omitted("c") || neutral.Ignores(table) {
+	if route := neutral.Route(table); route.Excluded || route.Omitted("c") || neutral.OwnsTable(table) {
 		t.Errorf("something is left out: %+v", route)
 	}
 	if got := neutral.Handle(Event{Kind: AddColumn}); got.Handling != Ignored {

@@ -12,10 +12,12 @@
 // # Adding a product
 //
 //  1. Make a folder here that exports a [Product]: its name, the settings that it takes and,
-//     if it has files, how to recognise them. The smallest to start from is mysqlreplication;
-//     flinkcdc is the smallest that reads a file.
+//     if it has files, how to recognise them. The smallest to start from is mysqlreplication.
+//     For reading a properties file, see debezium/config.go.
 //  2. In its Build, refuse what it cannot work with, and return a Pipeline with an Applier and
-//     Traits. Set only the functions in which the product differs from [Neutral].
+//     Traits. Lay Input.Settings over what its files say. Every function may be left out; see
+//     [Pipeline.FillDefaults]. A list of captured tables is a [Stage] of each table's Route.
+//     The zero Traits are a sink that upserts by key, and not those of [Neutral], so go through them all.
 //  3. Add it to the list in all/products.go.
 //  4. Test it beside its code, with the package pipelinetest, and describe it in docs/pipelines.md.
 //

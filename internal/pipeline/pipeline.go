@@ -23,8 +23,8 @@ type Pipeline struct {
 	Logged func(t *schema.Table, fromCatalog dialect.Logged) dialect.Logged
 	// NameKey gives the setting that makes these columns a table's key.
 	NameKey func(source, target schema.Name, columns []string) []Step
-	// Ignores recognises the pipeline's own tables, such as checkpoint tables.
-	Ignores func(t *schema.Table) bool
+	// OwnsTable recognises the pipeline's own tables, such as checkpoint tables.
+	OwnsTable func(t *schema.Table) bool
 	// Err reports a failure that showed only while tables were routed.
 	Err func() error
 	// Handle says what the pipeline does by itself with a change on the source.

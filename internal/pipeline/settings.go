@@ -37,10 +37,10 @@ func (s Settings) Switch(key string) (bool, error) {
 }
 
 // List returns the Words of a setting.
-func (s Settings) List(key string) []string { return Words(s[key]) }
+func (s Settings) List(key string) []string { return LowerWords(s[key]) }
 
-// Words cuts a text at its commas and spaces, and puts it in lower case.
-func Words(text string) []string {
+// LowerWords cuts a text at its commas and spaces, and puts it in lower case.
+func LowerWords(text string) []string {
 	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ',' || r == ' ' })
 }
 

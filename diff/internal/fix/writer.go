@@ -69,7 +69,7 @@ func (w *Writer) Change(f *finding.Finding, side *match.Side, t *schema.Table, p
 	}
 }
 
-// Suggest adds changes that a person has to decide on.
+// Suggest adds changes that a person has to decide on. A script shows them with the keys, once the columns are in place.
 func (w *Writer) Suggest(f *finding.Finding, side *match.Side, t *schema.Table, why string, ops ...change.Op) {
 	for _, op := range ops {
 		for _, step := range w.Render(side, t, finding.PhaseKeys, op) {

@@ -17,7 +17,7 @@ type columnMatcher struct {
 }
 
 func (p *Pair) matchColumns() {
-	p.Columns = make([]ColumnPair, len(p.Source.Columns))
+	p.Columns = p.comparison.takeColumnPairs(len(p.Source.Columns))
 	for i := range p.Source.Columns {
 		source := &p.Source.Columns[i]
 		p.Columns[i] = ColumnPair{Pair: p, Index: i, Source: source, Position: -1, Omitted: p.Table.Route.Omitted(source.Name)}

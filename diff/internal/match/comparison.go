@@ -32,6 +32,8 @@ type Comparison struct {
 	// feeders holds the source tables that go into each target table.
 	feeders map[*schema.Table][]*Table
 	losses  map[domainPair][]value.Loss
+	// released is the memory of a pair that is done with, for the next one to use.
+	released []ColumnPair
 }
 
 // Prepare reads the sides, the pipeline and the scope, and matches no table. The target may be nil.
@@ -75,7 +77,7 @@ func Build(source, target *schema.Catalog, options Options) (*Comparison, error)
 		return nil, err
 	}
 	for _, t := range c.Source.Catalog.Tables {
-		if c.InScope(t.ID()) && !c.Pipeline.Ignores(t) {
+		if c.InScope(t.ID()) && !c.Pipeline.OwnsTable(t) {
 			c.Tables = append(c.Tables, c.Route(t))
 		}
 	}
@@ -145,6 +147,7 @@ func (c *Comparison) At(source, target *Side, p *pipeline.Pipeline) *Comparison 
 	later.Pipeline = p
 	later.Tables = nil
 	later.feeders = nil
+	later.released = nil
 	return &later
 }
 

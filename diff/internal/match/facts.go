@@ -43,6 +43,21 @@ func (t *Table) Examine() *Facts {
 	return facts
 }
 
+// Release says that the facts will not be read again. Column pairs would otherwise be most of a comparison's garbage.
+func (f *Facts) Release() {
+	if len(f.Pairs) > 0 && f.Pairs[0].Columns != nil {
+		f.Table.comparison.released = f.Pairs[0].Columns
+	}
+	f.Pairs = nil
+}
+
+// takeColumnPairs returns pairs that the caller has to overwrite.
+func (c *Comparison) takeColumnPairs(count int) []ColumnPair {
+	pairs := slices.Grow(c.released[:0], count)[:count]
+	c.released = nil
+	return pairs
+}
+
 // Answer is a cell of the health table.
 type Answer uint8
 

@@ -24,7 +24,7 @@ type Pair struct {
 	Partitions PartitionFacts
 
 	comparison *Comparison
-	// byTarget finds the columns of a wide table.
+	// byTarget finds the columns of a wide table. It is built on first use.
 	byTarget map[string]*ColumnPair
 }
 
@@ -60,7 +60,6 @@ func (t *Table) Pairs() []*Pair {
 		p := &Pair{Table: t, Destination: destination, Source: t.Source, Target: destination.Target, comparison: t.comparison}
 		if p.Target != nil {
 			p.matchColumns()
-			p.indexTargets()
 		}
 		pairs[i] = p
 	}
@@ -78,14 +77,10 @@ func (t *Table) PairWith(target *schema.Table, positions []int) *Pair {
 		}
 		p.Columns = append(p.Columns, column)
 	}
-	p.indexTargets()
 	return p
 }
 
 func (p *Pair) indexTargets() {
-	if len(p.Columns) < wideTable {
-		return
-	}
 	p.byTarget = make(map[string]*ColumnPair, len(p.Columns))
 	for i := range p.Columns {
 		if column := &p.Columns[i]; column.Target != nil {
@@ -111,7 +106,10 @@ func (c *ColumnPair) OnBothSides() bool {
 
 // ByTarget returns the pair of a target column, or nil.
 func (p *Pair) ByTarget(name string) *ColumnPair {
-	if p.byTarget != nil {
+	if len(p.Columns) >= wideTable {
+		if p.byTarget == nil {
+			p.indexTargets()
+		}
 		return p.byTarget[name]
 	}
 	for i := range p.Columns {

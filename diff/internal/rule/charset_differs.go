@@ -9,14 +9,14 @@ import (
 )
 
 var charsetDiffers = &Rule{
-	ID:          "charset-differs",
-	Summary:     "Character sets differ and everything converts",
-	Severity:    finding.Info,
-	Default:     "info; error if the pipeline copies raw bytes that mean something else on the target",
-	Problem:     "This is harmless if the pipeline converts text. One that copies the bytes garbles every character outside ASCII.",
-	Cure:        "Give the column the source's character set.",
-	Errors:      []string{"MySQL 13146"},
-	NeedsTarget: true,
+	ID:           "charset-differs",
+	Summary:      "Character sets differ and everything converts",
+	Severity:     finding.Info,
+	SeverityText: "info; error if the pipeline copies raw bytes that mean something else on the target",
+	Problem:      "This is harmless if the pipeline converts text. One that copies the bytes garbles every character outside ASCII.",
+	Cure:         "Give the column the source's character set.",
+	Errors:       []string{"MySQL 13146"},
+	NeedsTarget:  true,
 
 	column: checkCharsetDiffers,
 }

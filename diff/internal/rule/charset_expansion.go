@@ -8,10 +8,10 @@ import (
 )
 
 var charsetExpansion = &Rule{
-	ID:       "charset-expansion",
-	Summary:  "ASCII text fits but multi-byte text overflows",
-	Severity: finding.Error,
-	Default:  "error; warning if only 4-byte characters overflow",
+	ID:           "charset-expansion",
+	Summary:      "ASCII text fits but multi-byte text overflows",
+	Severity:     finding.Error,
+	SeverityText: "error; warning if only 4-byte characters overflow",
 	Problem: "The target's length counts bytes. " +
 		"A Chinese character takes 2 bytes in GBK and 3 in UTF-8, and an emoji 4, so a column that passes every ASCII" +
 		" test overflows later.",

@@ -6,11 +6,11 @@ import (
 )
 
 var charsetLoss = &Rule{
-	ID:       "charset-loss",
-	Summary:  "The target cannot encode some source characters",
-	Severity: finding.Error,
-	Default:  "error",
-	Problem:  "A character outside the target's character set stops the pipeline, or is stored as a question mark.",
+	ID:           "charset-loss",
+	Summary:      "The target cannot encode some source characters",
+	Severity:     finding.Error,
+	SeverityText: "error",
+	Problem:      "A character outside the target's character set stops the pipeline, or is stored as a question mark.",
 	Cure: "Convert the column to Unicode. " +
 		"Where the character set belongs to the database, use a national type or a Unicode database.",
 	Errors:      []string{"OGG-03517", "MySQL 1366", "SQLSTATE 22P05"},

@@ -12,10 +12,10 @@ import (
 )
 
 var collationCollision = &Rule{
-	ID:       "collation-collision",
-	Summary:  "Source keys that are distinct are equal on the target",
-	Severity: finding.Warning,
-	Default:  "warning; info if only trailing blanks are ignored",
+	ID:           "collation-collision",
+	Summary:      "Source keys that are distinct are equal on the target",
+	Severity:     finding.Warning,
+	SeverityText: "warning; info if only trailing blanks are ignored",
 	Problem: "Under a collation that ignores case or accents, 'ann' and 'Ann' are one key. " +
 		"The second is a duplicate, and an update can hit the wrong row.",
 	Cure:        "Give the target's key columns a binary collation.",

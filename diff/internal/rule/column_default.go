@@ -10,10 +10,10 @@ import (
 )
 
 var columnDefault = &Rule{
-	ID:       "column-default",
-	Summary:  "A column's defaults differ",
-	Severity: finding.Info,
-	Default:  "info",
+	ID:           "column-default",
+	Summary:      "A column's defaults differ",
+	Severity:     finding.Info,
+	SeverityText: "info",
 	Problem: "Replicated rows bring their own values, so this matters only when applications write to the target, as after" +
 		" a switchover.",
 	Cure:        "Align the defaults before a switchover.",

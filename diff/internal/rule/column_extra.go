@@ -11,14 +11,14 @@ import (
 
 // ColumnExtra is the rule column-extra.
 var ColumnExtra = &Rule{
-	ID:          "column-extra",
-	Summary:     "A column is only on the target",
-	Severity:    finding.Info,
-	Default:     "info; error if NOT NULL with nothing to fill it",
-	Problem:     "Replicated rows bring no value for it. That is fine unless it is NOT NULL and has no default.",
-	Cure:        "Let it be NULL, or give it a default. driftcheck never drops it.",
-	Errors:      []string{"ORA-01400", "MySQL 1364", "SQLSTATE 23502"},
-	NeedsTarget: true,
+	ID:           "column-extra",
+	Summary:      "A column is only on the target",
+	Severity:     finding.Info,
+	SeverityText: "info; error if NOT NULL with nothing to fill it",
+	Problem:      "Replicated rows bring no value for it. That is fine unless it is NOT NULL and has no default.",
+	Cure:         "Let it be NULL, or give it a default. driftcheck never drops it.",
+	Errors:       []string{"ORA-01400", "MySQL 1364", "SQLSTATE 23502"},
+	NeedsTarget:  true,
 
 	pair: checkExtraColumns,
 }

@@ -10,10 +10,10 @@ import (
 )
 
 var columnGenerated = &Rule{
-	ID:       "column-generated",
-	Summary:  "A column is computed on one side only",
-	Severity: finding.Error,
-	Default:  "error where the write fails or the value is not sent",
+	ID:           "column-generated",
+	Summary:      "A column is computed on one side only",
+	Severity:     finding.Error,
+	SeverityText: "error where the write fails or the value is not sent",
 	Problem: "A target refuses values for a column that it computes or always numbers itself. " +
 		"A source often leaves computed columns out of its log, so a plain target column stays NULL.",
 	Cure:        "Compute the column on both sides or on neither, and make an identity column BY DEFAULT.",

@@ -10,10 +10,10 @@ import (
 )
 
 var columnMissing = &Rule{
-	ID:       "column-missing",
-	Summary:  "A source column has nowhere to go",
-	Severity: finding.Error,
-	Default:  "error",
+	ID:           "column-missing",
+	Summary:      "A source column has nowhere to go",
+	Severity:     finding.Error,
+	SeverityText: "error",
 	Problem: "Some pipelines stop on the first row; others drop the value and carry on. " +
 		"A computed column that is never sent is only info.",
 	Cure:        "Add the column to the target, then copy its values for the rows that are there already.",

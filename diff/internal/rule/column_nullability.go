@@ -9,14 +9,14 @@ import (
 )
 
 var columnNullability = &Rule{
-	ID:          "column-nullability",
-	Summary:     "The target refuses NULLs that the source allows",
-	Severity:    finding.Error,
-	Default:     "error; the reverse is info",
-	Problem:     "The first NULL stops the pipeline, or is stored as a default or a zero.",
-	Cure:        "Let the target's column be NULL.",
-	Errors:      []string{"ORA-01400", "ORA-01407", "MySQL 1048", "SQLSTATE 23502"},
-	NeedsTarget: true,
+	ID:           "column-nullability",
+	Summary:      "The target refuses NULLs that the source allows",
+	Severity:     finding.Error,
+	SeverityText: "error; the reverse is info",
+	Problem:      "The first NULL stops the pipeline, or is stored as a default or a zero.",
+	Cure:         "Let the target's column be NULL.",
+	Errors:       []string{"ORA-01400", "ORA-01407", "MySQL 1048", "SQLSTATE 23502"},
+	NeedsTarget:  true,
 
 	column: checkNullability,
 }

@@ -14,10 +14,10 @@ import (
 
 // ColumnOrder is the rule column-order.
 var ColumnOrder = &Rule{
-	ID:       "column-order",
-	Summary:  "A shared column has another position on the target",
-	Severity: finding.Warning,
-	Default:  "warning; error if the pipeline binds by position, info if by name",
+	ID:           "column-order",
+	Summary:      "A shared column has another position on the target",
+	Severity:     finding.Warning,
+	SeverityText: "warning; error if the pipeline binds by position, info if by name",
 	Problem: "A pipeline that binds by position puts each value into whatever column stands in its place. " +
 		"Between like types nothing fails, and the data is wrong.",
 	Cure:        "Put the target's columns in the source's order, with its own columns last; or make the pipeline bind by name.",

@@ -14,12 +14,12 @@ import (
 )
 
 var constraintExtra = &Rule{
-	ID:       "constraint-extra",
-	Summary:  "A unique, check or foreign key is only on the target",
-	Severity: finding.Warning,
-	Default:  "warning",
-	Problem:  "The source accepts rows that the target refuses.",
-	Cure:     "Add the constraint to the source, so that bad rows fail where they are written; or drop it from the target.",
+	ID:           "constraint-extra",
+	Summary:      "A unique, check or foreign key is only on the target",
+	Severity:     finding.Warning,
+	SeverityText: "warning",
+	Problem:      "The source accepts rows that the target refuses.",
+	Cure:         "Add the constraint to the source, so that bad rows fail where they are written; or drop it from the target.",
 	Errors: []string{
 		"ORA-00001", "ORA-02290", "ORA-02291", "MySQL 1062", "MySQL 1452", "MySQL 3819",
 		"SQLSTATE 23505", "SQLSTATE 23503", "SQLSTATE 23514",

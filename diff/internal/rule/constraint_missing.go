@@ -12,10 +12,10 @@ import (
 )
 
 var constraintMissing = &Rule{
-	ID:       "constraint-missing",
-	Summary:  "A unique, check or foreign key is only on the source",
-	Severity: finding.Info,
-	Default:  "info",
+	ID:           "constraint-missing",
+	Summary:      "A unique, check or foreign key is only on the source",
+	Severity:     finding.Info,
+	SeverityText: "info",
 	Problem: "Every row has passed it already, so the target needs it only after a switchover. " +
 		"The exception is a cascade that the source does not log: the target keeps the child rows.",
 	Cure:        "Add it before a switchover. Add a cascading foreign key now.",

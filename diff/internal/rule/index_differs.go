@@ -13,13 +13,13 @@ import (
 )
 
 var indexDiffers = &Rule{
-	ID:          "index-differs",
-	Summary:     "Non-unique indexes differ",
-	Severity:    finding.Info,
-	Default:     "info",
-	Problem:     "Replication does not need them. Queries on the target may.",
-	Cure:        "Align the indexes before a switchover.",
-	NeedsTarget: true,
+	ID:           "index-differs",
+	Summary:      "Non-unique indexes differ",
+	Severity:     finding.Info,
+	SeverityText: "info",
+	Problem:      "Replication does not need them. Queries on the target may.",
+	Cure:         "Align the indexes before a switchover.",
+	NeedsTarget:  true,
 
 	pair: checkIndexes,
 }

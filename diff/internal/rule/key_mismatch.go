@@ -12,10 +12,10 @@ import (
 )
 
 var keyMismatch = &Rule{
-	ID:       "key-mismatch",
-	Summary:  "The target's row key is absent, or does not identify the same rows",
-	Severity: finding.Error,
-	Default:  "error; warning if the only harm is slow apply",
+	ID:           "key-mismatch",
+	Summary:      "The target's row key is absent, or does not identify the same rows",
+	Severity:     finding.Error,
+	SeverityText: "error; warning if the only harm is slow apply",
 	Problem: "A narrower key takes two source rows for one. " +
 		"With a wider key, an update of the extra column leaves the old row behind. " +
 		"With none, each change is a scan, or in a warehouse one more row.",

@@ -12,10 +12,10 @@ import (
 )
 
 var keyNotUnique = &Rule{
-	ID:       "key-not-unique",
-	Summary:  "A configured key that no constraint backs",
-	Severity: finding.Warning,
-	Default:  "warning",
+	ID:           "key-not-unique",
+	Summary:      "A configured key that no constraint backs",
+	Severity:     finding.Warning,
+	SeverityText: "warning",
 	Problem: "Nobody checks that a key named in the pipeline is unique. " +
 		"Where its values repeat, an update changes whichever row comes first.",
 	Cure: "Run the probe, then back the key with a unique constraint.",

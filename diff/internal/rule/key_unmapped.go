@@ -10,10 +10,10 @@ import (
 )
 
 var keyUnmapped = &Rule{
-	ID:       "key-unmapped",
-	Summary:  "The target's key, or pseudo key, has a column that is never sent",
-	Severity: finding.Error,
-	Default:  "error",
+	ID:           "key-unmapped",
+	Summary:      "The target's key, or pseudo key, has a column that is never sent",
+	Severity:     finding.Error,
+	SeverityText: "error",
 	Problem: "The target finds rows by its own key. " +
 		"On a keyless table that can be every column, so even a harmless extra column becomes part of it.",
 	Cure:        "Give the target the source's key, or name that key in the pipeline.",

@@ -14,10 +14,10 @@ import (
 
 // KeylessTable is the rule keyless-table.
 var KeylessTable = &Rule{
-	ID:       "keyless-table",
-	Summary:  "No enabled primary key, no unique key on NOT NULL columns, and no configured key",
-	Severity: finding.Warning,
-	Default:  "warning; error if the pipeline refuses it, or cannot match rows on its LOB-like columns",
+	ID:           "keyless-table",
+	Summary:      "No enabled primary key, no unique key on NOT NULL columns, and no configured key",
+	Severity:     finding.Warning,
+	SeverityText: "warning; error if the pipeline refuses it, or cannot match rows on its LOB-like columns",
 	Problem: "Each update and delete has to find its row by all columns, which means a scan. " +
 		"LOBs are left out of that match, so rows that differ only in a LOB are confused.",
 	Cure: "Promote a unique key, add a column that the database numbers, or log all columns. " +

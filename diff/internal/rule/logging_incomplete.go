@@ -12,10 +12,10 @@ import (
 
 // LoggingIncomplete is the rule logging-incomplete.
 var LoggingIncomplete = &Rule{
-	ID:       "logging-incomplete",
-	Summary:  "The source logs, but not every column that is needed",
-	Severity: finding.Error,
-	Default:  "error; warning if a level that could cover it is unknown, but error for a stale named group",
+	ID:           "logging-incomplete",
+	Summary:      "The source logs, but not every column that is needed",
+	Severity:     finding.Error,
+	SeverityText: "error; warning if a level that could cover it is unknown, but error for a stale named group",
 	Problem: "A named log group is a frozen list. " +
 		"After ADD COLUMN on a keyless table, an update of any other column sets the new one to NULL on the target. " +
 		"Configured keys, filter columns and large unchanged values can be missing in the same way.",

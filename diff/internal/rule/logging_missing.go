@@ -9,10 +9,10 @@ import (
 )
 
 var loggingMissing = &Rule{
-	ID:       "logging-missing",
-	Summary:  "The source does not log what identifies a row",
-	Severity: finding.Error,
-	Default:  "error; warning if a level that could cover it is unknown",
+	ID:           "logging-missing",
+	Summary:      "The source does not log what identifies a row",
+	Severity:     finding.Error,
+	SeverityText: "error; warning if a level that could cover it is unknown",
 	Problem: "Capture reads the log. " +
 		"Without supplemental logging, a replica identity or row-based binary logging, an update does not say which " +
 		"row it is for; an unlogged table leaves no trace at all.",

@@ -15,10 +15,10 @@ import (
 )
 
 var mappingStale = &Rule{
-	ID:       "mapping-stale",
-	Summary:  "The configuration names a table or column that does not exist, or cannot be evaluated",
-	Severity: finding.Error,
-	Default:  "error; warning if it only cannot be evaluated",
+	ID:           "mapping-stale",
+	Summary:      "The configuration names a table or column that does not exist, or cannot be evaluated",
+	Severity:     finding.Error,
+	SeverityText: "error; warning if it only cannot be evaluated",
 	Problem: "A name that is gone stops the process at its next start. " +
 		"An expression that driftcheck cannot evaluate may be fine, but nothing here says so.",
 	Cure:        "Correct or remove the name. Check an expression by hand, then accept the finding in a baseline.",

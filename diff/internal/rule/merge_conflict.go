@@ -13,10 +13,10 @@ import (
 )
 
 var mergeConflict = &Rule{
-	ID:       "merge-conflict",
-	Summary:  "Tables routed into one target disagree on a type, or their keys can collide",
-	Severity: finding.Error,
-	Default:  "error for a type; warning for keys",
+	ID:           "merge-conflict",
+	Summary:      "Tables routed into one target disagree on a type, or their keys can collide",
+	Severity:     finding.Error,
+	SeverityText: "error for a type; warning for keys",
 	Problem: "One column has to suit every shard. " +
 		"And two shards that number their own rows both have a row 1, so one overwrites the other.",
 	Cure: "Give the shards one definition. " +

@@ -10,10 +10,10 @@ import (
 
 // MissingGrant is the rule missing-grant.
 var MissingGrant = &Rule{
-	ID:       "missing-grant",
-	Summary:  "A live read was refused something that the rules need",
-	Severity: finding.Error,
-	Default:  "error if tables or columns may be hidden, else warning",
+	ID:           "missing-grant",
+	Summary:      "A live read was refused something that the rules need",
+	Severity:     finding.Error,
+	SeverityText: "error if tables or columns may be hidden, else warning",
 	Problem: "Catalog views leave out what the login has no privilege on, without a word. " +
 		"A hidden table looks like one that does not exist.",
 	Cure:   "Ask for the GRANT that the finding gives. None of them allows a write.",

@@ -10,10 +10,10 @@ import (
 )
 
 var nameMismatch = &Rule{
-	ID:       "name-mismatch",
-	Summary:  "On one case-sensitive engine, two names match only ignoring case",
-	Severity: finding.Warning,
-	Default:  "warning; error if ambiguous",
+	ID:           "name-mismatch",
+	Summary:      "On one case-sensitive engine, two names match only ignoring case",
+	Severity:     finding.Warning,
+	SeverityText: "warning; error if ambiguous",
 	Problem: "A quoted lower-case name and an unquoted one are different objects. " +
 		"Some pipelines fall back on a case-blind match and some do not.",
 	Cure:        "Rename the target's table or column to the source's exact name.",

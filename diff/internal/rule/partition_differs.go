@@ -7,13 +7,13 @@ import (
 )
 
 var partitionDiffers = &Rule{
-	ID:          "partition-differs",
-	Summary:     "The partitions are laid out otherwise, and accept the same rows",
-	Severity:    finding.Info,
-	Default:     "info",
-	Problem:     "Rows arrive. Dropping or exchanging a partition, though, no longer means the same on both sides.",
-	Cure:        "None is needed.",
-	NeedsTarget: true,
+	ID:           "partition-differs",
+	Summary:      "The partitions are laid out otherwise, and accept the same rows",
+	Severity:     finding.Info,
+	SeverityText: "info",
+	Problem:      "Rows arrive. Dropping or exchanging a partition, though, no longer means the same on both sides.",
+	Cure:         "None is needed.",
+	NeedsTarget:  true,
 
 	pair: checkPartitioningDiffers,
 }

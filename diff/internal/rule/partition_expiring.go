@@ -11,10 +11,10 @@ import (
 )
 
 var partitionExpiring = &Rule{
-	ID:       "partition-expiring",
-	Summary:  "The last date partition, on either side, ends within the horizon",
-	Severity: finding.Warning,
-	Default:  "warning",
+	ID:           "partition-expiring",
+	Summary:      "The last date partition, on either side, ends within the horizon",
+	Severity:     finding.Warning,
+	SeverityText: "warning",
 	Problem: "Both sides can match and still run out on the same night. Today is --as-of, or when the catalog was read; " +
 		"DDL files have no such time.",
 	Cure:        "Add partitions on the target first, then on the source; or let the engine add them by an interval.",

@@ -16,10 +16,10 @@ import (
 
 // PartitionMissing is the rule partition-missing.
 var PartitionMissing = &Rule{
-	ID:       "partition-missing",
-	Summary:  "The source accepts a partition key that no target partition does",
-	Severity: finding.Error,
-	Default:  "error; info if only for dates beyond the horizon",
+	ID:           "partition-missing",
+	Summary:      "The source accepts a partition key that no target partition does",
+	Severity:     finding.Error,
+	SeverityText: "error; info if only for dates beyond the horizon",
 	Problem: "Partitions are compared by the keys that they accept, not by name. " +
 		"A row whose key falls outside the target's is refused.",
 	Cure:        "Add the partitions, a catch-all partition, or the source's interval.",

@@ -64,10 +64,10 @@ func findingOf(problem pipeline.Problem) finding.Finding {
 }
 
 var definitionsStale = &Rule{
-	ID:       "definitions-stale",
-	Summary:  "A definitions file that is in force differs from the source",
-	Severity: finding.Error,
-	Default:  "error",
+	ID:           "definitions-stale",
+	Summary:      "A definitions file that is in force differs from the source",
+	Severity:     finding.Error,
+	SeverityText: "error",
 	Problem: "Records carry column numbers. " +
 		"Read with an old definitions file, a new column is out of range and a moved one lands under the wrong name.",
 	Cure:   "Drain the pipeline, make the file again, copy it over and restart.",
@@ -77,21 +77,21 @@ var definitionsStale = &Rule{
 }
 
 var captureUnsupported = &Rule{
-	ID:       "capture-unsupported",
-	Summary:  "The connector skips this table or column: long names, types, or its support mode",
-	Severity: finding.Error,
-	Default:  "error",
-	Problem:  "The first load works, so all looks well. Later changes are skipped, with at most a line in a log.",
-	Cure:     "Shorten the name, change the type or turn on the connector's option; or exclude the table or column by name.",
+	ID:           "capture-unsupported",
+	Summary:      "The connector skips this table or column: long names, types, or its support mode",
+	Severity:     finding.Error,
+	SeverityText: "error",
+	Problem:      "The first load works, so all looks well. Later changes are skipped, with at most a line in a log.",
+	Cure:         "Shorten the name, change the type or turn on the connector's option; or exclude the table or column by name.",
 
 	problems: []pipeline.ProblemKind{pipeline.CannotCapture},
 }
 
 var errorsSuppressed = &Rule{
-	ID:       "errors-suppressed",
-	Summary:  "A setting turns stops into silence",
-	Severity: finding.Warning,
-	Default:  "warning",
+	ID:           "errors-suppressed",
+	Summary:      "A setting turns stops into silence",
+	Severity:     finding.Warning,
+	SeverityText: "warning",
 	Problem: "Settings that handle collisions or discard failed rows are meant for the first load. " +
 		"Left on, they let the two sides part while the process looks healthy.",
 	Cure: "Remove the setting once the first load has caught up, and read the discard file.",
@@ -100,10 +100,10 @@ var errorsSuppressed = &Rule{
 }
 
 var restartPending = &Rule{
-	ID:       "restart-pending",
-	Summary:  "A table changed after its Extract or Replicat last started, and that process does not track DDL",
-	Severity: finding.Warning,
-	Default:  "warning",
+	ID:           "restart-pending",
+	Summary:      "A table changed after its Extract or Replicat last started, and that process does not track DDL",
+	Severity:     finding.Warning,
+	SeverityText: "warning",
 	Problem: "A process keeps the definitions that it read at its start. " +
 		"Until it restarts, a new column arrives empty although both sides have it.",
 	Cure:   "Restart the process, then backfill the column for the rows that were written meanwhile.",

@@ -11,9 +11,9 @@ type Rule struct {
 	ID string
 	// Summary says when it fires.
 	Summary string
-	// Severity is the usual one when no pipeline is named. Default says so in words, with the exceptions.
-	Severity finding.Severity
-	Default  string
+	// Severity is the usual one when no pipeline is named. SeverityText says so in words, with the exceptions.
+	Severity     finding.Severity
+	SeverityText string
 	// Problem says what goes wrong, and Cure what to do.
 	Problem string
 	Cure    string

@@ -20,8 +20,8 @@ func TestRulesDescribeThemselves(t *testing.T) {
 		if r.Summary == "" || r.Problem == "" || r.Cure == "" {
 			t.Errorf("%s lacks a part of its description", r.ID)
 		}
-		if r.Severity == "" || !strings.HasPrefix(r.Default, string(r.Severity)) {
-			t.Errorf("%s has the severity %q, and says %q", r.ID, r.Severity, r.Default)
+		if r.Severity == "" || !strings.HasPrefix(r.SeverityText, string(r.Severity)) {
+			t.Errorf("%s has the severity %q, and says %q", r.ID, r.Severity, r.SeverityText)
 		}
 		looksAtTarget := r.destination != nil || r.pair != nil || r.column != nil
 		if looksAtTarget && !r.NeedsTarget {

@@ -79,7 +79,9 @@ func Run(c *match.Comparison, options Options) *Result {
 		r.reportProblem(nil, problem)
 	}
 	for _, t := range c.Tables {
-		r.checkTable(t.Examine())
+		facts := t.Examine()
+		r.checkTable(facts)
+		facts.Release()
 	}
 	for _, pass := range r.passes {
 		if check := pass.rule.whole; check != nil {

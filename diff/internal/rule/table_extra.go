@@ -5,13 +5,13 @@ import (
 )
 
 var tableExtra = &Rule{
-	ID:          "table-extra",
-	Summary:     "A target table has no source table",
-	Severity:    finding.Info,
-	Default:     "info",
-	Problem:     "Nothing writes to it, so it does no harm; but if its source was dropped or renamed, its rows are stale.",
-	Cure:        "Drop it when nothing reads it any more. driftcheck never does.",
-	NeedsTarget: true,
+	ID:           "table-extra",
+	Summary:      "A target table has no source table",
+	Severity:     finding.Info,
+	SeverityText: "info",
+	Problem:      "Nothing writes to it, so it does no harm; but if its source was dropped or renamed, its rows are stale.",
+	Cure:         "Drop it when nothing reads it any more. driftcheck never does.",
+	NeedsTarget:  true,
 
 	whole: checkExtraTables,
 }
@@ -30,7 +30,7 @@ func checkExtraTables(pass *Pass) {
 
 	for _, t := range pass.Target.Catalog.Tables {
 		mayBeFed := len(pass.Match.Feeders(t)) > 0 || isLocal[t.Name] || pass.Source.IsUnread(t.Name)
-		if mayBeFed || !pass.Match.TargetInScope(t.ID()) || pass.Pipeline.Ignores(t) {
+		if mayBeFed || !pass.Match.TargetInScope(t.ID()) || pass.Pipeline.OwnsTable(t) {
 			continue
 		}
 		pass.ReportTargetTable(t, finding.Finding{

@@ -10,11 +10,11 @@ import (
 
 // TableMissing is the rule table-missing.
 var TableMissing = &Rule{
-	ID:       "table-missing",
-	Summary:  "A source table has no target table",
-	Severity: finding.Error,
-	Default:  "error",
-	Problem:  "The first row written to it has nowhere to go.",
+	ID:           "table-missing",
+	Summary:      "A source table has no target table",
+	Severity:     finding.Error,
+	SeverityText: "error",
+	Problem:      "The first row written to it has nowhere to go.",
 	Cure: "Create the table, load its rows from a consistent copy, and compare the row counts. " +
 		"If it is not meant to be replicated, exclude it.",
 	Errors:      []string{"OGG-00199", "OGG-00424", "ORA-00942", "MySQL 1146", "SQLSTATE 42P01"},

@@ -7,12 +7,12 @@ import (
 )
 
 var tableNotApplied = &Rule{
-	ID:       "table-not-applied",
-	Summary:  "A table is captured but never mapped",
-	Severity: finding.Error,
-	Default:  "error",
-	Problem:  "Its changes travel all the way, and the applying process passes over them with no message.",
-	Cure:     "Map it and load it afresh; or exclude it by name.",
+	ID:           "table-not-applied",
+	Summary:      "A table is captured but never mapped",
+	Severity:     finding.Error,
+	SeverityText: "error",
+	Problem:      "Its changes travel all the way, and the applying process passes over them with no message.",
+	Cure:         "Map it and load it afresh; or exclude it by name.",
 
 	problems: []pipeline.ProblemKind{pipeline.NeverApplied},
 	route:    checkApplied,

@@ -7,12 +7,12 @@ import (
 )
 
 var tableNotCaptured = &Rule{
-	ID:       "table-not-captured",
-	Summary:  "The capture side leaves a table out, without an explicit exclusion",
-	Severity: finding.Error,
-	Default:  "error if the target or a later stage expects the table, or plan creates it; else warning",
-	Problem:  "A table, partition or operation that no list names is skipped with no message. The target just stops changing.",
-	Cure:     "Add it to the list and load it afresh; or exclude it by name, so that the intent is on record.",
+	ID:           "table-not-captured",
+	Summary:      "The capture side leaves a table out, without an explicit exclusion",
+	Severity:     finding.Error,
+	SeverityText: "error if the target or a later stage expects the table, or plan creates it; else warning",
+	Problem:      "A table, partition or operation that no list names is skipped with no message. The target just stops changing.",
+	Cure:         "Add it to the list and load it afresh; or exclude it by name, so that the intent is on record.",
 
 	problems: []pipeline.ProblemKind{pipeline.LeavesOut},
 	route:    checkCaptured,

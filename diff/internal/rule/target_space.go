@@ -11,10 +11,10 @@ import (
 )
 
 var targetSpace = &Rule{
-	ID:       "target-space",
-	Summary:  "The target's tablespace is nearly full and cannot extend, or its quota is",
-	Severity: finding.Warning,
-	Default:  "warning",
+	ID:           "target-space",
+	Summary:      "The target's tablespace is nearly full and cannot extend, or its quota is",
+	Severity:     finding.Warning,
+	SeverityText: "warning",
 	Problem: "At 90% of the most that its data files can reach, a tablespace that holds replicated tables is about to " +
 		"refuse rows. Only a live read shows this.",
 	Cure:        "Add a data file, let one extend, or raise the quota.",

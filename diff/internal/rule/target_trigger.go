@@ -12,10 +12,10 @@ import (
 )
 
 var targetTrigger = &Rule{
-	ID:       "target-trigger",
-	Summary:  "A target trigger or cascading foreign key fires on applied rows, so that work is done twice",
-	Severity: finding.Warning,
-	Default:  "warning; with no pipeline named, info if the source has it too",
+	ID:           "target-trigger",
+	Summary:      "A target trigger or cascading foreign key fires on applied rows, so that work is done twice",
+	Severity:     finding.Warning,
+	SeverityText: "warning; with no pipeline named, info if the source has it too",
 	Problem: "What the source's triggers and cascades did arrives as rows of its own. " +
 		"If the target's fire as well, values are overwritten, rows are doubled, or a row to delete is gone already.",
 	Cure:        "Disable it on the target, or have the pipeline's sessions skip triggers.",

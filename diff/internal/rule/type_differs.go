@@ -9,14 +9,14 @@ import (
 )
 
 var typeDiffers = &Rule{
-	ID:          "type-differs",
-	Summary:     "Types differ and every value fits",
-	Severity:    finding.Info,
-	Default:     "info; error if the pipeline demands equal types",
-	Problem:     "A wider target is harmless, except to a pipeline that copies binary row images and refuses any other type.",
-	Cure:        "Give the column the source's type, or allow the conversion in the pipeline.",
-	Errors:      []string{"MySQL 13146", "MySQL 1677"},
-	NeedsTarget: true,
+	ID:           "type-differs",
+	Summary:      "Types differ and every value fits",
+	Severity:     finding.Info,
+	SeverityText: "info; error if the pipeline demands equal types",
+	Problem:      "A wider target is harmless, except to a pipeline that copies binary row images and refuses any other type.",
+	Cure:         "Give the column the source's type, or allow the conversion in the pipeline.",
+	Errors:       []string{"MySQL 13146", "MySQL 1677"},
+	NeedsTarget:  true,
 
 	column: checkTypeDiffers,
 }

@@ -15,7 +15,7 @@ var typeLoss = &Rule{
 	ID:       "type-loss",
 	Summary:  "Some source value does not survive: length, range, scale, fraction, time of day, label or family",
 	Severity: finding.Error,
-	Default: "error; warning if only the time zone is lost, or if '' meets a NOT NULL column that takes it for NULL; " +
+	SeverityText: "error; warning if only the time zone is lost, or if '' meets a NOT NULL column that takes it for NULL; " +
 		"info for edge values",
 	Problem: "A value that is too long or too large usually stops the pipeline. " +
 		"Decimals, fractions of a second and the time of day are dropped with no error.",

@@ -8,10 +8,10 @@ import (
 
 // Unreadable is the rule unreadable.
 var Unreadable = &Rule{
-	ID:       "unreadable",
-	Summary:  "A statement or catalog entry of a table in scope was not understood",
-	Severity: finding.Error,
-	Default:  "error",
+	ID:           "unreadable",
+	Summary:      "A statement or catalog entry of a table in scope was not understood",
+	Severity:     finding.Error,
+	SeverityText: "error",
 	Problem: "What was not understood may be the very change that matters, so the table cannot be called clean. " +
 		"The other tables are still compared.",
 	Cure: "Correct the statement at the file and line given, read the database live, or leave the table out with --exclude.",

@@ -48,7 +48,7 @@ func TestLoadFindsTheProduct(t *testing.T) {
 		if loaded.Kind != want {
 			t.Errorf("%q: got %q, want %q", inputs, loaded.Kind, want)
 		}
-		if loaded.Ignores == nil || loaded.NameKey == nil || loaded.Online != nil {
+		if loaded.OwnsTable == nil || loaded.NameKey == nil || loaded.Online != nil {
 			t.Errorf("%q: the defaults are wrong", inputs)
 		}
 	}
@@ -58,7 +58,7 @@ func TestLoadRefuses(t *testing.T) {
 	tests := []struct{ inputs, settings, want string }{
 		{inputs: "debezum", want: "debezum is neither a file nor a kind of pipeline (datasail, debezium, "},
 		{inputs: "c.json job", want: "job is for flink-cdc, and an earlier --pipeline is for debezium"},
-		{inputs: "job/notes.txt", want: "give GoldenGate parameter, DEFGEN or GGSCI files, a Debezium connector's configuration, or a Flink CDC pipeline"},
+		{inputs: "job/notes.txt", want: "GoldenGate parameter, DEFGEN or GGSCI files"},
 		{settings: "Mode=sharded", want: "--set Mode needs a pipeline; give --pipeline"},
 		{inputs: "datasail", settings: "mod=sharded", want: "datasail has no setting mod (it has mode, "},
 		{inputs: "datasail", settings: "MODE=x", want: `mode cannot be "x"`},

@@ -33,7 +33,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		React:     react,
 		Relog:     d.relog,
 		NameKey:   d.nameKey,
-		Ignores:   isOwnTable,
+		OwnsTable: isOwnTable,
 		Handle:    d.handle,
 		Procedure: d.procedure,
 	}

@@ -48,7 +48,7 @@ func readReplica(in pipeline.Input) (replica, error) {
 
 	setting, known := conversionsSetting(in.Settings, target)
 	r.modesAssumed = !known
-	r.modes = pipeline.Words(strings.Trim(setting, `'"`))
+	r.modes = pipeline.LowerWords(strings.Trim(setting, `'"`))
 	for _, mode := range r.modes {
 		if !slices.Contains(knownModes, mode) {
 			const allowed = "ALL_LOSSY, ALL_NON_LOSSY, ALL_SIGNED or ALL_UNSIGNED, with commas between them"
