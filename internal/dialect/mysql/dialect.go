@@ -5,15 +5,16 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Dialect is MySQL.
-var Dialect = newDialect(schema.MySQL, "MySQL", dialect.Markers{Headings: []string{"MYSQL DUMP"}})
+var Dialect = newDialect(schema.MySQL, "MySQL", Syntax, dialect.Markers{Headings: []string{"MYSQL DUMP"}})
 
-// MariaDB differs from MySQL only where a function asks for the engine.
-var MariaDB = newDialect(schema.MariaDB, "MariaDB", dialect.Markers{
+// MariaDB differs from MySQL only in its syntax, and where a function asks for the engine.
+var MariaDB = newDialect(schema.MariaDB, "MariaDB", mariaDBSyntax, dialect.Markers{
 	Headings: []string{"MARIADB"},
 	Strong:   []string{"SYSTEM VERSIONING", "ENGINE=ARIA"},
 	Weak:     []string{"INET6"},
@@ -32,12 +33,12 @@ var sharedMarkers = dialect.Markers{
 
 const nameLimit = 64
 
-func newDialect(engine schema.Engine, title string, markers dialect.Markers) *dialect.Dialect {
+func newDialect(engine schema.Engine, title string, syntax *ddl.Syntax, markers dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
 		Engine:  engine,
 		Family:  schema.MySQL,
 		Title:   title,
-		Syntax:  Syntax,
+		Syntax:  syntax,
 		Markers: sharedMarkers.With(markers),
 		Traits: dialect.Traits{
 			TablesKeepCase:       true,

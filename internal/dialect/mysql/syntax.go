@@ -12,7 +12,7 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Syntax is MySQL's and MariaDB's DDL, as the mysql client reads it.
+// Syntax is MySQL's DDL, as the mysql client reads it.
 var Syntax = &ddl.Syntax{
 	Transcript: ReadTranscript,
 	Lexicon: ddl.Lexicon{
@@ -79,6 +79,14 @@ var Syntax = &ddl.Syntax{
 	Type:         parseType,
 	FinishColumn: expandSerial,
 	NewState:     newTemporaryTables,
+}
+
+// mariaDBSyntax is Syntax, with what MariaDB does otherwise.
+var mariaDBSyntax = newMariaDBSyntax()
+
+func newMariaDBSyntax() *ddl.Syntax {
+	syntax := *Syntax
+	return &syntax
 }
 
 // expandSerial spells out the type SERIAL, which parseType leaves in upper case because it brings a key.
