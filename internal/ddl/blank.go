@@ -34,13 +34,13 @@ func (l *Lexer) SkipBlanks() {
 			l.pos++
 		case c >= utf8.RuneSelf && l.wideBlank(0) > 0:
 			l.Advance(l.wideBlank(0))
-		case c == '-' && l.Byte(1) == '-', c == '#' && l.lexicon.HashComments:
+		case c == '-' && l.atDashComment(), c == '#' && l.lexicon.HashComments:
 			l.skipLineComment()
 		case c == '/' && l.Byte(1) == '*':
 			l.skipBlockComment()
-		case c == '*' && l.inExecutable && l.Byte(1) == '/':
+		case c == '*' && l.executableLine > 0 && l.Byte(1) == '/':
 			l.pos += len("*/")
-			l.inExecutable = false
+			l.executableLine = 0
 		default:
 			return
 		}
@@ -48,9 +48,15 @@ func (l *Lexer) SkipBlanks() {
 	}
 }
 
+// atDashComment is asked at a hyphen. Where the server wants a blank, its client still drops --x between statements.
+func (l *Lexer) atDashComment() bool {
+	return l.Byte(1) == '-' && (!l.lexicon.DashesNeedBlank || l.betweenStatements || l.Byte(2) <= ' ')
+}
+
 // skipLineComment also consumes the undo section of a migration, if the comment starts one.
 func (l *Lexer) skipLineComment() {
 	comment := l.RestOfLine()
+	l.dumps.seeComment(comment, l.line)
 	if !l.first || !migration.StartsUndo(comment) {
 		return
 	}
@@ -64,7 +70,7 @@ func (l *Lexer) skipBlockComment() {
 	if l.lexicon.ExecutableComment != nil {
 		if opening := l.lexicon.ExecutableComment(l); opening > 0 {
 			l.Advance(opening)
-			l.inExecutable = true
+			l.executableLine = l.line
 			return
 		}
 	}

@@ -16,6 +16,8 @@ const eof = -1
 // Lexer cuts a stream into tokens, holding no more of it than the current one.
 // Its exported methods are for the hooks that read a client's commands as bytes.
 type Lexer struct {
+	client *Client
+	// lexicon is the client's.
 	lexicon *Lexicon
 	reader  io.Reader
 	buffer  []byte
@@ -27,18 +29,20 @@ type Lexer struct {
 	// spaced and first describe the place of the next token, as in Token.
 	spaced bool
 	first  bool
-	// inExecutable is set inside a comment whose text the server runs.
-	inExecutable bool
-	// delimiter ends a statement in place of the semicolon, unless it is empty.
-	delimiter string
+	// betweenStatements is set where a statement could start.
+	betweenStatements bool
+	// executableLine is where the open comment starts whose text the server runs, or 0.
+	executableLine int32
+	dumps          dumpTracker
 	// recent holds tokens by their hash, so that one which repeats is not allocated again.
 	recent []cachedToken
 }
 
-func newLexer(lexicon *Lexicon, reader io.Reader, bufferSize int) *Lexer {
+func newLexer(client *Client, reader io.Reader, bufferSize int) *Lexer {
 	const bytesPerCachedToken = 32
 	return &Lexer{
-		lexicon: lexicon,
+		client:  client,
+		lexicon: &client.Lexicon,
 		reader:  reader,
 		buffer:  make([]byte, 0, bufferSize),
 		line:    1,
@@ -46,6 +50,12 @@ func newLexer(lexicon *Lexicon, reader io.Reader, bufferSize int) *Lexer {
 		recent:  make([]cachedToken, 1<<bits.Len(uint(bufferSize/bytesPerCachedToken))),
 	}
 }
+
+// Client returns the state of the client that reads the text.
+func (l *Lexer) Client() *Client { return l.client }
+
+// Line returns the number of the current line.
+func (l *Lexer) Line() int32 { return l.line }
 
 // Byte returns the byte i places ahead, or -1 past the end.
 func (l *Lexer) Byte(i int) int {
@@ -187,7 +197,7 @@ func (l *Lexer) SetDelimiter(text string) {
 	if text == ";" {
 		text = ""
 	}
-	l.delimiter = text
+	l.client.delimiter = text
 }
 
 // unclosedError is a quote, comment or block that reaches the end of the input.

@@ -32,7 +32,7 @@ func (l *Lexer) next() Token {
 
 // word consumes a word, of which the first n bytes are known.
 func (l *Lexer) word(n int) Token {
-	if l.delimiter == "" {
+	if l.client.delimiter == "" {
 		buffered := l.buffer[l.pos:]
 		for n < len(buffered) && isPlainWordByte(int(buffered[n])) {
 			n++
@@ -52,7 +52,7 @@ func (l *Lexer) breaksWord(i int) bool {
 	if l.Byte(i) >= utf8.RuneSelf && l.wideBlank(i) > 0 {
 		return true
 	}
-	return l.delimiter != "" && l.Has(i, l.delimiter)
+	return l.client.delimiter != "" && l.Has(i, l.client.delimiter)
 }
 
 func (l *Lexer) number() Token {

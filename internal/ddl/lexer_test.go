@@ -84,7 +84,7 @@ func TestTokensDoNotDependOnHowTheInputArrives(t *testing.T) {
 		text := strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), "")
 
 		var got []Token
-		l := newLexer(&syntax.Lexicon, iotest.OneByteReader(strings.NewReader(text)), 2)
+		l := newLexer(newClient(syntax), iotest.OneByteReader(strings.NewReader(text)), 2)
 		for l.SkipBlanks(); l.Byte(0) != eof; l.SkipBlanks() {
 			if token := l.next(); token.Kind != End {
 				got = append(got, token)

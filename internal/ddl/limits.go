@@ -8,4 +8,6 @@ const (
 	maxPartitions      = 1 << 20
 	maxNesting         = 200
 	maxIncludeDepth    = 20
+	maxRunsOfFile      = 20_000
+	maxVariableBytes   = 64 << 10
 )

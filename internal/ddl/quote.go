@@ -116,8 +116,9 @@ func (l *Lexer) quoted(q quote) Token {
 		}
 	}
 
+	// A setting can change what a backslash means, so such a text is not taken from the cache.
 	cached, known := l.recall(l.buffer[l.pos : l.pos+length])
-	if !known {
+	if !known || strings.Contains(cached.raw, `\`) {
 		cached.text = q.unquote(cached.raw)
 	}
 	l.Advance(length)

@@ -7,88 +7,228 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
-	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Script reads files of statements, with the files that they include.
 type Script struct {
-	Syntax  *Syntax
+	Syntax *Syntax
+	// Engine and Version describe the server that the script is for, as far as they are known.
+	Engine  schema.Engine
+	Version string
 	Files   fs.FS
 	Session Session
 	// KeepText keeps the text of each statement, and the statements that change only rows.
+	// No statement is then left out, so DDL that is rolled back is an error.
 	KeepText bool
-	// Each receives the statements in order. An error ends the reading.
+	// Each receives the statements in order, and the faults of whole files. An error ends the reading.
 	Each func(change.Statement) error
 	// Missing receives the included files that could not be opened.
 	Missing func(name string, where schema.Location)
+	// Unreached, if set, receives the commands that end a script before its text ends.
+	Unreached func(where schema.Location)
 
 	// transient is set when Each keeps nothing of a statement, so that its memory can be used again.
 	transient bool
 	// depth counts the files that are open.
 	depth int
-	// seen lists the files that have been opened.
-	seen []string
+	// uses holds the files that have been opened, by their clean path.
+	uses      map[string]*fileUse
+	databases databases
+	run       clientRun
+
+	// transaction is nil outside one.
+	transaction *transaction
 }
 
-// ReadFile reads a file, unless another has already included it.
-func (s *Script) ReadFile(name string) error {
-	path := filepath.Clean(name)
-	if slices.Contains(s.seen, path) {
-		return nil
-	}
-
-	file, err := s.Files.Open(name)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-
-	s.seen = append(s.seen, path)
-	return s.Read(name, textfile.NewReader(file))
+// clientRun is the state of the client that runs one file with all that it includes.
+type clientRun struct {
+	client *Client
+	// folder is the client's working folder.
+	folder string
+	// written holds the files that the script has sent output to.
+	written map[string]bool
+	// manualCommit is set while the client begins a transaction before each statement that is outside one.
+	manualCommit bool
+	// undecided is set while it is not known whether the current text runs.
+	undecided bool
+	exited    bool
 }
 
 // Read reads UTF-8 text.
 func (s *Script) Read(name string, text io.Reader) error {
-	if s.depth == 0 && s.Session.state != nil {
+	if s.depth > 0 {
+		return s.readTranscript(name, text, s.read)
+	}
+
+	s.run = clientRun{client: newClient(s.Syntax), folder: filepath.Dir(name), written: map[string]bool{}}
+	s.run.client.Engine = s.Engine
+	s.run.client.Version = s.Version
+	s.databases.startFile()
+	if s.Session.state != nil {
 		s.Session.state.Reconnect()
 	}
+	if err := s.readTranscript(name, text, s.read); err != nil {
+		return err
+	}
+	return s.abandonTransaction()
+}
+
+func (s *Script) read(name string, text io.Reader) error {
 	s.depth++
 	defer func() { s.depth-- }()
 
-	split := newSplitter(s.Syntax, text, s.KeepText)
+	split := newSplitter(s.Syntax, s.run.client, text, s.KeepText)
 	parser := &Parser{}
+	undecided := s.run.undecided
 	for {
 		c, more := split.nextChunk()
 		if !more {
 			return s.finish(name, split)
 		}
+		c.undecided = c.undecided || undecided
+		s.run.undecided = c.undecided
 
 		where := schema.Location{File: name, Line: int(c.line)}
 		var err error
-		if c.include != "" {
-			err = s.include(c.include, where)
+		if c.command != nil {
+			err = s.obey(c.command, where)
 		} else if !split.cutShort() {
-			err = s.Each(s.parse(parser, c, where))
+			err = s.send(parser, c, where)
 		}
 		if err != nil {
 			return err
 		}
+
+		leaves := c.command != nil && (c.command.Action == Leave || c.command.Action == Exit)
+		if leaves && c.undecided {
+			undecided = true
+		} else if leaves || s.run.exited {
+			return s.leave(split, where)
+		}
 	}
 }
 
-// finish reports what ended a file, unless that was its end.
-func (s *Script) finish(name string, split *splitter) error {
-	if unclosed, isUnclosed := errors.AsType[unclosedError](split.err); isUnclosed {
-		return s.Each(change.Statement{Err: unclosed, Location: schema.Location{File: name, Line: int(unclosed.line)}})
+// obey carries out a command to the client.
+func (s *Script) obey(command *Command, where schema.Location) error {
+	if command.Err != nil {
+		return s.fault(where, command.Err)
 	}
-	if !errors.Is(split.err, io.EOF) {
-		return fmt.Errorf("%s:%d: %w", name, split.line, split.err)
+
+	switch command.Action {
+	case RunFile:
+		return s.include(command, where)
+	case WriteFile:
+		s.run.written[withoutExtension(command.Name)] = true
+	case ChangeFolder:
+		s.changeFolder(command.Name)
+	case Connect:
+		return s.connect(command)
+	case CommitByHand, CommitEach:
+		s.run.manualCommit = command.Action == CommitByHand
+	case Exit:
+		s.run.exited = !s.run.undecided
 	}
 	return nil
+}
+
+// connect starts a new session. The client's variables outlast the old one.
+func (s *Script) connect(command *Command) error {
+	err := s.abandonTransaction()
+	if s.Session.state != nil {
+		s.Session.state.Reconnect()
+	}
+	if !command.KeepsSchema {
+		s.Session.Schema = command.Schema
+	}
+	if command.Name != "" {
+		s.databases.current = command.Name
+	}
+	s.run.client.Lexicon = s.Syntax.Lexicon
+	s.run.client.settings = nil
+	return err
+}
+
+// leave ends a file at a command that says so.
+func (s *Script) leave(split *splitter, where schema.Location) error {
+	for split.SkipBlanks(); split.acceptTerminator(); {
+		split.SkipBlanks()
+	}
+	if split.Byte(0) == eof {
+		return s.finish(where.File, split)
+	}
+	if s.Unreached != nil {
+		s.Unreached(where)
+	}
+	return nil
+}
+
+// fault reports something that concerns no one table, and that no rollback undoes.
+func (s *Script) fault(where schema.Location, err error) error {
+	return s.Each(change.Statement{Location: where, Err: err})
+}
+
+// finish reports what ended a file, unless that was its end, or else the first thing that is still open there.
+func (s *Script) finish(name string, split *splitter) error {
+	at := func(line int32) schema.Location { return schema.Location{File: name, Line: int(line)} }
+	owed := split.client.Owed
+	split.client.Owed = Debt{}
+
+	unclosed, isUnclosed := errors.AsType[unclosedError](split.err)
+	switch {
+	case isUnclosed:
+		return s.fault(at(unclosed.line), unclosed)
+	case !errors.Is(split.err, io.EOF):
+		return fmt.Errorf("%s:%d: %w", name, split.line, split.err)
+	case len(split.dumps.open) > 0:
+		return s.fault(at(split.dumps.open[0].line), split.dumps.open[0].fault())
+	case split.executableLine > 0:
+		return s.fault(at(split.executableLine), unclosedError{what: "comment"})
+	case len(split.branches) > 0:
+		return s.fault(at(split.branches[0].line), unclosedError{what: "conditional"})
+	case owed.What != "":
+		return s.fault(at(owed.Line), owed.fault())
+	}
+	return nil
+}
+
+// execute reads a statement and passes it on. It reports whether that was DDL.
+func (s *Script) execute(p *Parser, c chunk, where schema.Location) (wasDDL bool, err error) {
+	schemaBefore := s.Session.Schema
+	statement := s.parse(p, c, where)
+
+	wasDDL = isDDL(statement)
+	isInDoubt := c.unknownVariable != "" || c.undecided
+	hasBearing := isInDoubt && (wasDDL || s.Session.Schema != schemaBefore || choosesSchema(c.tokens))
+	switch {
+	case hasBearing && c.unknownVariable != "":
+		statement.Err = unknownVariableError(c.unknownVariable)
+		statement.Changes = nil
+	case hasBearing && statement.Err == nil:
+		statement.Err = errUndecided
+	}
+	s.databases.confine(&statement)
+
+	// What is left open hides the text after it, which may be about any table.
+	if c.unclosed != nil && (c.hidesText || statement.Err == nil) {
+		if statement.Table.Name == "" {
+			statement.Err = nil
+		}
+		if err := s.fault(where, c.unclosed); err != nil {
+			return wasDDL, err
+		}
+	}
+	return wasDDL, s.Each(statement)
+}
+
+// isDDL reports whether a statement changes something that a catalog holds, or may do so.
+func isDDL(statement change.Statement) bool {
+	return statement.Err != nil || slices.ContainsFunc(statement.Changes, func(c change.Change) bool {
+		_, onlyDeclares := c.Op.(change.Declare)
+		return !onlyDeclares
+	})
 }
 
 // parse reads a statement with the parser of the one before it, whose scratch space it keeps.
@@ -107,7 +247,7 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 	err := c.err
 	if c.runsResult {
 		err = try(func() { p.Block(c.tokens) })
-	} else if err == nil {
+	} else if err == nil && !p.Done() && !s.onlyEndsTransaction(p) {
 		err = try(p.statement)
 	}
 	if failure, isSyntax := errors.AsType[syntaxError](err); isSyntax && failure.line > 0 {
@@ -132,34 +272,4 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 		statement.Actions = joinLines(p.actions)
 	}
 	return statement
-}
-
-func (s *Script) include(name string, where schema.Location) error {
-	if s.depth > maxIncludeDepth {
-		return fmt.Errorf("%s: includes are nested deeper than the limit of %d", where, maxIncludeDepth)
-	}
-
-	path, found := s.find(name, filepath.Dir(where.File))
-	if !found {
-		s.Missing(name, where)
-		return nil
-	}
-	return s.ReadFile(path)
-}
-
-// find looks for an included file beside the one that includes it, then in the working folder.
-func (s *Script) find(name, folder string) (path string, found bool) {
-	if s.Files == nil {
-		return "", false
-	}
-
-	local := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-	beside := filepath.Join(folder, local)
-	for _, path := range []string{beside, beside + ".sql", local, local + ".sql"} {
-		info, err := fs.Stat(s.Files, path)
-		if err == nil && info.Mode().IsRegular() {
-			return path, true
-		}
-	}
-	return "", false
 }

@@ -27,8 +27,8 @@ func TestBuilderFollowsIncludesAndRecordsGaps(t *testing.T) {
 
 	built := builder.Catalog()
 	ddltest.Expect(t, built.Tables, "[{Name:t Columns:[{Name:a Type:int} {Name:b Type:int}]}]")
-	ddltest.Expect(t, built.Gaps, "[{Kind:unreadable Table:u Reason:column a has no type}]")
-	ddltest.Expect(t, built.Caveats, "[{What:the script gone.sql Why:db/main.sql:2 runs it, and it was not found}]")
+	ddltest.Expect(t, built.Gaps, "[{Kind:unreadable Reason:it runs gone.sql, which was not found and may hold any DDL; "+
+		"put the file there, or give its path from this script's folder} {Kind:unreadable Table:u Reason:column a has no type}]")
 }
 
 func TestScriptKeepsTextOnRequest(t *testing.T) {

@@ -7,15 +7,22 @@ import (
 	"strings"
 )
 
-// chunk is one statement, or one file to include.
+// chunk is one statement, or one command that the script has to act on.
 type chunk struct {
 	tokens  []Token
 	line    int32
-	include string
-	// err is set for a statement that is beyond the limits.
+	command *Command
+	// err is set for a statement that cannot be read as it was cut.
 	err error
 	// runsResult marks a query whose result is run as statements.
 	runsResult bool
+	// undecided marks text that may or may not run.
+	undecided bool
+	// unknownVariable is the first variable in the statement whose value is not known.
+	unknownVariable string
+	// unclosed is what the statement leaves open. With hidesText, that took in the end of the file or other statements.
+	unclosed  error
+	hidesText bool
 }
 
 // splitter cuts a script into statements as its client would, and forgives a
@@ -28,8 +35,13 @@ type splitter struct {
 	// keepData keeps the statements that change only rows.
 	keepData bool
 
-	// tokens, code and ending describe the current statement. The next one reuses their memory.
+	branches branches
+	// pending is a command that ended the last statement.
+	pending *chunk
+
+	// The rest describes the current statement. The next one reuses its memory.
 	tokens []Token
+	size   statementSize
 	code   codeTracker
 	ending Ending
 }
@@ -40,7 +52,7 @@ var (
 	quotingVerbs = NewWords("GRANT REVOKE AUDIT NOAUDIT SHOW EXPLAIN")
 )
 
-func newSplitter(syntax *Syntax, text io.Reader, keepData bool) *splitter {
+func newSplitter(syntax *Syntax, client *Client, text io.Reader, keepData bool) *splitter {
 	const bufferSize = 64 << 10
 
 	scripting := syntax.Scripting
@@ -53,8 +65,10 @@ func newSplitter(syntax *Syntax, text io.Reader, keepData bool) *splitter {
 	if scripting.StartsStatement == nil {
 		scripting.StartsStatement = StartsStatement
 	}
+	lexer := newLexer(client, text, bufferSize)
+	lexer.dumps.known = scripting.Dumps
 	return &splitter{
-		Lexer:     newLexer(&syntax.Lexicon, text, bufferSize),
+		Lexer:     lexer,
 		syntax:    syntax,
 		scripting: scripting,
 		keepData:  keepData,
@@ -63,30 +77,77 @@ func newSplitter(syntax *Syntax, text io.Reader, keepData bool) *splitter {
 
 // nextChunk returns false at the end of the input.
 func (s *splitter) nextChunk() (chunk, bool) {
-	for s.SkipBlanks(); s.Byte(0) != eof; s.SkipBlanks() {
-		if s.acceptTerminator() {
-			continue
+	for s.pending == nil {
+		s.betweenStatements = true
+		s.SkipBlanks()
+		if s.Byte(0) == eof {
+			return chunk{}, false
 		}
 
 		line := s.line
+		undecided := s.branches.runs() == Undecided
 		c := s.commandOrStatement()
 		c.line = line
-		if len(c.tokens) > 0 || c.include != "" || c.err != nil {
+		c.undecided = c.undecided || undecided
+		if len(c.tokens) > 0 || c.command != nil || c.err != nil || c.unclosed != nil {
 			return c, true
 		}
 	}
-	return chunk{}, false
+
+	c := *s.pending
+	s.pending = nil
+	return c, true
 }
 
 func (s *splitter) commandOrStatement() chunk {
+	isDead := s.branches.runs() == False
+	if !isDead && s.acceptTerminator() {
+		return s.resend()
+	}
+
+	line := s.line
 	command, isCommand := s.scripting.Command(s.Lexer)
 	switch {
+	case !isCommand && isDead:
+		s.skipDeadToken()
+		return chunk{}
 	case !isCommand:
 		return s.statement()
-	case command.Statement != "":
-		return chunk{tokens: Tokenize(s.syntax, command.Statement)}
 	}
-	return chunk{include: command.Include}
+	return s.commandChunk(command, line)
+}
+
+func (s *splitter) commandChunk(command Command, line int32) chunk {
+	switch {
+	case !s.obey(&command, line):
+		return chunk{}
+	case command.Statement != "":
+		tokens := tokenize(s.client, command.Statement)
+		for i := range tokens {
+			tokens[i].Line += line - 1
+		}
+		return chunk{tokens: tokens}
+	}
+	return chunk{command: &command}
+}
+
+// resend follows a terminator that stands alone. One that uses a result takes the last statement's.
+func (s *splitter) resend() chunk {
+	switch s.ending {
+	case EndedToRunResult:
+		return chunk{tokens: s.tokens, runsResult: true}
+	case EndedToSetVariables:
+		s.forgetResultVariables()
+	}
+	return chunk{}
+}
+
+// forgetResultVariables makes the variables unknown that a column of the current query may be named after.
+func (s *splitter) forgetResultVariables() {
+	for _, t := range s.tokens {
+		s.client.assign(Assignment{Name: t.Text, Unknown: true})
+		s.client.assign(Assignment{Name: strings.ToLower(t.Text), Unknown: true})
+	}
 }
 
 // cutShort reports whether a failure has ended the input, so that the last statement is not whole.
@@ -96,14 +157,14 @@ func (s *splitter) cutShort() bool {
 
 // acceptTerminator consumes what ends a statement, if that comes next.
 func (s *splitter) acceptTerminator() bool {
-	switch c := s.Byte(0); {
-	case s.delimiter != "":
-		if !s.Has(0, s.delimiter) {
-			return false
-		}
-		s.pos += len(s.delimiter)
-	case c == ';':
+	switch c, delimiter := s.Byte(0), s.client.delimiter; {
+	case delimiter != "" && s.Has(0, delimiter):
+		s.pos += len(delimiter)
+		s.ending = Ended
+	case c == ';' && (delimiter == "" || !s.holdsStatements()):
+		// Under another delimiter the client sends all at once, and the server cuts it here.
 		s.pos++
+		s.ending = Ended
 	case c == '/', c == '\\':
 		s.ending = s.scripting.Terminator(s.Lexer)
 		if s.ending == NotEnded {
@@ -116,40 +177,110 @@ func (s *splitter) acceptTerminator() bool {
 	return true
 }
 
+func (s *splitter) holdsStatements() bool {
+	return !s.betweenStatements && len(s.tokens) > 0 && (s.code.isCode || isCompound(s.tokens))
+}
+
 // statement consumes a statement. One that changes only rows gives no tokens, unless they are to be kept.
 func (s *splitter) statement() chunk {
 	s.tokens = s.tokens[:0]
+	s.size = statementSize{}
 	s.code = codeTracker{}
 	s.ending = NotEnded
+	s.betweenStatements = false
 
-	var size statementSize
+	var c chunk
 	for ; s.Byte(0) != eof; s.SkipBlanks() {
-		if len(s.tokens) > 0 && s.acceptEnd() {
-			break
+		if len(s.tokens) > 0 && s.branches.runs() != False && s.acceptEnd() {
+			return s.finishStatement(c, false)
 		}
+		if consumed, over := s.innerCommand(&c); over {
+			return s.finishStatement(c, false)
+		} else if consumed {
+			c.undecided = c.undecided || s.branches.runs() == Undecided
+			continue
+		}
+
 		t := s.next()
 		if t.Kind == End {
 			break
 		}
 		if len(s.tokens) == 0 && !s.keepData && s.startsData(t) {
-			s.skipData()
-			return chunk{}
+			return s.skipData()
 		}
-		if err := size.add(&t); err != nil {
+		if err := s.size.add(&t); err != nil {
 			s.skipData()
 			return chunk{err: err}
 		}
-
 		s.tokens = append(s.tokens, t)
-		if t.Kind == Word {
-			s.code.follow(&s.scripting, s.tokens)
+		if s.code.isCode || !s.code.decided {
+			s.code.follow(&s.scripting, s.tokens, s.size.openBrackets > 0)
 		}
 	}
+	return s.finishStatement(c, true)
+}
 
-	if len(s.tokens) > 0 && s.scripting.SkipRows != nil {
-		s.scripting.SkipRows(s.Lexer, s.tokens)
+// finishStatement does what the client does once it has a whole statement.
+func (s *splitter) finishStatement(c chunk, atEndOfFile bool) chunk {
+	if len(s.tokens) == 0 || s.ending == EndedUnsent {
+		return chunk{err: c.err}
 	}
-	return chunk{tokens: s.tokens, runsResult: s.ending == EndedToRunResult}
+	c.tokens = s.tokens
+	c.runsResult = s.ending == EndedToRunResult
+	s.noteUnclosed(&c, atEndOfFile)
+
+	if s.mayUseVariables() {
+		s.substitute(&c)
+	}
+	if s.ending == EndedToSetVariables {
+		s.forgetResultVariables()
+	}
+	if len(c.tokens) > 0 && s.scripting.FollowSettings != nil {
+		s.scripting.FollowSettings(s.client, c.tokens)
+	}
+	if len(c.tokens) > 0 && s.scripting.SkipRows != nil {
+		s.scripting.SkipRows(s.Lexer, c.tokens)
+	}
+	return c
+}
+
+var (
+	errOpenBracket = errors.New("a bracket in this statement is never closed, so what follows it was not read; " +
+		"close it, or check that the file is whole")
+	errOpenBlock = errors.New("a block of code in this statement is never closed, so the rest of the file was not read; " +
+		"add its END, or check that the file is whole")
+	errTooLong = fmt.Errorf("the statement is longer than the limit of %d MiB or %d tokens", maxStatementBytes>>20, maxStatementTokens)
+)
+
+func (s *splitter) noteUnclosed(c *chunk, atEndOfFile bool) {
+	switch {
+	case atEndOfFile && s.code.endsInside(c.tokens):
+		c.unclosed = errOpenBlock
+		c.hidesText = true
+	case s.size.openBrackets > 0 && (atEndOfFile || s.scripting.BracketsHoldSemicolons):
+		c.unclosed = errOpenBracket
+		last := len(c.tokens) - 1
+		c.hidesText = Contains(c.tokens[:last], ";") || atEndOfFile && !c.tokens[last].Is(";")
+		if c.tokens[last].Is(";") {
+			c.tokens = c.tokens[:last]
+		}
+	}
+}
+
+// mayUseVariables spares most statements the search for references.
+func (s *splitter) mayUseVariables() bool {
+	mark := s.client.VariableMark
+	if mark == "" {
+		return false
+	}
+	for i := range s.tokens {
+		t := &s.tokens[i]
+		isQuoted := t.Kind == String || t.Kind == QuotedName
+		if t.Raw == mark || isQuoted && len(s.client.variables) > 0 && strings.Contains(t.Raw, mark) {
+			return true
+		}
+	}
+	return false
 }
 
 // statementSize holds a statement to the limits.
@@ -170,7 +301,7 @@ func (size *statementSize) add(t *Token) error {
 
 	switch {
 	case size.bytes > maxStatementBytes, size.tokens > maxStatementTokens:
-		return fmt.Errorf("the statement is longer than the limit of %d MiB or %d tokens", maxStatementBytes>>20, maxStatementTokens)
+		return errTooLong
 	case size.openBrackets > maxBrackets:
 		return fmt.Errorf("its brackets are nested deeper than the limit of %d", maxBrackets)
 	}
@@ -183,17 +314,38 @@ func (s *splitter) startsData(verb Token) bool {
 		s.SkipBlanks()
 		return s.Word(0) != "TABLE"
 	}
-	return verb.Kind == Word && dataVerbs[verb.Text]
+	return verb.Kind == Word && dataVerbs[verb.Text] && !s.atCatalogTable()
+}
+
+// atCatalogTable is asked after the verb of a statement that changes rows. It reports whether they may be the catalog's own.
+func (s *splitter) atCatalogTable() bool {
+	if s.scripting.CatalogPrefix == "" {
+		return false
+	}
+
+	at := 0
+	for {
+		for c := s.Byte(at); c != eof && c <= ' ' || c == '"'; c = s.Byte(at) {
+			at++
+		}
+		word := s.Word(at)
+		if word != "INTO" && word != "FROM" && word != "ONLY" {
+			return s.Has(at, s.scripting.CatalogPrefix)
+		}
+		at += len(word)
+	}
 }
 
 // acceptEnd reports whether the statement is over, and consumes its terminator.
 func (s *splitter) acceptEnd() bool {
 	switch {
+	case s.size.openBrackets > 0 && s.scripting.BracketsHoldSemicolons && s.Byte(0) == ';':
+		return false
 	case !s.code.isCode:
 		return s.acceptTerminator() || s.first && s.lacksTerminator()
 	case s.scripting.EndsCode != nil:
 		return s.scripting.EndsCode(s.Lexer, s.tokens[len(s.tokens)-1])
-	case s.code.depth > 0 && s.delimiter == "":
+	case s.code.depth > 0 && s.client.delimiter == "":
 		return false
 	}
 	return s.acceptTerminator()
@@ -205,8 +357,12 @@ func (s *splitter) lacksTerminator() bool {
 	if len(s.tokens) == 2 && s.tokens[0].Text == "USE" {
 		return true
 	}
-	afterComma := s.tokens[len(s.tokens)-1].Text == ","
-	return s.atStatementStart() && !afterComma && !s.mayQuoteStatement()
+	if s.client.delimiter != "" && isCompound(s.tokens) {
+		return false
+	}
+	// A key may hold the CREATE INDEX that serves it, in brackets.
+	goesOn := s.tokens[len(s.tokens)-1].IsAny(",", "(")
+	return s.atStatementStart() && !goesOn && !s.mayQuoteStatement()
 }
 
 // mayQuoteStatement reports whether CREATE TABLE could be part of this statement, as it is among a grant's privileges.
@@ -244,22 +400,52 @@ func (s *splitter) atStatementStart() bool {
 }
 
 // skipData moves to the end of a statement that may hold gigabytes of rows.
-func (s *splitter) skipData() {
+func (s *splitter) skipData() chunk {
+	var c chunk
+	brackets := 0
 	for s.SkipBlanks(); s.Byte(0) != eof; s.SkipBlanks() {
-		if s.acceptTerminator() || s.first && s.atStatementStart() {
-			return
+		next := s.Byte(0)
+		isDead := s.branches.runs() == False
+		if !isDead && (s.acceptTerminator() || s.first && s.atStatementStart()) {
+			if !s.scripting.BracketsHoldSemicolons {
+				return c
+			}
+			break
 		}
-		s.first = false
+		if next == '\\' || isDead {
+			if consumed, over := s.innerCommand(&c); over {
+				return c
+			} else if consumed {
+				continue
+			}
+		}
 
-		if q, isQuote := s.quoteAhead(); isQuote {
-			s.skipQuoted(q)
-			continue
+		s.first = false
+		switch next {
+		case '(':
+			brackets++
+		case ')':
+			brackets--
 		}
-		// A word goes whole, so that its last letter is not taken for the prefix of a string.
-		inWord := s.isWordByte(s.Byte(0))
+		s.skipDataToken()
+	}
+
+	if brackets > 0 {
+		c.unclosed = errOpenBracket
+		c.hidesText = true
+	}
+	return c
+}
+
+func (s *splitter) skipDataToken() {
+	if q, isQuote := s.quoteAhead(); isQuote {
+		s.skipQuoted(q)
+		return
+	}
+	// A word goes whole, so that its last letter is not taken for the prefix of a string.
+	inWord := s.isWordByte(s.Byte(0))
+	s.pos++
+	for inWord && s.isWordByte(s.Byte(0)) && s.Byte(0) != '$' {
 		s.pos++
-		for inWord && s.isWordByte(s.Byte(0)) && s.Byte(0) != '$' {
-			s.pos++
-		}
 	}
 }

@@ -7,13 +7,13 @@ import (
 
 func split(text string, keepData bool) string {
 	var statements []string
-	s := newSplitter(&Syntax{}, strings.NewReader(text), keepData)
+	s := newSplitter(&Syntax{}, &Client{}, strings.NewReader(text), keepData)
 	for c, more := s.nextChunk(); more; c, more = s.nextChunk() {
 		switch {
 		case c.err != nil:
 			statements = append(statements, c.err.Error())
-		case c.include != "":
-			statements = append(statements, "include "+c.include)
+		case c.command != nil:
+			statements = append(statements, "include "+c.command.Name)
 		default:
 			statements = append(statements, Join(c.tokens))
 		}

@@ -73,6 +73,8 @@ type Lexicon struct {
 
 	// HashComments makes # start a comment that ends with its line.
 	HashComments bool
+	// DashesNeedBlank is set where -- inside a statement starts a comment only before a blank.
+	DashesNeedBlank bool
 	// NestedComments lets a block comment hold others.
 	NestedComments bool
 	// ExecutableComment is asked at each /*. If the server runs the comment's text,
@@ -103,12 +105,32 @@ type Scripting struct {
 
 	// SkipRows consumes the rows of data that follow a statement, if it has any.
 	SkipRows func(l *Lexer, statement []Token)
+	// FollowSettings sees each statement that is sent, for the settings that change how later text is read.
+	FollowSettings func(c *Client, statement []Token)
+
+	// CommandsInStatements is set where Command is also asked at each backslash inside a statement.
+	CommandsInStatements bool
+	// BracketsHoldSemicolons is set where a semicolon inside brackets ends no statement.
+	BracketsHoldSemicolons bool
+	// AtomicBlocksOnly is set where BEGIN ATOMIC alone opens a block in a routine.
+	AtomicBlocksOnly bool
+
+	// VariableMark starts a reference to one of the client's variables, until the script names another.
+	VariableMark string
+	// Variable reports whether the tokens start with such a reference.
+	Variable func(c *Client, tokens []Token) (Reference, bool)
+	// CatalogPrefix starts the names of the tables whose rows are the schema. Statements that change those are parsed.
+	CatalogPrefix string
+	// Dumps are the programs whose scripts show whether they are whole.
+	Dumps []Dump
 }
 
 // Traits shape the shared grammar.
 type Traits struct {
 	// DatabaseIsSchema is set where the two words mean one thing.
 	DatabaseIsSchema bool
+	// TransactionalDDL is set where a rollback undoes DDL.
+	TransactionalDDL bool
 	// QuotedRoutines is set where a routine's body is the string after AS.
 	QuotedRoutines bool
 

@@ -57,9 +57,11 @@ func IndexOf(tokens []Token, texts ...string) int {
 func Contains(tokens []Token, texts ...string) bool { return IndexOf(tokens, texts...) >= 0 }
 
 // Tokenize cuts a piece of SQL, such as an expression, into tokens.
-func Tokenize(syntax *Syntax, text string) []Token {
+func Tokenize(syntax *Syntax, text string) []Token { return tokenize(newClient(syntax), text) }
+
+func tokenize(client *Client, text string) []Token {
 	// The lexer grows a buffer that is more than half full.
-	l := newLexer(&syntax.Lexicon, strings.NewReader(text), 2*len(text)+16)
+	l := newLexer(client, strings.NewReader(text), 2*len(text)+16)
 
 	var tokens []Token
 	for l.SkipBlanks(); l.Byte(0) != eof; l.SkipBlanks() {

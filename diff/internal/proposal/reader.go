@@ -17,6 +17,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/ddl/migration"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -43,10 +44,12 @@ type Reader struct {
 // Read takes files, folders and "-" in order. What it cannot be sure of is an error.
 func (r *Reader) Read(names []string) error {
 	r.script = ddl.Script{
-		Syntax:   r.Dialect.Syntax,
-		Files:    r.Files,
-		KeepText: true,
-		Each:     r.addStatement,
+		Syntax:    r.Dialect.Syntax,
+		Engine:    r.Dialect.Engine,
+		Files:     r.Files,
+		Unreached: r.noteUnreached,
+		KeepText:  true,
+		Each:      r.addStatement,
 		Missing: func(name string, where schema.Location) {
 			r.missingInclude = fmt.Errorf("%s: it runs %s, which was not found", where, name)
 		},
@@ -68,9 +71,13 @@ func (r *Reader) Read(names []string) error {
 	return errors.New("none of the change's files holds a statement")
 }
 
+func (r *Reader) noteUnreached(where schema.Location) {
+	r.Caveats = append(r.Caveats, ddl.Unreached(where))
+}
+
 func (r *Reader) readInput(name string) error {
 	if name == "-" && r.Stdin != nil {
-		text, err := io.ReadAll(textfile.NewReader(r.Stdin))
+		text, err := io.ReadAll(textfile.Decode(r.Files, "stdin", r.Stdin))
 		if err != nil {
 			return fmt.Errorf("stdin: %w", err)
 		}
@@ -98,14 +105,19 @@ func (r *Reader) readFolder(folder string) error {
 	}
 	hasRequests := len(r.Statements) > before
 
-	scripts, err := migration.Scripts(r.Files, folder)
-	if len(scripts) == 0 && hasRequests {
-		return nil // Scripts refuses a folder that has none
+	listing, err := migration.List(r.Files, folder, dialects.FileTags(r.Dialect.Engine))
+	if errors.Is(err, migration.ErrNoScript) && hasRequests {
+		return nil
 	}
 	if err != nil {
 		return err
 	}
-	for _, script := range scripts {
+	if len(listing.Gaps) > 0 {
+		return fmt.Errorf("%s: %s", listing.Gaps[0].Location, listing.Gaps[0].Reason)
+	}
+
+	r.Caveats = append(r.Caveats, listing.Caveats...)
+	for _, script := range listing.Scripts {
 		if err := r.script.ReadFile(script); err != nil {
 			return err
 		}

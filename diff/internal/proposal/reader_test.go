@@ -56,7 +56,7 @@ func TestKindsOfStatement(t *testing.T) {
 		{mysql.Dialect, "SET @@global.read_only = 1;", ""},
 		{mysql.Dialect, "SET PERSIST_ONLY back_log = 9;", ""},
 		{mysql.Dialect, "SET @token = 1;", "manual"},
-		{postgres.Dialect, "BEGIN;", "session"},
+		{postgres.Dialect, "BEGIN; COMMIT;", "session"},
 		{postgres.Dialect, `SET "role" = admin;`, ""},
 		{postgres.Dialect, "SELECT setval('s', 1);", ""},
 		{oracle.Dialect, "BEGIN UPDATE t SET a = 1; END;\n/\n", "rows manual"},

@@ -21,10 +21,15 @@ var Syntax = &ddl.Syntax{
 		DoubleQuotedText:  true,
 		EscapesInStrings:  true,
 		HashComments:      true,
+		DashesNeedBlank:   true,
 		ExecutableComment: openingOfVersionedComment,
 	},
 	Scripting: ddl.Scripting{
-		Command: readClientCommand,
+		Command:              readClientCommand,
+		Terminator:           readGo,
+		FollowSettings:       followSettings,
+		CommandsInStatements: true,
+		Dumps:                dumps,
 	},
 	Traits: ddl.Traits{
 		DatabaseIsSchema:    true,

@@ -25,6 +25,8 @@ var Syntax = &ddl.Syntax{
 		BlockVerbs:      blockVerbs,
 		RoutineKinds:    ddl.NewWords("TYPE JAVA"),
 		EndsCode:        endsPLSQL,
+		VariableMark:    defaultDefineMark,
+		Variable:        substitutionVariable,
 	},
 	Wrapping: wrapping,
 	Traits: ddl.Traits{

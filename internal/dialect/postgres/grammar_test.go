@@ -20,13 +20,10 @@ func TestGrammarOfPsql(t *testing.T) {
 }
 
 func TestGrammarOfSessions(t *testing.T) {
-	const rolledBack = "line 1: it rolls back DDL, which driftcheck has taken to run; remove that DDL, or read the database live"
 	ddltest.Run(t, Syntax,
 		ddltest.Reads(`SET search_path TO "$user", app; DROP TABLE t`, "app.t DropTable{}"),
 		ddltest.Reads("SET search_path = app; SELECT pg_catalog.set_config('search_path', '', false); DROP TABLE t", "t DropTable{}"),
 		ddltest.Reads("ALTER SYSTEM SET wal_level = LOGICAL", "SetLogging{Logging:{WALLevel:logical}}"),
-		ddltest.Reads("BEGIN; DROP TABLE t; ROLLBACK", "t DropTable{}", rolledBack),
-		ddltest.Reads("BEGIN; SAVEPOINT s; DROP TABLE t; ROLLBACK TO s", "t DropTable{}", rolledBack),
 		ddltest.Reads("BEGIN; DROP TABLE t; SAVEPOINT s; ROLLBACK TO s; COMMIT; ROLLBACK", "t DropTable{}"),
 		ddltest.Reads("CREATE TRIGGER g AFTER INSERT ON t EXECUTE FUNCTION f(); DROP FUNCTION f(int) CASCADE; DROP FUNCTION public.f() CASCADE",
 			"t AddTrigger{Trigger:{Name:g Timing:after Events:[insert]}}", "t? AlterTrigger{Name:g Drop}"),

@@ -26,8 +26,19 @@ var Syntax = &ddl.Syntax{
 		Terminator:      readBackslashG,
 		StartsStatement: startsStatement,
 		SkipRows:        skipRowsOfCopy,
+		FollowSettings:  followStringSetting,
+
+		CommandsInStatements:   true,
+		BracketsHoldSemicolons: true,
+		AtomicBlocksOnly:       true,
+
+		VariableMark:  ":",
+		Variable:      psqlVariable,
+		Dumps:         dumps,
+		CatalogPrefix: "pg_",
 	},
 	Traits: ddl.Traits{
+		TransactionalDDL:     true,
 		QuotedRoutines:       true,
 		QueriesGiveOnlyTypes: true,
 		EmptyTables:          true,
