@@ -11,10 +11,10 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
+	"github.com/driftcheck/driftcheck/internal/program/heap"
 	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
@@ -30,14 +30,8 @@ const (
 // errFindings is a run that worked and found something.
 var errFindings = errors.New("findings")
 
-// gcPercent suits a program that keeps most of what it allocates. At the runtime's
-// default of 100, the collector only marks the same catalogs again and again.
-const gcPercent = 400
-
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	heap.Tune()
 	// A closed pipe is then a write error and exit 2, not death by a signal.
 	signal.Ignore(syscall.SIGPIPE)
 
