@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 
 // ProbeOptions bounds what probes cost.
 type ProbeOptions struct {
-	// Timeout is the limit for one scan. The default is a minute.
+	// Timeout is the limit for one scan, and for a login, which gets at least two seconds. The default is a minute.
 	Timeout time.Duration
 	// RowLimit reads only that many rows of each table; 0 is all.
 	RowLimit int64
@@ -50,13 +51,17 @@ func Probe(ctx context.Context, source Source, probes []schema.Probe, options Pr
 	}
 
 	p := newProber(d, probes, options, source.reportProgress)
+	r.reader.connect = connectInTime(r.reader.connect, p.timeout)
 	// A scan that fails can take its connection with it, so the rest get a new one.
-	for {
+	for logins := 0; ; logins++ {
 		finished, err := withServer(ctx, r, p.runUntilFailure)
-		if err != nil {
+		switch {
+		case err != nil && (logins == 0 || ctx.Err() != nil):
 			return nil, err
-		}
-		if finished {
+		case err != nil:
+			p.failPending(err)
+			return p.counts, nil
+		case finished:
 			return p.counts, nil
 		}
 	}
@@ -172,6 +177,13 @@ func (p *prober) handleFailure(failed scan, err error) {
 		alone = append(alone, scan{i})
 	}
 	p.pending = append(alone, p.pending...)
+}
+
+// failPending is for a server that can no longer be reached. What was counted before that still holds.
+func (p *prober) failPending(err error) {
+	for _, i := range slices.Concat(p.pending...) {
+		p.counts[i].Err = err
+	}
 }
 
 func (p *prober) count(ctx context.Context, querier live.Querier, next scan) error {

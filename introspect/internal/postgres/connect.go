@@ -21,6 +21,7 @@ const (
 	invalidPassword       = "28P01"
 	insufficientPrivilege = "42501"
 	undefinedTable        = "42P01"
+	lockNotAvailable      = "55P03"
 	internalError         = "XX000"
 )
 

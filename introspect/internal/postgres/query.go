@@ -27,8 +27,7 @@ func (s *server) Query(ctx context.Context, query string) ([][]string, error) {
 		return err
 	}
 
-	// The transaction is rolled back even after the context has ended.
-	err := pgx.BeginTxFunc(context.WithoutCancel(ctx), s.conn, pgx.TxOptions{BeginQuery: beginProbe}, collect)
+	err := pgx.BeginTxFunc(ctx, s.conn, pgx.TxOptions{BeginQuery: beginProbe}, collect)
 	return all, err
 }
 
