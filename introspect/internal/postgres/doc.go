@@ -7,5 +7,6 @@
 //
 // The functions that print definitions, such as pg_get_expr, look at the catalog as it is now and
 // not at the snapshot. For an object that has been dropped meanwhile they give NULL or fail,
-// and either is reported as live.ErrChanged.
+// and either is reported as live.ErrChanged. They also wait for an ACCESS EXCLUSIVE lock on their
+// table, so locks.go finds out which tables to leave out.
 package postgres

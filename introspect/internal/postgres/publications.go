@@ -57,8 +57,10 @@ func (r *reader) queuePublications(batch *pgx.Batch) {
 func (r *reader) queuePublishedTables(batch *pgx.Batch, indexByOID map[uint32]int) {
 	// Column lists, row filters and TABLES IN SCHEMA came with release 15.
 	query := "published_15"
+	args := []any{r.locked.oids()}
 	if r.version < version15 {
 		query = "published_12"
+		args = nil
 	}
 
 	var (
@@ -77,5 +79,5 @@ func (r *reader) queuePublishedTables(batch *pgx.Batch, indexByOID map[uint32]in
 		return nil
 	}
 	targets := []any{&oid, &published.Table.Schema, &published.Table.Name, &published.Columns, &published.Where}
-	r.queue(batch, query, targets, visit)
+	r.queue(batch, query, targets, visit, args...)
 }

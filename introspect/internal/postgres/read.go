@@ -16,12 +16,13 @@ import (
 
 // beginRead fixes everything that changes how the catalog prints names and values.
 // UTC0, unlike UTC, needs no time zone files on the server.
-const beginRead = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+var beginRead = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
 SET LOCAL search_path = pg_catalog;
 SET LOCAL TimeZone = 'UTC0';
 SET LOCAL DateStyle = ISO;
 SET LOCAL standard_conforming_strings = on;
-SET LOCAL jit = off`
+SET LOCAL jit = off;
+` + limitLockWait
 
 // Releases, as server_version_num has them.
 const (
@@ -34,7 +35,9 @@ type reader struct {
 	request live.Request
 	catalog *schema.Catalog
 	version int
-	types   live.Types
+	// locked are the tables to keep away from.
+	locked locks
+	types  live.Types
 	// relations are the tables, and parents the tables and partitions that have partitions, both by oid.
 	relations map[uint32]*relation
 	parents   map[uint32]parent
@@ -42,10 +45,30 @@ type reader struct {
 	columnTypes []columnType
 }
 
-// Read implements live.Server.
+// Read implements live.Server. After waiting for a lock in vain, it reads again without the tables that are locked.
 func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalog, error) {
+	var locked locks
+	for try := 1; ; try++ {
+		catalog, err := s.readWithout(ctx, request, locked)
+		if sqlState(err) != lockNotAvailable {
+			return catalog, err
+		}
+
+		found, err := s.findLocks(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("the read waits for a lock, and looking for its holder failed: %w", err)
+		}
+		if try == lockTries {
+			return nil, found.asError()
+		}
+		locked = append(locked, found...)
+	}
+}
+
+func (s *server) readWithout(ctx context.Context, request live.Request, locked locks) (*schema.Catalog, error) {
 	r := &reader{
 		request:   request,
+		locked:    locked,
 		catalog:   &schema.Catalog{Engine: schema.Postgres},
 		types:     live.Types{Syntax: dialect.Syntax},
 		relations: map[uint32]*relation{},

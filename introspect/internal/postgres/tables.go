@@ -51,12 +51,17 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		partitionKey           *string
 		storage                slab.Of[schema.Column]
 	)
+	lockOn := r.locked.byRoot()
 	visit := func() error {
 		if partitionKey == nil {
 			return live.ErrChanged
 		}
 
 		table := &schema.Table{Schema: owner, Name: name, Unlogged: unlogged, Columns: storage.Make(columnCount)}
+		if held, isLocked := lockOn[oid]; isLocked {
+			r.catalog.Gaps = append(r.catalog.Gaps, live.Locked(table, held.describe()))
+			return nil
+		}
 		table.ReplicaIdentity.Kind = replicaIdentities[replident]
 		table.Partitioning = r.parsePartitioning(table, oid, *partitionKey)
 
@@ -69,7 +74,7 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		return nil
 	}
 	targets := []any{&oid, &owner, &name, &unlogged, &replident, &columnCount, &partitionKey}
-	r.queue(batch, "tables", targets, visit, r.catalog.Schemas, r.request.Likes())
+	r.queue(batch, "tables", targets, visit, r.catalog.Schemas, r.request.Likes(), r.locked.oids())
 }
 
 // The bits of pg_trigger.tgtype.

@@ -1,7 +1,7 @@
--- A row without a table stands for TABLES IN SCHEMA.
+-- $1: the oids of locked tables. A row without a table stands for TABLES IN SCHEMA.
 SELECT r.prpubid, n.nspname, c.relname,
        (SELECT array_agg(attname::text ORDER BY attnum) FROM pg_attribute WHERE attrelid = c.oid AND attnum = ANY (r.prattrs::int2[])),
-       coalesce(pg_get_expr(r.prqual, c.oid), '')
+       coalesce(CASE WHEN c.oid <> ALL ($1::oid[]) THEN pg_get_expr(r.prqual, c.oid) END, '')
 FROM pg_publication_rel r
 JOIN pg_class c ON c.oid = r.prrelid
 JOIN pg_namespace n ON n.oid = c.relnamespace
