@@ -8,6 +8,8 @@
 // they are scanned into reused buffers, and only what is kept is copied.
 //
 // Two traits of information_schema shape the rest. It hides what the login has no privilege on,
-// without a word, so grants.go works out from SHOW GRANTS what may be missing. And its queries
+// without a word, so access.go works out from SHOW GRANTS what may be missing. And its queries
 // share no snapshot, so the tables are listed again at the end, to notice DDL in between.
+//
+// MariaDB and MySQL 5.7 open each table to describe it, and so wait for metadata locks; see locks.go.
 package mysql

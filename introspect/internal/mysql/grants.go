@@ -9,20 +9,46 @@ import (
 	"strings"
 
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
-	"github.com/driftcheck/driftcheck/internal/text/glob"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
-	"github.com/driftcheck/driftcheck/schema"
 )
 
 // grants is what the login may do.
 type grants struct {
 	// account is the login as a GRANT names it.
 	account string
-	// lines are those of SHOW GRANTS.
-	lines []string
+	rules   grantRules
+	lines   []grantLine
 }
 
-func (s *server) readGrants(ctx context.Context) (grants, error) {
+// grantRules say how the server matches a grant with a database.
+type grantRules struct {
+	// literalNames is set by partial_revokes. Otherwise a grant names its databases by a LIKE pattern.
+	literalNames bool
+	caseBlind    bool
+}
+
+// holder is a set of grants of which the server applies only one to a database. The login has what all its holders have.
+type holder int
+
+const (
+	// theLogin includes MySQL's roles, whose grants are merged with the login's own.
+	theLogin holder = iota
+	itsRoles
+	everyone
+)
+
+// grantLine is a line of SHOW GRANTS that is about whole databases.
+type grantLine struct {
+	isRevoke   bool
+	privileges privileges
+	// pattern is "" for all databases.
+	pattern     string
+	matcher     *regexp.Regexp
+	holder      holder
+	grantOption bool
+}
+
+func (s *server) readGrants(ctx context.Context, rules grantRules) (grants, error) {
 	lines, err := s.Text(ctx, "SHOW GRANTS")
 	if err != nil {
 		return grants{}, fmt.Errorf("reading the login's grants: %w", err)
@@ -35,7 +61,7 @@ func (s *server) readGrants(ctx context.Context) (grants, error) {
 	if len(login) == 0 {
 		return grants{}, errors.New("reading the login's name: the server sent none")
 	}
-	return grants{account: quoteAccount(login[0][0]), lines: live.FirstColumn(lines)}, nil
+	return parseGrants(quoteAccount(login[0][0]), rules, live.FirstColumn(lines)), nil
 }
 
 // quoteAccount takes user@host. Only the user can hold a further @.
@@ -46,84 +72,101 @@ func quoteAccount(account string) string {
 	return dialect.Literal(user) + "@" + dialect.Literal(host)
 }
 
-// reportHidden notes in the catalog whether information_schema may hide a database's tables or triggers.
-func (g grants) reportHidden(catalog *schema.Catalog, database string) {
-	held := g.on(database)
-	if !held.showTables() {
-		catalog.Gaps = append(catalog.Gaps, schema.Gap{
-			Kind:   schema.Hidden,
-			Object: database,
-			Grant:  g.statement("SELECT", database),
-			Reason: "the login has no privilege on the whole database, so tables and columns may be hidden from it",
-		})
-	}
-	if !held.includeAny("TRIGGER") {
-		catalog.Caveats = append(catalog.Caveats, schema.Caveat{
-			What: "triggers in " + database,
-			Why:  "seeing them takes " + g.statement("TRIGGER", database),
-		})
-	}
-}
+const quotedName = "(?:`(?:[^`]|``)*`|\"(?:[^\"]|\"\")*\"|'[^']*')"
 
-// reportHiddenActions is for a database that has a foreign key.
-func (g grants) reportHiddenActions(catalog *schema.Catalog, database string) {
-	held := g.on(database)
-	showActions := held.includeAny("REFERENCES", "INSERT", "UPDATE", "SHOW VIEW", "TRIGGER")
-	// If the tables may be hidden, that gap says enough.
-	if catalog.Engine == schema.MariaDB && held.showTables() && !showActions {
-		catalog.Gaps = append(catalog.Gaps, schema.Gap{
-			Kind:   schema.ConstraintsRefused,
-			Object: database,
-			Grant:  g.statement("SHOW VIEW", database),
-			Reason: "MariaDB hides the ON DELETE and ON UPDATE actions of foreign keys from a login that has only SELECT",
-		})
-	}
-}
+// databaseGrant finds the verb, the privileges, the databases, the grantee and its host.
+var databaseGrant = regexp.MustCompile(
+	`^(GRANT|REVOKE) ([A-Z_, ]+) ON (\*|` + quotedName + `|[\w$]+)\.\* (?:TO|FROM) (` + quotedName + `|[^ @]+)(@?)`)
 
-// statement writes the GRANT that gives the login a privilege on a database.
-func (g grants) statement(privilege, database string) string {
-	return fmt.Sprintf("GRANT %s ON %s.* TO %s", privilege, dialect.Quote(database), g.account)
-}
-
-var (
-	// databaseGrant finds the verb, the privileges and the databases of a line that is about whole databases.
-	databaseGrant = regexp.MustCompile("^(GRANT|REVOKE) (.+) ON (\\*|`.+`|\".+\")\\.\\* (?:TO|FROM) ")
-	// likeToGlob is needed because a grant names its databases by a LIKE pattern.
-	likeToGlob = strings.NewReplacer(`\_`, "_", `\%`, "%", "_", "?", "%", "*", "``", "`")
-)
-
-// on lists the privileges that the login has on a whole database.
-func (g grants) on(database string) privileges {
-	var held privileges
-	for _, line := range g.lines {
+func parseGrants(account string, rules grantRules, lines []string) grants {
+	login := grants{account: account, rules: rules}
+	for _, line := range lines {
 		match := databaseGrant.FindStringSubmatch(line)
 		if match == nil {
 			continue
 		}
 		verb := match[1]
-		listed := strings.Split(strings.ReplaceAll(match[2], ", ", ","), ",")
-		pattern := likeToGlob.Replace(strings.Trim(match[3], "`\""))
-		if !glob.Match(pattern, database) {
-			continue
-		}
+		listed := match[2]
+		databases := match[3]
+		grantee := match[4]
+		hasHost := match[5] != ""
 
-		if verb == "GRANT" {
-			held = append(held, listed...)
-		} else {
-			held = slices.DeleteFunc(held, func(privilege string) bool { return slices.Contains(listed, privilege) })
+		parsed := grantLine{
+			isRevoke:    verb == "REVOKE",
+			privileges:  strings.Split(strings.ReplaceAll(listed, ", ", ","), ","),
+			grantOption: strings.HasSuffix(line, " WITH GRANT OPTION"),
 		}
+		if databases != "*" {
+			parsed.pattern = unquote(databases)
+			parsed.matcher = rules.compile(parsed.pattern)
+		}
+		switch {
+		case hasHost:
+			parsed.holder = theLogin
+		case grantee == "PUBLIC":
+			parsed.holder = everyone
+		default:
+			parsed.holder = itsRoles
+		}
+		login.lines = append(login.lines, parsed)
 	}
-	return held
+	return login
+}
+
+func unquote(name string) string {
+	quote := name[:1]
+	if quote != "`" && quote != `"` {
+		return name
+	}
+	return strings.ReplaceAll(name[1:len(name)-1], quote+quote, quote)
+}
+
+var (
+	// likeToRegexp takes a pattern that has been through regexp.QuoteMeta.
+	likeToRegexp    = strings.NewReplacer(`\\\\`, `\\`, `\\_`, "_", `\\%`, "%", "_", ".", "%", ".*")
+	escapeWildcards = strings.NewReplacer(`\`, `\\`, "_", `\_`, "%", `\%`)
+)
+
+func (r grantRules) compile(pattern string) *regexp.Regexp {
+	expression := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "_"))
+	if !r.literalNames {
+		expression = likeToRegexp.Replace(expression)
+	}
+	if r.caseBlind {
+		expression = "(?i)" + expression
+	}
+	return regexp.MustCompile("^" + expression + "$")
+}
+
+// patternFor returns the pattern that matches one database and no other.
+func (r grantRules) patternFor(database string) string {
+	if r.literalNames {
+		return database
+	}
+	return escapeWildcards.Replace(database)
 }
 
 type privileges []string
 
+const allPrivileges = "ALL PRIVILEGES"
+
 func (p privileges) includeAny(wanted ...string) bool {
 	return slices.ContainsFunc(p, func(privilege string) bool {
-		return privilege == "ALL PRIVILEGES" || slices.Contains(wanted, privilege)
+		return privilege == allPrivileges || slices.Contains(wanted, privilege)
 	})
 }
 
 func (p privileges) showTables() bool {
 	return p.includeAny("SELECT", "REFERENCES", "INSERT", "UPDATE")
+}
+
+func (p privileges) without(others privileges) privileges {
+	return slices.DeleteFunc(slices.Clone(p), func(privilege string) bool { return others.includeAny(privilege) })
+}
+
+func (p privileges) sharedWith(others privileges) privileges {
+	if slices.Contains(p, allPrivileges) {
+		return others
+	}
+	return p.without(p.without(others))
 }

@@ -15,6 +15,9 @@ func TestPrivilegesOnADatabase(t *testing.T) {
 		{lines: []string{"GRANT SELECT, SHOW VIEW ON `my_shop`.* TO `u`@`%`"}, want: privileges{"SELECT", "SHOW VIEW"}},
 		{lines: []string{"GRANT SELECT ON `my\\_%`.* TO `u`@`%`"}, want: privileges{"SELECT"}},
 		{lines: []string{`GRANT SELECT ON "my_shop".* TO "u"@"%"`}, want: privileges{"SELECT"}},
+		{lines: []string{"GRANT SELECT ON `MY_SHOP`.* TO `u`@`%`"}},
+		{lines: []string{"GRANT SELECT ON `my_sho?`.* TO `u`@`%`"}},
+		{lines: []string{"GRANT SELECT ON `my\\(%`.* TO `u`@`%`"}},
 		{lines: []string{"GRANT SELECT ON `other`.* TO `u`@`%`"}},
 		{lines: []string{"GRANT SELECT ON `my_shop`.`t` TO `u`@`%`"}},
 		{
@@ -23,7 +26,7 @@ func TestPrivilegesOnADatabase(t *testing.T) {
 		},
 	}
 	for _, test := range tests {
-		if got := (grants{lines: test.lines}).on("my_shop"); !slices.Equal(got, test.want) {
+		if got := parseGrants("", grantRules{}, test.lines).on("my_shop").held(); !slices.Equal(got, test.want) {
 			t.Errorf("%q: got %q, want %q", test.lines, got, test.want)
 		}
 	}
@@ -41,10 +44,10 @@ func TestGapsAskForTheNextGrant(t *testing.T) {
 		{engine: schema.MySQL, held: "SELECT"},
 	}
 	for _, test := range tests {
-		login := grants{account: quoteAccount("a@b@%"), lines: []string{"GRANT " + test.held + " ON *.* TO x"}}
+		login := parseGrants(quoteAccount("a@b@%"), grantRules{}, []string{"GRANT " + test.held + " ON *.* TO x"}).on("shop")
 		catalog := &schema.Catalog{Engine: test.engine}
-		login.reportHidden(catalog, "shop")
-		login.reportHiddenActions(catalog, "shop")
+		login.reportHidden(catalog)
+		login.reportHiddenActions(catalog)
 
 		var got []string
 		for _, gap := range catalog.Gaps {

@@ -105,7 +105,7 @@ func (r *databaseReader) readForeignKeys(ctx context.Context) error {
 		return err
 	}
 
-	r.login.reportHiddenActions(r.catalog, r.database)
+	r.access.reportHiddenActions(r.catalog)
 	return r.eachTableRow(ctx, "foreign_key_rules", func(table *schema.Table, values row) {
 		if key := findForeignKey(table, values.text(ruleKeyName)); key != nil {
 			key.References.OnDelete = live.ForeignKeyAction(values.text(ruleOnDelete))

@@ -110,7 +110,8 @@ func (r *databaseReader) findDefaultPartition(ctx context.Context, table *schema
 		return
 	}
 
-	rows, err := r.server.Text(ctx, "SHOW CREATE TABLE "+dialect.Quote(table.Schema)+"."+dialect.Quote(table.Name))
+	query := "SHOW CREATE TABLE " + dialect.Quote(table.Schema) + "." + dialect.Quote(table.Name)
+	rows, err := live.Strings(r.conn.QueryContext(ctx, r.version.withLockWait(query, live.LockWait)))
 	if err == nil && len(rows) == 0 {
 		err = live.ErrChanged
 	}

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,18 +27,24 @@ func (s *server) Text(ctx context.Context, statement string) ([][]string, error)
 
 // Query implements live.Querier.
 func (s *server) Query(ctx context.Context, query string) ([][]string, error) {
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	conn, err := s.db.Conn(ctx)
 	if err != nil {
 		return nil, err
 	}
-	defer tx.Rollback() //nolint:errcheck // nothing was written
+	defer conn.Close()
+
+	// The transaction is set by hand, as the driver's own ROLLBACK takes no context.
+	if _, err := conn.ExecContext(ctx, "START TRANSACTION READ ONLY"); err != nil {
+		return nil, err
+	}
+	defer conn.ExecContext(ctx, "ROLLBACK") //nolint:errcheck // nothing was written
 
 	var connectionID int64
-	if err := tx.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&connectionID); err != nil {
+	if err := conn.QueryRowContext(ctx, "SELECT CONNECTION_ID()").Scan(&connectionID); err != nil {
 		return nil, err
 	}
 
-	rows, err := live.Strings(tx.QueryContext(ctx, query))
+	rows, err := live.Strings(conn.QueryContext(ctx, query))
 	if ctx.Err() != nil {
 		// The driver only hangs up on a cancelled query, which the server would run to its end.
 		s.killQuery(context.WithoutCancel(ctx), connectionID)
@@ -75,10 +82,28 @@ func (r row) isEmpty(place int) bool { return len(r[place]) == 0 }
 
 // eachRow runs a query of the folder sql on the database.
 func (r *databaseReader) eachRow(ctx context.Context, query string, visit func(row)) error {
+	started := time.Now()
+	if err := r.run(ctx, query, detailLockWait, visit); err != nil {
+		return err
+	}
+	if time.Since(started) < detailLockWait {
+		return nil
+	}
+
+	// A table that was locked after the listing lacks its rows. The next listing will show it.
+	skipped, err := r.skippedLockedTable(ctx)
+	if skipped {
+		return live.ErrChanged
+	}
+	return err
+}
+
+// run waits as long as it is told for each table that is locked, and then goes on without it.
+func (r *databaseReader) run(ctx context.Context, query string, lockWait time.Duration, visit func(row)) error {
 	r.request.Progress(r.database + " " + query)
 
 	text, args := r.prepare(query)
-	if err := r.server.scan(ctx, text, args, visit); err != nil {
+	if err := r.scan(ctx, r.version.withLockWait(text, lockWait), args, visit); err != nil {
 		return fmt.Errorf("reading %s: %w", query, err)
 	}
 	return nil
@@ -93,8 +118,8 @@ func (r *databaseReader) eachTableRow(ctx context.Context, query string, visit f
 	})
 }
 
-func (s *server) scan(ctx context.Context, query string, args []any, visit func(row)) error {
-	rows, err := s.db.QueryContext(ctx, query, args...)
+func (r *databaseReader) scan(ctx context.Context, query string, args []any, visit func(row)) error {
+	rows, err := r.conn.QueryContext(ctx, query, args...)
 	if err != nil {
 		return err
 	}
@@ -131,9 +156,11 @@ func (r *databaseReader) prepare(query string) (text string, args []any) {
 	args = []any{r.database}
 	text = commentLine.ReplaceAllString(live.QueryText(queries, query), "")
 	text = filterMarker.ReplaceAllStringFunc(text, func(marker string) string {
-		condition, values := r.tableFilter(strings.Trim(marker, "/* "))
-		args = append(args, values...)
-		return condition
+		column := strings.Trim(marker, "/* ")
+		wanted, wantedNames := r.tableFilter(column)
+		unlocked, lockedNames := r.lockFilter(column)
+		args = slices.Concat(args, wantedNames, lockedNames)
+		return wanted + unlocked
 	})
 	return text, args
 }

@@ -13,32 +13,44 @@ import (
 // Read implements live.Server.
 func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalog, error) {
 	catalog := &schema.Catalog{Engine: schema.MySQL}
-	if err := s.readSettings(ctx, catalog); err != nil {
+	rules, err := s.readSettings(ctx, catalog)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.pickDatabases(ctx, request, catalog); err != nil {
 		return nil, err
 	}
 
-	login, err := s.readGrants(ctx)
+	login, err := s.readGrants(ctx, rules)
 	if err != nil {
 		return nil, err
 	}
+	accesses := map[string]access{}
 	for _, database := range catalog.Schemas {
-		login.reportHidden(catalog, database)
+		accesses[database], err = s.findAccess(ctx, login, database)
+		if err != nil {
+			return nil, err
+		}
+		accesses[database].reportHidden(catalog)
 	}
 
 	version := versionOf(catalog)
 	catalog.Position = s.readPosition(ctx, version)
 
+	conn, err := s.impatientConnection(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+
 	pool := live.Pool{}
 	types := &live.Types{Syntax: dialect.Syntax}
 	for _, database := range catalog.Schemas {
 		reader := &databaseReader{
-			server:   s,
+			conn:     conn,
 			request:  request,
 			version:  version,
-			login:    login,
+			access:   accesses[database],
 			catalog:  catalog,
 			pool:     pool,
 			types:    types,
@@ -51,15 +63,23 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 	return catalog, nil
 }
 
-func (s *server) readSettings(ctx context.Context, catalog *schema.Catalog) error {
+// readSettings puts the settings in the catalog, and returns those that bear on grants.
+func (s *server) readSettings(ctx context.Context, catalog *schema.Catalog) (grantRules, error) {
 	rows, err := s.Text(ctx, live.QueryText(queries, "settings"))
 	if err != nil {
-		return err
+		return grantRules{}, err
 	}
+
+	partialRevokes := false
 	for _, variable := range rows {
-		applySetting(catalog, variable[0], variable[1])
+		name := variable[0]
+		value := variable[1]
+		applySetting(catalog, name, value)
+		if name == "partial_revokes" {
+			partialRevokes = value == "ON"
+		}
 	}
-	return nil
+	return grantRules{literalNames: partialRevokes, caseBlind: catalog.CaseBlindTables}, nil
 }
 
 func applySetting(catalog *schema.Catalog, name, value string) {

@@ -2,9 +2,11 @@ package mysql
 
 import (
 	"context"
+	"database/sql"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
@@ -14,19 +16,21 @@ import (
 // databaseReader adds the tables of one database to a catalog.
 type databaseReader struct {
 	// These are shared by all the databases of a read.
-	server  *server
+	conn    *sql.Conn
 	request live.Request
 	version serverVersion
-	login   grants
 	catalog *schema.Catalog
 	pool    live.Pool
 	types   *live.Types
 
 	database string
+	access   access
 	// These are filled by listTables.
 	tables            map[string]*schema.Table
 	createTimes       map[*schema.Table]string
 	markedPartitioned int
+	// locked are the tables that are left out, as another session holds them.
+	locked []string
 }
 
 func (r *databaseReader) read(ctx context.Context) error {
@@ -66,11 +70,42 @@ const (
 	tableCreateTime
 )
 
+// listTables gives locked tables until the deadline to come free, and makes gaps of the rest.
 func (r *databaseReader) listTables(ctx context.Context) error {
+	deadline := time.Now().Add(live.LockWait)
+	for {
+		listed, err := r.listOnce(ctx)
+		if err != nil {
+			return err
+		}
+		anyLocked := false
+		if slices.ContainsFunc(listed, wasNotOpened) {
+			anyLocked, err = r.skippedLockedTable(ctx)
+			if err != nil {
+				return err
+			}
+		}
+
+		if !anyLocked {
+			r.catalog.Tables = append(r.catalog.Tables, listed...)
+			return nil
+		}
+		if time.Now().After(deadline) {
+			r.leaveOutLocked(ctx, listed)
+			return nil
+		}
+		time.Sleep(lockPollInterval)
+	}
+}
+
+// listOnce does not wait for locks, since a locked table is listed all the same.
+func (r *databaseReader) listOnce(ctx context.Context) ([]*schema.Table, error) {
 	r.tables = map[string]*schema.Table{}
 	r.createTimes = map[*schema.Table]string{}
+	r.markedPartitioned = 0
 
-	return r.eachRow(ctx, "tables", func(values row) {
+	var listed []*schema.Table
+	err := r.run(ctx, "tables", 0, func(values row) {
 		table := &schema.Table{
 			Schema:    r.database,
 			Name:      values.text(tableName),
@@ -78,13 +113,14 @@ func (r *databaseReader) listTables(ctx context.Context) error {
 			Collation: r.pool.Get(values[tableCollation]),
 			Comment:   values.text(tableComment),
 		}
-		r.catalog.Tables = append(r.catalog.Tables, table)
+		listed = append(listed, table)
 		r.tables[table.Name] = table
 		r.createTimes[table] = r.pool.Get(values[tableCreateTime])
 		if strings.Contains(values.text(tableOptions), "partitioned") {
 			r.markedPartitioned++
 		}
 	})
+	return listed, err
 }
 
 // The value of recheck.sql.
