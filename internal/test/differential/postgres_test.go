@@ -56,6 +56,7 @@ func (p postgresDriver) play(t *testing.T, batch []*history) {
 
 	live := readLive(t, db.URL())
 	dump := readScript(t, schema.Postgres, db.Dump(t, "--schema-only"))
+	orderInheritedColumns(dump, live, strings.Split(db.Exec(t, listChildren), "\n"))
 	for _, h := range batch {
 		h.live = respellPostgres(withoutPrefix(t, h.share(live), h.name+"_"))
 		h.dump = respellPostgres(withoutPrefix(t, h.share(dump), h.name+"_"))
@@ -65,6 +66,25 @@ func (p postgresDriver) play(t *testing.T, batch []*history) {
 		h.file = respellPostgres(file)
 	}
 	p.server.Admin().Exec(t, "DROP DATABASE "+db.Name)
+}
+
+const listChildren = `SELECT nspname || '.' || relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+	WHERE c.oid IN (SELECT inhrelid FROM pg_inherits) AND NOT relispartition`
+
+// orderInheritedColumns makes up for what pg_dump does not record: a restored child has its parents' columns first.
+func orderInheritedColumns(dump, live *schema.Catalog, children []string) {
+	places := map[string]int{}
+	for _, table := range live.Tables {
+		for i, column := range table.Columns {
+			places[table.ID().String()+"."+column.Name] = i
+		}
+	}
+	for _, table := range dump.Tables {
+		name := table.ID().String()
+		if slices.Contains(children, name) {
+			slices.SortFunc(table.Columns, func(a, b schema.Column) int { return places[name+"."+a.Name] - places[name+"."+b.Name] })
+		}
+	}
 }
 
 var psqlErrorLine = regexp.MustCompile(`(?m)^psql:<stdin>:(\d+): (?:ERROR|error):`)

@@ -118,11 +118,14 @@ func (w *postgresWriter) savepoint() string {
 	return "SAVEPOINT s;\n" + w.undone(w.statement) + ";\nROLLBACK TO " + w.maybe(50, "SAVEPOINT ") + "s;"
 }
 
-// newPath may name a schema that does not exist.
+// newPath names a schema that does not exist only at its end. A file cannot show that a schema was not there before it.
 func (w *postgresWriter) newPath() string {
-	w.path = slices.Concat(postgresSchemaNames, defaultSearchPath)
+	w.path = slices.Clone(w.schemas)
 	w.Shuffle(len(w.path), reflect.Swapper(w.path))
 	w.path = w.path[:1+w.IntN(len(w.path))]
+	if slices.Contains(w.path, publicSchema) && w.chance(15) {
+		w.path = append(w.path, "absent")
+	}
 	return w.maybe(15, `"$user", `) + w.list(w.path)
 }
 
