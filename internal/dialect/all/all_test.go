@@ -78,6 +78,7 @@ func TestDetect(t *testing.T) {
 		{"names of columns", "CREATE TABLE t (serial int, number int)", nil},
 		{"parts of words", "CREATE TABLE clobber (a int CHECK (a < my_sysdate))", nil},
 		{"a type after a column of its name", "CREATE TABLE t (uuid uuid)", []schema.Engine{schema.Postgres}},
+		{"psql", "\\c shop\nCREATE TABLE t (a bigint)", []schema.Engine{schema.Postgres}},
 	}
 	for _, test := range tests {
 		if got := Detect(test.script); !slices.Equal(got, test.want) {

@@ -37,7 +37,7 @@ func Detect(head string) []schema.Engine {
 
 	best := slices.Max(scores)
 	if best == 0 {
-		return nil
+		return script.notRuledOut()
 	}
 
 	// Where several engines of one family fit, the first in the list is the usual one.
@@ -68,6 +68,20 @@ func newSample(text string) sample {
 		top:  upper[:min(len(upper), headingBytes)],
 		code: closePunctuation.Replace(code),
 	}
+}
+
+// notRuledOut returns the engines that would take the script, or nil if all would.
+func (s sample) notRuledOut() []schema.Engine {
+	var engines []schema.Engine
+	for _, d := range All {
+		if !slices.ContainsFunc(d.Markers.Foreign, s.has) {
+			engines = append(engines, d.Engine)
+		}
+	}
+	if len(engines) == len(All) {
+		return nil
+	}
+	return engines
 }
 
 func (s sample) score(markers dialect.Markers) int {
