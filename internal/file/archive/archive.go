@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"path/filepath"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/text/shell"
@@ -59,7 +61,7 @@ func (r *reader) open() error {
 		}
 		if !bytes.HasPrefix(head, []byte(gzipMagic)) {
 			r.text = buffered
-			return refuse(r.name, head)
+			return r.refuse(head)
 		}
 
 		r.isGzip = true
@@ -80,12 +82,38 @@ func (r *reader) explain(err error) error {
 	return fmt.Errorf("the gzip file is damaged (%w); copy or make it again", err)
 }
 
-func refuse(name string, head []byte) error {
+// refuse returns an error if the text starts as an archive does.
+func (r *reader) refuse(head []byte) error {
 	for _, format := range formats {
-		if format.matches(head) {
-			advice := strings.ReplaceAll(format.advice, "FILE", shell.Quote(name))
-			return fmt.Errorf("it is %s; %s", format.title, advice)
+		if !format.matches(head) {
+			continue
 		}
+		if r.isGzip && format.advice == restoreAdvice {
+			format.advice = gzipRestoreAdvice
+		}
+		return format.refusal(r.name)
 	}
 	return nil
+}
+
+// CheckFolder returns an error that says what to do if a folder is an archive.
+func CheckFolder(files fs.FS, folder string) error {
+	if _, err := fs.Stat(files, filepath.Join(folder, "toc.dat")); err == nil {
+		return dumpFolder.refusal(filepath.Clean(folder))
+	}
+	return nil
+}
+
+func (f format) refusal(name string) error {
+	names := strings.NewReplacer("{in}", shell.Join(name), "{out}", shell.Join(scriptName(name)))
+	return fmt.Errorf("it is %s; %s", f.title, names.Replace(f.advice))
+}
+
+// scriptName is never the archive's own name, which a redirection would empty.
+func scriptName(archive string) string {
+	unpacked := strings.TrimSuffix(archive, filepath.Ext(archive))
+	if filepath.Ext(unpacked) == ".sql" {
+		return unpacked
+	}
+	return archive + ".sql"
 }

@@ -5,34 +5,40 @@ import "bytes"
 // format is a kind of file that holds DDL, but not as text.
 type format struct {
 	title string
-	// advice says how to get a readable file. FILE stands for the name.
+	// advice says how to get a readable file. {in} stands for the archive, and {out} for the script.
 	advice  string
 	matches func(head []byte) bool
 }
 
-const restoreAdvice = "convert it with: pg_restore --schema-only -f schema.sql FILE"
+const (
+	restoreAdvice = "convert it with: pg_restore --schema-only -f {out} {in}"
+	// gzipRestoreAdvice is needed since pg_restore does not unpack a whole archive itself.
+	gzipRestoreAdvice = "convert it with: gzip -dc {in} | pg_restore --schema-only -f {out}"
+)
+
+var dumpFolder = format{title: "a pg_dump archive in the directory format", advice: restoreAdvice}
 
 // formats has the more specific before the general.
 var formats = []format{
-	{title: "a pg_dump archive in the custom or directory format", advice: restoreAdvice, matches: startsWith("PGDMP")},
+	{title: "a pg_dump archive in the custom format", advice: restoreAdvice, matches: startsWith("PGDMP")},
 	{title: "a pg_dump archive in the tar format", advice: restoreAdvice, matches: isTarOfPgDump},
-	{title: "a tar archive", advice: "unpack it with: tar -xf FILE", matches: isTar},
-	{title: "a zip archive", advice: "unpack it with: unzip FILE", matches: startsWith("PK\x03\x04", "PK\x05\x06")},
-	{title: "compressed with bzip2", advice: "unpack it with: bzip2 -dc FILE > schema.sql", matches: startsWith("BZh")},
-	{title: "compressed with xz", advice: "unpack it with: xz -dc FILE > schema.sql", matches: startsWith("\xfd7zXZ\x00")},
-	{title: "compressed with zstd", advice: "unpack it with: zstd -dc FILE > schema.sql", matches: startsWith("\x28\xb5\x2f\xfd", "P*M\x18")},
-	{title: "compressed with lz4", advice: "unpack it with: lz4 -dc FILE > schema.sql", matches: startsWith("\x04\x22\x4d\x18")},
-	{title: "packed with compress", advice: "unpack it with: gzip -dc FILE > schema.sql", matches: startsWith("\x1f\x9d")},
-	{title: "a 7-Zip archive", advice: "unpack it with: 7z x FILE", matches: startsWith("7z\xbc\xaf\x27\x1c")},
-	{title: "a RAR archive", advice: "unpack it with: unrar x FILE", matches: startsWith("Rar!\x1a\x07")},
+	{title: "a tar archive", advice: "unpack it with: tar -xf {in}", matches: isTar},
+	{title: "a zip archive", advice: "unpack it with: unzip {in}", matches: startsWith("PK\x03\x04", "PK\x05\x06")},
+	{title: "compressed with bzip2", advice: "unpack it with: bzip2 -dc {in} > {out}", matches: startsWith("BZh")},
+	{title: "compressed with xz", advice: "unpack it with: xz -dc {in} > {out}", matches: startsWith("\xfd7zXZ\x00")},
+	{title: "compressed with zstd", advice: "unpack it with: zstd -dc {in} > {out}", matches: startsWith("\x28\xb5\x2f\xfd", "P*M\x18")},
+	{title: "compressed with lz4", advice: "unpack it with: lz4 -dc {in} > {out}", matches: startsWith("\x04\x22\x4d\x18")},
+	{title: "packed with compress", advice: "unpack it with: gzip -dc {in} > {out}", matches: startsWith("\x1f\x9d")},
+	{title: "a 7-Zip archive", advice: "unpack it with: 7z x {in}", matches: startsWith("7z\xbc\xaf\x27\x1c")},
+	{title: "a RAR archive", advice: "unpack it with: unrar x {in}", matches: startsWith("Rar!\x1a\x07")},
 	{
 		title:   "an Oracle Data Pump file",
-		advice:  "write its DDL with: impdp DIRECTORY=... DUMPFILE=FILE SQLFILE=schema.sql",
+		advice:  "write its DDL with: impdp DIRECTORY=... DUMPFILE={in} SQLFILE={out}",
 		matches: isDataPump,
 	},
 	{
 		title:   "a file of Oracle's exp",
-		advice:  "write its DDL with: imp file=FILE full=y indexfile=schema.sql, and remove the REM before each line",
+		advice:  "write its DDL with: imp file={in} full=y indexfile={out}, and remove the REM before each line",
 		matches: isOriginalExport,
 	},
 }
