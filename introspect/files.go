@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,7 +20,6 @@ import (
 	"github.com/driftcheck/driftcheck/internal/file/archive"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
-	"github.com/driftcheck/driftcheck/internal/text/shell"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -145,9 +143,8 @@ func dumpedVersion(head []byte) string {
 }
 
 func (in *input) openFolder(folder string) error {
-	if _, err := in.source.files.Stat(filepath.Join(folder, "toc.dat")); err == nil {
-		return fmt.Errorf("%s: it is a pg_dump archive in the directory format; convert it with: %s",
-			folder, shell.Join("pg_restore", "--schema-only", "-f", "schema.sql", folder))
+	if err := archive.CheckFolder(in.source.files, folder); err != nil {
+		return fmt.Errorf("%s: %w", folder, err)
 	}
 	if err := in.detectEngineOfFolder(folder); err != nil {
 		return err
@@ -170,11 +167,31 @@ func (in *input) openFolder(folder string) error {
 		}
 
 		catalog := builder.Catalog()
+		excuseLedgers(catalog)
 		catalog.Gaps = append(catalog.Gaps, listing.Gaps...)
 		catalog.Caveats = append(catalog.Caveats, listing.Caveats...)
 		return in.requireTables(catalog, d)
 	}
 	return nil
+}
+
+// excuseLedgers turns the gaps in a migration tool's own table into a caveat, unless the scripts make that table.
+func excuseLedgers(catalog *schema.Catalog) {
+	isMade := map[string]bool{}
+	for _, table := range catalog.Tables {
+		isMade[table.Name] = true
+	}
+
+	catalog.Gaps = slices.DeleteFunc(catalog.Gaps, func(gap schema.Gap) bool {
+		if !migration.IsLedger(gap.Table.Name) || isMade[gap.Table.Name] {
+			return false
+		}
+		catalog.Caveats = append(catalog.Caveats, schema.Caveat{
+			What: "the table " + gap.Table.Name,
+			Why:  gap.Location.String() + " changes it, but the migration tool makes it",
+		})
+		return true
+	})
 }
 
 // detectEngineOfFolder goes by the files' names where they are for several engines, and otherwise by their text.

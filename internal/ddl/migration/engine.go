@@ -15,6 +15,9 @@ type Tags struct {
 	Own []string
 }
 
+// replacedReason says by itself which files it is about, so the report need not list them all.
+const replacedReason = "replaced by this engine's own file of that version"
+
 // variant is a file as one engine's form of a migration.
 type variant struct {
 	tag string
@@ -93,7 +96,7 @@ func (f *folder) keepEngine(tags Tags) {
 		counts[file.migration()]++
 		counts["all of "+file.version()]++
 	}
-	f.leaveOut("replaced by this engine's own file", func(file *file) bool {
+	f.leaveOut(replacedReason, func(file *file) bool {
 		version := "all of " + file.version()
 		hasVersion := file.number() != "" && own[version] > 0 && generic[version] == 1
 		return !variants[file].isCertain && (own[file.migration()] > 0 || hasVersion)

@@ -100,8 +100,12 @@ func (f *folder) finish() (Listing, error) {
 	}
 
 	var explanation strings.Builder
+	running := f.patternsOfRunning()
 	for _, reason := range f.reasons {
-		names := fold(f.leftOut[reason])
+		names := fold(f.leftOut[reason], running)
+		if reason == replacedReason {
+			names = sample(f.leftOut[reason])
+		}
 		f.listing.Caveats = append(f.listing.Caveats, schema.Caveat{What: names + " in " + f.root, Why: "left out as " + reason})
 		fmt.Fprintf(&explanation, "; left out as %s: %s", reason, names)
 	}
@@ -117,22 +121,4 @@ func (f *folder) finish() (Listing, error) {
 		return f.listing, fmt.Errorf("%s %w that runs%s", f.root, ErrNoScript, &explanation)
 	}
 	return f.listing, fmt.Errorf("%s %w", f.root, ErrNoScript)
-}
-
-// fold names the first few files, and counts the rest.
-func fold(names []string) string {
-	const (
-		mostNames = 3
-		// roomForNames keeps the line short where names are long.
-		roomForNames = 100
-	)
-
-	shown := 1
-	for shown < min(len(names), mostNames) && len(strings.Join(names[:shown+1], ", ")) <= roomForNames {
-		shown++
-	}
-	if len(names) <= shown+1 {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 }
