@@ -21,7 +21,7 @@ const (
 
 var (
 	transcriptSign = regexp.MustCompile(`(?m)^(` + promptPattern + `|` + borderPattern + `$|` + starsPattern +
-		`|Table\tCreate Table|<\?xml|<TABLE BORDER|([\pL\pN_$]+\t|\| \S+ +\| | *Create Table: )CREATE TABLE )`)
+		`|Table\tCreate Table|<\?xml|<TABLE BORDER|([\pL\pN_$][\pL\pN_$. -]*\t|\| \S+ +\| | *Create Table: )CREATE TABLE )`)
 
 	prompt       = regexp.MustCompile(`^` + promptPattern)
 	continuation = regexp.MustCompile("^ +(-|'|\"|`|/\\*)> ?")
@@ -39,7 +39,8 @@ var (
 	onlyShows = regexp.MustCompile(`(?i)^\s*((show|desc|describe|status|help|tee|notee|pager|nopager|exit|quit)\b[^;]*;?|\\[qsTtPnh]\b.*)\s*$`)
 	// startsSQL matches a statement that was pasted among the results.
 	startsSQL = regexp.MustCompile(`(?i)^\s*((create|alter|drop|rename|use|set|source|delimiter|prepare|execute|call)\s+\S|/\*)`)
-	holdsDDL  = regexp.MustCompile(`(?i)\b(create\s+(definer=\S+\s+|unique\s+|or\s+replace\s+)?(table|trigger|index)|(alter|drop|rename)\s+table)\s+\S`)
+	holdsDDL  = regexp.MustCompile(`(?i)\b(create\s+(definer=\S+\s+|unique\s+|or\s+replace\s+)?(table|trigger|index)|` +
+		`(alter|drop|rename)\s+table)\s+[^\s|]`)
 
 	batchEscapes = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\0`, "\x00")
 	lineEnds     = regexp.MustCompile("`[^`]*`|'(?:[^'\\\\]|\\\\.)*'|\n")
@@ -54,6 +55,8 @@ const (
 	inResult
 	inDefinition
 	inBoxedDefinition
+	// inMarkup lasts to the end, since nothing in it can be read.
+	inMarkup
 )
 
 type transcript struct {
@@ -96,7 +99,7 @@ func (t *transcript) Add(line ddl.Line) {
 			", so a statement did not run or a table is missing; correct that, and save the output again")
 	case markup.MatchString(text):
 		t.script.Fail(line.Number, "this is the client's XML or HTML output; run it without --xml and --html, or use mysqldump --no-data")
-		t.place = inResult
+		t.place = inMarkup
 	default:
 		t.addText(line)
 	}
@@ -110,6 +113,7 @@ func (t *transcript) hold(line ddl.Line, text string) {
 func (t *transcript) continues(line ddl.Line) bool {
 	text := line.Text
 	switch t.place {
+	case inMarkup:
 	case inTyped:
 		if !continuation.MatchString(text) {
 			return false

@@ -68,7 +68,7 @@ type spool struct {
 }
 
 func readSpool(head string, script *ddl.Rewrite) ddl.Transcript {
-	if !spoolSign.MatchString(head) {
+	if !spoolSign.MatchString(head) && !looksWrapped(head) {
 		return nil
 	}
 	return &spool{script: script, headings: map[string]bool{}, atTop: true, row: spoolRow{script: script}}

@@ -26,11 +26,32 @@ var (
 		`(trigger|procedure|function|package|type|(and\s+\w+\s+)?java))\b`)
 	// startsTable matches the statements in which a wrapped name, number or string would change what is read.
 	startsTable = regexp.MustCompile(`^\s*(CREATE|ALTER) ([A-Z]+ ){0,2}(TABLE|INDEX)\b`)
+	// generatedTable is how DBMS_METADATA names a table.
+	generatedTable = regexp.MustCompile(`CREATE ([A-Z]+ )*TABLE "[^"]+"`)
 	// bareTable is a CREATE TABLE that ends before its columns.
 	bareTable = regexp.MustCompile(`^\s*CREATE [A-Z ]*TABLE [^ (]*\s*$`)
 	// quotedText matches names, strings and comments, and the quote of one that is never closed.
 	quotedText = regexp.MustCompile(`"[^"]*"|'[^']*'|--.*|/\*(?s:.*?)\*/|["']`)
 )
+
+// looksWrapped knows a spool without prompts or headings: no line passes the usual width, and one that fills it ends in a word.
+func looksWrapped(head string) bool {
+	if !generatedTable.MatchString(head) {
+		return false
+	}
+
+	isBroken := false
+	wasFull := false
+	for line := range strings.FieldsFuncSeq(head, func(c rune) bool { return c == '\n' }) {
+		width := utf8.RuneCountInString(line)
+		if width > defaultWidth {
+			return false
+		}
+		isBroken = isBroken || wasFull && isWordByte(line[0])
+		wasFull = width == defaultWidth && isWordByte(line[len(line)-1])
+	}
+	return isBroken
+}
 
 // spoolRow gathers the DDL of one object, to see whether the client has cut or wrapped it.
 type spoolRow struct {
