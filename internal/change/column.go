@@ -93,6 +93,7 @@ func (op AlterColumn) Applied(column schema.Column) schema.Column {
 		column.Charset = op.Type.Charset
 		column.Collation = op.Type.Collation
 	}
+	setIfGiven(&column.Collation, op.Collation)
 	setIfGiven(&column.NotNull, op.NotNull)
 	setIfGiven(&column.Invisible, op.Invisible)
 	setIfGiven(&column.Default, op.Default)
@@ -120,6 +121,7 @@ func (op AlterColumn) applyTo(e *Editor, table *schema.Table) error {
 	if op.Replace != nil || op.Type != nil {
 		e.engine.inheritDefaults(table, &column)
 	}
+	e.noteNotNull(table, op)
 	if slices.Contains(enabledPrimaryKey(table), column.Name) {
 		column.NotNull = true
 	}
@@ -149,6 +151,7 @@ func (op DropColumn) applyTo(e *Editor, table *schema.Table) error {
 	if op.Cascade {
 		e.dropForeignKeysTo(table, func(columns []string) bool { return slices.Contains(columns, name) })
 	}
+	e.releaseKeyOn(table, name)
 	if op.Unused {
 		markUnused(table, name)
 	} else {

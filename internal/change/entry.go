@@ -25,6 +25,8 @@ type entry struct {
 	heirs []*entry
 	// notNullColumns gives the column of each NOT NULL constraint that has a name.
 	notNullColumns map[string]string
+	// lentNotNull marks, by their place in the primary key, the columns that are NOT NULL only through it.
+	lentNotNull map[int]bool
 }
 
 // add makes an entry for a table, which counts as shared.

@@ -94,6 +94,9 @@ func (e *Editor) addConstraint(table *schema.Table, constraint schema.Constraint
 		}
 	}
 
+	if e.isRestated(table, &constraint) {
+		return nil
+	}
 	if err := e.checkIsNew(table, &constraint); err != nil {
 		return err
 	}
@@ -102,8 +105,18 @@ func (e *Editor) addConstraint(table *schema.Table, constraint schema.Constraint
 	}
 	constraint.Name = e.constraintName(table, &constraint)
 	table.Constraints = append(table.Constraints, constraint)
-	makePrimaryKeyNotNull(table)
+	e.enforcePrimaryKey(table)
 	return nil
+}
+
+// isRestated reports whether the table has a key of this very name, kind, state and columns.
+func (e *Editor) isRestated(table *schema.Table, key *schema.Constraint) bool {
+	if !e.engine.RestatesKeys || !e.Forgiving || !catalog.IsUniqueKey(key) {
+		return false
+	}
+	return slices.ContainsFunc(table.Constraints, func(old schema.Constraint) bool {
+		return old.Name == key.Name && old.Kind == key.Kind && old.Disabled == key.Disabled && slices.Equal(old.Columns, key.Columns)
+	})
 }
 
 func (e *Editor) checkIsNew(table *schema.Table, constraint *schema.Constraint) error {
@@ -141,27 +154,10 @@ func (e *Editor) constraintName(table *schema.Table, constraint *schema.Constrai
 	return e.engine.NameKey(table, constraint.Kind, columns)
 }
 
-// enabledPrimaryKey returns the columns of the primary key, unless it is disabled.
-func enabledPrimaryKey(table *schema.Table) []string {
-	key := table.PrimaryKey()
-	if key == nil || key.Disabled {
-		return nil
-	}
-	return key.Columns
-}
-
-func makePrimaryKeyNotNull(table *schema.Table) {
-	for _, name := range enabledPrimaryKey(table) {
-		if column := table.Column(name); column != nil {
-			column.NotNull = true
-		}
-	}
-}
-
 // addNotNull keeps a check that only forbids NULL as the column's NOT NULL, and remembers its name.
 func (e *Editor) addNotNull(table *schema.Table, column *schema.Column, check *schema.Constraint) {
 	if !check.Disabled {
-		column.NotNull = true
+		e.declareNotNull(table, column, true)
 	}
 
 	owner := e.find(table.ID())
@@ -196,11 +192,14 @@ func (op DropKey) applyTo(e *Editor, table *schema.Table) error {
 		return nil
 	}
 	if constraintAt >= 0 {
+		if table.Constraints[constraintAt].Kind == schema.PrimaryKey {
+			e.releasePrimaryKey(table)
+		}
 		table.Constraints = slices.Delete(table.Constraints, constraintAt, constraintAt+1)
 		return nil
 	}
 	if column := e.namedNotNull(table, op.Name); column != nil {
-		column.NotNull = false
+		e.declareNotNull(table, column, false)
 		return nil
 	}
 	return missingKey(table, op.Key)
@@ -237,12 +236,15 @@ func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
 
 	if at := e.constraintAt(table, op.Key); at >= 0 {
 		constraint := &table.Constraints[at]
+		if op.Disabled != nil && *op.Disabled {
+			op.prepareToDisable(e, table, constraint)
+		}
 		constraint.Name = cmp.Or(op.To, constraint.Name)
 		setIfGiven(&constraint.Disabled, op.Disabled)
 		setIfGiven(&constraint.NotValidated, op.NotValidated)
 		setIfGiven(&constraint.Deferrable, op.Deferrable)
 		setIfGiven(&constraint.Rely, op.Rely)
-		makePrimaryKeyNotNull(table)
+		e.enforcePrimaryKey(table)
 		return nil
 	}
 	if at := e.indexAt(table, op.Name); at >= 0 && op.Name != "" {
@@ -253,11 +255,38 @@ func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
 	}
 	if column := e.namedNotNull(table, op.Name); column != nil {
 		if op.Disabled != nil {
-			column.NotNull = !*op.Disabled
+			e.declareNotNull(table, column, !*op.Disabled)
 		}
 		return nil
 	}
 	return missingKey(table, op.Key)
+}
+
+// prepareToDisable ends what rests on a constraint: the NOT NULL that it lends, and with CASCADE the foreign keys to it.
+func (op AlterKey) prepareToDisable(e *Editor, table *schema.Table, constraint *schema.Constraint) {
+	isPrimary := constraint.Kind == schema.PrimaryKey
+	if isPrimary {
+		e.releasePrimaryKey(table)
+	}
+	if !op.Cascade || !catalog.IsUniqueKey(constraint) {
+		return
+	}
+
+	key := sorted(constraint.Columns)
+	parent := e.find(table.ID())
+	refersToKey := func(reference *schema.Reference) bool {
+		if reference == nil || reference.Table.Name != table.Name || e.find(reference.Table) != parent {
+			return false
+		}
+		return isPrimary && len(reference.Columns) == 0 || slices.Equal(key, sorted(reference.Columns))
+	}
+	for _, child := range e.entries {
+		for i := range child.table.Constraints {
+			if refersToKey(child.table.Constraints[i].References) {
+				e.writable(child).Constraints[i].Disabled = true
+			}
+		}
+	}
 }
 
 func missingKey(table *schema.Table, key Key) error {

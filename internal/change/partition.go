@@ -9,7 +9,11 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-var errNotPartitioned = errors.New("the table is not partitioned")
+var (
+	errNotPartitioned  = errors.New("the table is not partitioned")
+	errNoSubpartitions = errors.New("the table has no subpartitions")
+	errPickedByValue   = errors.New("driftcheck does not work out which partition holds a value; give the partition's name")
+)
 
 func clonePartitioning(partitioning *schema.Partitioning) *schema.Partitioning {
 	holder := schema.Table{Partitioning: partitioning}
@@ -31,13 +35,16 @@ func (e *Editor) resolvePartitionKeys(table *schema.Table) error {
 func (e *Editor) findPartition(table *schema.Table, name string) (level *schema.Partitioning, at int, err error) {
 	top := table.Partitioning
 	if top == nil {
-		return nil, 0, errNotPartitioned
+		return nil, 0, withoutListedPartitions(table)
+	}
+	if isPickedByValue := name == ""; isPickedByValue {
+		return nil, 0, nil
 	}
 
 	// Scripts go through partitions in order, so the search starts where the last one ended.
 	for step := range top.Partitions {
 		at := (e.lastPartition + step) % len(top.Partitions)
-		if name != "" && top.Partitions[at].Name == name {
+		if top.Partitions[at].Name == name {
 			e.lastPartition = at
 			return top, at, nil
 		}
@@ -53,12 +60,31 @@ func (e *Editor) findPartition(table *schema.Table, name string) (level *schema.
 		}
 	}
 
-	isPickedByValue := name == ""
-	engineMakesNames := top.Interval != "" || top.Automatic || top.Method == schema.ByHash
-	if isPickedByValue || engineMakesNames {
+	if engineMakesPartitions(top) {
 		return nil, 0, nil
 	}
 	return nil, 0, absent("partition", name, known)
+}
+
+// findToChange is findPartition for a change of the keys that a table accepts, which a script must not leave in doubt.
+func (e *Editor) findToChange(table *schema.Table, name string) (level *schema.Partitioning, at int, err error) {
+	top := table.Partitioning
+	if name == "" && e.Forgiving && top != nil && !engineMakesPartitions(top) {
+		return nil, 0, errPickedByValue
+	}
+	return e.findPartition(table, name)
+}
+
+func engineMakesPartitions(level *schema.Partitioning) bool {
+	return level.Interval != "" || level.Automatic || level.Method == schema.ByHash
+}
+
+// withoutListedPartitions refuses an action on partitions, unless the table's come into being as rows arrive.
+func withoutListedPartitions(table *schema.Table) error {
+	if table.Layout != nil && len(table.Layout.PartitionBy) > 0 {
+		return nil
+	}
+	return errNotPartitioned
 }
 
 func (op SetPartitioning) applyTo(e *Editor, table *schema.Table) error {
@@ -72,6 +98,30 @@ func (op SetInterval) applyTo(_ *Editor, table *schema.Table) error {
 	}
 	table.Partitioning.Interval = op.Interval
 	table.Partitioning.Automatic = op.Automatic
+	return nil
+}
+
+// SetTemplate changes the subpartitions that partitions get from now on.
+type SetTemplate struct{ Partitions []schema.Partition }
+
+func (SetTemplate) op() {}
+
+func (op SetTemplate) applyTo(_ *Editor, table *schema.Table) error {
+	top := table.Partitioning
+	if top == nil || top.Template == nil {
+		return errNoSubpartitions
+	}
+	if top.Template.Method == schema.ByHash {
+		return nil // they accept every row, however many they are
+	}
+
+	// The partitions that exist keep what the old template gave them.
+	for i := range top.Partitions {
+		if top.Partitions[i].Sub == nil {
+			top.Partitions[i].Sub = clonePartitioning(top.Template)
+		}
+	}
+	top.Template.Partitions = slices.Clone(op.Partitions)
 	return nil
 }
 
@@ -106,7 +156,7 @@ func (op AddPartition) applyTo(e *Editor, table *schema.Table) error {
 func (op AddPartition) level(e *Editor, table *schema.Table) (*schema.Partitioning, error) {
 	top := table.Partitioning
 	if top == nil {
-		return nil, errNotPartitioned
+		return nil, withoutListedPartitions(table)
 	}
 	if op.Parent == "" {
 		return top, nil
@@ -121,7 +171,7 @@ func (op AddPartition) level(e *Editor, table *schema.Table) (*schema.Partitioni
 		return parent.Sub, nil
 	}
 	if top.Template == nil {
-		return nil, errors.New("the table has no subpartitions")
+		return nil, errNoSubpartitions
 	}
 
 	// From here on the parent differs from the template, so it needs a list of its own.
@@ -149,7 +199,7 @@ func completeSubpartitions(partition schema.Partition, template *schema.Partitio
 }
 
 func (op DropPartition) applyTo(e *Editor, table *schema.Table) error {
-	level, at, err := e.findPartition(table, op.Name)
+	level, at, err := e.findToChange(table, op.Name)
 	if level == nil {
 		return err
 	}
@@ -167,7 +217,7 @@ func (op ExchangePartition) applyTo(e *Editor, table *schema.Table) error {
 }
 
 func (op AlterValues) applyTo(e *Editor, table *schema.Table) error {
-	level, at, err := e.findPartition(table, op.Name)
+	level, at, err := e.findToChange(table, op.Name)
 	if level == nil {
 		return err
 	}
@@ -198,7 +248,7 @@ type vacancy struct {
 func (op Repartition) applyTo(e *Editor, table *schema.Table) error {
 	var vacated vacancy
 	for _, name := range op.Old {
-		level, at, err := e.findPartition(table, name)
+		level, at, err := e.findToChange(table, name)
 		if level == nil {
 			return err
 		}

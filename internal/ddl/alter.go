@@ -81,11 +81,11 @@ func (p *Parser) action() {
 	case p.Syntax.Grammar.Action.reads(p):
 	case p.Accept("PARTITION", "BY"), p.Accept("MODIFY", "PARTITION", "BY"):
 		p.Emit(change.SetPartitioning{Partitioning: p.Partitioning()})
-		p.SkipItem()
 	case p.Accept("REMOVE", "PARTITIONING"):
 		p.Emit(change.SetPartitioning{})
 	case p.AtPartitionAction():
 		p.partitionAction()
+	case p.skipActionOfNoBearing():
 	case p.Accept("ADD"):
 		p.AddAction()
 	case p.Accept("DROP"):
@@ -100,38 +100,12 @@ func (p *Parser) action() {
 		p.renameAction()
 	case p.IsAny("ENABLE", "DISABLE"):
 		p.EnableAction()
-	case p.Accept("SET"): // storage options, unless the dialect has read it
-		p.SkipItem()
 	case p.TableSettings(&settings):
 		p.Emit(settings)
-	case p.atActionOfNoBearing():
-		p.Next()
-		p.skipAction()
 	default:
 		p.Expected("an ALTER TABLE action")
 	}
 }
-
-// skipAction passes over the rest of an action.
-func (p *Parser) skipAction() {
-	if skip := p.Syntax.Grammar.SkipAction; skip != nil {
-		skip(p)
-	} else {
-		p.SkipItem()
-	}
-}
-
-// SkipListAction passes over an action whose commas part its own items, such as a list
-// of settings. It stops at an action on a column, which must not be lost among them.
-func (p *Parser) SkipListAction() {
-	p.SkipItem()
-	for p.Is(",") && !columnVerbs[p.Ahead(1).Text] {
-		p.Next()
-		p.SkipItem()
-	}
-}
-
-var columnVerbs = NewWords("ADD DROP MODIFY RENAME ALTER")
 
 func (p *Parser) atActionEnd() bool {
 	atAction := p.Syntax.Grammar.AtAction
@@ -144,26 +118,20 @@ func (p *Parser) AddAction() {
 	optional := p.Accept("IF", "NOT", "EXISTS")
 	p.oneOrList(func() {
 		switch {
+		case !onlyColumns && p.skipItemOfNoBearing():
 		case !onlyColumns && p.atConstraint():
 			p.EmitOptional(p.constraint())
 		case !onlyColumns && p.Syntax.Grammar.AddItem.reads(p):
-		case p.atTemporalClause():
-			p.SkipItem()
 		default:
 			p.addColumn(optional)
 		}
 	})
 }
 
-func (p *Parser) atTemporalClause() bool {
-	return p.Is("PERIOD", "FOR") || p.Is("SYSTEM", "VERSIONING")
-}
-
 func (p *Parser) dropAction() {
 	switch {
 	case p.dropKey():
-	case p.atTemporalClause():
-		p.SkipItem()
+	case p.SkipClause(temporalItems):
 	default:
 		for _, dropped := range p.DroppedColumns() {
 			p.EmitOptional(dropped.DropColumn, dropped.Optional)

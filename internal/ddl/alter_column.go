@@ -86,6 +86,8 @@ func (p *Parser) statedProperties(c *ColumnDefinition, op *change.AlterColumn) {
 	statesType := c.Type != ""
 	if statesType {
 		op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
+	} else if c.statesCollation {
+		op.Collation = &c.Collation
 	}
 	if c.StatesNull || statesType && p.Syntax.Traits.ModifyResetsNull {
 		op.NotNull = &c.NotNull

@@ -97,12 +97,8 @@ func (p *Parser) afterKeyState(op *change.AlterKey) bool {
 	return true
 }
 
-// EnableAction reads ENABLE or DISABLE, from that word on. Only a constraint or a trigger has a bearing.
+// EnableAction reads ENABLE or DISABLE of a constraint or trigger, from that word on.
 func (p *Parser) EnableAction() {
-	if p.skipActionOfNoBearing() {
-		return
-	}
-
 	disabled := p.Next().Is("DISABLE")
 	var fires schema.Firing
 	switch {

@@ -18,10 +18,10 @@ var partitionVerbs = NewWords("ADD DROP TRUNCATE EXCHANGE SPLIT MERGE REORGANIZE
 
 // partitionAction reads an action on partitions, which is always its statement's last.
 func (p *Parser) partitionAction() {
-	if p.skipActionOfNoBearing() {
-		return
-	}
 	if !partitionVerbs[p.Keyword()] {
+		if p.skipActionOfNoBearing() {
+			return
+		}
 		p.Fail("driftcheck knows no %.40s PARTITION for this engine; check it and the file's engine", p.Keyword())
 	}
 
@@ -94,10 +94,13 @@ func (p *Parser) PartitionNames() []string {
 	var names []string
 	p.Each(func() {
 		p.AcceptAny("PARTITION", "SUBPARTITION")
-		if p.Accept("FOR") || !p.Peek().IsName() {
-			p.Skip()
+		switch {
+		case p.Accept("FOR"):
+			p.Group()
 			names = append(names, "")
-		} else {
+		case p.Is("("):
+			names = append(names, p.Names()...)
+		default:
 			names = append(names, p.Name())
 		}
 	})

@@ -33,7 +33,7 @@ type element struct {
 //	<name>        a name, which may have dots
 //	<label>       a name that starts no other clause
 //	<value>       an optional "=", then a name, number or string
-//	<item>        all up to the next comma
+//	<item>        all up to the next comma, unless it starts as an action on a column does
 //	<rest>        all up to the end of the statement
 func NewClauses(texts ...string) Clauses {
 	list := Clauses{byWord: map[string][]shape{}, words: Words{}}
@@ -150,7 +150,7 @@ var arguments = map[string]argument{
 	"<name>":       func(p *Parser, _ Clauses) bool { return p.skipName() },
 	"<label>":      (*Parser).skipLabel,
 	"<value>":      func(p *Parser, _ Clauses) bool { return p.skipValue() },
-	"<item>":       func(p *Parser, _ Clauses) bool { return len(p.SkipItem()) > 0 },
+	"<item>":       func(p *Parser, _ Clauses) bool { return !columnVerbs[p.Keyword()] && len(p.SkipItem()) > 0 },
 	"<rest>": func(p *Parser, _ Clauses) bool {
 		p.SkipRest()
 		return true
@@ -188,7 +188,10 @@ func (p *Parser) skipName() bool {
 
 // clauseStarters begin the clauses and actions that the grammar reads.
 var clauseStarters = NewWords(`PARTITION SUBPARTITION TABLESPACE LOGGING NOLOGGING ORGANIZATION ENABLE DISABLE
-	AS ADD DROP MODIFY CREATE ALTER`)
+	AS ADD DROP MODIFY RENAME COMMENT CREATE ALTER`)
+
+// columnVerbs start the actions that must not be lost among the items of a list.
+var columnVerbs = NewWords("ADD DROP MODIFY RENAME ALTER COMMENT")
 
 func (p *Parser) skipLabel(list Clauses) bool {
 	word := p.Keyword()

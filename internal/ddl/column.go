@@ -17,6 +17,7 @@ type ColumnDefinition struct {
 	StatesNull       bool
 	StatesDefault    bool
 	statesVisibility bool
+	statesCollation  bool
 	position         change.Position
 }
 
@@ -110,6 +111,7 @@ func (p *Parser) ColumnOption(c *ColumnDefinition) bool {
 		c.Comment = p.Value()
 	case p.Accept("COLLATE"):
 		c.Collation = p.collation()
+		c.statesCollation = true
 	case p.Accept("CHARACTER", "SET"), p.Accept("CHARSET"), p.Accept("CHAR", "SET"):
 		c.Charset = strings.ToLower(p.Value())
 	case p.IsAny("VISIBLE", "INVISIBLE"):
@@ -122,7 +124,7 @@ func (p *Parser) ColumnOption(c *ColumnDefinition) bool {
 	case p.Accept("STORAGE"):
 		p.Value()
 	default:
-		return false
+		return p.SkipClause(p.clauses().Column)
 	}
 	return true
 }
@@ -162,21 +164,33 @@ func (p *Parser) Expression() []Token {
 	}
 }
 
-// operatorWords can continue an expression after an operand.
-var operatorWords = NewWords("AND OR XOR IS IN LIKE ILIKE BETWEEN AT TIME ZONE DIV MOD YEAR MONTH DAY HOUR MINUTE SECOND TO")
+var (
+	// operatorWords stand between two operands, or before one.
+	operatorWords = NewWords(`AND OR XOR NOT IS IN LIKE ILIKE RLIKE REGEXP SIMILAR ESCAPE BETWEEN DISTINCT FROM DIV MOD OPERATOR
+		AT TIME ZONE TO INTERVAL BINARY NEXT PREVIOUS VALUE FOR`)
+	// suffixWords end an operand.
+	suffixWords = NewWords(`YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND MICROSECOND YEARS MONTHS WEEKS DAYS HOURS MINUTES SECONDS
+		YEAR_MONTH DAY_HOUR DAY_MINUTE DAY_SECOND HOUR_MINUTE HOUR_SECOND MINUTE_SECOND LOCAL ARRAY ISNULL NOTNULL`)
+)
 
+// atExpressionEnd reports whether the next token cannot continue an expression, so that it must start a clause.
 func (p *Parser) atExpressionEnd() bool {
 	last := p.Previous()
-	if last.Kind == Symbol && !last.IsAny(")", "]") {
+	next := p.Peek()
+	switch {
+	case last.Kind == Symbol && !last.IsAny(")", "]"), last.IsAny("IS", "NOT"):
+		return false
+	case p.Is("NOT") && p.Ahead(1).IsAny("IN", "LIKE", "ILIKE", "BETWEEN"):
+		return false
+	case p.atColumnOption(), p.Is("CHARACTER", "SET"):
+		return true
+	case !next.Spaced, !next.IsName() && next.Kind != Number: // a suffix, as in 1.5f, or a string after its type
 		return false
 	}
-	if p.atColumnOption() || p.Is("CHARACTER", "SET") {
-		return true
-	}
 
-	// A name that starts the next line is the next column, after a forgotten comma.
-	nameStartsLine := p.Peek().First && p.Peek().IsName()
-	return nameStartsLine && !operatorWords[p.Keyword()] && !operatorWords[last.Text] && !last.Is("NOT")
+	continuesCast := p.continuesTypeName(last.Text) || p.IsAny("WITH", "WITHOUT") && p.Ahead(1).IsAny("TIME", "LOCAL")
+	followsOperator := last.Kind == Word && operatorWords[last.Text]
+	return !continuesCast && !followsOperator && !p.atWordOf(operatorWords, suffixWords)
 }
 
 // generated reads an identity or a computed column, from GENERATED or AS on.
@@ -198,7 +212,8 @@ func (p *Parser) GeneratedAs(c *ColumnDefinition, identity schema.Identity) {
 		c.Identity = identity
 		c.NotNull = true
 		p.skipSequenceOptions()
-	case p.Accept("ROW"): // the START or END of a system-versioned row
+	case p.Is("ROW", "START"), p.Is("ROW", "END"): // of a system-versioned row
+		p.Next()
 		c.Generated = "ROW " + p.Next().Text
 		c.Stored = true
 	case p.Is("("):

@@ -152,7 +152,7 @@ func (p *Parser) constraintBody(key *KeyDefinition) {
 		p.KeyParts(key)
 	case p.Accept("FOREIGN", "KEY"):
 		p.acceptIfNotExists(key)
-		if !p.Is("(") {
+		if p.Syntax.Traits.KeysLookLikeIndexes && !p.Is("(") {
 			indexName := p.Name()
 			key.Name = cmp.Or(key.Name, indexName)
 		}
@@ -218,8 +218,7 @@ func (p *Parser) reference() *schema.Reference {
 
 	for {
 		switch {
-		case p.Accept("MATCH"):
-			p.Next()
+		case p.Accept("MATCH", "FULL"), p.Accept("MATCH", "PARTIAL"), p.Accept("MATCH", "SIMPLE"):
 		case p.Accept("ON", "DELETE"):
 			reference.OnDelete = p.referentialAction()
 		case p.Accept("ON", "UPDATE"):
@@ -235,7 +234,8 @@ func (p *Parser) referentialAction() string {
 	switch {
 	case p.Accept("CASCADE"):
 		return "CASCADE"
-	case p.Accept("SET"):
+	case p.Is("SET", "NULL"), p.Is("SET", "DEFAULT"):
+		p.Next()
 		action := "SET " + p.Next().Text
 		p.SkipGroup()
 		return action

@@ -20,6 +20,8 @@ func (p *Parser) drop() {
 		p.Accept("CONCURRENTLY")
 		optional := p.Accept("IF", "EXISTS")
 		p.Each(func() { p.dropObject(kind, optional) })
+		p.AcceptAny("CASCADE", "RESTRICT")
+		p.endStatement(p.clauses().AfterDrop)
 	default:
 		p.expectObjectOfNoBearing()
 	}
@@ -31,7 +33,7 @@ func (p *Parser) EndsInCascade() bool { return p.tokens[len(p.tokens)-1].Is("CAS
 func (p *Parser) dropObject(kind string, optional bool) {
 	name := p.ObjectName()
 	inSchema := p.Table.Schema
-	if p.Accept("ON") && !p.Is("CLUSTER") {
+	if !p.atClause(p.clauses().AfterDrop) && p.Accept("ON") {
 		p.Table = p.QualifiedName()
 	}
 

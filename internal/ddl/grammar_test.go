@@ -12,7 +12,8 @@ import (
 
 // standard is an engine with no grammar of its own, whose types are their names.
 var standard = &ddl.Syntax{
-	Type: func(_ *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = strings.ToLower(spec.Name) },
+	Traits: ddl.Traits{OperatorClasses: true},
+	Type:   func(_ *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) { c.Type = strings.ToLower(spec.Name) },
 }
 
 var reads = ddltest.Reads
@@ -108,7 +109,7 @@ func TestOtherStatements(t *testing.T) {
 		reads("USE s; DROP TABLE IF EXISTS t, ${owner}.u", "s.t? DropTable{}", "s.u? DropTable{}"),
 		reads("COMMENT ON COLUMN s.t.a IS 'x' 'y'", "s.t AlterColumn{Name:a Comment:xy}"),
 		reads("CREATE TRIGGER g AFTER UPDATE OR DELETE ON t BEGIN x; END", "t AddTrigger{Trigger:{Name:g Timing:after Events:[delete update]}}"),
-		reads("GRANT ALL ON t TO u; CREATE ROLE r; ALTER TABLE t OWNER TO r"),
+		reads("GRANT ALL ON t TO u; CREATE ROLE r"),
 		reads("\nhunter2", "line 2: this is not a statement that driftcheck knows; correct it or comment it out"),
 		reads("DROP TABLE 'hunter2'", "line 1: expected a name, found a string"),
 		reads("TRUNCATE t;\nDROP TABLE u '", "t Truncate{}",
@@ -128,7 +129,7 @@ func TestRoutinesRunWhenCalled(t *testing.T) {
 
 func TestADialectExtendsTheGrammar(t *testing.T) {
 	own := *standard
-	own.NoBearing.Actions = ddl.NewWords("POLISH")
+	own.NoBearing.Clauses.Action = ddl.NewClauses("POLISH (...)")
 	own.Grammar.Action = func(p *ddl.Parser) bool {
 		if !p.Accept("DROP", "EVERYTHING") {
 			return false

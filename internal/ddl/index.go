@@ -24,7 +24,7 @@ func (p *Parser) createIndex(modifiers Modifiers) {
 	}
 
 	p.Expect("ON")
-	if p.Accept("CLUSTER") {
+	if p.Is("CLUSTER") && p.Ahead(1).IsName() && !p.Ahead(1).Is("USING") {
 		return // it is on no table
 	}
 	p.indexedTable(&index)
@@ -33,7 +33,7 @@ func (p *Parser) createIndex(modifiers Modifiers) {
 	for !p.Done() {
 		switch {
 		case p.Syntax.Grammar.IndexOption.reads(p, &index):
-		case p.Accept("FROM"):
+		case modifiers.Has("BITMAP") && p.Accept("FROM"):
 			return // a join index, on another table's columns
 		case p.Accept("WHERE"):
 			index.Where = Join(unwrap(p.SkipItem()))
@@ -67,7 +67,7 @@ func (p *Parser) alterIndex() {
 	for !p.Done() {
 		switch {
 		case p.Accept("RENAME", "TO"):
-			op.To = p.Name()
+			op.To = p.QualifiedName().Name
 		case p.AcceptAny("UNUSABLE", "DISABLE"):
 			op.Disabled = new(true)
 		case p.AcceptAny("REBUILD", "ENABLE"):
@@ -117,8 +117,10 @@ func (p *Parser) indexPart(tokens []Token) schema.IndexPart {
 	case hasLength && p.Syntax.Traits.PrefixLengths:
 		part.Next()
 		return schema.IndexPart{Column: column, Prefix: part.Int()}
-	case areColumnOptions(part.Rest()):
+	case p.Syntax.Traits.OperatorClasses && areColumnOptions(part.Rest()):
 		return schema.IndexPart{Column: column}
+	case len(tokens) == 2 && tokens[1].IsName(), part.AcceptAny("ASC", "DESC"):
+		part.Expected("a comma or a closing parenthesis")
 	}
 	return schema.IndexPart{Expression: Join(tokens)}
 }

@@ -1,21 +1,23 @@
 package ddl
 
-// NoBearing lists, by its first word, what cannot change which rows and values a
-// table holds or logs. The lists are consulted after the grammar, so a word may
-// be on one although some of its forms are read.
+// NoBearing lists what cannot change which rows and values a table holds or logs. Anything
+// that is neither read by the grammar nor listed here is an error.
 type NoBearing struct {
-	// Statements are whole statements.
+	// Statements are the first words of whole statements, and Objects follow CREATE, ALTER or DROP.
+	// Both are consulted after the grammar, so a word may be listed although some of its forms are read.
 	Statements Words
-	// Objects follow CREATE, ALTER or DROP.
-	Objects Words
-	// Actions are those of ALTER TABLE.
-	Actions Words
+	Objects    Words
 	// Clauses are listed with the shape of their arguments.
 	Clauses ClauseLists
 }
 
 // ClauseLists has the clauses of no bearing for each place where one can stand. Any other clause there is an error.
 type ClauseLists struct {
+	// Statement holds the statements whose first word does not tell. It is consulted before the shared grammar.
+	Statement Clauses
+	// Item stands among a table's columns or follows ADD, and Column follows a column's type.
+	Item   Clauses
+	Column Clauses
 	// Table follows a table's columns, Index those of an index or a key, and Partition a bound.
 	Table     Clauses
 	Index     Clauses
@@ -27,33 +29,22 @@ type ClauseLists struct {
 	// AfterKey ends an action on a constraint or index, and AfterPartition one on partitions.
 	AfterKey       Clauses
 	AfterPartition Clauses
+	// AfterTables ends DROP TABLE, TRUNCATE and RENAME, and AfterDrop the DROP of any other object that is read.
+	AfterTables Clauses
+	AfterDrop   Clauses
 }
 
-// sharedNoBearing holds for every dialect, beside its own lists.
+// sharedNoBearing is standard SQL, and holds for every dialect beside its own lists.
 var sharedNoBearing = NoBearing{
-	Statements: NewWords(`
-		SELECT WITH VALUES INSERT REPLACE UPDATE DELETE MERGE LOAD COPY CALL DO EXECUTE DEALLOCATE
-		BEGIN START COMMIT END ROLLBACK SAVEPOINT RELEASE LOCK UNLOCK
-		GRANT REVOKE SHOW EXPLAIN DESC DESCRIBE RESET
-		ADMIN ANALYZE CHECK CHECKPOINT FLUSH INSTALL OPTIMIZE PURGE REFRESH REPAIR STOP VACUUM
-		GO EXIT QUIT`),
-	Objects: NewWords(`
-		VIEW MATERIALIZED SNAPSHOT SEQUENCE SYNONYM PUBLIC TYPE DOMAIN DICTIONARY STATISTICS OUTLINE PROPERTY
-		FUNCTION PROCEDURE PACKAGE ROUTINE AGGREGATE OPERATOR LIBRARY TRIGGER EVENT PREPARE
-		ROLE USER GROUP PROFILE POLICY CONTEXT DEFAULT
-		SCHEMA DATABASE CATALOG TABLESPACE UNDO DIRECTORY CLUSTER SERVER RESOURCE INSTANCE SYSTEM`),
-	Actions: NewWords(`
-		OWNER LOCK FORCE ONLINE READ UPDATE AUTO_INCREMENT
-		TABLESPACE STORAGE MOVE ORDER CLUSTER COALESCE CACHE NOCACHE COMPRESS NOCOMPRESS
-		ROW COLUMN DEFAULT RESET NO NOT WITH WITHOUT`),
+	Statements: NewWords("SELECT WITH VALUES INSERT UPDATE DELETE MERGE BEGIN START COMMIT ROLLBACK SAVEPOINT GRANT REVOKE EXPLAIN"),
+	Objects:    NewWords("VIEW MATERIALIZED FUNCTION PROCEDURE ROLE USER SCHEMA DATABASE"),
 }
+
+// temporalItems say which columns hold the time for which a row is valid.
+var temporalItems = NewClauses("PERIOD [IF [NOT] EXISTS] FOR <name> [(...)]", "SYSTEM VERSIONING")
 
 func (p *Parser) atStatementOfNoBearing() bool {
 	return p.atWordOf(sharedNoBearing.Statements, p.Syntax.NoBearing.Statements)
-}
-
-func (p *Parser) atActionOfNoBearing() bool {
-	return p.atWordOf(sharedNoBearing.Actions, p.Syntax.NoBearing.Actions) || p.atClause(p.clauses().Action)
 }
 
 func (p *Parser) expectObjectOfNoBearing() {
@@ -65,6 +56,18 @@ func (p *Parser) expectObjectOfNoBearing() {
 func (p *Parser) clauses() *ClauseLists { return &p.Syntax.NoBearing.Clauses }
 
 func (p *Parser) skipActionOfNoBearing() bool { return p.SkipClause(p.clauses().Action) }
+
+func (p *Parser) skipItemOfNoBearing() bool {
+	return p.SkipClause(temporalItems) || p.SkipClause(p.clauses().Item)
+}
+
+// endStatement consumes the rest of a statement, which may only be clauses of the list.
+func (p *Parser) endStatement(list Clauses) {
+	p.SkipClauses(list)
+	if !p.Done() {
+		p.FailAtClause("this statement")
+	}
+}
 
 // FailAtClause abandons the statement at a clause that is neither read nor listed. The place is such as "a table".
 func (p *Parser) FailAtClause(place string) {

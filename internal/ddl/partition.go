@@ -41,11 +41,7 @@ func (p *Parser) partitioningClause(top *schema.Partitioning) bool {
 	case p.Accept("SUBPARTITIONS"):
 		template.Count = p.partitionCount()
 	case p.Accept("SUBPARTITION", "TEMPLATE"):
-		if p.Is("(") {
-			template.Partitions = p.partitionList()
-		} else {
-			template.Count = p.partitionCount()
-		}
+		p.SubpartitionTemplate(template)
 	default:
 		return false
 	}
@@ -115,6 +111,15 @@ func (p *Parser) PartitionKey() *schema.Partitioning {
 		level.Key = p.indexParts()
 	}
 	return level
+}
+
+// SubpartitionTemplate reads what follows SUBPARTITION TEMPLATE: a list of subpartitions, or their number.
+func (p *Parser) SubpartitionTemplate(template *schema.Partitioning) {
+	if p.Is("(") {
+		template.Partitions = p.partitionList()
+	} else {
+		template.Count = p.partitionCount()
+	}
 }
 
 func (p *Parser) partitionList() []schema.Partition {

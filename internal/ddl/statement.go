@@ -10,6 +10,8 @@ import (
 func (p *Parser) statement() {
 	switch {
 	case p.Syntax.Grammar.Statement.reads(p):
+	case p.SkipClause(p.clauses().Statement):
+		p.endStatement(Clauses{})
 	case p.Accept("CREATE"):
 		p.create()
 	case p.Accept("REPLACE", "TABLE"):
@@ -26,7 +28,7 @@ func (p *Parser) statement() {
 		p.Accept("TABLE")
 		p.eachTable(change.Truncate{})
 	case p.Accept("USE"):
-		p.Session.Schema = p.Name()
+		p.use()
 	case p.Accept("SET"):
 		p.set("")
 	case p.AcceptAny("CALL", "SELECT"):
@@ -38,6 +40,16 @@ func (p *Parser) statement() {
 		// The text is not repeated, because a stray line may be a password.
 		p.Fail("this is not a statement that driftcheck knows; correct it or comment it out")
 	}
+}
+
+// use follows USE, where a catalog may stand before the schema.
+func (p *Parser) use() {
+	if p.Ahead(1).IsName() {
+		p.AcceptAny("DATABASE", "SCHEMA", "NAMESPACE")
+	}
+	path := p.Path()
+	p.endStatement(Clauses{})
+	p.Session.Schema = path[len(path)-1]
 }
 
 // Modifiers are the words between CREATE and the kind of object.
@@ -158,6 +170,7 @@ func (p *Parser) eachTable(op change.Op) {
 		p.Table = p.QualifiedName()
 		p.EmitOptional(op, optional)
 	})
+	p.endStatement(p.clauses().AfterTables)
 }
 
 func (p *Parser) renameTables() {
@@ -170,6 +183,7 @@ func (p *Parser) renameTables() {
 		p.Expect("TO")
 		p.renameTable()
 	})
+	p.endStatement(p.clauses().AfterTables)
 }
 
 // renameTable reads the table's new name, by which the rest of the statement knows it.

@@ -156,6 +156,8 @@ type Traits struct {
 	KeysLookLikeIndexes bool
 	// PluralConstraints lets CONSTRAINTS stand for CONSTRAINT.
 	PluralConstraints bool
+	// OperatorClasses allows a collation and an operator class after a column of an index.
+	OperatorClasses bool
 	// PrefixLengths allows name(10) in a key, for a column's first characters.
 	PrefixLengths bool
 	// UnkeptIndexes is set where the model keeps no index or constraint, so that a dropped one may be unknown.
@@ -228,8 +230,6 @@ type Grammar struct {
 	AddItem Hook
 	// AtAction reports whether an action starts here with no comma before it. It consumes nothing.
 	AtAction func(p *Parser) bool
-	// SkipAction consumes the rest of an action that has no bearing. By default that ends at a comma.
-	SkipAction func(p *Parser)
 
 	// PartitioningClause is asked at each clause after a partition key.
 	PartitioningClause HookOn[*schema.Partitioning]

@@ -82,13 +82,11 @@ func (p *Parser) tableItem(d *TableDefinition) {
 	switch {
 	case p.Syntax.Traits.TrailingComma && p.Is(")") && len(t.Columns) > 0:
 	case p.Syntax.Grammar.TableItem.reads(p, t):
+	case p.skipItemOfNoBearing():
 	case p.atConstraint():
 		p.tableConstraint(t)
 	case p.Accept("LIKE"):
 		p.likeItem(d)
-	case p.Accept("PERIOD", "FOR"):
-		p.Name()
-		p.SkipGroup()
 	default:
 		t.Columns = append(t.Columns, p.tableColumn(t))
 	}
@@ -118,9 +116,12 @@ func (p *Parser) likeItem(d *TableDefinition) {
 		After:    len(d.Table.Columns),
 	}
 
-	for !p.AtItemEnd() {
+	for p.IsAny("INCLUDING", "EXCLUDING") {
 		included := p.Next().Is("INCLUDING")
-		what := p.Next().Text
+		what := p.OneOf("ALL", "INDEXES", "DEFAULTS")
+		if what == "" {
+			p.FailAtClause("LIKE")
+		}
 		if what == "ALL" || what == "INDEXES" {
 			d.Like.Keys = included
 		}

@@ -47,7 +47,14 @@ var followers = map[string]Words{
 }
 
 // Type consumes a type, and gives it to a column in the dialect's one spelling.
-func (p *Parser) Type(c *schema.Column) { p.Syntax.Type(p, p.TypeSpec(), c) }
+func (p *Parser) Type(c *schema.Column) {
+	spec := p.TypeSpec()
+	p.Syntax.Type(p, spec, c)
+	// Tools that write DDL from information_schema leave the type of the elements out.
+	if spec.Name == "ARRAY" && len(spec.Args) == 0 && !spec.Quoted && len(spec.Path) == 1 {
+		p.Fail("ARRAY lacks the type of its elements; state it, or read the table live or from a dump")
+	}
+}
 
 // TypeSpec consumes a type.
 func (p *Parser) TypeSpec() TypeSpec {

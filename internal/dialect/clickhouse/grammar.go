@@ -11,11 +11,12 @@ import (
 
 func readStatement(p *ddl.Parser) bool {
 	switch {
-	case p.SkipClause(statementsOfNoBearing):
 	case p.Accept("EXCHANGE", "TABLES"):
 		readExchange(p)
 	case p.Accept("ATTACH", "TABLE"):
 		readAttach(p)
+	case p.Is("RENAME", "DATABASE"):
+		p.Fail("driftcheck does not follow a database to a new name; read it live or from SHOW CREATE TABLE")
 	case p.Accept("DETACH", "TABLE"):
 		p.Accept("IF", "EXISTS")
 		p.Table = p.QualifiedName()
@@ -166,9 +167,10 @@ func readTTL(p *ddl.Parser, t *schema.Table) {
 var clauseWords = ddl.NewWords("ENGINE PARTITION PRIMARY ORDER UNIQUE SAMPLE TTL SETTINGS COMMENT CLUSTER AS INTO CREATE ALTER")
 
 var (
-	// operatorWords stand between or after the operands of an expression.
-	operatorWords = ddl.NewWords(`AND OR NOT IS NULL IN LIKE ILIKE BETWEEN DIV MOD CASE WHEN THEN ELSE END ASC DESC
-		INTERVAL SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR SECONDS MINUTES HOURS DAYS WEEKS MONTHS QUARTERS YEARS`)
+	// operatorWords stand before an operand, and suffixWords end one.
+	operatorWords = ddl.NewWords("AND OR NOT IS IN LIKE ILIKE BETWEEN DIV MOD CASE WHEN THEN ELSE INTERVAL")
+	suffixWords   = ddl.NewWords(`NULL END ASC DESC
+		SECOND MINUTE HOUR DAY WEEK MONTH QUARTER YEAR SECONDS MINUTES HOURS DAYS WEEKS MONTHS QUARTERS YEARS`)
 	// ttlWords say what becomes of rows that expire.
 	ttlWords = ddl.NewWords("DELETE RECOMPRESS TO DISK VOLUME IF EXISTS WHERE GROUP BY SET")
 )
@@ -177,7 +179,7 @@ var (
 func atClauseEnd(p *ddl.Parser, further ddl.Words) bool {
 	word := p.Keyword()
 	last := p.Previous()
-	if word == "" || operatorWords[word] || further[word] {
+	if word == "" || operatorWords[word] || suffixWords[word] || further[word] {
 		return false
 	}
 	if last.Kind == ddl.Symbol {

@@ -5,12 +5,8 @@ import (
 	"github.com/driftcheck/driftcheck/internal/ddl"
 )
 
-var (
-	// upkeepVerbs start the actions that change only rows, storage or settings.
-	upkeepVerbs = ddl.NewWords("DELETE UPDATE CLEAR FREEZE UNFREEZE APPLY COMPACT RESET REMOVE")
-	// partVerbs act on partitions, which come and go with the rows and are no part of a definition.
-	partVerbs = ddl.NewWords("DROP ATTACH DETACH FETCH MOVE REPLACE FORGET")
-)
+// modifyTTL ends where the next action starts, since commas also part its own rules.
+var modifyTTL = ddl.NewClauses("MODIFY TTL <item> {, <item>}", "REMOVE TTL")
 
 func readAction(p *ddl.Parser) bool {
 	switch {
@@ -20,29 +16,37 @@ func readAction(p *ddl.Parser) bool {
 		clause := p.Sub(p.SkipItem())
 		clause.Accept("MODIFY", "ORDER", "BY")
 		p.Emit(change.SetTable{SortBy: new(readKey(clause))})
+		if !clause.Done() {
+			p.Actions(clause.Rest())
+		}
 	case p.Accept("COMMENT", "COLUMN"):
-		p.Emit(change.AlterColumn{Name: p.Name(), Comment: new(p.Value())})
-	case atUpkeep(p):
-		p.SkipListAction()
+		optional := p.Accept("IF", "EXISTS")
+		p.EmitOptional(change.AlterColumn{Name: p.Name(), Comment: new(p.Value())}, optional)
+	case p.Is("MODIFY", "COMMENT") && p.Ahead(2).Kind == ddl.String:
+		p.Advance(2)
+		p.Emit(change.SetTable{Comment: new(p.Value())})
+	case p.SkipClause(noBearing.Clauses.Action): // some start as an action on partitions or columns does
 	default:
-		return readRemoveProperty(p)
+		return readModifyTTL(p) || readRemoveProperty(p)
 	}
 	return true
 }
 
-// atUpkeep looks far enough to tell an action of no bearing from one on a column called projection or comment.
-func atUpkeep(p *ddl.Parser) bool {
-	switch {
-	case p.Is("DROP", "PROJECTION"), p.Is("DROP", "STATISTICS"):
-		return p.Ahead(2).IsName()
-	case p.Is("MODIFY", "COMMENT"):
-		return p.Ahead(2).Kind == ddl.String
-	case p.Is("MODIFY", "TTL"), p.Is("MODIFY", "SETTING"), p.Is("MODIFY", "SAMPLE", "BY"):
-		return true
-	case partVerbs[p.Keyword()]:
-		return p.Ahead(1).IsAny("PARTITION", "PART", "DETACHED")
+func readModifyTTL(p *ddl.Parser) bool {
+	rest := p.Rest()
+	if !p.SkipClause(modifyTTL) {
+		return false
 	}
-	return upkeepVerbs[p.Keyword()]
+
+	var op change.SetExpiry
+	rules := rest[2 : len(rest)-len(p.Rest())]
+	for _, token := range rules {
+		if token.IsName() {
+			op.Names = append(op.Names, asWritten(token))
+		}
+	}
+	p.Emit(op)
+	return true
 }
 
 // readRemoveProperty reads MODIFY COLUMN c REMOVE DEFAULT and the like.

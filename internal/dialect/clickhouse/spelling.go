@@ -92,6 +92,9 @@ func canonicalType(p *ddl.Parser, spec ddl.TypeSpec) string {
 
 	switch {
 	case strings.HasPrefix(spec.Name, "DECIMAL"):
+		if impliedPrecisions[spec.Name] == 0 {
+			p.Fail("%.40s is no type; write Decimal32, Decimal64, Decimal128 or Decimal256", spec.Path[0])
+		}
 		return decimalType(impliedPrecisions[spec.Name], spec.Size(p, 0, 0, 0, maxPrecision))
 	case strings.HasPrefix(spec.Name, "ENUM"):
 		return parseEnum(p, spec)

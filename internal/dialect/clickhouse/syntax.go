@@ -29,13 +29,9 @@ var Syntax = &ddl.Syntax{
 		IgnoresCascade:      true,
 	},
 	Keywords: ddl.Keywords{
-		ColumnOptions: ddl.NewWords("CODEC TTL"),
+		ColumnOptions: ddl.NewWords("CODEC TTL ALIAS MATERIALIZED EPHEMERAL"),
 	},
-	NoBearing: ddl.NoBearing{
-		Clauses:    clausesOfNoBearing,
-		Statements: ddl.NewWords("SYSTEM"),
-		Actions:    ddl.NewWords("MATERIALIZE SETTINGS"),
-	},
+	NoBearing: noBearing,
 	Grammar: ddl.Grammar{
 		Statement:      readStatement,
 		AfterTableName: skipUUIDAndCluster,

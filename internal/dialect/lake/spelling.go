@@ -105,6 +105,9 @@ func decimalSizes(p *ddl.Parser, spec ddl.TypeSpec) string {
 
 // elementTypes reads the arguments of a nested type, and writes them in angle brackets.
 func elementTypes(p *ddl.Parser, spec ddl.TypeSpec, hasFields bool, readType func(*ddl.Parser, ddl.TypeSpec) string) string {
+	if len(spec.Args) == 0 && !hasFields {
+		p.Fail("%s lacks the types of its elements; write them between < and >", spec.Name)
+	}
 	readElement := func(arg []ddl.Token) string {
 		element := p.Sub(arg)
 		field := ""

@@ -90,7 +90,7 @@ func readIndex(p *ddl.Parser) (index schema.Index, optional bool) {
 
 	var key ddl.KeyDefinition
 	p.KeyParts(&key)
-	p.SkipItem() // its options
+	p.SkipIndexOptions()
 	return schema.Index{Name: key.Name, Method: method, Parts: key.Parts}, key.Optional
 }
 
@@ -167,17 +167,6 @@ func atAnotherSortColumn(p *ddl.Parser) bool {
 	afterName := p.Ahead(2)
 	endsStatement := len(p.Rest()) == 2
 	return p.Is(",") && (endsStatement || afterName.IsAny(",", "ASC", "DESC"))
-}
-
-// skipAction stops at the next table option that has a bearing, since options need no comma between them.
-func skipAction(p *ddl.Parser) {
-	for !p.AtItemEnd() {
-		hasBearing := p.AtTableSetting() || p.Is("PARTITION", "BY")
-		if hasBearing && !p.Previous().Is("BY") { // after BY, comment is a column
-			return
-		}
-		p.Skip()
-	}
 }
 
 // evaluateDateFunction works out the functions by which a table is partitioned on dates.

@@ -10,6 +10,8 @@ var clausesOfNoBearing = ddl.ClauseLists{
 	Action:         ddl.NewClauses(tableOptions, lockClauses, tableActions, partitionActions),
 	AfterKey:       ddl.NewClauses("IGNORED", "NOT IGNORED", "VISIBLE|INVISIBLE"),
 	AfterPartition: ddl.NewClauses(lockClauses, "WITH|WITHOUT VALIDATION", ","),
+	AfterTables:    ddl.NewClauses("CASCADE|RESTRICT|NOWAIT", "WAIT <number>"),
+	AfterDrop:      ddl.NewClauses(lockClauses),
 }
 
 // tableOptions end with the form in which MariaDB prints an option that a storage engine defines.

@@ -46,13 +46,11 @@ var Syntax = &ddl.Syntax{
 		KeyKinds:      ddl.NewWords("CHECK INDEX KEY"),
 	},
 	NoBearing: ddl.NoBearing{
-		Clauses:    clausesOfNoBearing,
-		Statements: ddl.NewWords("CHANGE SYSTEM"),
-		Objects:    ddl.NewWords("LOGFILE SPATIAL"),
-		Actions: ddl.NewWords(`ALGORITHM DISCARD IMPORT ROW_FORMAT KEY_BLOCK_SIZE PACK_KEYS AUTOEXTEND_SIZE
-			MAX_ROWS MIN_ROWS AVG_ROW_LENGTH STATS_PERSISTENT STATS_AUTO_RECALC STATS_SAMPLE_PAGES
-			CHECKSUM PAGE_CHECKSUM COMPRESSION PAGE_COMPRESSED PAGE_COMPRESSION_LEVEL ENCRYPTION ENCRYPTED ENCRYPTION_KEY_ID
-			SECONDARY_ENGINE SECONDARY_LOAD DELAY_KEY_WRITE INSERT_METHOD TRANSACTIONAL`),
+		Clauses: clausesOfNoBearing,
+		Statements: ddl.NewWords(`ANALYZE CHANGE CHECK DEALLOCATE DESC DESCRIBE DO EXECUTE FLUSH INSTALL LOAD LOCK OPTIMIZE
+			PURGE RELEASE REPAIR REPLACE RESET SHOW STOP SYSTEM UNLOCK`),
+		Objects: ddl.NewWords(`AGGREGATE EVENT INSTANCE LIBRARY LOGFILE PACKAGE PREPARE RESOURCE SEQUENCE SERVER SPATIAL
+			TABLESPACE UNDO`),
 	},
 	Grammar: ddl.Grammar{
 		Statement:      readUserVariable,
@@ -65,7 +63,6 @@ var Syntax = &ddl.Syntax{
 		ColumnOption:   readColumnOption,
 		Action:         readAction,
 		AddItem:        readAddedIndex,
-		SkipAction:     skipAction,
 		BoundFunction:  evaluateDateFunction,
 	},
 	Behavior: change.Behavior{

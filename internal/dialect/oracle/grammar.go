@@ -51,14 +51,10 @@ func skipSharing(p *ddl.Parser) {
 }
 
 func readTableItem(p *ddl.Parser, t *schema.Table) bool {
-	switch {
-	case p.Accept("SUPPLEMENTAL", "LOG"):
-		t.LogGroups = append(t.LogGroups, readLogGroups(p)...)
-	case p.Is("SCOPE", "FOR"), p.Is("REF", "("):
-		p.SkipItem()
-	default:
+	if !p.Accept("SUPPLEMENTAL", "LOG") {
 		return false
 	}
+	t.LogGroups = append(t.LogGroups, readLogGroups(p)...)
 	return true
 }
 
@@ -105,8 +101,10 @@ func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
 		c.DefaultOnNull = p.Accept("ON", "NULL")
 		skipForInsert(p)
 		p.GeneratedAs(c, schema.IdentityByDefault)
+	case p.Is("DOMAIN"):
+		p.Fail("a domain may bring a default and constraints, which driftcheck does not read; read the table live")
 	default:
-		return skipColumnOption(p)
+		return false
 	}
 	return true
 }
@@ -115,27 +113,6 @@ func skipForInsert(p *ddl.Parser) {
 	if !p.Accept("FOR", "INSERT", "ONLY") {
 		p.Accept("FOR", "INSERT", "AND", "UPDATE")
 	}
-}
-
-// skipColumnOption consumes a clause that has no bearing, and reports whether it did.
-func skipColumnOption(p *ddl.Parser) bool {
-	switch {
-	case p.AcceptAny("SORT", "DECRYPT", "RESERVABLE", "SALT", "NO"), p.Accept("WITH", "ROWID"):
-	case p.Accept("ANNOTATIONS"):
-		p.Group()
-	case p.Accept("SCOPE", "IS"), p.Accept("DOMAIN"):
-		p.Path()
-	case p.Accept("ENCRYPT"):
-		for p.Peek().Kind == ddl.String || p.IsAny("USING", "NO", "SALT") {
-			p.Next()
-		}
-		if p.Accept("IDENTIFIED", "BY") {
-			p.Next()
-		}
-	default:
-		return false
-	}
-	return true
 }
 
 func readIndexOption(p *ddl.Parser, index *schema.Index) bool {
@@ -156,6 +133,8 @@ func readPartitioningClause(p *ddl.Parser, level *schema.Partitioning) bool {
 	case p.Accept("AUTOMATIC"):
 		level.Automatic = true
 	case p.Accept("MANUAL"):
+	case p.Accept("TRANSITION"): // where the interval takes over, which the last bound tells too
+		p.Group()
 	case p.Accept("STORE", "IN"), p.Accept("OVERFLOW", "STORE", "IN"):
 		p.Group()
 	default:

@@ -12,7 +12,12 @@ func readAction(p *ddl.Parser) bool {
 	}
 
 	switch {
-	case p.SkipClause(storageActions):
+	case p.Accept("TABLESPACE"): // after MOVE
+		var moved schema.Table
+		readTablespace(p, &moved)
+		p.Emit(change.MoveTable{Tablespaces: moved.Tablespaces})
+	case p.Accept("OVERFLOW"), p.Accept("ADD", "OVERFLOW"):
+		p.SkipIndexOptions() // a segment's clauses, perhaps for each partition
 	case p.Accept("MODIFY", "DEFAULT", "ATTRIBUTES"):
 		if p.Accept("FOR", "PARTITION") {
 			p.PartitionNames()
@@ -34,8 +39,14 @@ func readAction(p *ddl.Parser) bool {
 		}
 	case p.Accept("SET", "INTERVAL"):
 		p.Emit(change.SetInterval{Interval: ddl.Join(p.Group())})
-	case p.Accept("SET", "PARTITIONING"):
-		p.Emit(change.SetInterval{Automatic: p.Next().Is("AUTOMATIC")})
+	case p.Accept("SET", "SUBPARTITION", "TEMPLATE"):
+		var template schema.Partitioning
+		p.SubpartitionTemplate(&template)
+		p.Emit(change.SetTemplate{Partitions: template.Partitions})
+	case p.Accept("SET", "PARTITIONING", "AUTOMATIC"):
+		p.Emit(change.SetInterval{Automatic: true})
+	case p.Accept("SET", "PARTITIONING", "MANUAL"):
+		p.Emit(change.SetInterval{})
 	case p.IsAny("LOGGING", "NOLOGGING"):
 		p.Emit(change.SetTable{Unlogged: new(p.Next().Is("NOLOGGING"))})
 	default:
@@ -45,18 +56,12 @@ func readAction(p *ddl.Parser) bool {
 }
 
 func readAddedItem(p *ddl.Parser) bool {
-	switch {
-	case p.Accept("SUPPLEMENTAL", "LOG"):
-		addLogGroups(p)
-		for p.Accept(",", "SUPPLEMENTAL", "LOG") {
-			addLogGroups(p)
-		}
-	case p.Is("SCOPE", "FOR"), p.Is("REF", "("):
-		p.SkipItem()
-	case p.Accept("OVERFLOW"):
-		p.SkipClauses(clausesOfNoBearing.Index) // a segment's clauses, perhaps for each partition
-	default:
+	if !p.Accept("SUPPLEMENTAL", "LOG") {
 		return false
+	}
+	addLogGroups(p)
+	for p.Accept(",", "SUPPLEMENTAL", "LOG") {
+		addLogGroups(p)
 	}
 	return true
 }
@@ -67,7 +72,7 @@ func addLogGroups(p *ddl.Parser) {
 	}
 }
 
-// readModifyPartition is asked at an action on partitions. Only a change of values or subpartitions has a bearing.
+// readModifyPartition is asked at an action on partitions. Only its values, subpartitions and logging have a bearing.
 func readModifyPartition(p *ddl.Parser) bool {
 	if !p.IsAny("MODIFY", "MOVE") || p.Is("MODIFY", "PARTITION", "BY") {
 		return false
@@ -83,10 +88,20 @@ func readModifyPartition(p *ddl.Parser) bool {
 		p.ListValues(&listed)
 		p.Emit(change.AlterValues{Name: name, Values: listed.Values, Drop: drops})
 	case p.Accept("ADD", "SUBPARTITION"):
+		if name == "" {
+			p.Fail("driftcheck does not work out which partition holds a value; give the partition's name")
+		}
 		p.Each(func() {
 			p.Accept("SUBPARTITION")
 			p.Emit(change.AddPartition{Parent: name, Partition: p.Partition()})
 		})
+	}
+
+	// A table counts as NOLOGGING if any of its partitions is.
+	for ahead := *p; !ahead.Done(); ahead.Skip() {
+		if ahead.Is("NOLOGGING") {
+			p.Emit(change.SetTable{Unlogged: new(true)})
+		}
 	}
 	p.EndPartitionAction()
 	return true
@@ -112,16 +127,4 @@ func atEnableKey(p *ddl.Parser) bool {
 		return enabledWords[p.Ahead(2).Text]
 	}
 	return enabledWords[p.Ahead(1).Text]
-}
-
-// skipAction stops at the next action that has a bearing. A LOGGING after USING INDEX is the index's.
-func skipAction(p *ddl.Parser) {
-	inIndex := false
-	for !p.AtItemEnd() && !atAction(p) {
-		inIndex = inIndex || p.Is("USING", "INDEX")
-		if !inIndex && p.IsAny("LOGGING", "NOLOGGING") {
-			return
-		}
-		p.Skip()
-	}
 }

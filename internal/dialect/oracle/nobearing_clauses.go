@@ -3,15 +3,36 @@ package oracle
 import "github.com/driftcheck/driftcheck/internal/ddl"
 
 // These lists follow the SQL Language Reference, with the older forms that exports still carry.
+var noBearing = ddl.NoBearing{
+	Statements: ddl.NewWords("ANALYZE ASSOCIATE AUDIT DISASSOCIATE LOCK NOAUDIT PURGE"),
+	Objects: ddl.NewWords(`ANALYTIC ATTRIBUTE AUDIT CLUSTER CONTEXT CONTROLFILE DIMENSION DIRECTORY DISKGROUP DOMAIN EDITION
+		FLASHBACK HIERARCHY INDEXTYPE JAVA LIBRARY MLE OPERATOR OUTLINE PACKAGE PFILE PLUGGABLE PROFILE PROPERTY PUBLIC RESOURCE
+		RESTORE ROLLBACK SEQUENCE SNAPSHOT SPFILE SYNONYM SYSTEM TABLESPACE TYPE UNDO`),
+	Clauses: clausesOfNoBearing,
+}
+
 var clausesOfNoBearing = ddl.ClauseLists{
+	Statement:      ddl.NewClauses(statements),
+	Item:           ddl.NewClauses("SCOPE FOR (...) IS <name>", "REF (...) WITH ROWID"),
+	Column:         ddl.NewClauses(columnClauses),
 	Table:          ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses, createTableClauses),
 	Index:          ddl.NewClauses(segmentClauses, indexClauses, indexPartitionClauses),
 	Partition:      ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, partitionClauses),
 	Action:         ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses, upkeepClauses, tableActions),
 	IndexAction:    ddl.NewClauses(segmentClauses, indexClauses, upkeepClauses, indexActions),
-	AfterKey:       ddl.NewClauses("KEEP|DROP INDEX", "ONLINE"),
+	AfterKey:       ddl.NewClauses("KEEP|DROP INDEX", "ONLINE|PRECHECK|NOPRECHECK"),
 	AfterPartition: ddl.NewClauses(upkeepClauses, afterPartitionClauses),
+	AfterTables:    ddl.NewClauses(afterTablesClauses),
+	AfterDrop:      ddl.NewClauses("ONLINE|FORCE|VALIDATE|PRESERVE", "DEFERRED|IMMEDIATE INVALIDATION"),
 }
+
+const columnClauses = `
+	SORT|DECRYPT|RESERVABLE
+	NOT RESERVABLE
+	WITH ROWID
+	SCOPE IS <name>
+	ANNOTATIONS (...)
+	ENCRYPT [USING <string>] [IDENTIFIED BY <value>] [<string>] [[NO] SALT]`
 
 // segmentClauses say how any table, index or partition is stored.
 const segmentClauses = `
@@ -34,8 +55,9 @@ const segmentClauses = `
 
 // ilmPolicy is what a policy does, to what, and when.
 const ilmPolicy = ` [TIER TO <name>] [SET|MODIFY|NO] ` +
-	`{ROW|COLUMN|STORE|COMPRESS|NOCOMPRESS|BASIC|ADVANCED|OPTIMIZE|INMEMORY|MEMCOMPRESS|FOR|OLTP|DML|QUERY|ARCHIVE|CAPACITY|LOW|HIGH|NO|LEVEL|LOCKING} ` +
-	`[READ ONLY] [SEGMENT|GROUP] [AFTER <number> DAY|DAYS|MONTH|MONTHS|YEAR|YEARS OF [NO|LOW] ACCESS|MODIFICATION|CREATION] [ON <name>]`
+	`{ROW|COLUMN|STORE|COMPRESS|NOCOMPRESS|BASIC|ADVANCED|OPTIMIZE|INMEMORY|MEMCOMPRESS|` +
+	`FOR|OLTP|DML|QUERY|ARCHIVE|CAPACITY|LOW|HIGH|NO|LEVEL|LOCKING} [READ ONLY] [SEGMENT|GROUP] ` +
+	`[AFTER <number> DAY|DAYS|MONTH|MONTHS|YEAR|YEARS OF [NO|LOW] ACCESS|MODIFICATION|CREATION] [ON <name>]`
 
 // heapClauses are those of a table or its partition: compression, the column store, and an index-organized table's overflow.
 const heapClauses = `
@@ -73,7 +95,7 @@ const columnStorageClauses = `
 	LOB|JSON (...)
 	VARRAY <name>
 	NESTED TABLE <name>
-	OPAQUE TYPE <name>
+	OPAQUE TYPE [<name>] [(...)]
 	XMLTYPE [COLUMN] <name>
 	COLUMN <name> [NOT] SUBSTITUTABLE AT ALL LEVELS
 	COLUMN <name> [ELEMENT] IS OF [TYPE] (...)
@@ -114,7 +136,7 @@ const createTableClauses = `
 	ORGANIZATION HEAP
 	CLUSTER <name> (...)
 	ROWDEPENDENCIES|NOROWDEPENDENCIES
-	HASHING USING <value>
+	HASHING USING <value> [WITH [USER CHAIN] [AND] [ROW VERSION] [AND USER CHAIN] <name> (...)]
 	VERSION <value>
 	USAGE QUEUE
 	OIDINDEX [<label>] (...)
@@ -172,17 +194,25 @@ const tableActions = `
 	ENABLE|DISABLE TABLE LOCK
 	ENABLE|DISABLE CONTAINER_MAP|CONTAINERS_DEFAULT
 	NOT FOR STAGING
-	SET STORE IN (...)`
-
-// storageActions start as an action on columns does, so they are tried first.
-var storageActions = ddl.NewClauses(`
+	SET STORE IN (...)
+	REKEY [USING <string>] [IDENTIFIED BY <value>] [<string>]
 	MODIFY LOB (...) (...)
 	MODIFY VARRAY <name> (...)
 	MODIFY NESTED TABLE <name> RETURN [AS] LOCATOR|VALUE
 	MODIFY OPAQUE TYPE <name> STORE (...) UNPACKED
 	MODIFY COLUMN <name> [NOT] SUBSTITUTABLE AT ALL LEVELS [FORCE]
 	MODIFY|ADD CLUSTERING BY [LINEAR|INTERLEAVED] ORDER (...)
-	DROP CLUSTERING`)
+	DROP CLUSTERING`
+
+const statements = `
+	ADMINISTER KEY MANAGEMENT <rest>
+	CREATE|ALTER|DROP INMEMORY JOIN GROUP <rest>
+	CREATE|ALTER|DROP LOCKDOWN|MANDATORY PROFILE <rest>
+	CREATE|ALTER|DROP MATERIALIZED ZONEMAP <rest>
+	CREATE|ALTER|DROP PMEM FILESTORE <rest>
+	CREATE|ALTER|DROP [OR REPLACE] [NO] [FORCE] [EDITIONABLE|NONEDITIONABLE] JSON [RELATIONAL] DUALITY VIEW <rest>
+	ALTER|DROP [SHARED] [PUBLIC] DATABASE LINK <rest>
+	DROP TYPE BODY <rest>`
 
 const afterPartitionClauses = `
 	DROP|REUSE [ALL] STORAGE
@@ -193,8 +223,17 @@ const afterPartitionClauses = `
 	UNUSABLE LOCAL INDEXES
 	REBUILD UNUSABLE LOCAL INDEXES
 	COALESCE SUBPARTITION
+	NESTED TABLE <name> INTO <partitions>
+	DEPENDENT TABLES (...)
 	MODIFY LOB (...) (...)
 	LOB (...) (...)`
+
+const afterTablesClauses = `
+	CASCADE [CONSTRAINTS|CONSTRAINT]
+	PURGE
+	PRESERVE|PURGE MATERIALIZED VIEW LOG
+	PRESERVE|PURGE SNAPSHOT LOG
+	DROP|REUSE [ALL] STORAGE`
 
 const indexActions = `
 	COMPILE

@@ -41,16 +41,10 @@ var Syntax = &ddl.Syntax{
 		ColumnOptions: ddl.NewWords("ENCRYPT DECRYPT ANNOTATIONS"),
 		DynamicSQL:    ddl.NewWords("DBMS_SQL EXEC_DDL_STATEMENT DBMS_REDEFINITION"),
 	},
-	NoBearing: ddl.NoBearing{
-		Clauses:    clausesOfNoBearing,
-		Statements: ddl.NewWords("AUDIT NOAUDIT ASSOCIATE DISASSOCIATE"),
-		Objects: ddl.NewWords(`JAVA MLE INDEXTYPE DIMENSION ANALYTIC ATTRIBUTE HIERARCHY EDITION AUDIT
-			PLUGGABLE PFILE SPFILE CONTROLFILE DISKGROUP ROLLBACK RESTORE FLASHBACK`),
-		Actions: ddl.NewWords(`PCTFREE PCTUSED INITRANS MAXTRANS ALLOCATE DEALLOCATE SHRINK MINIMIZE NOMINIMIZE ILM
-			PARALLEL NOPARALLEL MONITORING NOMONITORING INMEMORY MEMOPTIMIZE RESULT_CACHE FLASHBACK UPGRADE ANNOTATIONS`),
-	},
+	NoBearing: noBearing,
 	Grammar: ddl.Grammar{
-		Statement:          readAnonymousBlock,
+		Statement:          readStatement,
+		Drop:               readDrop,
 		Create:             skipLOBIndex,
 		Alter:              readAlterDatabase,
 		Setting:            readSetting,
@@ -63,7 +57,6 @@ var Syntax = &ddl.Syntax{
 		Action:             readAction,
 		AddItem:            readAddedItem,
 		AtAction:           atAction,
-		SkipAction:         skipAction,
 		PartitioningClause: readPartitioningClause,
 		PartitionClause:    readPartitionClause,
 		BoundFunction:      dialect.EvaluateToDate,

@@ -129,10 +129,9 @@ func readAction(p *ddl.Parser) bool {
 	switch {
 	case p.Accept("ATTACH", "PARTITION"):
 		p.Emit(change.Attach{Child: p.QualifiedName(), Partition: readPartitionBound(p)})
-		p.SkipRest()
 	case p.Accept("DETACH", "PARTITION"):
 		p.Emit(change.Detach{Child: p.QualifiedName()})
-		p.SkipRest()
+		p.AcceptAny("CONCURRENTLY", "FINALIZE")
 	case p.Accept("VALIDATE", "CONSTRAINT"):
 		p.Emit(change.AlterKey{Key: change.Key{Name: p.Name()}, NotValidated: new(false)})
 	case p.Accept("REPLICA", "IDENTITY"):

@@ -50,4 +50,6 @@ var clausesOfNoBearing = ddl.ClauseLists{
 		NO DEPENDS ON EXTENSION <name>
 		ALTER [COLUMN] <value> SET STATISTICS <value>
 		,`),
+	AfterTables: ddl.NewClauses("CASCADE|RESTRICT|*", "RESTART|CONTINUE IDENTITY"),
+	AfterDrop:   ddl.NewClauses("(...)", "WITH (...)"),
 }

@@ -38,6 +38,7 @@ var Syntax = &ddl.Syntax{
 		CatalogPrefix: "pg_",
 	},
 	Traits: ddl.Traits{
+		OperatorClasses:      true,
 		TransactionalDDL:     true,
 		QuotedRoutines:       true,
 		QueriesGiveOnlyTypes: true,
@@ -49,11 +50,12 @@ var Syntax = &ddl.Syntax{
 		Modifiers: ddl.NewWords("UNLOGGED CONSTRAINT TRUSTED PROCEDURAL"),
 	},
 	NoBearing: ddl.NoBearing{
-		Clauses:    clausesOfNoBearing,
-		Statements: ddl.NewWords("ANALYSE CLUSTER REINDEX DISCARD LISTEN NOTIFY REASSIGN SECURITY"),
-		Objects: ddl.NewWords(`CAST COLLATION CONVERSION TRANSFORM EXTENSION LANGUAGE RULE SUBSCRIPTION
-			TEXT ACCESS FOREIGN LARGE OWNED`),
-		Actions: ddl.NewWords("OF OPTIONS"),
+		Clauses: clausesOfNoBearing,
+		Statements: ddl.NewWords(`ANALYSE ANALYZE CHECKPOINT CLUSTER COPY DEALLOCATE DISCARD END EXECUTE LISTEN LOAD LOCK
+			NOTIFY REASSIGN REFRESH REINDEX RELEASE RESET SECURITY SHOW VACUUM`),
+		Objects: ddl.NewWords(`ACCESS AGGREGATE CAST COLLATION CONVERSION DEFAULT EVENT EXTENSION FOREIGN GROUP LANGUAGE
+			LARGE OPERATOR OWNED POLICY ROUTINE RULE SEQUENCE SERVER STATISTICS SUBSCRIPTION SYSTEM
+			TABLESPACE TEXT TRANSFORM`),
 	},
 	Grammar: ddl.Grammar{
 		Statement:       readStatement,

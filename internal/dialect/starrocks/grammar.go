@@ -10,11 +10,11 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func readStatement(p *ddl.Parser) bool {
+func refuseDatabaseRename(p *ddl.Parser) bool {
 	if p.Is("ALTER", "DATABASE") && p.Ahead(3).Is("RENAME") {
 		p.Fail("driftcheck does not follow a database to a new name; read it live or from SHOW CREATE TABLE")
 	}
-	return p.SkipClause(statementsOfNoBearing)
+	return false
 }
 
 func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
@@ -27,15 +27,6 @@ func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
 	default:
 		return mysql.ReadOnUpdate(p, c)
 	}
-	return true
-}
-
-// skipIndex passes over an index, which only speeds up queries.
-func skipIndex(p *ddl.Parser) bool {
-	if !p.Is("INDEX") {
-		return false
-	}
-	p.SkipItem()
 	return true
 }
 
@@ -110,9 +101,6 @@ func readProperties(list *ddl.Parser, t *schema.Table) {
 	}
 }
 
-// upkeepVerbs start the actions that change only how rows are stored.
-var upkeepVerbs = ddl.NewWords("COMPACT CUMULATIVE BASE DISTRIBUTED")
-
 func readAction(p *ddl.Parser) bool {
 	switch {
 	case p.Accept("SWAP", "WITH"):
@@ -124,26 +112,59 @@ func readAction(p *ddl.Parser) bool {
 		name := p.Name()
 		p.Expect("COMMENT")
 		p.Emit(change.AlterColumn{Name: name, Comment: new(p.Value())})
-	case atUpkeep(p):
-		p.SkipListAction()
+	case p.Accept("ORDER", "BY"):
+		columns := p.Names()
+		if !readFromRollup(p) {
+			p.Emit(change.OrderBy{Columns: columns, SortsOnly: primaryModel})
+		}
+	case p.Is("SET", "("):
+		p.Next()
+		readSetProperties(p)
+	case p.Accept("ADD", "PARTITIONS"):
+		p.Accept("IF", "NOT", "EXISTS")
+		p.AcceptAny("START", "FROM")
+		p.Emit(change.AddPartition{Partition: readPartitionBatch(p)})
+		p.EndPartitionAction()
+	case p.Accept("DISTRIBUTED", "BY", "HASH"):
+		p.Emit(change.Rebucket{Columns: p.Names()})
+	case p.Accept("DISTRIBUTED", "BY", "RANDOM"):
+		p.Emit(change.Rebucket{})
+	case p.Is("MODIFY", "COMMENT") && p.Ahead(2).Kind == ddl.String:
+		p.Advance(2)
+		p.Emit(change.SetTable{Comment: new(p.Value())})
+	case p.Is("DROP", "COLUMN") && p.Ahead(3).Is("FROM"):
+		p.Advance(2)
+		column := p.Name()
+		if !readFromRollup(p) {
+			p.Emit(change.DropColumn{Name: column})
+		}
+	case p.SkipClause(noBearing.Clauses.Action): // some start as an action on partitions does
 	default:
 		return false
 	}
 	return true
 }
 
-// atUpkeep looks far enough to tell an action of no bearing from one on a column called rollup or comment.
-func atUpkeep(p *ddl.Parser) bool {
-	third := p.Ahead(2)
-	switch {
-	case p.Is("ADD", "ROLLUP"):
-		return p.Ahead(3).Is("(") && p.Ahead(4).IsName()
-	case p.Is("DROP", "ROLLUP"), p.Is("RENAME", "ROLLUP"):
-		return third.IsName() && !third.Is("TO")
-	case p.Is("MODIFY", "COMMENT"):
-		return third.Kind == ddl.String
-	}
-	return upkeepVerbs[p.Keyword()] || p.Is("MODIFY", "DISTRIBUTION", "DISTRIBUTED")
+// readFromRollup reads the FROM that may end an action, and reports whether it names a rollup, which is not in the model.
+func readFromRollup(p *ddl.Parser) bool {
+	return p.Accept("FROM") && !strings.EqualFold(p.Name(), p.Table.Name)
+}
+
+// readSetProperties follows ALTER TABLE ... SET, where only the switch of dynamic partitions has a bearing.
+func readSetProperties(p *ddl.Parser) {
+	p.List(func() {
+		property := strings.ToLower(p.Value())
+		setting := strings.ToLower(p.Value())
+		if property != "dynamic_partition.enable" {
+			return
+		}
+
+		var op change.SetInterval
+		if setting == "true" {
+			op.Interval = dynamicInterval
+		}
+		p.Emit(op)
+	})
 }
 
 // readReplaceWith follows Doris's REPLACE WITH TABLE, which swaps unless it is told not to.

@@ -47,13 +47,17 @@ func readPartitioning(p *ddl.Parser) *schema.Partitioning {
 	return level
 }
 
+var batchStep = ddl.NewClauses("EVERY (...)", "INTERVAL <number> [YEAR|MONTH|WEEK|DAY|HOUR]")
+
 // readPartitionBatch reads START (a) END (b) EVERY (n), whose partitions together are one range.
 func readPartitionBatch(p *ddl.Parser) schema.Partition {
 	var part schema.Partition
 	part.From = p.Bound()
 	p.AcceptAny("END", "TO")
 	part.To = p.Bound()
-	p.SkipItem()
+	if !p.SkipClause(batchStep) {
+		p.Expected("EVERY or INTERVAL")
+	}
 	return part
 }
 

@@ -34,6 +34,8 @@ var typeSynonyms = map[string]string{
 var unsizedTypes = dialect.Words(`boolean float double date json variant ipv4 ipv6
 	bitmap hll percentile quantile_state agg_state`)
 
+var decimalTypes = dialect.Words("decimal numeric decimalv2 decimalv3 decimal32 decimal64 decimal128 decimal256")
+
 // canonicalType writes a type in the one form that the model has for all its synonyms.
 func canonicalType(p *ddl.Parser, spec ddl.TypeSpec, engine schema.Engine) string {
 	name := cmp.Or(typeSynonyms[spec.Name], strings.ToLower(spec.Name))
@@ -43,7 +45,7 @@ func canonicalType(p *ddl.Parser, spec ddl.TypeSpec, engine schema.Engine) strin
 		return "largeint"
 	case isInteger(name) || unsizedTypes[name]:
 		return name
-	case strings.HasPrefix(name, "decimal") || name == "numeric":
+	case decimalTypes[name]:
 		if engine == schema.Doris && len(spec.Args) == 0 {
 			return defaultDecimalInDoris
 		}
@@ -88,6 +90,9 @@ func stringType(p *ddl.Parser, spec ddl.TypeSpec, name string, engine schema.Eng
 }
 
 func nestedType(p *ddl.Parser, spec ddl.TypeSpec, name string, engine schema.Engine) string {
+	if len(spec.Args) == 0 {
+		p.Fail("%s lacks the types of its elements; write them between < and >", spec.Name)
+	}
 	readElement := func(arg []ddl.Token) string {
 		element := p.Sub(arg)
 		field := ""

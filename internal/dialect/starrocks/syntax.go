@@ -23,6 +23,11 @@ func newSyntax(engine schema.Engine) *ddl.Syntax {
 			EscapesInStrings: true,
 			HashComments:     true,
 		},
+		// Scripts are run with the mysql client.
+		Scripting: ddl.Scripting{
+			Command:    mysql.Syntax.Scripting.Command,
+			Terminator: mysql.Syntax.Scripting.Terminator,
+		},
 		Traits: ddl.Traits{
 			DatabaseIsSchema:    true,
 			TrailingComma:       true,
@@ -31,17 +36,12 @@ func newSyntax(engine schema.Engine) *ddl.Syntax {
 			ModifyRestates:      true,
 			IgnoresCascade:      true,
 		},
-		NoBearing: ddl.NoBearing{
-			Clauses: clausesOfNoBearing,
-			Actions: ddl.NewWords("PROPERTIES"),
-		},
+		NoBearing: noBearing,
 		Grammar: ddl.Grammar{
-			Statement:       readStatement,
-			TableItem:       func(p *ddl.Parser, _ *schema.Table) bool { return skipIndex(p) },
+			Statement:       refuseDatabaseRename,
 			TableOption:     readTableOption,
 			ColumnOption:    readColumnOption,
 			Action:          readAction,
-			AddItem:         skipIndex,
 			PartitionClause: readFixedRange,
 		},
 		Behavior: change.Behavior{
