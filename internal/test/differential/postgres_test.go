@@ -20,12 +20,18 @@ func TestPostgres(t *testing.T) {
 	server := dbtest.Instance(t, schema.Postgres, "differential",
 		"--autovacuum=off", "--full_page_writes=off", "--synchronous_commit=off", "--max_wal_size=128MB",
 		"--max_locks_per_transaction=256", "--log_min_messages=fatal")
-	runHistories(t, postgresDriver{server: server})
+	driver := postgresDriver{server: server, lossyDumps: map[uint64]bool{}}
+	runHistories(t, driver)
+	t.Logf("%d dumps were held to the server that restored them", len(driver.lossyDumps))
 }
 
 // postgresDriver runs a batch in one database. Each history finds it as if it were new, with an empty schema public,
 // because the one before it has put its own name in front of its schemas and publications.
-type postgresDriver struct{ server *dbtest.Server }
+type postgresDriver struct {
+	server *dbtest.Server
+	// lossyDumps holds the seeds whose dump does not restore to what was dumped.
+	lossyDumps map[uint64]bool
+}
 
 const postgresClosing = `ROLLBACK;
 DISCARD ALL;
@@ -55,41 +61,56 @@ func (p postgresDriver) play(t *testing.T, batch []*history) {
 	p.run(t, db, batch)
 
 	live := readLive(t, db.URL())
-	dump := readScript(t, schema.Postgres, db.Dump(t, "--schema-only"))
-	orderInheritedColumns(dump, live, strings.Split(db.Exec(t, listChildren), "\n"))
+	dumpText := db.Dump(t, "--schema-only")
+	dump := readScript(t, schema.Postgres, dumpText)
 	for _, h := range batch {
-		h.live = respellPostgres(withoutPrefix(t, h.share(live), h.name+"_"))
-		h.dump = respellPostgres(withoutPrefix(t, h.share(dump), h.name+"_"))
+		h.live = ownPart(t, h, live)
+		h.dump = ownPart(t, h, dump)
 
 		file := readScript(t, schema.Postgres, h.script(append(h.accepted(), createPostgresSentinel)...))
 		file.Tables = without(file.Tables, func(table *schema.Table) bool { return table.Name == postgresSentinel })
 		h.file = respellPostgres(file)
 	}
 	p.server.Admin().Exec(t, "DROP DATABASE "+db.Name)
+	p.excuseLossyDumps(t, batch, dumpText)
 }
 
-const listChildren = `SELECT nspname || '.' || relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
-	WHERE c.oid IN (SELECT inhrelid FROM pg_inherits) AND NOT relispartition`
+// excuseLossyDumps is for what pg_dump does not record, such as the order of inherited columns. Where a dump's reading
+// differs from the live one, the dump is restored. If the server then shows what was read, the reading is right.
+func (p postgresDriver) excuseLossyDumps(t *testing.T, batch []*history, dump string) {
+	agrees := func(a, b *schema.Catalog) bool { return len(dbtest.Differences(t, a, b, p.normalize)) == 0 }
+	differing := without(batch, func(h *history) bool { return agrees(h.live, h.dump) })
+	if len(differing) == 0 {
+		return
+	}
 
-// orderInheritedColumns makes up for what pg_dump does not record: a restored child has its parents' columns first.
-func orderInheritedColumns(dump, live *schema.Catalog, children []string) {
-	places := map[string]int{}
-	for _, table := range live.Tables {
-		for i, column := range table.Columns {
-			places[table.ID().String()+"."+column.Name] = i
+	db := p.server.Create(t, "")
+	runPsql(t, db, dump)
+	restored := readLive(t, db.URL())
+	p.server.Admin().Exec(t, "DROP DATABASE "+db.Name)
+	for _, h := range differing {
+		if agrees(ownPart(t, h, restored), h.dump) {
+			h.dump = h.live
+			p.lossyDumps[h.seed] = true
 		}
 	}
-	for _, table := range dump.Tables {
-		name := table.ID().String()
-		if slices.Contains(children, name) {
-			slices.SortFunc(table.Columns, func(a, b schema.Column) int { return places[name+"."+a.Name] - places[name+"."+b.Name] })
-		}
+}
+
+// runPsql goes on after an error, also inside a transaction, and returns the errors.
+func runPsql(t *testing.T, db dbtest.Database, script string) string {
+	var errors bytes.Buffer
+	client := db.Program("psql", "-Xq", "-v", "ON_ERROR_ROLLBACK=on", "-v", "VERBOSITY=terse", "-f", "-", db.URL()+"?client_encoding=UTF8")
+	client.Stdin = strings.NewReader(script)
+	client.Stderr = &errors
+	if err := client.Run(); err != nil {
+		t.Fatalf("%v\n%s", err, &errors)
 	}
+	return errors.String()
 }
 
 var psqlErrorLine = regexp.MustCompile(`(?m)^psql:<stdin>:(\d+): (?:ERROR|error):`)
 
-// run gives the whole batch to one psql, which goes on after an error, also inside a transaction.
+// run gives the whole batch to one psql, and notes what was refused.
 func (postgresDriver) run(t *testing.T, db dbtest.Database, batch []*history) {
 	var script batchScript
 	for _, h := range batch {
@@ -98,18 +119,11 @@ func (postgresDriver) run(t *testing.T, db dbtest.Database, batch []*history) {
 	}
 	script.addFrame(createPostgresSentinel + "\n")
 
-	var errors bytes.Buffer
-	client := db.Program("psql", "-Xq", "-v", "ON_ERROR_ROLLBACK=on", "-v", "VERBOSITY=terse", "-f", "-", db.URL()+"?client_encoding=UTF8")
-	client.Stdin = strings.NewReader(script.text.String())
-	client.Stderr = &errors
-	if err := client.Run(); err != nil {
-		t.Fatalf("%v\n%s", err, &errors)
-	}
-
-	for _, match := range psqlErrorLine.FindAllStringSubmatch(errors.String(), -1) {
+	errors := runPsql(t, db, script.text.String())
+	for _, match := range psqlErrorLine.FindAllStringSubmatch(errors, -1) {
 		line, _ := strconv.Atoi(match[1])
 		if !script.refuse(line) {
-			t.Fatalf("line %d, between two histories, failed:\n%s", line, &errors)
+			t.Fatalf("line %d, between two histories, failed:\n%s", line, errors)
 		}
 	}
 }
@@ -148,17 +162,17 @@ func (s *batchScript) refuse(line int) bool {
 	return at.history != nil
 }
 
-// withoutPrefix gives back their own names to schemas and publications, wherever they stand.
-func withoutPrefix(t *testing.T, catalog *schema.Catalog, prefix string) *schema.Catalog {
-	text, err := json.Marshal(catalog)
+// ownPart is a history's share of a batch, in which its schemas and publications have their own names again.
+func ownPart(t *testing.T, h *history, batch *schema.Catalog) *schema.Catalog {
+	text, err := json.Marshal(h.share(batch))
 	if err != nil {
 		t.Fatal(err)
 	}
 	var renamed schema.Catalog
-	if err := json.Unmarshal(bytes.ReplaceAll(text, []byte(prefix), nil), &renamed); err != nil {
+	if err := json.Unmarshal(bytes.ReplaceAll(text, []byte(h.name+"_"), nil), &renamed); err != nil {
 		t.Fatal(err)
 	}
-	return &renamed
+	return respellPostgres(&renamed)
 }
 
 // respellPostgres writes out the schema public where a file leaves it unsaid, and sorts the lists that are sets.
