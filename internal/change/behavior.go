@@ -48,6 +48,9 @@ type Behavior struct {
 	QuoteName func(name string) string
 	// NameKey names a constraint, or with an empty kind an index, as the engine would.
 	NameKey func(t *schema.Table, kind schema.ConstraintKind, columns []string) string
+	// ExpressionWords is set where such a name has to be free in the whole schema.
+	// It gives what the expression of an index or an exclusion lends to it.
+	ExpressionWords func(kind schema.ConstraintKind, expression string) []string
 	// InheritDefaults fills in what a column inherits from its table.
 	InheritDefaults func(t *schema.Table, c *schema.Column)
 	// ConvertColumn adjusts the type of a column whose character set has been converted.

@@ -164,7 +164,28 @@ func (op DropColumn) applyTo(e *Editor, table *schema.Table) error {
 		shrinkKeys(table, name)
 	}
 	dropKeysOn(table, name)
+	if op.Cascade {
+		e.dropColumnDependents(table, name)
+	}
+	if owner := e.findClash(table.ID()); owner != nil {
+		e.afterColumnDrop(owner, name)
+		e.dropSequences(owner)
+	}
 	return nil
+}
+
+// dropColumnDependents drops the generated columns that need a column, and takes the
+// table out of the publications whose column list or filter names it.
+func (e *Editor) dropColumnDependents(table *schema.Table, name string) {
+	for _, column := range slices.Clone(table.Columns) {
+		if catalog.Mentions(column.Generated, name) {
+			drop := DropColumn{Name: column.Name, Cascade: true}
+			_ = drop.applyTo(e, table) // it may have gone with an earlier one
+		}
+	}
+	e.unpublishIf(table.ID(), func(published schema.PublishedTable) bool {
+		return slices.Contains(published.Columns, name) || catalog.Mentions(published.Where, name)
+	})
 }
 
 func (DropUnused) applyTo(_ *Editor, table *schema.Table) error {
@@ -199,7 +220,7 @@ func dropKeysOn(table *schema.Table, column string) {
 		return slices.Contains(constraint.Columns, column) || catalog.Mentions(constraint.Expression, column)
 	})
 	table.Indexes = slices.DeleteFunc(table.Indexes, func(index schema.Index) bool {
-		return len(index.Parts) == 0 || catalog.Uses(index.Parts, column)
+		return len(index.Parts) == 0 || catalog.Uses(index.Parts, column) || catalog.Mentions(index.Where, column)
 	})
 	table.LogGroups = slices.DeleteFunc(table.LogGroups, func(group schema.LogGroup) bool {
 		return slices.Contains(group.Columns, column)

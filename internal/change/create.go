@@ -1,7 +1,9 @@
 package change
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -15,7 +17,7 @@ func (op CreateTable) apply(e *Editor, name schema.Name) error {
 	}
 
 	table := emptyTable(name, op.Table)
-	parents, err := op.inherit(e, table)
+	from, err := op.inherit(e, table)
 	if err != nil {
 		return err
 	}
@@ -27,7 +29,11 @@ func (op CreateTable) apply(e *Editor, name schema.Name) error {
 		table.Charset = defaults.Charset
 		table.Collation = defaults.Collation
 	}
-	if err := e.defineColumns(table, op.Table.Columns); err != nil {
+	definition, err := op.withLikes(e)
+	if err != nil {
+		return err
+	}
+	if err := e.defineColumns(table, definition.Columns); err != nil {
 		return err
 	}
 	if op.Table.Partitioning != nil {
@@ -37,16 +43,38 @@ func (op CreateTable) apply(e *Editor, name schema.Name) error {
 	// The table is entered before its keys, since a foreign key may refer to it.
 	created := e.add(table)
 	created.private = true
-	if err := e.defineKeys(table, op.Table); err != nil {
+	created.lineage = from
+	if err := op.defineKeys(e, created, definition); err != nil {
 		e.drop(created)
 		return fmt.Errorf("%s: %w", name, inexcusable(err))
 	}
 
-	for _, parent := range parents {
-		parent.heirs = append(parent.heirs, created)
+	if err := op.copyLikedKeys(e, created); err != nil {
+		e.drop(created)
+		return fmt.Errorf("%s: %w", name, inexcusable(err))
 	}
+
+	op.remember(e, created)
 	delete(e.declared, name.Name)
 	return nil
+}
+
+// remember keeps what later statements need to know of a new table.
+func (op CreateTable) remember(e *Editor, created *entry) {
+	for _, parent := range created.lineage.parents {
+		parent.heirs = append(parent.heirs, created)
+	}
+	for name, column := range op.NotNullNames {
+		created.nameNotNull(name, column)
+	}
+	for _, check := range created.table.Constraints {
+		if slices.Contains(op.NoInherit, check.Expression) && !created.inherits(member{check: check.Name}) {
+			put(&created.lineage.noInherit, check.Name, true)
+		}
+	}
+	for i := range created.table.Columns {
+		e.ownSerial(created, &created.table.Columns[i])
+	}
 }
 
 // emptyTable has a definition's properties, and none of the parts that are checked as they are added.
@@ -76,9 +104,7 @@ func (e *Editor) defineColumns(table *schema.Table, own []schema.Column) error {
 			table.Columns = append(table.Columns, *column)
 			places.add(column.Name, at)
 		case at < taken:
-			notNull := table.Columns[at].NotNull || column.NotNull
-			table.Columns[at] = *column
-			table.Columns[at].NotNull = notNull
+			table.Columns[at] = e.restated(table.Columns[at], *column)
 		default:
 			return fmt.Errorf("column %s is defined twice", column.Name)
 		}
@@ -90,6 +116,18 @@ func (e *Editor) defineColumns(table *schema.Table, own []schema.Column) error {
 		moveInvisibleLast(table)
 	}
 	return nil
+}
+
+// restated merges a column that a table took from another with its own definition of it.
+func (e *Editor) restated(taken, own schema.Column) schema.Column {
+	own.NotNull = own.NotNull || taken.NotNull
+	if !e.engine.MergesRestatedColumns {
+		return own
+	}
+	own.Default = cmp.Or(own.Default, taken.Default)
+	own.Generated = cmp.Or(own.Generated, taken.Generated)
+	own.Stored = own.Stored || taken.Stored
+	return own
 }
 
 // columnPlaces finds the columns of a new table by name. It is nil for a narrow table, where a search is quicker than a map.
@@ -131,13 +169,14 @@ func (p columnPlaces) find(columns []schema.Column, name string) int {
 
 // defineKeys adds a definition's indexes, constraints and log groups one by one, so that each is
 // checked and named. It then checks what depends on them, and the partition key.
-func (e *Editor) defineKeys(table, definition *schema.Table) error {
+func (op CreateTable) defineKeys(e *Editor, created *entry, definition *schema.Table) error {
+	table := created.table
 	for _, index := range definition.Indexes {
 		if err := e.addIndex(table, index); err != nil {
 			return err
 		}
 	}
-	if err := e.defineConstraints(table, definition.Constraints); err != nil {
+	if err := op.defineConstraints(e, created, definition.Constraints); err != nil {
 		return err
 	}
 	for _, group := range definition.LogGroups {
@@ -152,21 +191,19 @@ func (e *Editor) defineKeys(table, definition *schema.Table) error {
 }
 
 // defineConstraints adds foreign keys last, since they look for an index among the other keys.
-func (e *Editor) defineConstraints(table *schema.Table, constraints []schema.Constraint) error {
-	for _, constraint := range constraints {
-		if constraint.Kind == schema.ForeignKey {
-			continue
-		}
-		if err := e.addConstraint(table, constraint); err != nil {
-			return err
-		}
-	}
-	for _, constraint := range constraints {
-		if constraint.Kind != schema.ForeignKey {
-			continue
-		}
-		if err := e.addConstraint(table, constraint); err != nil {
-			return err
+func (op CreateTable) defineConstraints(e *Editor, created *entry, constraints []schema.Constraint) error {
+	for _, addsForeignKeys := range []bool{false, true} {
+		for _, constraint := range constraints {
+			if (constraint.Kind == schema.ForeignKey) != addsForeignKeys {
+				continue
+			}
+			e.pinReference(&constraint)
+			included := IncludedBy(op.Inclusions, &constraint)
+			e.nameConstraint(created.table, &constraint, keyDetail{included: included})
+			if err := e.addConstraint(created.table, constraint); err != nil {
+				return err
+			}
+			created.include(constraint.Name, included)
 		}
 	}
 	return nil

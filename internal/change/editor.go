@@ -20,8 +20,9 @@ type Editor struct {
 	// entries are in order of creation, and include the dropped ones.
 	entries []*entry
 	// byName finds the entries that are not dropped, by the table's name in lower case.
-	byName map[string][]*entry
-	owners ownerIndex
+	byName  map[string][]*entry
+	owners  ownerIndex
+	objects objectIndex
 	// declared names the views, and the tables that could not be read. A change to one is skipped.
 	declared map[string]bool
 	// schemaDefaults holds the character set and collation of each schema that states one.
@@ -79,11 +80,8 @@ func (e *Editor) run(change Change) error {
 		return e.missingTable(change.Table)
 	}
 
-	if err := change.Op.(tableOp).applyTo(e, e.writable(subject)); err != nil {
+	if err := e.applyToFamily(subject, change); err != nil {
 		return fmt.Errorf("%s: %w", subject.table.ID(), err)
-	}
-	if !change.Only {
-		e.passToHeirs(subject, change.Op)
 	}
 	return nil
 }

@@ -22,7 +22,8 @@ type entry struct {
 	bound    *schema.Partition
 
 	// heirs are the tables that inherit its columns.
-	heirs []*entry
+	heirs   []*entry
+	lineage lineage
 	// notNullColumns gives the column of each NOT NULL constraint that has a name.
 	notNullColumns map[string]string
 	// lentNotNull marks, by their place in the primary key, the columns that are NOT NULL only through it.
@@ -35,6 +36,7 @@ func (e *Editor) add(table *schema.Table) *entry {
 	e.entries = append(e.entries, added)
 	e.listName(added)
 	e.owners.markStale(added)
+	e.objects.markStale(added)
 	return added
 }
 
@@ -60,6 +62,7 @@ func withoutEntry(entries []*entry, unwanted *entry) []*entry {
 // writable returns an entry's table for changing. It copies one that is shared.
 func (e *Editor) writable(changed *entry) *schema.Table {
 	e.owners.markStale(changed)
+	e.objects.markStale(changed)
 	if !changed.private {
 		changed.table = changed.table.Clone()
 		changed.private = true

@@ -13,7 +13,7 @@ import (
 
 // These have the behavior of the engines that they are named for, with simpler hooks.
 var (
-	postgres = Behavior{DefaultSchema: "public", PartitionsAreTables: true, RenamesAnyRelation: true}
+	postgres = Behavior{DefaultSchema: "public", PartitionsAreTables: true, RenamesAnyRelation: true, QuoteName: quoteCapitals}
 	oracle   = Behavior{AdoptsIndexes: true, InvisibleLosesPlace: true, NotNullIsCheck: true}
 	mysql    = Behavior{
 		CaseBlindColumns:        true,
@@ -204,4 +204,11 @@ func compact(value any) string {
 		`,"timing":"","events":null`, "", `\"`, `"`, `\u003e`, ">", `"`, "", ",", " ",
 	)
 	return tidy.Replace(string(text[1 : len(text)-1]))
+}
+
+func quoteCapitals(name string) string {
+	if name == strings.ToLower(name) {
+		return name
+	}
+	return `"` + name + `"`
 }

@@ -1,68 +1,277 @@
 package change
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+// lineage is what a table has from its parents, and the objects that are tied to it.
+type lineage struct {
+	parents []*entry
+	// borrowed holds the columns and checks that it has only from its parents, and loses with the last of those.
+	borrowed map[member]bool
+	// noInherit names the checks that its heirs do not get.
+	noInherit map[string]bool
+
+	// keys has the details of some keys and indexes, by their names.
+	keys map[string]keyDetail
+	// functions gives the function of each trigger.
+	functions map[string]Object
+	// sequences gives the column that owns each sequence.
+	sequences map[schema.Name]string
+}
+
+// member is a column or a check, by its name.
+type member struct{ column, check string }
+
+// passesOn reports whether the table has a column or a check that its heirs get.
+func (en *entry) passesOn(m member) bool {
+	if m.column != "" {
+		return en.table.Column(m.column) != nil
+	}
+	isCheck := func(k schema.Constraint) bool { return k.Name == m.check && k.Kind == schema.Check }
+	return !en.lineage.noInherit[m.check] && slices.ContainsFunc(en.table.Constraints, isCheck)
+}
+
+func (en *entry) inherits(m member) bool {
+	return slices.ContainsFunc(en.lineage.parents, func(parent *entry) bool { return parent.passesOn(m) })
+}
+
 // inherit gives a new table the columns and checks of the tables that INHERITS names.
-func (op CreateTable) inherit(e *Editor, table *schema.Table) (parents []*entry, err error) {
+func (op CreateTable) inherit(e *Editor, table *schema.Table) (lineage, error) {
+	var from lineage
 	for _, name := range op.Inherits {
 		parent := e.find(name)
 		if parent == nil {
-			return nil, fmt.Errorf("it inherits from %s, which is not defined before it", name)
+			return from, fmt.Errorf("it inherits from %s, which is not defined before it", name)
 		}
-		parents = append(parents, parent)
+		from.parents = append(from.parents, parent)
 
 		for _, column := range parent.table.Columns {
-			if table.Column(column.Name) == nil {
-				column.Identity = ""
-				column.Comment = ""
-				table.Columns = append(table.Columns, column)
-			}
+			inheritColumn(table, column)
+			put(&from.borrowed, member{column: column.Name}, op.Table.Column(column.Name) == nil)
 		}
-		for _, constraint := range parent.table.Constraints {
-			isRestated := hasConstraint(table, constraint.Name) || hasConstraint(op.Table, constraint.Name)
-			if constraint.Kind == schema.Check && !isRestated {
-				table.Constraints = append(table.Constraints, constraint)
+		for _, check := range parent.table.Constraints {
+			isRestated := hasConstraint(table, check.Name) || hasConstraint(op.Table, check.Name)
+			if !isRestated && parent.passesOn(member{check: check.Name}) {
+				check.NotValidated = false // a new table has no rows
+				table.Constraints = append(table.Constraints, check)
+				put(&from.borrowed, member{check: check.Name}, true)
 			}
 		}
 	}
-	return parents, nil
+	return from, nil
+}
+
+// inheritColumn merges the columns of one name that several parents have.
+func inheritColumn(table *schema.Table, column schema.Column) {
+	if merged := table.Column(column.Name); merged != nil {
+		merged.NotNull = merged.NotNull || column.NotNull
+		merged.Default = cmp.Or(merged.Default, column.Default)
+		return
+	}
+	column.Identity = ""
+	column.Comment = ""
+	table.Columns = append(table.Columns, column)
 }
 
 func hasConstraint(table *schema.Table, name string) bool {
 	return slices.ContainsFunc(table.Constraints, func(constraint schema.Constraint) bool { return constraint.Name == name })
 }
 
-// passToHeirs repeats an operation on the tables that inherit from a parent, if it is one that reaches them.
-func (e *Editor) passToHeirs(parent *entry, op Op) {
-	if len(parent.heirs) == 0 || !isInherited(op) {
-		return
+// applyToFamily applies a tableOp to a table, and to those that inherit from it.
+func (e *Editor) applyToFamily(subject *entry, change Change) error {
+	table := e.writable(subject)
+	catchUpWithRoot(subject)
+	op := e.completed(table, e.asColumnChange(subject, change))
+	lost := subject.memberChangedBy(op)
+	if rename, renames := op.(RenameColumn); renames {
+		e.beforeColumnRename(subject, rename)
 	}
-	for _, heir := range parent.heirs {
-		// Another table may have a dropped one's name by now.
-		if heir.dropped {
-			continue
+
+	if err := op.(tableOp).applyTo(e, table); err != nil {
+		return err
+	}
+	e.rememberColumn(subject, op)
+	e.rememberKey(subject, op)
+
+	for _, heir := range subject.heirs {
+		switch {
+		case heir.dropped:
+		case change.Only:
+			delete(heir.lineage.borrowed, lost) // what only the parent drops becomes the heir's own
+		default:
+			e.passToHeir(heir, subject, op, lost)
 		}
-		// An heir may have the column already, and the engine then merges the two.
-		_ = e.run(Change{Table: heir.table.ID(), Op: op})
+	}
+	return nil
+}
+
+// memberChangedBy is the column that an operation drops, or the inherited check that it drops or alters.
+func (en *entry) memberChangedBy(op Op) member {
+	var check member
+	switch op := op.(type) {
+	case DropColumn:
+		return member{column: op.Name}
+	case DropKey:
+		check.check = op.Name
+	case AlterKey:
+		check.check = op.Name
+	}
+	if check.check == "" || !en.passesOn(check) {
+		return member{}
+	}
+	return check
+}
+
+// passToHeir repeats an operation that has been applied to a parent, if it is one that reaches its heirs.
+func (e *Editor) passToHeir(heir, parent *entry, op Op, changed member) {
+	// An heir may have the column or the check already, and the engine then merges the two.
+	pass := func(op Op) bool { return e.applyToFamily(heir, Change{Op: op}) == nil }
+
+	switch op := op.(type) {
+	case AddColumn:
+		op.Column.Identity = ""
+		if pass(op) {
+			put(&heir.lineage.borrowed, member{column: op.Column.Name}, true)
+		}
+	case DropColumn, DropKey:
+		if heir.lineage.borrowed[changed] && !heir.inherits(changed) {
+			pass(op)
+		}
+	case RenameColumn:
+		pass(op)
+	case AlterColumn:
+		if op.Comment == nil && op.Identity == nil {
+			pass(op)
+		}
+	case AlterKey:
+		if changed.check != "" {
+			pass(op)
+		}
+	case AddConstraint:
+		added := lastConstraint(parent.table)
+		if added.Kind == schema.PrimaryKey {
+			for _, column := range added.Columns {
+				pass(AlterColumn{Name: column, NotNull: new(true)})
+			}
+		}
+		if added.Kind == schema.Check && !op.NoInherit && pass(AddConstraint{Constraint: added}) {
+			put(&heir.lineage.borrowed, member{check: added.Name}, true)
+		}
 	}
 }
 
-func isInherited(op Op) bool {
-	switch op := op.(type) {
-	case AddColumn, DropColumn, RenameColumn:
-		return true
-	case AlterColumn:
-		return op.Comment == nil && op.Identity == nil
-	case AddConstraint:
-		return op.Constraint.Kind == schema.Check
+// lastConstraint is the one that has just been added, with the name that it got.
+func lastConstraint(table *schema.Table) schema.Constraint {
+	if len(table.Constraints) == 0 {
+		return schema.Constraint{}
 	}
-	return false
+	return table.Constraints[len(table.Constraints)-1]
+}
+
+// rememberColumn keeps what later statements need to know of an operation on a column that has been applied.
+func (e *Editor) rememberColumn(subject *entry, op Op) {
+	own := &subject.lineage
+	switch op := op.(type) {
+	case AddColumn:
+		subject.nameNotNull(op.NotNullName, op.Column.Name)
+		if column := subject.table.Column(op.Column.Name); column != nil {
+			e.ownSerial(subject, column)
+		}
+	case AlterColumn:
+		subject.nameNotNull(op.NotNullName, op.Name)
+		if op.Type != nil {
+			subject.afterRetype(op.Name)
+		}
+	case DropColumn:
+		delete(own.borrowed, member{column: op.Name})
+	case RenameColumn:
+		moveKey(own.borrowed, member{column: op.From}, member{column: op.To})
+		replaceValue(own.sequences, op.From, op.To)
+		replaceValue(subject.notNullColumns, op.From, op.To)
+	}
+}
+
+// rememberKey is rememberColumn for keys, indexes and triggers.
+func (e *Editor) rememberKey(subject *entry, op Op) {
+	own := &subject.lineage
+	switch op := op.(type) {
+	case AddIndex:
+		subject.include(op.Index.Name, op.Included)
+	case AddConstraint:
+		subject.include(op.Constraint.Name, op.Included)
+		if op.UsingIndex != "" {
+			moveKey(own.keys, op.UsingIndex, lastConstraint(subject.table).Name)
+		}
+		if op.NoInherit {
+			put(&own.noInherit, lastConstraint(subject.table).Name, true)
+		}
+	case DropKey:
+		delete(own.borrowed, member{check: op.Name})
+		delete(own.noInherit, op.Name)
+		delete(own.keys, op.Name)
+	case AlterKey:
+		if op.To != "" {
+			moveKey(own.borrowed, member{check: op.Name}, member{check: op.To})
+			moveKey(own.noInherit, op.Name, op.To)
+			moveKey(own.keys, op.Name, op.To)
+			moveKey(subject.notNullColumns, op.Name, op.To)
+		}
+	case AddTrigger:
+		if op.Function.Name != "" {
+			put(&own.functions, op.Trigger.Name, e.canonical(Object{Kind: TriggerFunctionObject, Name: op.Function}))
+		}
+	case AlterTrigger:
+		if op.To != "" {
+			moveKey(own.functions, op.Name, op.To)
+		}
+	}
+}
+
+func moveKey[K comparable, V any](m map[K]V, from, to K) {
+	if value, found := m[from]; found {
+		delete(m, from)
+		m[to] = value
+	}
+}
+
+func replaceValue[K comparable](m map[K]string, from, to string) {
+	for key, value := range m {
+		if value == from {
+			m[key] = to
+		}
+	}
+}
+
+func (en *entry) nameNotNull(name, column string) {
+	if name != "" {
+		put(&en.notNullColumns, name, column)
+	}
+}
+
+// asColumnChange turns the drop of a NOT NULL constraint into the change of its column. Any other operation stays.
+func (e *Editor) asColumnChange(subject *entry, change Change) Op {
+	drop, isDrop := change.Op.(DropKey)
+	if !isDrop || !e.engine.NamesNotNull || drop.Index || hasConstraint(subject.table, drop.Name) {
+		return change.Op
+	}
+
+	name, isNamed := subject.notNullColumns[drop.Name]
+	// Older servers make up no name, and there IF EXISTS drops nothing.
+	if middle, hasSuffix := strings.CutSuffix(drop.Name, "_not_null"); !isNamed && hasSuffix && !change.Optional {
+		name = strings.TrimPrefix(middle, subject.table.Name+"_")
+	}
+	if column := subject.table.Column(name); column == nil || !column.NotNull {
+		return change.Op
+	}
+	delete(subject.notNullColumns, drop.Name)
+	return AlterColumn{Name: name, NotNull: new(false)}
 }
 
 // setInheritance is INHERIT, or NO INHERIT.
@@ -72,24 +281,38 @@ func (e *Editor) setInheritance(table *schema.Table, parentName schema.Name, inh
 	if parent == nil || heir == nil {
 		return e.missingTable(parentName)
 	}
-	if inherits && heir.passesTo(parent, map[*entry]bool{}) {
+	if inherits && slices.Contains(heir.family(), parent) {
 		return errors.New("a table cannot inherit from itself")
 	}
 
-	parent.heirs = withoutEntry(parent.heirs, heir)
+	if slices.Contains(heir.lineage.parents, parent) {
+		parent.heirs = withoutEntry(parent.heirs, heir)
+		heir.lineage.parents = withoutEntry(heir.lineage.parents, parent)
+	}
 	if inherits {
 		parent.heirs = append(parent.heirs, heir)
+		heir.lineage.parents = append(heir.lineage.parents, parent)
+	}
+
+	// What no parent gives it any longer is its own.
+	for borrowed := range heir.lineage.borrowed {
+		if !heir.inherits(borrowed) {
+			delete(heir.lineage.borrowed, borrowed)
+		}
 	}
 	return nil
 }
 
-// passesTo reports whether other is this table or inherits from it, at any remove.
-func (en *entry) passesTo(other *entry, seen map[*entry]bool) bool {
-	if en == other {
-		return true
+// family is the table and those that inherit from it, at any remove.
+func (en *entry) family() []*entry {
+	var family entrySet
+	family.add(en)
+	for i := 0; i < len(family.list); i++ {
+		for _, heir := range family.list[i].heirs {
+			if !heir.dropped {
+				family.add(heir)
+			}
+		}
 	}
-	seen[en] = true
-	return slices.ContainsFunc(en.heirs, func(heir *entry) bool {
-		return !seen[heir] && heir.passesTo(other, seen)
-	})
+	return family.list
 }

@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -18,7 +19,7 @@ func (op CreateTable) copyModel(e *Editor, table *schema.Table) error {
 	if source == nil {
 		return fmt.Errorf("it copies %s, which is not defined before it", like.From)
 	}
-	model := source.table.Clone()
+	model := source.model()
 
 	if err := like.copyColumns(e, table, model); err != nil {
 		return err
@@ -46,6 +47,13 @@ func (c *Copy) copyColumns(e *Editor, table, model *schema.Table) error {
 		table.Columns = append(table.Columns, model.Columns[at])
 	}
 
+	if len(c.Names) > len(table.Columns) {
+		return errors.New("it names more columns than its query has")
+	}
+	for i, name := range c.Names {
+		table.Columns[i].Name = name
+	}
+
 	if c.Defaults {
 		return nil
 	}
@@ -55,6 +63,10 @@ func (c *Copy) copyColumns(e *Editor, table, model *schema.Table) error {
 		column.Generated = ""
 		column.Stored = false
 		column.Identity = ""
+		if c.OnlyTypes {
+			column.NotNull = false
+			column.Comment = ""
+		}
 	}
 	return nil
 }
@@ -108,4 +120,107 @@ func copyLayout(table, model *schema.Table) {
 		layout.PartitionBy = model.Layout.PartitionBy
 	}
 	table.Layout = &layout
+}
+
+// withLikes returns the definition with the columns of its LIKE clauses in their places.
+func (op CreateTable) withLikes(e *Editor) (*schema.Table, error) {
+	if len(op.Likes) == 0 {
+		return op.Table, nil
+	}
+
+	definition := *op.Table
+	definition.Columns = slices.Clone(definition.Columns)
+	for _, like := range slices.Backward(op.Likes) {
+		source := e.find(like.From)
+		if source == nil {
+			return nil, fmt.Errorf("it copies %s, which is not defined before it", like.From)
+		}
+		columns := source.model().Columns
+		for i := range columns {
+			like.strip(&columns[i])
+		}
+		definition.Columns = slices.Insert(definition.Columns, like.After, columns...)
+	}
+	return &definition, nil
+}
+
+// strip takes from a copied column what the clause does not include.
+func (like Like) strip(column *schema.Column) {
+	if !like.Defaults {
+		column.Default = ""
+	}
+	if !like.Generated {
+		column.Generated = ""
+		column.Stored = false
+	}
+	if !like.Identity {
+		column.Identity = ""
+	}
+	if !like.Comments {
+		column.Comment = ""
+	}
+}
+
+// copyLikedKeys adds the checks and indexes that LIKE includes. A check keeps its name, and the others get new ones.
+func (op CreateTable) copyLikedKeys(e *Editor, created *entry) error {
+	table := created.table
+	for _, like := range op.Likes {
+		source := e.find(like.From)
+		if source == nil {
+			return fmt.Errorf("it copies %s, which is in several schemas; name its schema", like.From)
+		}
+		model := source.model()
+
+		for _, check := range model.Constraints {
+			if like.Checks && check.Kind == schema.Check && !hasConstraint(table, check.Name) {
+				check.NotValidated = false
+				table.Constraints = append(table.Constraints, check)
+			}
+		}
+		if !like.Indexes {
+			continue
+		}
+		if err := e.addRenamedKeys(created, model, source.keyDetails()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addRenamedKeys gives a table another's keys and indexes, under the names that the engine makes for them.
+func (e *Editor) addRenamedKeys(copier *entry, model *schema.Table, details map[string]keyDetail) error {
+	for _, key := range model.Constraints {
+		if !hasIndex(&key) {
+			continue
+		}
+		detail := details[key.Name]
+		key.Name = ""
+		e.nameConstraint(copier.table, &key, detail)
+		if err := e.addConstraint(copier.table, key); err != nil {
+			return err
+		}
+		put(&copier.lineage.keys, key.Name, detail)
+	}
+	for _, index := range model.Indexes {
+		detail := details[index.Name]
+		index.Name = ""
+		e.nameIndex(copier.table, &index, detail)
+		if err := e.addIndex(copier.table, index); err != nil {
+			return err
+		}
+		put(&copier.lineage.keys, index.Name, detail)
+	}
+	return nil
+}
+
+// Models names the tables from which the new one takes its shape.
+func (op CreateTable) Models() []schema.Name {
+	models := slices.Clone(op.Inherits)
+	if op.Like != nil {
+		models = append(models, op.Like.From)
+	}
+	for _, like := range op.Likes {
+		models = append(models, like.From)
+	}
+	return models
 }

@@ -83,7 +83,7 @@ func TestPublications(t *testing.T) {
 		{
 			name:    "it follows renames",
 			changes: []Change{on("t", RenameColumn{From: "a", To: "z"}), on("t", RenameTable{To: named("v")})},
-			want:    "v(z)\nu()\npublication name:p schemas:[s] tables:[{table:{name:v} columns:[z] where:z > 0}]",
+			want:    "v(z)\nu()\npublication name:p schemas:[s] tables:[{table:{schema:public name:v} columns:[z] where:z > 0}]",
 		},
 		{name: "it loses a dropped table", changes: []Change{on("t", DropTable{})}, want: "u()\npublication name:p schemas:[s]"},
 		{name: "twice", changes: []Change{publish(CreatePublication, only("u"))}, wantErr: "publication p already exists"},

@@ -21,7 +21,12 @@ type (
 		NoInherit []string
 		// NotNullNames gives the column of each NOT NULL that has a name.
 		NotNullNames map[string]string
+		// Inclusions are the INCLUDE lists of its keys.
+		Inclusions []Inclusion
 	}
+
+	// Inclusion lists the columns that the key on some others carries along.
+	Inclusion struct{ Key, Columns []string }
 
 	// Copy is LIKE, or AS SELECT of plain columns.
 	Copy struct {
@@ -150,6 +155,8 @@ type (
 		UsingIndex string
 		// NoInherit keeps a check from the tables that inherit from this one.
 		NoInherit bool
+		// Included are the columns that a key only carries along.
+		Included []string
 	}
 
 	// Key picks a constraint or index by its name, or else by kind and columns.
@@ -178,7 +185,11 @@ type (
 	}
 
 	// AddIndex adds an index.
-	AddIndex struct{ Index schema.Index }
+	AddIndex struct {
+		Index schema.Index
+		// Included are the columns that it only carries along.
+		Included []string
+	}
 
 	// AddTrigger adds or replaces a trigger.
 	AddTrigger struct {

@@ -10,14 +10,11 @@ import (
 
 func (op Publish) apply(e *Editor, _ schema.Name) error {
 	given := op.Publication
-	given.Tables = slices.Clone(given.Tables)
-	for i, published := range given.Tables {
-		found := e.find(published.Table)
-		if found == nil {
-			return e.missingTable(published.Table)
-		}
-		given.Tables[i].Table = schema.Name{Schema: e.engine.schemaOrDefault(found.table.Schema), Name: found.table.Name}
+	tables, err := op.tables(e)
+	if err != nil {
+		return err
 	}
+	given.Tables = tables
 
 	publications := e.catalog.Publications
 	at := slices.IndexFunc(publications, func(old schema.Publication) bool { return old.Name == given.Name })
@@ -31,13 +28,46 @@ func (op Publish) apply(e *Editor, _ schema.Name) error {
 	case op.Action == DropPublication:
 		e.catalog.Publications = slices.Delete(publications, at, at+1)
 	default:
-		alterPublication(&publications[at], op.Action, given)
+		op.alter(&publications[at], given)
 	}
 	return nil
 }
 
-func alterPublication(publication *schema.Publication, action PublishAction, given schema.Publication) {
-	switch action {
+// tables lists the tables that the operation names, each with its heirs.
+func (op Publish) tables(e *Editor) ([]schema.PublishedTable, error) {
+	var tables []schema.PublishedTable
+	listed := map[schema.Name]bool{}
+	list := func(published schema.PublishedTable, name schema.Name) {
+		published.Table = schema.Name{Schema: e.engine.schemaOrDefault(name.Schema), Name: name.Name}
+		if !listed[published.Table] {
+			listed[published.Table] = true
+			tables = append(tables, published)
+		}
+	}
+
+	for _, published := range op.Publication.Tables {
+		found := e.find(published.Table)
+		switch {
+		case found == nil:
+			if err := e.missingTable(published.Table); err != nil {
+				return nil, err
+			}
+			list(published, published.Table) // it could not be read, which has been reported
+		case len(found.heirs) == 0 || slices.Contains(op.Only, published.Table):
+			list(published, found.table.ID())
+		default:
+			for _, relative := range found.family() {
+				list(published, relative.table.ID())
+			}
+		}
+	}
+	return tables, nil
+}
+
+func (op Publish) alter(publication *schema.Publication, given schema.Publication) {
+	switch op.Action {
+	case RenamePublication:
+		publication.Name = op.To
 	case AddToPublication:
 		publication.Tables = append(publication.Tables, given.Tables...)
 		publication.Schemas = slices.Concat(publication.Schemas, given.Schemas)
@@ -52,37 +82,58 @@ func alterPublication(publication *schema.Publication, action PublishAction, giv
 		publication.Tables = given.Tables
 		publication.Schemas = given.Schemas
 	case SetPublicationOptions:
-		publication.Omits = given.Omits
-		publication.ViaRoot = given.ViaRoot
-		publication.Generated = given.Generated
+		if !op.KeepsOmits {
+			publication.Omits = given.Omits
+		}
+		if !op.KeepsViaRoot {
+			publication.ViaRoot = given.ViaRoot
+		}
+		if !op.KeepsGenerated {
+			publication.Generated = given.Generated
+		}
 	}
+}
+
+// publishedAt returns the place of a table in a publication, or -1.
+func (e *Editor) publishedAt(publication *schema.Publication, table schema.Name) int {
+	return slices.IndexFunc(publication.Tables, func(published schema.PublishedTable) bool {
+		return published.Table.Name == table.Name && e.engine.sameSchema(published.Table.Schema, table.Schema)
+	})
 }
 
 // editPublished edits what each publication says of a table.
 func (e *Editor) editPublished(table schema.Name, edit func(*schema.PublishedTable)) {
 	for i := range e.catalog.Publications {
 		publication := &e.catalog.Publications[i]
-		var edited []schema.PublishedTable
-		for _, published := range publication.Tables {
-			edited = append(edited, published)
-			if mayBeSameTable(published.Table, table) {
-				edit(&edited[len(edited)-1])
-			}
+		if at := e.publishedAt(publication, table); at >= 0 {
+			publication.Tables = slices.Clone(publication.Tables)
+			published := &publication.Tables[at]
+			edit(published)
+			published.Table.Schema = e.engine.schemaOrDefault(published.Table.Schema)
 		}
-		publication.Tables = edited
 	}
 }
 
 // unpublish takes a table out of every publication.
 func (e *Editor) unpublish(table schema.Name) {
+	e.unpublishIf(table, func(schema.PublishedTable) bool { return true })
+}
+
+func (e *Editor) unpublishIf(table schema.Name, goes func(schema.PublishedTable) bool) {
 	for i := range e.catalog.Publications {
 		publication := &e.catalog.Publications[i]
-		var kept []schema.PublishedTable
-		for _, published := range publication.Tables {
-			if !mayBeSameTable(published.Table, table) {
-				kept = append(kept, published)
-			}
+		if at := e.publishedAt(publication, table); at >= 0 && goes(publication.Tables[at]) {
+			publication.Tables = slices.Concat(publication.Tables[:at], publication.Tables[at+1:])
 		}
-		publication.Tables = kept
+	}
+}
+
+// republishSchema puts a new name, or none, in a schema's place in every publication.
+func (e *Editor) republishSchema(name string, with ...string) {
+	for i := range e.catalog.Publications {
+		publication := &e.catalog.Publications[i]
+		if at := slices.Index(publication.Schemas, name); at >= 0 {
+			publication.Schemas = slices.Concat(publication.Schemas[:at], with, publication.Schemas[at+1:])
+		}
 	}
 }

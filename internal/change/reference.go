@@ -9,6 +9,9 @@ import (
 
 // completeReference fills in what a foreign key may leave out: the parent's schema, and its primary key.
 func (e *Editor) completeReference(child *schema.Table, reference *schema.Reference) {
+	if reference.Table.Schema == "" && child.Schema != "" && e.findClash(reference.Table) != nil {
+		reference.Table.Schema = e.engine.DefaultSchema
+	}
 	reference.Table.Schema = cmp.Or(reference.Table.Schema, child.Schema)
 	if len(reference.Columns) > 0 {
 		return
@@ -23,7 +26,7 @@ func (e *Editor) editReferences(parent schema.Name, edit func(*schema.Reference)
 	for _, child := range e.entries {
 		for i := range child.table.Constraints {
 			reference := child.table.Constraints[i].References
-			if reference != nil && mayBeSameTable(reference.Table, parent) {
+			if reference != nil && e.mayReferTo(reference, parent) {
 				edit(e.writable(child).Constraints[i].References)
 			}
 		}

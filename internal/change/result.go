@@ -10,7 +10,7 @@ import (
 // Catalog returns the result so far. Later changes do not alter it.
 func (e *Editor) Catalog() *schema.Catalog {
 	result := e.catalog
-	result.Types = slices.Clone(result.Types)
+	result.Types = e.userTypes()
 	result.Publications = slices.Clone(result.Publications)
 	result.Tables = make([]*schema.Table, 0, len(e.entries))
 

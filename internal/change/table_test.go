@@ -153,9 +153,14 @@ func TestInheritance(t *testing.T) {
 			name: "columns and checks, and no keys",
 			changes: []Change{
 				create("p", "a"), on("p", addKey("", schema.PrimaryKey, "a")), on("p", addCheck("c", "a > 0")),
-				heir("h", "p", "b", "a"), on("p", DropTable{}),
+				heir("h", "p", "b", "a"), on("h", SetTable{Disinherit: new(named("p"))}), on("p", DropTable{}),
 			},
 			want: "h(a!, b) constraints:[{name:c kind:check expression:a > 0}]",
+		},
+		{
+			name:    "heirs are dropped with their parent",
+			changes: []Change{create("o"), create("p"), heir("h", "p"), heir("g", "h"), on("p", DropTable{})},
+			want:    "o()",
 		},
 		{
 			name:    "a change reaches every generation",

@@ -4,22 +4,16 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // A type's labels and checks are shared with other catalogs, so they are replaced and never changed in place.
 
-const arraySuffix = "[]"
-
 // typeAt returns the place of an enum or a domain, or -1.
 func (e *Editor) typeAt(name schema.Name) int {
-	for i := range e.catalog.Types {
-		userType := &e.catalog.Types[i]
-		if userType.Name == name.Name && e.engine.sameSchema(userType.Schema, name.Schema) {
-			return i
-		}
+	if at, found := e.typesIn(name.Schema)[name.Name]; found {
+		return at
 	}
 	return -1
 }
@@ -30,49 +24,121 @@ func (op CreateType) apply(e *Editor, _ schema.Name) error {
 		return present("type", created.Name)
 	}
 	created.Schema = e.engine.schemaOrDefault(created.Schema)
-	e.catalog.Types = append(e.catalog.Types, created)
+
+	e.listType(created)
 	return nil
 }
 
+// listType appends a type, and returns its place.
+func (e *Editor) listType(added schema.UserType) int {
+	at := len(e.catalog.Types)
+	e.catalog.Types = append(e.catalog.Types, added)
+	e.typesIn(added.Schema)[added.Name] = at
+	e.indexDomain(at)
+	return at
+}
+
 func (op AlterType) apply(e *Editor, _ schema.Name) error {
-	// Columns can also be of a type that the model does not keep, such as a composite.
-	if op.Cascade {
-		e.dropUsersOf(op.Name)
-	}
 	at := e.typeAt(op.Name)
 	if at < 0 {
-		return absent("enum or domain", op.Name.String(), nil)
+		return op.applyToUnkept(e)
 	}
 
 	userType := &e.catalog.Types[at]
 	switch {
 	case op.Drop:
-		e.catalog.Types = slices.Delete(e.catalog.Types, at, at+1)
+		e.dropType(at, op.Cascade)
+	case op.renames():
+		e.renameType(at, op.newName())
 	case op.NotNull != nil:
 		userType.NotNull = *op.NotNull
 	case op.Default != nil:
 		userType.Default = *op.Default
+		e.indexDomain(at)
 	case op.AddCheck != nil:
 		addDomainCheck(userType, *op.AddCheck)
+		e.indexDomain(at)
 	case op.DropCheck != "":
 		userType.Checks = slices.DeleteFunc(slices.Clone(userType.Checks), func(check schema.Constraint) bool {
 			return check.Name == op.DropCheck
 		})
-	case op.To != "":
-		e.renameTypeInColumns(userType.Name, op.To)
-		userType.Name = op.To
+	case op.OldCheck != "":
+		op.renameCheck(userType)
 	default:
 		return op.setLabel(userType)
 	}
 	return nil
 }
 
+// applyToUnkept follows a type that the model does not keep, such as a composite, in the columns that have it.
+func (op AlterType) applyToUnkept(e *Editor) error {
+	object := e.canonical(Object{Kind: TypeObject, Name: op.Name})
+	if op.Cascade {
+		e.dropDependents(object)
+	}
+	if op.renames() && e.isMentioned(object) {
+		e.moveObject(object, op.newName())
+		return nil
+	}
+	return absent("enum or domain", op.Name.String(), nil)
+}
+
+func (op AlterType) renames() bool { return op.To != "" || op.ToSchema != "" }
+
+func (op AlterType) newName() schema.Name {
+	return schema.Name{Schema: cmp.Or(op.ToSchema, op.Name.Schema), Name: cmp.Or(op.To, op.Name.Name)}
+}
+
+// unlistType leaves a hole in a type's place, and returns the type as an object.
+func (e *Editor) unlistType(at int) Object {
+	userType := e.catalog.Types[at]
+	e.catalog.Types[at] = schema.UserType{}
+	delete(e.typesIn(userType.Schema), userType.Name)
+	return e.canonical(Object{Kind: TypeObject, Name: schema.Name{Schema: userType.Schema, Name: userType.Name}})
+}
+
+func (e *Editor) dropType(at int, cascade bool) {
+	if e.catalog.Types[at].Name == "" {
+		return // it has gone with its base type
+	}
+	dropped := e.unlistType(at)
+	if cascade {
+		e.dropDependents(dropped)
+	}
+}
+
+// renameType gives the type a new place too, so that a place never changes its name under those who index the list.
+func (e *Editor) renameType(at int, to schema.Name) {
+	renamed := e.catalog.Types[at]
+	renamed.Schema = e.engine.schemaOrDefault(to.Schema)
+	renamed.Name = to.Name
+	old := e.unlistType(at)
+
+	first, hasMoved := e.objects.firstPlaces[at]
+	if !hasMoved {
+		first = at
+	}
+	delete(e.objects.firstPlaces, at)
+	put(&e.objects.firstPlaces, e.listType(renamed), first)
+	e.moveObject(old, to)
+}
+
+func (op AlterType) renameCheck(domain *schema.UserType) {
+	domain.Checks = slices.Clone(domain.Checks)
+	for i := range domain.Checks {
+		if domain.Checks[i].Name == op.OldCheck {
+			domain.Checks[i].Name = op.NewCheck
+		}
+	}
+}
+
 // addDomainCheck names a check as PostgreSQL does: d_check, d_check1, and so on.
 func addDomainCheck(domain *schema.UserType, check schema.Constraint) {
 	if check.Name == "" {
 		check.Name = domain.Name + "_check"
-		if len(domain.Checks) > 0 {
-			check.Name += strconv.Itoa(len(domain.Checks))
+		isTaken := func(other schema.Constraint) bool { return other.Name == check.Name }
+		for n := 1; slices.ContainsFunc(domain.Checks, isTaken); n++ {
+			check.Name = domain.Name + "_check" + strconv.Itoa(n)
 		}
 	}
 	domain.Checks = append(slices.Clip(domain.Checks), check)
@@ -108,61 +174,4 @@ func (op AlterType) labelPlace(labels []string) int {
 		return neighbour
 	}
 	return neighbour + 1
-}
-
-// renameTypeInColumns keeps the schema before a type's name, and the brackets after it.
-func (e *Editor) renameTypeInColumns(from, to string) {
-	if to != strings.ToLower(to) {
-		to = `"` + to + `"`
-	}
-	for _, current := range e.entries {
-		for i := range current.table.Columns {
-			declared := current.table.Columns[i].Type
-			end := len(strings.TrimSuffix(declared, arraySuffix))
-			start := strings.LastIndex(declared[:end], ".") + 1
-			if strings.Trim(declared[start:end], `"`) == from {
-				e.writable(current).Columns[i].Type = declared[:start] + to + declared[end:]
-			}
-		}
-	}
-}
-
-// dropUsersOf is CASCADE: it drops the columns of a type, and the domains over it with their columns.
-func (e *Editor) dropUsersOf(name schema.Name) {
-	namesType := e.typeMatcher(name)
-
-	for _, current := range e.entries {
-		if current.dropped {
-			continue
-		}
-		for i := len(current.table.Columns) - 1; i >= 0; i-- {
-			if column := &current.table.Columns[i]; namesType(column.Type) {
-				drop := DropColumn{Name: column.Name, Cascade: true}
-				_ = drop.applyTo(e, e.writable(current)) // it fails only for a column that is not there
-			}
-		}
-	}
-
-	for {
-		at := slices.IndexFunc(e.catalog.Types, func(domain schema.UserType) bool { return namesType(domain.Base) })
-		if at < 0 {
-			return
-		}
-		domain := e.catalog.Types[at]
-		e.catalog.Types = slices.Delete(e.catalog.Types, at, at+1)
-		e.dropUsersOf(schema.Name{Schema: domain.Schema, Name: domain.Name})
-	}
-}
-
-// typeMatcher returns a test of whether a declared type is the named one, or an array of it.
-func (e *Editor) typeMatcher(name schema.Name) func(declared string) bool {
-	schemaName := e.engine.schemaOrDefault(name.Schema)
-	qualified := schemaName + "." + name.Name
-	// A type that names no schema is the default schema's, if that has one so called.
-	isShadowed := schemaName != e.engine.DefaultSchema && e.typeAt(schema.Name{Name: name.Name}) >= 0
-
-	return func(declared string) bool {
-		element := strings.ReplaceAll(strings.TrimSuffix(declared, arraySuffix), `"`, "")
-		return element == qualified || element == name.Name && !isShadowed
-	}
 }

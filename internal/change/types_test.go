@@ -56,7 +56,7 @@ func TestTypes(t *testing.T) {
 		{
 			name:    "columns follow a rename",
 			changes: []Change{withTypes("e", "public.e[]", "date"), alterType(AlterType{To: "Mood"})},
-			want:    `t(a "Mood", b public."Mood"[], c date)` + "\ntype schema:public name:Mood labels:[a b]",
+			want:    `t(a "Mood", b "Mood"[], c date)` + "\ntype schema:public name:Mood labels:[a b]",
 		},
 		{
 			name: "CASCADE goes through domains",

@@ -39,6 +39,7 @@ func NewBuilder(syntax *Syntax, files fs.FS, start *schema.Catalog) *Builder {
 		transient: true,
 	}
 	b.Session.Editor = b.editor
+	b.Session.Exists = b.editor.Has
 	b.Session.code.editor = b.editor
 	return b
 }
@@ -122,6 +123,8 @@ func (b *Builder) moveGaps(c change.Change, gap *trackedGap, mayNotRun bool) {
 		if !mayNotRun {
 			b.gaps.dropSchema(op.Name)
 		}
+	case change.RenameSchema:
+		b.gaps.renameSchema(op.Name, op.To)
 	case change.RenameTable:
 		if gap != nil {
 			b.gaps.rename(gap, op.To)
@@ -130,11 +133,8 @@ func (b *Builder) moveGaps(c change.Change, gap *trackedGap, mayNotRun bool) {
 		if gap != nil && op.Replace {
 			b.gaps.drop(gap)
 		}
-		if op.Like != nil {
-			b.spreadGap(op.Like.From)
-		}
-		for _, parent := range op.Inherits {
-			b.spreadGap(parent)
+		for _, model := range op.Models() {
+			b.spreadGap(model)
 		}
 	case change.Attach:
 		b.spreadGap(op.Child)

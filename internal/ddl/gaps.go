@@ -66,6 +66,12 @@ func (l *gapList) dropSchema(name string) {
 	}
 }
 
+func (l *gapList) renameSchema(name, to string) {
+	for _, gap := range l.byTable[name] {
+		l.rename(gap, schema.Name{Schema: to})
+	}
+}
+
 func (l *gapList) rename(gap *trackedGap, to schema.Name) {
 	l.unlist(gap)
 	gap.Table = schema.Name{Schema: cmp.Or(to.Schema, gap.Table.Schema), Name: cmp.Or(to.Name, gap.Table.Name)}

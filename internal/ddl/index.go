@@ -7,8 +7,8 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// createIndex follows CREATE ... INDEX.
-func (p *Parser) createIndex(modifiers Modifiers) {
+// CreateIndex follows CREATE ... INDEX.
+func (p *Parser) CreateIndex(modifiers Modifiers) {
 	index := schema.Index{Unique: modifiers.Has("UNIQUE")}
 	if modifiers.Has("BITMAP", "FULLTEXT", "SPATIAL", "VECTOR", "SEARCH") {
 		index.Method = strings.ToLower(modifiers[len(modifiers)-1])

@@ -81,11 +81,13 @@ func (p *Parser) skipSchemaVariable() {
 	}
 }
 
-// Qualify makes a path the name of an object, in the session's schema unless it names another.
+// Qualify makes a path the name of an object. Unless it names a schema, it is in the session's or on its search path.
 func (p *Parser) Qualify(path []string) schema.Name {
 	name := schema.Name{Schema: p.Session.Schema, Name: path[len(path)-1]}
 	if len(path) > 1 {
 		name.Schema = path[len(path)-2]
+	} else if searcher, searches := p.Session.state.(SearchingState); searches {
+		name.Schema = searcher.SchemaOf(name.Name)
 	}
 	return name
 }

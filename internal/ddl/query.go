@@ -1,6 +1,8 @@
 package ddl
 
 import (
+	"slices"
+
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -16,10 +18,10 @@ func (p *Parser) atQuery() bool {
 	return p.Is("SELECT") || p.Is("(", "SELECT")
 }
 
-// tableQuery understands only a copy of plain columns from one table.
-func (p *Parser) tableQuery(d *TableDefinition) {
+// TableQuery reads the query of a CREATE TABLE ... AS. It understands only a copy of plain columns from one table.
+func (p *Parser) TableQuery(d *TableDefinition) {
 	p.Accept("AS")
-	tokens := unwrap(p.Rest())
+	tokens := unwrap(withoutDataClause(p.Rest()))
 	query := p.Sub(tokens)
 	p.SkipRest()
 
@@ -28,7 +30,18 @@ func (p *Parser) tableQuery(d *TableDefinition) {
 		p.FailFromQuery()
 	}
 	d.Like.After = len(d.Table.Columns)
+	d.Like.OnlyTypes = p.Syntax.Traits.QueriesGiveOnlyTypes
 	d.FilledFrom = p.Sub(tokens).tablesRead()
+}
+
+// withoutDataClause takes WITH [NO] DATA off the end of a query.
+func withoutDataClause(query []Token) []Token {
+	for length := 2; length <= 3 && length < len(query); length++ {
+		if start := len(query) - length; query[start].Is("WITH") && query[len(query)-1].Is("DATA") {
+			return query[:start]
+		}
+	}
+	return query
 }
 
 // FailFromQuery abandons a statement that creates a table from a query.
@@ -36,22 +49,59 @@ func (p *Parser) FailFromQuery() {
 	p.Fail("its columns come from a query, so only the server knows their types; read it live or from a dump")
 }
 
-// plainCopy reads TABLE t, SELECT * FROM t or SELECT a, b FROM t.
+// plainCopy reads TABLE t, SELECT * FROM t or SELECT a, b AS c FROM t.
 func (p *Parser) plainCopy() *change.Copy {
 	like := &change.Copy{}
 	if !p.Accept("TABLE") {
 		p.Expect("SELECT")
-		if !p.Accept("*") {
-			p.Each(func() { like.Columns = append(like.Columns, p.Name()) })
+		if !p.Is("DISTINCT", "ON") {
+			p.AcceptAny("DISTINCT", "ALL")
 		}
+		p.plainColumns(like)
 		p.Expect("FROM")
 	}
 
+	p.Accept("ONLY")
 	like.From = p.QualifiedName()
-	if !p.Done() && !p.IsAny("WHERE", "LIMIT", "WITH", "ORDER") {
+	if p.Accept("AS") || !p.Done() && !p.atRowFilter() {
+		p.Name() // an alias
+	}
+	if !p.Done() && !p.atRowFilter() {
 		p.Expected("WHERE")
 	}
+
+	// A second query may widen the types.
+	for ; !p.Done(); p.Skip() {
+		if p.IsAny("UNION", "INTERSECT", "EXCEPT", "MINUS") {
+			p.Expected("one query")
+		}
+	}
 	return like
+}
+
+func (p *Parser) atRowFilter() bool { return p.IsAny("WHERE", "LIMIT", "WITH", "ORDER") }
+
+func (p *Parser) plainColumns(like *change.Copy) {
+	if p.Accept("*") {
+		return
+	}
+	if p.Ahead(1).Is(".") && p.Ahead(2).Is("*") {
+		p.Advance(3)
+		return
+	}
+
+	p.Each(func() {
+		path := p.Path()
+		name := path[len(path)-1]
+		like.Columns = append(like.Columns, name)
+		if p.Accept("AS") {
+			name = p.Name()
+		}
+		like.Names = append(like.Names, name)
+	})
+	if slices.Equal(like.Names, like.Columns) {
+		like.Names = nil
+	}
 }
 
 // tablesRead lists the tables that a SELECT and its subqueries name after FROM or JOIN.

@@ -12,6 +12,8 @@ type Session struct {
 	CharSemantics bool
 	// Editor holds what exists so far, for a grammar that looks names up. It may be nil.
 	Editor *change.Editor
+	// Exists reports whether a table or type is there, also where there is no Editor. It may be nil.
+	Exists func(object change.Object) bool
 
 	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
 	routines map[string][]Token
@@ -30,6 +32,18 @@ type State interface {
 	// Observe sees the changes of each statement, and returns those that take effect.
 	Observe(changes []change.Change) []change.Change
 }
+
+// SearchingState is a [State] that looks for a bare name in several schemas.
+type SearchingState interface {
+	// SchemaOf returns the schema of the table or index that a bare name means.
+	SchemaOf(name string) string
+}
+
+// ForgetTypes is called when a type's name may have come to mean another type.
+func (s *Session) ForgetTypes() { s.types = nil }
+
+// Changes returns what the statement has emitted so far, for a hook to amend in place.
+func (p *Parser) Changes() []change.Change { return p.changes }
 
 // State returns the session's state, which has the type that the syntax's NewState gives it.
 func (p *Parser) State() State {

@@ -86,7 +86,7 @@ func (p *Parser) create() {
 	case p.Accept("TABLE"):
 		p.CreateTable(modifiers)
 	case p.Accept("INDEX"):
-		p.createIndex(modifiers)
+		p.CreateIndex(modifiers)
 	case p.Accept("TRIGGER"):
 		p.createTrigger()
 	case p.AcceptAny("PROCEDURE", "FUNCTION"):

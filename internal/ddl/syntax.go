@@ -222,7 +222,7 @@ type Grammar struct {
 	// IndexOption is asked at each clause after an index's columns.
 	IndexOption HookOn[*schema.Index]
 	// TriggerClause is asked at each word between a trigger's table and its body.
-	TriggerClause HookOn[*schema.Trigger]
+	TriggerClause HookOn[*change.AddTrigger]
 
 	// Action is asked at each action of an ALTER TABLE.
 	Action Hook

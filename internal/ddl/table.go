@@ -139,7 +139,7 @@ func (p *Parser) tableOption(d *TableDefinition) {
 	case p.Accept("PARTITION", "BY"):
 		t.Partitioning = p.Partitioning()
 	case p.atQuery():
-		p.tableQuery(d)
+		p.TableQuery(d)
 	case p.tableSetting(&settings):
 		assignIfSet(&t.Comment, settings.Comment)
 		assignIfSet(&t.Storage, settings.Storage)

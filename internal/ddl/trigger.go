@@ -23,16 +23,17 @@ func (p *Parser) createTrigger() {
 
 	p.Table = p.QualifiedName()
 	p.Table.Schema = cmp.Or(p.Table.Schema, name.Schema)
+	op := change.AddTrigger{Trigger: trigger}
 	for !p.Done() && !p.IsAny("BEGIN", "DECLARE") {
 		switch {
-		case p.Syntax.Grammar.TriggerClause.reads(p, &trigger):
+		case p.Syntax.Grammar.TriggerClause.reads(p, &op):
 		case p.Accept("DISABLE"):
-			trigger.Fires = schema.FiresNever
+			op.Trigger.Fires = schema.FiresNever
 		default:
 			p.Next()
 		}
 	}
-	p.Emit(change.AddTrigger{Trigger: trigger})
+	p.Emit(op)
 }
 
 // triggerEvents reads when a trigger fires, through the ON before its table.

@@ -7,15 +7,29 @@ import (
 )
 
 func readStatement(p *ddl.Parser) bool {
+	if p.IsAny("ALTER", "CREATE") {
+		noteOwner(p)
+		return false
+	}
+
 	switch {
 	case p.AcceptAny("SELECT", "CALL"):
-		p.Accept("PG_CATALOG", ".")
 		readSetConfig(p)
 		readAddGeometryColumn(p)
 		readSelectInto(p)
 		p.RunCalls()
+	case p.Accept("WITH"):
+		readSelectInto(p)
 	case p.Is("DO"):
 		readDo(p)
+	case p.Is("SET"):
+		return readSet(p)
+	case p.IsAny("RESET", "DISCARD"):
+		readReset(p)
+	case p.Accept("REASSIGN", "OWNED", "BY"):
+		readReassign(p)
+	case p.Is("EXPLAIN") && ddl.Contains(p.Rest(), "ANALYZE", "ANALYSE") && ddl.Contains(p.Rest(), "CREATE"):
+		p.Fail("EXPLAIN ANALYZE runs its CREATE; write that as a statement of its own")
 	case p.Is("IMPORT", "FOREIGN"):
 	default:
 		return readTransaction(p)
@@ -34,32 +48,34 @@ func readDo(p *ddl.Parser) {
 	p.Block(p.Rest())
 }
 
-// readSelectInto refuses the other way to write CREATE TABLE AS, unless the table is temporary.
-func readSelectInto(p *ddl.Parser) {
-	into := ddl.IndexOf(p.Rest(), "INTO")
-	if into < 0 {
-		return
-	}
-	p.Advance(into + 1)
-
-	temporary := p.AcceptAny("TEMP", "TEMPORARY")
-	p.Accept("UNLOGGED")
-	p.Accept("TABLE")
-	p.Table = p.QualifiedName()
-	if !temporary {
-		p.FailFromQuery()
-	}
-	p.Emit(change.Declare{})
-}
-
-func readCreate(p *ddl.Parser, _ ddl.Modifiers) bool {
+func readCreate(p *ddl.Parser, modifiers ddl.Modifiers) bool {
 	switch {
+	case p.Accept("TABLE"):
+		readCreateTable(p, modifiers)
+	case p.Accept("INDEX"):
+		readCreateIndex(p, modifiers)
 	case p.Accept("TYPE"):
 		readCreateType(p)
 	case p.Accept("DOMAIN"):
 		readCreateDomain(p)
 	case p.Accept("PUBLICATION"):
 		readPublication(p, change.CreatePublication, p.Name())
+	case p.IsAny("VIEW", "SEQUENCE"):
+		readCreateRelation(p, modifiers)
+	case p.Accept("COLLATION"):
+		readCreateCollation(p)
+	case p.Accept("EXTENSION"):
+		readCreateExtension(p)
+	case p.Accept("RULE"):
+		readCreateRule(p)
+	case !p.Is("USER", "MAPPING") && p.AcceptAny("ROLE", "USER", "GROUP"):
+		noteOwnsNothing(p)
+	case p.Is("FUNCTION"):
+		noteFunction(p)
+		return false
+	case p.Is("SCHEMA"):
+		noteSchema(p)
+		return false
 	default:
 		return false
 	}
@@ -67,16 +83,29 @@ func readCreate(p *ddl.Parser, _ ddl.Modifiers) bool {
 }
 
 func readAlter(p *ddl.Parser) bool {
+	p.Accept("MATERIALIZED")
 	switch {
+	case p.Is("TABLE", "ALL", "IN"): // it moves tables between tablespaces
+	case p.Accept("TABLE"):
+		readAlterTable(p)
 	case p.Accept("TYPE"):
 		readAlterType(p)
 	case p.Accept("DOMAIN"):
 		readAlterDomain(p)
 	case p.Accept("PUBLICATION"):
 		readAlterPublication(p)
-	case p.Is("TABLE", "ALL", "IN"): // it moves tables between tablespaces
-	case p.Is("SCHEMA") && p.Ahead(2).Is("RENAME"):
-		p.Fail("driftcheck does not follow a schema to a new name; read the database live or from a dump")
+	case p.Accept("SCHEMA"):
+		readAlterSchema(p)
+	case p.IsAny("VIEW", "SEQUENCE"):
+		readAlterRelation(p)
+	case p.AcceptAny("FUNCTION", "ROUTINE"):
+		readAlterFunction(p)
+	case p.Accept("COLLATION"):
+		readAlterCollation(p)
+	case p.Accept("EXTENSION"):
+		readAlterExtension(p)
+	case p.IsAny("DATABASE", "ROLE", "USER"):
+		readConnectionPath(p)
 	default:
 		return false
 	}
@@ -84,11 +113,29 @@ func readAlter(p *ddl.Parser) bool {
 }
 
 func readDrop(p *ddl.Parser) bool {
+	p.Accept("MATERIALIZED")
 	switch {
-	case p.EndsInCascade() && p.AcceptAny("FUNCTION", "ROUTINE"):
-		readDropFunctions(p)
+	case p.Accept("TABLE"):
+		readDropTables(p)
+	case p.AcceptAny("TYPE", "DOMAIN"):
+		readDropTypes(p)
 	case p.Accept("PUBLICATION"):
 		readDropPublications(p)
+	case p.Accept("SCHEMA"):
+		readDropSchemas(p)
+	case p.IsAny("VIEW", "SEQUENCE"):
+		readDropRelations(p)
+	case p.IsAny("FUNCTION", "ROUTINE"):
+		noteDroppedFunctions(p)
+		return false
+	case p.Accept("COLLATION"):
+		readDropCollations(p)
+	case p.Accept("EXTENSION"):
+		readDropExtensions(p)
+	case p.Accept("OWNED", "BY"):
+		readDropOwned(p)
+	case p.EndsInCascade() && p.IsAny("OPERATOR", "TEXT", "ACCESS", "LANGUAGE", "PROCEDURAL"):
+		failAtCascade(p, "it")
 	case p.Is("FOREIGN", "DATA", "WRAPPER"):
 	default:
 		return false
@@ -101,14 +148,6 @@ func readDatabaseOption(p *ddl.Parser, database *change.CreateSchema) bool {
 		return false
 	}
 	database.Charset = p.Value()
-	return true
-}
-
-func readInherits(p *ddl.Parser, d *ddl.TableDefinition) bool {
-	if !p.Accept("INHERITS") {
-		return false
-	}
-	p.List(func() { d.Inherits = append(d.Inherits, p.QualifiedName()) })
 	return true
 }
 
@@ -136,6 +175,9 @@ func readAction(p *ddl.Parser) bool {
 		p.Emit(change.AlterKey{Key: change.Key{Name: p.Name()}, NotValidated: new(false)})
 	case p.Accept("REPLICA", "IDENTITY"):
 		p.Emit(change.SetTable{ReplicaIdentity: readReplicaIdentity(p)})
+	case p.Is("OF"):
+		stateOf(p).hasTypedTables = true
+		return false
 	case p.Accept("INHERIT"):
 		p.Emit(change.SetTable{Inherit: new(p.QualifiedName())})
 	case p.Accept("NO", "INHERIT"):

@@ -1,9 +1,7 @@
 package postgres
 
 import (
-	"cmp"
-	"slices"
-	"strings"
+	"regexp"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
@@ -12,163 +10,134 @@ import (
 
 // scriptState is what the grammar remembers from one statement to the next.
 type scriptState struct {
-	inTransaction bool
-	// uncommitted counts the changes of the open transaction.
-	uncommitted int
-	// savepoints holds that count at each savepoint.
-	savepoints map[string]int
-	// functions holds the function that each trigger runs.
-	functions map[tableTrigger]schema.Name
-}
+	registry
+	session *ddl.Session
+	// settings are in force, and lasting are what a transaction's end leaves of them.
+	settings, lasting settings
+	// databasePath and rolePath are the search paths that a new connection gets.
+	databasePath, rolePath []string
 
-// tableTrigger is a trigger with its table.
-type tableTrigger struct {
-	table schema.Name
-	name  string
+	inTransaction bool
+	// inMigration is set in a file that a migration tool runs, which puts a transaction around it.
+	inMigration bool
+	// dropsOnCommit lists the temporary tables that end with the transaction.
+	dropsOnCommit []schema.Name
+
+	// newName is the name that a CREATE is about to read, which is not looked for on the search path.
+	newName schema.Name
+	// table is the CREATE TABLE that is being read.
+	table *ddl.TableDefinition
+	// tellsNullsApart is set if one of its keys says NULLS [NOT] DISTINCT, and so may differ from another on the same columns.
+	tellsNullsApart bool
+
+	// hasTypedTables is set once ALTER TABLE has tied a table to a composite type.
+	hasTypedTables bool
+	// ownsNothing is true for the roles that are known to own nothing. It has each role that the script made.
+	ownsNothing map[string]bool
+	// extensions gives the schema of each extension that the script made.
+	extensions map[string]string
 }
 
 func newScriptState() ddl.State {
-	return &scriptState{savepoints: map[string]int{}, functions: map[tableTrigger]schema.Name{}}
+	return &scriptState{registry: newRegistry(), ownsNothing: map[string]bool{}, extensions: map[string]string{}}
 }
 
-func stateOf(p *ddl.Parser) *scriptState { return p.State().(*scriptState) }
+func stateOf(p *ddl.Parser) *scriptState {
+	state := p.State().(*scriptState)
+	state.session = p.Session
+	return state
+}
 
-// Reconnect forgets nothing.
-func (s *scriptState) Reconnect() {}
+// migrationFile matches the names that migration tools give their files.
+var migrationFile = regexp.MustCompile(`(^|[/\\])(V\d[^/\\]*__|R__|\d+_|up\.sql$|migration\.sql$)[^/\\]*$`)
 
-// Observe counts the changes that a rollback would undo.
-func (s *scriptState) Observe(changes []change.Change) []change.Change {
-	for _, c := range changes {
-		_, onlyDeclares := c.Op.(change.Declare)
-		if s.inTransaction && !onlyDeclares {
-			s.uncommitted++
-		}
+// holdsUntilCommit is called for what lasts until its transaction ends.
+func holdsUntilCommit(p *ddl.Parser) {
+	stateOf(p).inMigration = migrationFile.MatchString(p.Location().File)
+}
+
+// Reconnect forgets what belongs to a connection.
+func (s *scriptState) Reconnect() {
+	s.endTransaction()
+	s.dropTemporary()
+
+	connected := settings{connectionPath: s.databasePath}
+	if s.rolePath != nil {
+		connected.connectionPath = s.rolePath
 	}
-	return changes
+	s.set(false, func(current *settings) { *current = connected })
 }
 
-// readTransaction follows transactions, to refuse a rollback of DDL that has been applied.
+func (s *scriptState) dropTemporary() { delete(s.names, temporarySchema) }
+
+// readTransaction notes where a transaction starts and ends. What is rolled back never reaches the grammar.
 func readTransaction(p *ddl.Parser) bool {
-	verb := p.OneOf("BEGIN", "START", "SAVEPOINT", "COMMIT", "END", "ROLLBACK", "ABORT")
-	if verb == "" {
-		return false
-	}
-
 	state := stateOf(p)
-	undone := 0
 	switch {
-	case verb == "BEGIN", verb == "START":
+	case p.AcceptAny("BEGIN", "START"):
 		state.inTransaction = true
-	case verb == "SAVEPOINT":
-		state.savepoints[p.Name()] = state.uncommitted
-	case ddl.Contains(p.Rest(), "TO"):
-		p.Advance(len(p.Rest()) - 1)
-		undone = state.uncommitted - state.savepoints[p.Name()]
-	default:
-		if verb == "ROLLBACK" || verb == "ABORT" {
-			undone = state.uncommitted
-		}
-		state.inTransaction = false
-		state.uncommitted = 0
-	}
-
-	if undone > 0 {
-		p.Fail("it rolls back DDL, which driftcheck has taken to run; remove that DDL, or read the database live")
-	}
-	return true
-}
-
-// readTriggerFunction remembers a trigger's function, for when that is dropped.
-func readTriggerFunction(p *ddl.Parser, trigger *schema.Trigger) bool {
-	if !p.Accept("EXECUTE", "FUNCTION") && !p.Accept("EXECUTE", "PROCEDURE") {
-		return false
-	}
-	stateOf(p).functions[tableTrigger{table: p.Table, name: trigger.Name}] = p.QualifiedName()
-	return true
-}
-
-// readDropFunctions follows a DROP FUNCTION with CASCADE, which drops the triggers that run the functions.
-func readDropFunctions(p *ddl.Parser) {
-	p.Accept("IF", "EXISTS")
-	p.Each(func() {
-		function := p.QualifiedName()
-		if p.Is("(") && len(p.Group()) > 0 {
-			return // a trigger's function has no parameters, so this is another of that name
-		}
-		for _, trigger := range stateOf(p).takeTriggers(function) {
-			p.Table = trigger.table
-			p.EmitOptional(change.AlterTrigger{Name: trigger.name, Drop: true}, true)
-		}
-	})
-}
-
-// takeTriggers forgets the triggers that run a function, and returns them in order.
-func (s *scriptState) takeTriggers(function schema.Name) []tableTrigger {
-	var triggers []tableTrigger
-	for trigger, runs := range s.functions {
-		sameSchema := cmp.Or(runs.Schema, defaultSchema) == cmp.Or(function.Schema, defaultSchema)
-		if sameSchema && runs.Name == function.Name {
-			triggers = append(triggers, trigger)
-			delete(s.functions, trigger)
-		}
-	}
-
-	slices.SortFunc(triggers, func(a, b tableTrigger) int {
-		if a.table != b.table {
-			return cmp.Compare(a.table.String(), b.table.String())
-		}
-		return cmp.Compare(a.name, b.name)
-	})
-	return triggers
-}
-
-func readSetting(p *ddl.Parser, setting ddl.Setting) bool {
-	switch setting.Name {
-	case "SEARCH_PATH":
-		p.Session.Schema = readSearchPath(p)
-	case "WAL_LEVEL":
-		p.Emit(change.SetLogging{Logging: schema.Logging{WALLevel: strings.ToLower(p.Value())}})
+	case p.Is("ROLLBACK") && ddl.Contains(p.Rest(), "TO"):
+	case p.AcceptAny("COMMIT", "END", "ROLLBACK", "ABORT"):
+		state.endTransaction()
+		state.inTransaction = ddl.Contains(p.Rest(), "CHAIN") && !ddl.Contains(p.Rest(), "NO")
 	default:
 		return false
 	}
 	return true
 }
 
-// readSetConfig follows set_config('search_path', ...), the form that pg_dump writes.
-func readSetConfig(p *ddl.Parser) {
-	name := p.Ahead(2)
-	path := p.Ahead(4)
-	if !p.Is("SET_CONFIG", "(") || name.Text != "search_path" || path.Kind != ddl.String {
-		return
+// endTransaction ends SET LOCAL, and drops the tables that are ON COMMIT DROP.
+func (s *scriptState) endTransaction() {
+	s.inTransaction = false
+	s.inMigration = false
+	for _, table := range s.dropsOnCommit {
+		s.drop(relation, table)
 	}
+	s.dropsOnCommit = nil
 
-	p.Session.Schema = ""
-	schemas := p.Sub(ddl.Tokenize(p.Syntax, path.Text))
-	if schemas.Peek().Kind != ddl.Symbol {
-		p.Session.Schema = readSearchPath(schemas)
+	if s.settings.isLocal {
+		s.set(false, func(current *settings) { *current = s.lasting })
 	}
 }
 
-// readSearchPath gives the schema in which objects are created, or "" for the default one.
-func readSearchPath(p *ddl.Parser) string {
-	for atSchemaWithoutTables(p) && p.Ahead(1).Is(",") && !p.Ahead(2).Is("PUBLIC") {
-		p.Advance(2)
+// Observe follows the names that a statement changes, and holds back the changes that reach no lasting table.
+func (s *scriptState) Observe(changes []change.Change) []change.Change {
+	kept := changes[:0]
+	for _, c := range changes {
+		if s.dropsNothing(c) {
+			continue
+		}
+		s.follow(c)
+
+		_, onlyDeclares := c.Op.(change.Declare)
+		if c.Table.Schema == temporarySchema && !onlyDeclares {
+			continue
+		}
+		if s.path() != nil {
+			c.Op = change.QualifyMentions(c.Op, s.qualifier)
+		}
+		kept = append(kept, c)
 	}
 
-	var first string
-	if p.Peek().Kind == ddl.Word {
-		first = p.Name()
-	} else {
-		// A whole list may stand in one string.
-		first, _, _ = strings.Cut(p.Peek().Text, ",")
-		first = strings.TrimSpace(first)
+	// Outside a transaction, each statement is one.
+	if !s.inTransaction && !s.inMigration {
+		s.endTransaction()
 	}
-
-	if first == "$user" || first == "default" || first == "pg_catalog" {
-		return ""
-	}
-	return first
+	return kept
 }
 
-// atSchemaWithoutTables takes the user's own schema not to exist, as is usual.
-func atSchemaWithoutTables(p *ddl.Parser) bool { return p.Peek().Text == "$user" || p.Is("PG_CATALOG") }
+// dropsNothing reports whether a DROP ... IF EXISTS names a schema that lacks the object.
+func (s *scriptState) dropsNothing(c change.Change) bool {
+	if !c.Optional {
+		return false
+	}
+	switch op := c.Op.(type) {
+	case change.DropTable:
+		return s.isOnlyElsewhere(c.Table)
+	case change.AlterTrigger:
+		return op.Drop && s.isOnlyElsewhere(c.Table)
+	case change.DropKey:
+		return c.Table.Name == "" && s.isOnlyElsewhere(schema.Name{Schema: c.Table.Schema, Name: op.Name})
+	}
+	return false
+}

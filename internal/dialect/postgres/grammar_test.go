@@ -26,7 +26,9 @@ func TestGrammarOfSessions(t *testing.T) {
 		ddltest.Reads("ALTER SYSTEM SET wal_level = LOGICAL", "SetLogging{Logging:{WALLevel:logical}}"),
 		ddltest.Reads("BEGIN; DROP TABLE t; SAVEPOINT s; ROLLBACK TO s; COMMIT; ROLLBACK", "t DropTable{}"),
 		ddltest.Reads("CREATE TRIGGER g AFTER INSERT ON t EXECUTE FUNCTION f(); DROP FUNCTION f(int) CASCADE; DROP FUNCTION public.f() CASCADE",
-			"t AddTrigger{Trigger:{Name:g Timing:after Events:[insert]}}", "t? AlterTrigger{Name:g Drop}"),
+			"t AddTrigger{Trigger:{Name:g Timing:after Events:[insert]} Function:f}",
+			"DropObjects{Objects:[{Kind:function Name:f}]}",
+			"DropObjects{Objects:[{Kind:trigger function Name:public.f} {Kind:function Name:public.f}]}"),
 	)
 }
 

@@ -54,16 +54,20 @@ var foreignTypes = dialect.Words(`varchar2 nvarchar2 number clob nclob
 func parseType(p *ddl.Parser, spec ddl.TypeSpec, c *schema.Column) {
 	name := cmp.Or(synonyms[spec.Name], strings.ToLower(spec.Name))
 	named, isNamed := namedType(spec, name)
+	if len(spec.Path) == 1 {
+		named.Schema = schemaOfType(p, named.Name)
+		isNamed = isNamed || named.Schema != ""
+	}
 	integer, isSerial := serials[spec.Name]
 
 	switch {
 	case isNamed:
 		c.Type = typeName(named) + arguments(spec)
 	case isSerial:
-		sequence := p.Table.Name + "_" + c.Name + "_seq"
+		sequence := schema.Name{Schema: p.Table.Schema, Name: p.Table.Name + "_" + c.Name + "_seq"}
 		c.Type = integer
 		c.NotNull = true
-		c.Default = "nextval(" + literal(quote(sequence)) + "::regclass)"
+		c.Default = "nextval(" + literal(typeName(sequence)) + "::regclass)"
 	default:
 		c.Type = spell(p, spec, name)
 	}
@@ -137,7 +141,7 @@ func takesFraction(name string) bool {
 	case "time", "timetz", "timestamp", "timestamptz":
 		return true
 	}
-	return strings.HasPrefix(name, "interval")
+	return isInterval(name)
 }
 
 func withLength(p *ddl.Parser, spec ddl.TypeSpec, name string) string {

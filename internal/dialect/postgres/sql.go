@@ -170,6 +170,8 @@ func alterPublication(w dialect.Writer, op change.Publish) []dialect.Statement {
 	default:
 		sql += fmt.Sprintf(" SET (publish_via_partition_root = %t)", op.Publication.ViaRoot)
 		written.Action = change.SetPublicationOptions
+		written.KeepsOmits = true
+		written.KeepsGenerated = true
 		written.Publication.ViaRoot = op.Publication.ViaRoot
 	}
 	return []dialect.Statement{w.Statement("", sql, written)}

@@ -1,26 +1,23 @@
 package postgres
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
-	"github.com/driftcheck/driftcheck/schema"
 )
+
+var lexicon = ddl.Lexicon{
+	UnicodeNames:   true,
+	DollarQuotes:   true,
+	EscapeStrings:  true,
+	NestedComments: true,
+}
 
 // Syntax is PostgreSQL's DDL, as psql reads it.
 var Syntax = &ddl.Syntax{
 	Fold:        ddl.LowerCase,
 	CutsNamesAt: nameLimit,
-	Lexicon: ddl.Lexicon{
-		UnicodeNames:   true,
-		DollarQuotes:   true,
-		EscapeStrings:  true,
-		NestedComments: true,
-	},
+	Lexicon:     lexicon,
 	Scripting: ddl.Scripting{
 		Command:         readPsqlCommand,
 		Terminator:      readBackslashG,
@@ -51,11 +48,10 @@ var Syntax = &ddl.Syntax{
 	},
 	NoBearing: ddl.NoBearing{
 		Clauses: clausesOfNoBearing,
-		Statements: ddl.NewWords(`ANALYSE ANALYZE CHECKPOINT CLUSTER COPY DEALLOCATE DISCARD END EXECUTE LISTEN LOAD LOCK
-			NOTIFY REASSIGN REFRESH REINDEX RELEASE RESET SECURITY SHOW VACUUM`),
-		Objects: ddl.NewWords(`ACCESS AGGREGATE CAST COLLATION CONVERSION DEFAULT EVENT EXTENSION FOREIGN GROUP LANGUAGE
-			LARGE OPERATOR OWNED POLICY ROUTINE RULE SEQUENCE SERVER STATISTICS SUBSCRIPTION SYSTEM
-			TABLESPACE TEXT TRANSFORM`),
+		Statements: ddl.NewWords(`ANALYSE ANALYZE CHECKPOINT CLOSE CLUSTER COPY DEALLOCATE DECLARE EXECUTE FETCH LISTEN LOAD LOCK
+			MOVE NOTIFY REFRESH REINDEX RELEASE SECURITY SHOW TABLE UNLISTEN VACUUM`),
+		Objects: ddl.NewWords(`ACCESS AGGREGATE CAST CONVERSION DEFAULT EVENT FOREIGN GROUP LANGUAGE LARGE OPERATOR POLICY
+			PROCEDURAL ROUTINE RULE SERVER STATISTICS SUBSCRIPTION SYSTEM TABLESPACE TEXT TRANSFORM`),
 	},
 	Grammar: ddl.Grammar{
 		Statement:       readStatement,
@@ -64,7 +60,8 @@ var Syntax = &ddl.Syntax{
 		Drop:            readDrop,
 		Setting:         readSetting,
 		DatabaseOption:  readDatabaseOption,
-		TableBody:       readPartitionOf,
+		TableBody:       readTableBody,
+		TableItem:       readTableItem,
 		TableOption:     readInherits,
 		ColumnOption:    skipColumnOption,
 		TriggerClause:   readTriggerFunction,
@@ -80,55 +77,9 @@ var Syntax = &ddl.Syntax{
 		MergesRestatedColumns: true,
 		QuoteName:             quote,
 		NameKey:               nameKey,
+		ExpressionWords:       wordsOfExpression,
 	},
-	Type:     parseType,
-	NewState: newScriptState,
-}
-
-// keySuffixes end the names that the server makes. An index has no kind.
-var keySuffixes = map[schema.ConstraintKind]string{
-	schema.PrimaryKey: "pkey",
-	schema.Unique:     "key",
-	schema.ForeignKey: "fkey",
-	schema.Check:      "check",
-	schema.Exclusion:  "excl",
-	"":                "idx",
-}
-
-// nameKey makes the names that migrations rely on, such as orders_pkey. A name that is taken gets a number.
-func nameKey(t *schema.Table, kind schema.ConstraintKind, columns []string) string {
-	if kind == schema.PrimaryKey || kind == schema.Check && len(columns) > 1 {
-		columns = nil
-	}
-	middle := strings.Join(columns, "_")
-
-	name := fitKeyName(t.Name, middle, keySuffixes[kind])
-	for n := 1; hasKeyNamed(t, name); n++ {
-		name = fitKeyName(t.Name, middle, keySuffixes[kind]+strconv.Itoa(n))
-	}
-	return name
-}
-
-// fitKeyName joins the parts of a name. Like the server, it shortens the longer of the first two until all fit.
-func fitKeyName(table, columns, suffix string) string {
-	for {
-		name := table + "_" + suffix
-		if columns != "" {
-			name = table + "_" + columns + "_" + suffix
-		}
-
-		switch {
-		case len(name) <= nameLimit:
-			return strings.ToValidUTF8(name, "")
-		case len(table) > len(columns):
-			table = table[:len(table)-1]
-		default:
-			columns = columns[:len(columns)-1]
-		}
-	}
-}
-
-func hasKeyNamed(t *schema.Table, name string) bool {
-	return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Name == name }) ||
-		slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return x.Name == name })
+	Type:         parseType,
+	FinishColumn: mergeKeysOfColumn,
+	NewState:     newScriptState,
 }

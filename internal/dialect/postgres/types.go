@@ -61,14 +61,29 @@ func domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
 	named := userType(cat, declared)
 	switch {
 	case named == nil:
-		// An extension's type loses its schema, which differs from side to side.
-		name, _ := dialect.SplitType(declared)
-		return value.Domain{Name: declared[strings.LastIndex(name, ".")+1:]}
+		return extensionDomain(cat, declared)
 	case named.Base != "" && depth < maxBaseTypes:
 		return domainOf(cat, named.Base, depth+1)
 	}
 	return value.Domain{Family: value.Enum, Labels: named.Labels}
 }
+
+// extensionTypes are the types of extensions whose values are known.
+var extensionTypes = dialect.Words("citext geometry geography")
+
+// extensionDomain leaves out the type's schema, which differs from side to side.
+func extensionDomain(cat *schema.Catalog, declared string) value.Domain {
+	qualified, _ := dialect.SplitType(declared)
+	start := strings.LastIndex(qualified, ".") + 1
+	if extensionTypes[qualified[start:]] {
+		known, _ := builtInDomain(cat, declared[start:])
+		return known
+	}
+	return value.Domain{Name: declared[start:]}
+}
+
+// isInterval tells the built-in type, with or without fields, from a user's interval_unit.
+func isInterval(name string) bool { return name == "interval" || strings.HasPrefix(name, "interval ") }
 
 func builtInDomain(cat *schema.Catalog, declared string) (value.Domain, bool) {
 	name, sizes := dialect.SplitType(declared)
@@ -137,7 +152,7 @@ func builtInDomain(cat *schema.Catalog, declared string) (value.Domain, bool) {
 		d = value.Domain{Name: name, NoEquality: true, Charset: value.ASCII}
 
 	default:
-		if !strings.HasPrefix(name, "interval") {
+		if !isInterval(name) {
 			return value.Domain{}, false
 		}
 		d = intervalDomain(name, fraction)
@@ -195,28 +210,6 @@ func intervalDomain(name string, fraction int) value.Domain {
 		interval.Fraction = fraction
 	}
 	return interval
-}
-
-// userType finds the enum or domain that a column's type names, or nil. A name
-// without a schema is the default schema's type, or else one on the search path.
-func userType(cat *schema.Catalog, declared string) *schema.UserType {
-	declared = strings.TrimSuffix(declared, "[]")
-	unquotedEnd := strings.ReplaceAll(strings.TrimSuffix(declared, `"`), `""`, `"`)
-
-	var onSearchPath *schema.UserType
-	for i := range cat.Types {
-		candidate := &cat.Types[i]
-		if !strings.HasSuffix(unquotedEnd, candidate.Name) {
-			continue // far cheaper than quoting its name
-		}
-		if typeName(schema.Name{Schema: candidate.Schema, Name: candidate.Name}) == declared {
-			return candidate
-		}
-		if quote(candidate.Name) == declared {
-			onSearchPath = candidate
-		}
-	}
-	return onSearchPath
 }
 
 func collation(_ *schema.Catalog, c *schema.Column) value.Collation {

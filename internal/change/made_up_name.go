@@ -1,0 +1,172 @@
+package change
+
+import (
+	"slices"
+
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// This file names keys and indexes where a made-up name must be free in the whole schema. Migrations drop them by those names.
+
+// keyDetail is what the model does not keep of a key or an index.
+type keyDetail struct {
+	// included are the columns that it only carries along.
+	included []string
+	// words are what its columns were called when it was built, if one has been renamed since. A copy is named after those.
+	words []string
+}
+
+// completed fills in the names that an operation leaves out of the key or index that it adds.
+func (e *Editor) completed(table *schema.Table, op Op) Op {
+	switch op := op.(type) {
+	case AddIndex:
+		e.nameIndex(table, &op.Index, keyDetail{included: op.Included})
+		return op
+	case AddConstraint:
+		e.pinReference(&op.Constraint)
+		if op.UsingIndex == "" {
+			e.nameConstraint(table, &op.Constraint, keyDetail{included: op.Included})
+		}
+		return op
+	}
+	return op
+}
+
+func (e *Editor) nameIndex(table *schema.Table, index *schema.Index, detail keyDetail) {
+	if index.Name == "" && e.engine.ExpressionWords != nil {
+		index.Name = e.freeName(table, "", e.wordsOfIndex(index, detail))
+	}
+}
+
+func (e *Editor) nameConstraint(table *schema.Table, constraint *schema.Constraint, detail keyDetail) {
+	if constraint.Name == "" && e.engine.ExpressionWords != nil {
+		constraint.Name = e.freeName(table, constraint.Kind, e.wordsOfConstraint(table, constraint, detail))
+	}
+}
+
+func (e *Editor) wordsOfIndex(index *schema.Index, detail keyDetail) []string {
+	if detail.words != nil {
+		return detail.words
+	}
+	var words []string
+	for _, part := range index.Parts {
+		if part.Column != "" {
+			words = append(words, part.Column)
+		} else {
+			words = append(words, e.engine.ExpressionWords("", part.Expression)...)
+		}
+	}
+	return append(words, detail.included...)
+}
+
+func (e *Editor) wordsOfConstraint(table *schema.Table, constraint *schema.Constraint, detail keyDetail) []string {
+	switch {
+	case detail.words != nil:
+		return detail.words
+	case constraint.Kind == schema.Exclusion:
+		return e.engine.ExpressionWords(constraint.Kind, constraint.Expression)
+	case constraint.Kind == schema.Check:
+		return slices.DeleteFunc(catalog.ColumnNames(table), func(name string) bool {
+			return !catalog.Mentions(constraint.Expression, name)
+		})
+	}
+	return slices.Concat(constraint.Columns, detail.included)
+}
+
+// freeName asks the engine for names, until one is not taken by another table either.
+func (e *Editor) freeName(table *schema.Table, kind schema.ConstraintKind, words []string) string {
+	defer e.owners.markStale(e.findClash(table.ID())) // it is about to gain the name
+	taken := schema.Table{Name: table.Name, Constraints: table.Constraints, Indexes: slices.Clip(table.Indexes)}
+	for {
+		name := e.engine.NameKey(&taken, kind, words)
+		if !e.isKeyNameTaken(schema.Name{Schema: table.Schema, Name: name}) {
+			return name
+		}
+		taken.Indexes = append(taken.Indexes, schema.Index{Name: name})
+	}
+}
+
+func (e *Editor) isKeyNameTaken(name schema.Name) bool {
+	hasIt := func(owner *entry) bool {
+		table := owner.table
+		isNear := !owner.dropped && e.engine.sameSchema(table.Schema, name.Schema)
+		return isNear && (hasConstraint(table, name.Name) || e.indexAt(table, name.Name) >= 0)
+	}
+	return slices.ContainsFunc(e.owners.candidates(name.Name, e.entries), hasIt)
+}
+
+// include notes the columns that a new key or index carries along.
+func (en *entry) include(key string, columns []string) {
+	if len(columns) > 0 {
+		put(&en.lineage.keys, key, keyDetail{included: columns})
+	}
+}
+
+// beforeColumnRename keeps the words of the keys and indexes that have the column.
+func (e *Editor) beforeColumnRename(subject *entry, op RenameColumn) {
+	if e.engine.ExpressionWords == nil {
+		return
+	}
+	keep := func(name string, words []string) {
+		if !slices.Contains(words, op.From) && subject.lineage.keys[name].included == nil {
+			return
+		}
+		included := slices.Clone(subject.lineage.keys[name].included)
+		op.inNames(included)
+		put(&subject.lineage.keys, name, keyDetail{included: included, words: words})
+	}
+
+	table := subject.table
+	for i := range table.Indexes {
+		index := &table.Indexes[i]
+		keep(index.Name, e.wordsOfIndex(index, subject.lineage.keys[index.Name]))
+	}
+	for i := range table.Constraints {
+		if key := &table.Constraints[i]; hasIndex(key) {
+			keep(key.Name, e.wordsOfConstraint(table, key, subject.lineage.keys[key.Name]))
+		}
+	}
+}
+
+func hasIndex(constraint *schema.Constraint) bool {
+	return constraint.Kind != schema.Check && constraint.Kind != schema.ForeignKey
+}
+
+// afterRetype forgets the old words of the keys and indexes on a column, since the engine builds those anew.
+func (en *entry) afterRetype(column string) {
+	for name, detail := range en.lineage.keys {
+		onlyIt := schema.Table{
+			Constraints: slices.DeleteFunc(slices.Clone(en.table.Constraints), func(k schema.Constraint) bool { return k.Name != name }),
+			Indexes:     slices.DeleteFunc(slices.Clone(en.table.Indexes), func(x schema.Index) bool { return x.Name != name }),
+		}
+		dropKeysOn(&onlyIt, column)
+		if len(onlyIt.Constraints)+len(onlyIt.Indexes) == 0 || slices.Contains(detail.included, column) {
+			en.lineage.keys[name] = keyDetail{included: detail.included}
+		}
+	}
+}
+
+// afterColumnDrop drops the keys and indexes that carried a column along, and forgets all that are gone.
+func (e *Editor) afterColumnDrop(subject *entry, column string) {
+	table := subject.table
+	for name, detail := range subject.lineage.keys {
+		if slices.Contains(detail.included, column) {
+			drop := DropKey{Key: Key{Name: name}, Cascade: true}
+			_ = drop.applyTo(e, table) // it may have gone with the column
+		}
+		if !hasConstraint(table, name) && e.indexAt(table, name) < 0 {
+			delete(subject.lineage.keys, name)
+		}
+	}
+}
+
+// IncludedBy returns the columns that a key carries along.
+func IncludedBy(inclusions []Inclusion, key *schema.Constraint) []string {
+	for _, inclusion := range inclusions {
+		if catalog.IsUniqueKey(key) && slices.Equal(inclusion.Key, key.Columns) {
+			return inclusion.Columns
+		}
+	}
+	return nil
+}
