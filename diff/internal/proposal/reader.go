@@ -55,6 +55,8 @@ func (r *Reader) Read(names []string) error {
 		},
 	}
 
+	r.script.Session.Exists = change.NewEditor(r.Catalog, r.Dialect.Syntax.Behavior).Has
+
 	for _, name := range names {
 		err := r.readInput(name)
 		if err != nil || r.missingInclude != nil {
@@ -163,6 +165,12 @@ func (r *Reader) addStatement(parsed change.Statement) error {
 	if parsed.Dynamic {
 		return fmt.Errorf("%s: it runs DDL from a block of code, so what it does cannot be known; write the statements out",
 			parsed.Location)
+	}
+	for _, made := range parsed.Changes {
+		if _, renames := made.Op.(change.RenameSchema); renames {
+			return fmt.Errorf("%s: a plan cannot follow a schema to a new name; "+
+				"create the new schema, and move each table with ALTER TABLE ... SET SCHEMA", parsed.Location)
+		}
 	}
 	tokens := ddl.Tokenize(r.Dialect.Syntax, parsed.Text)
 	if len(tokens) == 0 {
