@@ -48,7 +48,8 @@ func (l *Lexer) SkipBlanks() {
 	}
 }
 
-// atDashComment is asked at a hyphen. Where the server wants a blank, its client still drops --x between statements.
+// atDashComment is asked at a hyphen. Where the server wants a blank, some clients still drop --x
+// between statements.
 func (l *Lexer) atDashComment() bool {
 	return l.Byte(1) == '-' && (!l.lexicon.DashesNeedBlank || l.betweenStatements || l.Byte(2) <= ' ')
 }
@@ -56,7 +57,7 @@ func (l *Lexer) atDashComment() bool {
 // skipLineComment also consumes the undo section of a migration, if the comment starts one.
 func (l *Lexer) skipLineComment() {
 	comment := l.RestOfLine()
-	l.dumps.seeComment(comment, l.line)
+	l.followDumps(comment)
 	if !l.first || !migration.StartsUndo(comment) {
 		return
 	}

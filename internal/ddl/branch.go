@@ -60,7 +60,9 @@ func (b branches) runs() Truth {
 
 var (
 	errNoConditional = errors.New("this command belongs to a conditional, and none is open")
-	errUndecided     = errors.New("whether this DDL runs depends on a condition whose value the script does not state; " +
+	errMayLeave      = errors.New("whether the script ends here depends on a condition whose value it does not state; " +
+		"set its variable at the top of the script, or read the database live")
+	errUndecided = errors.New("whether this DDL runs depends on a condition whose value the script does not state; " +
 		"set its variable at the top of the script, or read the database live")
 )
 

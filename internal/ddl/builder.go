@@ -35,7 +35,7 @@ func NewBuilder(syntax *Syntax, files fs.FS, start *schema.Catalog) *Builder {
 		Files:     files,
 		Each:      b.Apply,
 		Missing:   b.noteMissing,
-		Unreached: b.noteUnreached,
+		Note:      b.addCaveat,
 		transient: true,
 	}
 	b.Session.Editor = b.editor
@@ -50,13 +50,8 @@ func (b *Builder) noteMissing(name string, where schema.Location) {
 	b.gaps.add(schema.Gap{Kind: schema.Unreadable, Reason: reason, Location: where}, false)
 }
 
-func (b *Builder) noteUnreached(where schema.Location) {
-	b.caveats = append(b.caveats, Unreached(where))
-}
-
-// Unreached describes the text after a command that ends its script.
-func Unreached(where schema.Location) schema.Caveat {
-	return schema.Caveat{What: "the text after " + where.String(), Why: "the client stops there, and never runs it"}
+func (b *Builder) addCaveat(caveat schema.Caveat) {
+	b.caveats = append(b.caveats, caveat)
 }
 
 // Apply takes in one statement. Only its first failure becomes a gap.

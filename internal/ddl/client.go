@@ -16,23 +16,19 @@ type Client struct {
 	Lexicon Lexicon
 	// VariableMark starts a reference to a variable. It is empty while the client replaces none.
 	VariableMark string
-	// Owed is the last command of a dump that has announced one, until that command comes.
-	Owed Debt
+	// Unterminated is set if the latest statement ended with its file, and not with a terminator.
+	Unterminated bool
+
+	// file is the one that is being read.
+	file          string
+	isEndlessDump bool
+	debts         []debt
 
 	// delimiter ends a statement in place of the semicolon, unless it is empty.
 	delimiter string
 	// variables holds those whose value is known, and settings the same for the connection.
 	variables map[string]string
 	settings  map[string]string
-}
-
-// Debt is something that a whole script still has to hold.
-type Debt struct {
-	// What names it for people. It is empty if nothing is owed.
-	What string
-	// Key is what it has to repeat.
-	Key  string
-	Line int32
 }
 
 // Variable returns the value of one of the client's variables, if the script has made it known.

@@ -86,8 +86,12 @@ const (
 	EndedUnsent
 )
 
-// backslashCommand consumes a line that starts with a backslash, as most clients take it.
-func backslashCommand(l *Lexer) (Command, bool) {
+// commonCommand consumes exit, quit or a line that starts with a backslash, as most clients take them.
+func commonCommand(l *Lexer) (Command, bool) {
+	if word := l.Word(0); (word == "EXIT" || word == "QUIT") && l.EndsCommand(len(word)) {
+		l.Advance(len(word))
+		return Command{Action: Leave}, true
+	}
 	if l.Byte(0) != '\\' {
 		return Command{}, false
 	}
@@ -100,8 +104,10 @@ func backslashCommand(l *Lexer) (Command, bool) {
 		return Command{Statement: "USE " + strings.TrimSuffix(arguments, ";")}, true
 	case `\!`:
 		return Shell(arguments), true
+	case `\l`, `\s`, `\W`, `\w`: // these only print
+		return Command{}, true
 	}
-	return Command{}, true
+	return UnknownCommand(), true
 }
 
 // backslashG consumes \g or \G with the rest of its line, which ends a statement in most clients.

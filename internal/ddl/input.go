@@ -33,7 +33,8 @@ type Lexer struct {
 	betweenStatements bool
 	// executableLine is where the open comment starts whose text the server runs, or 0.
 	executableLine int32
-	dumps          dumpTracker
+	// dumps are those whose headings and closing lines are followed.
+	dumps []Dump
 	// recent holds tokens by their hash, so that one which repeats is not allocated again.
 	recent []cachedToken
 }
@@ -123,8 +124,14 @@ func (l *Lexer) Word(i int) string {
 // AtLineStart reports whether no token has been read on this line.
 func (l *Lexer) AtLineStart() bool { return l.first }
 
+// AtLineEnd reports whether a line break or the end of the input comes next.
+func (l *Lexer) AtLineEnd() bool { return isLineEnd(l.Byte(0)) }
+
 // AloneOnLine reports whether only blanks follow the next n bytes on their line.
 func (l *Lexer) AloneOnLine(n int) bool { return isLineEnd(l.Byte(l.pastSpaces(n))) }
+
+// EndsCommand reports whether the next n bytes are followed by the end of their line, or by a semicolon.
+func (l *Lexer) EndsCommand(n int) bool { return l.AloneOnLine(n) || l.Byte(l.pastSpaces(n)) == ';' }
 
 // pastSpaces returns the first place from i on that holds neither a space nor a tab.
 func (l *Lexer) pastSpaces(i int) int {
@@ -219,6 +226,8 @@ func (l *Lexer) failUnclosed(what string, line int32) {
 }
 
 func isLineEnd(c int) bool { return c == '\n' || c == '\r' || c == eof }
+
+func isBlank(c int) bool { return c != eof && c <= ' ' }
 
 func isDigit(c int) bool { return c >= '0' && c <= '9' }
 

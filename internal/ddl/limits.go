@@ -9,5 +9,6 @@ const (
 	maxNesting         = 200
 	maxIncludeDepth    = 20
 	maxRunsOfFile      = 20_000
+	maxDebts           = 100
 	maxVariableBytes   = 64 << 10
 )

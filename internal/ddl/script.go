@@ -27,8 +27,8 @@ type Script struct {
 	Each func(change.Statement) error
 	// Missing receives the included files that could not be opened.
 	Missing func(name string, where schema.Location)
-	// Unreached, if set, receives the commands that end a script before its text ends.
-	Unreached func(where schema.Location)
+	// Note, if set, receives what was not checked.
+	Note func(schema.Caveat)
 
 	// transient is set when Each keeps nothing of a statement, so that its memory can be used again.
 	transient bool
@@ -41,6 +41,9 @@ type Script struct {
 
 	// transaction is nil outside one.
 	transaction *transaction
+	// hasRunDDL is set once a statement has changed something.
+	hasRunDDL        bool
+	notedEndlessDump bool
 }
 
 // clientRun is the state of the client that runs one file with all that it includes.
@@ -73,14 +76,23 @@ func (s *Script) Read(name string, text io.Reader) error {
 	if err := s.readTranscript(name, text, s.read); err != nil {
 		return err
 	}
-	return s.abandonTransaction()
+	if err := s.abandonTransaction(); err != nil {
+		return err
+	}
+	return s.reportDebts()
 }
 
 func (s *Script) read(name string, text io.Reader) error {
+	client := s.run.client
+	outerFile := client.file
+	client.file = name
 	s.depth++
-	defer func() { s.depth-- }()
+	defer func() {
+		s.depth--
+		client.file = outerFile
+	}()
 
-	split := newSplitter(s.Syntax, s.run.client, text, s.KeepText)
+	split := newSplitter(s.Syntax, client, text, s.KeepText)
 	parser := &Parser{}
 	undecided := s.run.undecided
 	for {
@@ -103,9 +115,7 @@ func (s *Script) read(name string, text io.Reader) error {
 		}
 
 		leaves := c.command != nil && (c.command.Action == Leave || c.command.Action == Exit)
-		if leaves && c.undecided {
-			undecided = true
-		} else if leaves || s.run.exited {
+		if leaves && !c.undecided || s.run.exited {
 			return s.leave(split, where)
 		}
 	}
@@ -128,10 +138,22 @@ func (s *Script) obey(command *Command, where schema.Location) error {
 		return s.connect(command)
 	case CommitByHand, CommitEach:
 		s.run.manualCommit = command.Action == CommitByHand
-	case Exit:
-		s.run.exited = !s.run.undecided
+	case Leave, Exit:
+		if s.run.undecided {
+			return s.mayLeave(where)
+		}
+		s.run.exited = command.Action == Exit
 	}
 	return nil
+}
+
+// mayLeave follows a command that may or may not end the script. Before all DDL it only
+// guards against a wrong start, since with it there would be no schema to compare.
+func (s *Script) mayLeave(where schema.Location) error {
+	if !s.hasRunDDL && s.transaction == nil {
+		return nil
+	}
+	return s.fault(where, errMayLeave)
 }
 
 // connect starts a new session. The client's variables outlast the old one.
@@ -159,10 +181,14 @@ func (s *Script) leave(split *splitter, where schema.Location) error {
 	if split.Byte(0) == eof {
 		return s.finish(where.File, split)
 	}
-	if s.Unreached != nil {
-		s.Unreached(where)
-	}
+	s.note(schema.Caveat{What: "the text after " + where.String(), Why: "the client stops there, and never runs it"})
 	return nil
+}
+
+func (s *Script) note(caveat schema.Caveat) {
+	if s.Note != nil {
+		s.Note(caveat)
+	}
 }
 
 // fault reports something that concerns no one table, and that no rollback undoes.
@@ -173,23 +199,23 @@ func (s *Script) fault(where schema.Location, err error) error {
 // finish reports what ended a file, unless that was its end, or else the first thing that is still open there.
 func (s *Script) finish(name string, split *splitter) error {
 	at := func(line int32) schema.Location { return schema.Location{File: name, Line: int(line)} }
-	owed := split.client.Owed
-	split.client.Owed = Debt{}
+	isEndlessDump := split.client.isEndlessDump
+	split.client.isEndlessDump = false
 
 	unclosed, isUnclosed := errors.AsType[unclosedError](split.err)
 	switch {
 	case isUnclosed:
+		split.client.forgiveDebts()
 		return s.fault(at(unclosed.line), unclosed)
 	case !errors.Is(split.err, io.EOF):
 		return fmt.Errorf("%s:%d: %w", name, split.line, split.err)
-	case len(split.dumps.open) > 0:
-		return s.fault(at(split.dumps.open[0].line), split.dumps.open[0].fault())
 	case split.executableLine > 0:
+		split.client.forgiveDebts()
 		return s.fault(at(split.executableLine), unclosedError{what: "comment"})
 	case len(split.branches) > 0:
 		return s.fault(at(split.branches[0].line), unclosedError{what: "conditional"})
-	case owed.What != "":
-		return s.fault(at(owed.Line), owed.fault())
+	case isEndlessDump:
+		return s.finishEndlessDump(name, split)
 	}
 	return nil
 }
@@ -200,6 +226,7 @@ func (s *Script) execute(p *Parser, c chunk, where schema.Location) (wasDDL bool
 	statement := s.parse(p, c, where)
 
 	wasDDL = isDDL(statement)
+	s.hasRunDDL = s.hasRunDDL || wasDDL
 	isInDoubt := c.unknownVariable != "" || c.undecided
 	hasBearing := isInDoubt && (wasDDL || s.Session.Schema != schemaBefore || choosesSchema(c.tokens))
 	switch {

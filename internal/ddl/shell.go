@@ -7,7 +7,7 @@ import (
 
 // harmlessPrograms cannot reach a database.
 var harmlessPrograms = NewWords(`CAT CD CHMOD CLEAR CLS DATE DEL DIR ECHO HEAD HOSTNAME ID LS MD MKDIR PAUSE PRINTF PWD
-	RM RMDIR SLEEP TAIL TIME TOUCH TRUE TYPE UNAME WC WHOAMI`)
+	RM RMDIR SLEEP TAIL TOUCH TRUE TYPE UNAME WC WHOAMI`)
 
 // Shell is the command to run a line in the system's shell.
 func Shell(line string) Command {

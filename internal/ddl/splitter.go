@@ -38,6 +38,8 @@ type splitter struct {
 	branches branches
 	// pending is a command that ended the last statement.
 	pending *chunk
+	// lastLine is where the latest statement starts.
+	lastLine int32
 
 	// The rest describes the current statement. The next one reuses its memory.
 	tokens []Token
@@ -46,18 +48,15 @@ type splitter struct {
 	ending Ending
 }
 
-var (
-	dataVerbs = NewWords("INSERT REPLACE UPDATE DELETE MERGE LOAD")
-	// quotingVerbs start the statements that can hold the words CREATE TABLE in their middle.
-	quotingVerbs = NewWords("GRANT REVOKE AUDIT NOAUDIT SHOW EXPLAIN")
-)
+// quotingVerbs start the statements that can hold the words CREATE TABLE in their middle.
+var quotingVerbs = NewWords("GRANT REVOKE AUDIT NOAUDIT SHOW EXPLAIN")
 
 func newSplitter(syntax *Syntax, client *Client, text io.Reader, keepData bool) *splitter {
 	const bufferSize = 64 << 10
 
 	scripting := syntax.Scripting
 	if scripting.Command == nil {
-		scripting.Command = backslashCommand
+		scripting.Command = commonCommand
 	}
 	if scripting.Terminator == nil {
 		scripting.Terminator = backslashG
@@ -66,7 +65,7 @@ func newSplitter(syntax *Syntax, client *Client, text io.Reader, keepData bool) 
 		scripting.StartsStatement = StartsStatement
 	}
 	lexer := newLexer(client, text, bufferSize)
-	lexer.dumps.known = scripting.Dumps
+	lexer.dumps = scripting.Dumps
 	return &splitter{
 		Lexer:     lexer,
 		syntax:    syntax,
@@ -157,7 +156,8 @@ func (s *splitter) cutShort() bool {
 
 // acceptTerminator consumes what ends a statement, if that comes next.
 func (s *splitter) acceptTerminator() bool {
-	switch c, delimiter := s.Byte(0), s.client.delimiter; {
+	delimiter := s.client.delimiter
+	switch c := s.Byte(0); {
 	case delimiter != "" && s.Has(0, delimiter):
 		s.pos += len(delimiter)
 		s.ending = Ended
@@ -188,6 +188,8 @@ func (s *splitter) statement() chunk {
 	s.code = codeTracker{}
 	s.ending = NotEnded
 	s.betweenStatements = false
+	s.lastLine = s.line
+	s.client.Unterminated = false
 
 	var c chunk
 	for ; s.Byte(0) != eof; s.SkipBlanks() {
@@ -222,6 +224,7 @@ func (s *splitter) statement() chunk {
 
 // finishStatement does what the client does once it has a whole statement.
 func (s *splitter) finishStatement(c chunk, atEndOfFile bool) chunk {
+	s.client.Unterminated = atEndOfFile
 	if len(s.tokens) == 0 || s.ending == EndedUnsent {
 		return chunk{err: c.err}
 	}
@@ -249,7 +252,8 @@ var (
 		"close it, or check that the file is whole")
 	errOpenBlock = errors.New("a block of code in this statement is never closed, so the rest of the file was not read; " +
 		"add its END, or check that the file is whole")
-	errTooLong = fmt.Errorf("the statement is longer than the limit of %d MiB or %d tokens", maxStatementBytes>>20, maxStatementTokens)
+	errTooLong = fmt.Errorf("the statement is longer than the limit of %d MiB or %d tokens",
+		maxStatementBytes>>20, maxStatementTokens)
 )
 
 func (s *splitter) noteUnclosed(c *chunk, atEndOfFile bool) {
@@ -306,34 +310,6 @@ func (size *statementSize) add(t *Token) error {
 		return fmt.Errorf("its brackets are nested deeper than the limit of %d", maxBrackets)
 	}
 	return nil
-}
-
-// startsData reports whether a statement with this verb changes only rows.
-func (s *splitter) startsData(verb Token) bool {
-	if verb.Is("REPLACE") {
-		s.SkipBlanks()
-		return s.Word(0) != "TABLE"
-	}
-	return verb.Kind == Word && dataVerbs[verb.Text] && !s.atCatalogTable()
-}
-
-// atCatalogTable is asked after the verb of a statement that changes rows. It reports whether they may be the catalog's own.
-func (s *splitter) atCatalogTable() bool {
-	if s.scripting.CatalogPrefix == "" {
-		return false
-	}
-
-	at := 0
-	for {
-		for c := s.Byte(at); c != eof && c <= ' ' || c == '"'; c = s.Byte(at) {
-			at++
-		}
-		word := s.Word(at)
-		if word != "INTO" && word != "FROM" && word != "ONLY" {
-			return s.Has(at, s.scripting.CatalogPrefix)
-		}
-		at += len(word)
-	}
 }
 
 // acceptEnd reports whether the statement is over, and consumes its terminator.
@@ -397,55 +373,4 @@ func (s *splitter) atStatementStart() bool {
 		return s.Has(object, "ON TABLE ") || s.Has(object, "ON COLUMN ")
 	}
 	return false
-}
-
-// skipData moves to the end of a statement that may hold gigabytes of rows.
-func (s *splitter) skipData() chunk {
-	var c chunk
-	brackets := 0
-	for s.SkipBlanks(); s.Byte(0) != eof; s.SkipBlanks() {
-		next := s.Byte(0)
-		isDead := s.branches.runs() == False
-		if !isDead && (s.acceptTerminator() || s.first && s.atStatementStart()) {
-			if !s.scripting.BracketsHoldSemicolons {
-				return c
-			}
-			break
-		}
-		if next == '\\' || isDead {
-			if consumed, over := s.innerCommand(&c); over {
-				return c
-			} else if consumed {
-				continue
-			}
-		}
-
-		s.first = false
-		switch next {
-		case '(':
-			brackets++
-		case ')':
-			brackets--
-		}
-		s.skipDataToken()
-	}
-
-	if brackets > 0 {
-		c.unclosed = errOpenBracket
-		c.hidesText = true
-	}
-	return c
-}
-
-func (s *splitter) skipDataToken() {
-	if q, isQuote := s.quoteAhead(); isQuote {
-		s.skipQuoted(q)
-		return
-	}
-	// A word goes whole, so that its last letter is not taken for the prefix of a string.
-	inWord := s.isWordByte(s.Byte(0))
-	s.pos++
-	for inWord && s.isWordByte(s.Byte(0)) && s.Byte(0) != '$' {
-		s.pos++
-	}
 }

@@ -4,7 +4,8 @@ var (
 	// routineKinds are the objects whose CREATE holds procedural code.
 	routineKinds = NewWords("FUNCTION PROCEDURE PACKAGE TRIGGER LIBRARY EVENT")
 	// plainKinds are the commonest objects whose CREATE holds none.
-	plainKinds = NewWords("TABLE INDEX VIEW SEQUENCE SCHEMA DATABASE USER SYNONYM DOMAIN RULE POLICY")
+	plainKinds = NewWords(`TABLE INDEX VIEW SEQUENCE SCHEMA DATABASE USER SYNONYM DOMAIN RULE POLICY
+		ROLE PROFILE CLUSTER CONTEXT DIRECTORY TABLESPACE`)
 	// compoundVerbs start the statements that hold others, and need no BEGIN for it.
 	compoundVerbs = NewWords("IF CASE LOOP WHILE REPEAT FOR")
 
@@ -82,6 +83,7 @@ func (c *codeTracker) decide(scripting *Scripting, tokens []Token) {
 	case scripting.BlockVerbs[verb]:
 		c.isCode = true
 		c.decided = true
+	case verb == "CREATE" && len(tokens) > 2 && tokens[len(tokens)-2].IsAny("=", "@"): // a definer's name
 	case verb == "CREATE":
 		c.isCode = routineKinds[word] || scripting.RoutineKinds[word]
 		c.decided = c.isCode || plainKinds[word] || len(tokens) > longestCreateHead

@@ -25,7 +25,7 @@ func TestSplit(t *testing.T) {
 	const routine = "CREATE PROCEDURE p() BEGIN IF a THEN b; END IF; CASE c; END CASE; END"
 	for _, c := range []struct{ name, text, want string }{
 		{"semicolons", "a;; b ';' ;c", "a | b ';' | c"},
-		{"backslashes", "a \\G\n\\timing\n\\i 'x y.sql'\nb", "a | include x y.sql | b"},
+		{"backslashes", "a \\G\n\\l\n\\i 'x y.sql'\nb", "a | include x y.sql | b"},
 		{"no terminator", "CREATE TABLE a (x)\nALTER TABLE b\nCOMMENT ON TABLE c", "CREATE TABLE a (x) | ALTER TABLE b | COMMENT ON TABLE c"},
 		{"no terminator after USE", "USE a\nb", "USE a | b"},
 		{"an action starts no statement", "ALTER TABLE a\nDROP b", "ALTER TABLE a DROP b"},

@@ -12,14 +12,6 @@ import (
 // This file follows transactions, where they take in DDL. Statements are held back as tokens until their
 // transaction ends. What is rolled back is never parsed, so neither the session nor the catalog needs an undo.
 
-// TransactionState is a [State] that has to learn of transactions.
-type TransactionState interface {
-	// Savepoint is called before the first statement of a transaction.
-	Savepoint(session *Session) (rollBack func())
-	// EndTransaction is called after the last.
-	EndTransaction(session *Session)
-}
-
 type transaction struct {
 	start schema.Location
 	// implicit is set if the client began it, and not the script.
@@ -41,12 +33,15 @@ type savepoint struct {
 	held int
 }
 
+// ErrUncommitted is the fault of a transaction that is open when its connection closes.
+var ErrUncommitted = errors.New("a transaction starts here and is never committed; " +
+	"add its COMMIT, or check that the file is whole")
+
 var (
-	errUncommitted = errors.New("a transaction starts here and is never committed, so the server would undo it; " +
-		"add its COMMIT, or check that the file is whole")
 	errRolledBack = errors.New("it rolls back DDL; remove that DDL from the change")
-	errTwoPhase   = errors.New("it leaves DDL to a two-phase commit, whose outcome cannot be known; use COMMIT, or read the database live")
-	errMayUndo    = errors.New("whether this undoes DDL depends on a condition whose value the script does not state; " +
+	errTwoPhase   = errors.New("it leaves DDL to a two-phase commit, whose outcome cannot be known; " +
+		"use COMMIT, or read the database live")
+	errMayUndo = errors.New("whether this undoes DDL depends on a condition whose value the script does not state; " +
 		"set its variable at the top of the script, or read the database live")
 	errNoSavepoint = errors.New("its transaction has no savepoint of that name")
 )
@@ -154,13 +149,6 @@ func (t *transaction) refuse(from int, refusal change.Statement) {
 func (s *Script) endTransaction(p *Parser) (hadDDL bool, err error) {
 	ended := s.transaction
 	s.transaction = nil
-	if s.Session.state == nil && s.Syntax.NewState != nil {
-		s.Session.state = s.Syntax.NewState()
-	}
-	if state, follows := s.Session.state.(TransactionState); follows {
-		state.Savepoint(&s.Session)
-		defer state.EndTransaction(&s.Session)
-	}
 
 	var reported *change.Statement
 	for _, held := range ended.held {
@@ -188,5 +176,5 @@ func (s *Script) abandonTransaction() error {
 	if err != nil || open.implicit && !hadDDL {
 		return err
 	}
-	return s.fault(open.start, errUncommitted)
+	return s.fault(open.start, ErrUncommitted)
 }

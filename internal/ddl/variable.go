@@ -27,11 +27,7 @@ func (s *splitter) substitute(c *chunk) {
 
 	for i := 0; i < len(c.tokens); {
 		t := c.tokens[i]
-		if t.Line > line {
-			text.WriteString(strings.Repeat("\n", int(t.Line-line)))
-		} else if t.Spaced {
-			text.WriteByte(' ')
-		}
+		text.WriteString(blanksBefore(t, line))
 		line = t.Line + int32(strings.Count(t.Raw, "\n"))
 		if t.Is("[") {
 			subscripts++
@@ -67,6 +63,17 @@ func (s *splitter) substitute(c *chunk) {
 	}
 }
 
+// blanksBefore returns what puts a token in its place, after one that ended on the given line.
+func blanksBefore(t Token, line int32) string {
+	switch {
+	case t.Line > line:
+		return strings.Repeat("\n", int(t.Line-line))
+	case t.Spaced:
+		return " "
+	}
+	return ""
+}
+
 func (s *splitter) recut(c *chunk, text string) {
 	firstLine := c.tokens[0].Line
 	semicolons := countSemicolons(c.tokens)
@@ -93,13 +100,17 @@ func countSemicolons(tokens []Token) int {
 	return count
 }
 
-// namesNothingKept reports whether these tokens lead up to a tablespace or an owner, which scripts often take as parameters.
+// namesNothingKept reports whether these tokens lead up to a database, tablespace or owner,
+// which scripts often take as parameters.
 func namesNothingKept(before []Token) bool {
 	last := len(before) - 1
 	if last < 1 {
 		return false
 	}
-	return before[last].IsAny("TABLESPACE", "AUTHORIZATION") || before[last].Is("TO") && before[last-1].Is("OWNER")
+	if before[1].Is("DATABASE") && (before[last].Is("OWNER") || before[last-1].Is("OWNER")) {
+		return true
+	}
+	return before[last].IsAny("DATABASE", "TABLESPACE", "AUTHORIZATION") || before[last].Is("TO") && before[last-1].Is("OWNER")
 }
 
 // unknownVariableError is for a statement whose meaning depends on the variable.
@@ -110,6 +121,7 @@ func unknownVariableError(name string) error {
 
 // choosesSchema reports whether a statement says where later names are looked up.
 func choosesSchema(tokens []Token) bool {
-	return len(tokens) > 0 && tokens[0].IsAny("SET", "ALTER", "SELECT") && Contains(tokens, "SEARCH_PATH", "CURRENT_SCHEMA", "SET_CONFIG") ||
-		len(tokens) > 1 && tokens[0].Is("SET") && tokens[1].Is("SCHEMA")
+	head := Parser{tokens: tokens}
+	namesSetting := Contains(tokens, "SEARCH_PATH", "CURRENT_SCHEMA", "SET_CONFIG")
+	return head.Is("SET", "SCHEMA") || namesSetting && head.IsAny("SET", "ALTER", "SELECT")
 }

@@ -44,12 +44,13 @@ type Reader struct {
 // Read takes files, folders and "-" in order. What it cannot be sure of is an error.
 func (r *Reader) Read(names []string) error {
 	r.script = ddl.Script{
-		Syntax:    r.Dialect.Syntax,
-		Engine:    r.Dialect.Engine,
-		Files:     r.Files,
-		Unreached: r.noteUnreached,
-		KeepText:  true,
-		Each:      r.addStatement,
+		Syntax:   r.Dialect.Syntax,
+		Engine:   r.Dialect.Engine,
+		Files:    r.Files,
+		Version:  r.Catalog.Version,
+		Note:     r.addCaveat,
+		KeepText: true,
+		Each:     r.addStatement,
 		Missing: func(name string, where schema.Location) {
 			r.missingInclude = fmt.Errorf("%s: it runs %s, which was not found", where, name)
 		},
@@ -73,8 +74,8 @@ func (r *Reader) Read(names []string) error {
 	return errors.New("none of the change's files holds a statement")
 }
 
-func (r *Reader) noteUnreached(where schema.Location) {
-	r.Caveats = append(r.Caveats, ddl.Unreached(where))
+func (r *Reader) addCaveat(caveat schema.Caveat) {
+	r.Caveats = append(r.Caveats, caveat)
 }
 
 func (r *Reader) readInput(name string) error {

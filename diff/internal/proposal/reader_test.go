@@ -126,11 +126,42 @@ func TestFolders(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatTheClientSendsIsPlanned(t *testing.T) {
+	reader := mustRead(t, postgres.Dialect, `\set t a
+		\if false
+		DROP TABLE b;
+		\endif
+		BEGIN; DROP TABLE :t; COMMIT;
+		\q
+		DROP TABLE c;`)
+
+	var got []string
+	for _, statement := range reader.Statements {
+		got = append(got, statement.Text)
+	}
+	if want := []string{"BEGIN", "DROP TABLE a", "COMMIT"}; !slices.Equal(got, want) || len(reader.Caveats) != 1 {
+		t.Errorf("got %q and the caveats %v, want %q and one", got, reader.Caveats, want)
+	}
+}
+
+func TestVersionedCommentsFollowTheServer(t *testing.T) {
+	for version, want := range map[string]int{"8.4.2": 1, "9.1.0": 2} {
+		reader := newReader(mysql.Dialect, "DROP TABLE a; /*!90000 DROP TABLE b */;")
+		reader.Catalog.Version = version
+		if err := reader.Read([]string{"-"}); err != nil || len(reader.Statements) != want {
+			t.Errorf("%s: got %d statements and %v, want %d", version, len(reader.Statements), err, want)
+		}
+	}
+}
+
 func TestScriptsThatAreRefused(t *testing.T) {
 	tests := []struct{ text, want string }{
 		{"-- nothing", "- holds no statement; give the change as PostgreSQL DDL"},
 		{"\nALTER TABLE t ADD;", "stdin:2: "},
 		{`\i other.sql`, "stdin:1: it runs other.sql, which was not found"},
+		{"BEGIN;\nALTER TABLE t ADD b int;", "stdin:1: a transaction starts here and is never committed"},
+		{"BEGIN; ALTER TABLE t ADD b int;\nROLLBACK;", "stdin:2: it rolls back DDL"},
+		{"\\if :x\nDROP TABLE t;\n\\endif", "stdin:2: whether this DDL runs depends"},
 		{"DO $$ BEGIN ALTER TABLE t ADD b int; END $$;", "stdin:1: it runs DDL from a block of code"},
 	}
 	for _, test := range tests {

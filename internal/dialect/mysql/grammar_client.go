@@ -1,7 +1,6 @@
 package mysql
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,12 +9,6 @@ import (
 )
 
 // This file cuts a script into statements as the mysql client does.
-
-var dumps = []ddl.Dump{{
-	Program: "mysqldump or mariadb-dump",
-	Heading: regexp.MustCompile(`^-- (MySQL|MariaDB) dump \d`),
-	Closing: "-- Dump completed",
-}}
 
 // shortCommands gives the name of each command that the clients of MySQL 8.4 and MariaDB also take as a backslash and a letter.
 var shortCommands = map[int]string{
@@ -29,7 +22,8 @@ var (
 	commandsWithArguments = ddl.NewWords(`CHARSET CONNECT DELIMITER HELP PAGER PROMPT QUERY_ATTRIBUTES SOURCE
 		SSL_SESSION_DATA_PRINT SYSTEM TEE`)
 	// bareCommands stand alone.
-	bareCommands = ddl.NewWords("CLEAR EDIT EXIT NOPAGER NOTEE NOWARNING PRINT QUIT REHASH RESETCONNECTION SANDBOX STATUS WARNINGS")
+	bareCommands = ddl.NewWords(`CLEAR EDIT EGO EXIT GO NOPAGER NOTEE NOWARNING PRINT QUIT REHASH RESETCONNECTION
+		SANDBOX STATUS WARNINGS`)
 )
 
 func readClientCommand(l *ddl.Lexer) (ddl.Command, bool) {
@@ -46,7 +40,7 @@ func readClientCommand(l *ddl.Lexer) (ddl.Command, bool) {
 	case commandsWithArguments[word]:
 		l.Advance(len(word))
 		return clientCommand(l, word, readArguments(l, word)), true
-	case bareCommands[word] && (l.AloneOnLine(len(word)) || l.Byte(len(word)) == ';'):
+	case bareCommands[word] && l.EndsCommand(len(word)):
 		l.Advance(len(word))
 		return clientCommand(l, word, ""), true
 	}
@@ -78,11 +72,11 @@ func readArguments(l *ddl.Lexer, name string) string {
 	}
 
 	var text []byte
-	for c := l.Byte(0); c >= 0 && !strings.ContainsRune(";\r\n", rune(c)) && len(text) < longest; c = l.Byte(0) {
+	for len(text) < longest && !l.EndsCommand(0) {
 		if l.Has(0, "*/") { // a dump writes /*!\C utf8mb4 */
 			break
 		}
-		text = append(text, byte(c))
+		text = append(text, byte(l.Byte(0)))
 		l.Advance(1)
 	}
 	return strings.TrimSpace(string(text))
@@ -152,7 +146,11 @@ func openingOfVersionedComment(l *ddl.Lexer) int {
 
 	version := 0
 	digits := 0
-	for c := l.Byte(opening); c >= '0' && c <= '9' && digits < mostDigits; c = l.Byte(opening + digits) {
+	for digits < mostDigits {
+		c := l.Byte(opening + digits)
+		if c < '0' || c > '9' {
+			break
+		}
 		version = 10*version + c - '0'
 		digits++
 	}

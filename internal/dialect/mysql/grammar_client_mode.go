@@ -18,6 +18,7 @@ const noEscapesMode = "NO_BACKSLASH_ESCAPES"
 
 // followSettings follows SET for sql_mode, and for the user variables in which scripts save it.
 func followSettings(c *ddl.Client, statement []ddl.Token) {
+	followTransaction(c, statement)
 	if !statement[0].Is("SET") || len(statement) > 1 && statement[1].Is("STATEMENT") {
 		return
 	}
@@ -55,20 +56,6 @@ func followAssignment(c *ddl.Client, assignment []ddl.Token) {
 	if name == sqlMode {
 		c.Lexicon.DoubleQuotedText = !slices.ContainsFunc(modes, func(mode string) bool { return quotingModes[mode] })
 		c.Lexicon.EscapesInStrings = !slices.Contains(modes, noEscapesMode)
-	}
-}
-
-// followSavedSettings tells whether a dump without comments is whole. The last setting that
-// the dump programs save at its start is the last that they restore at its end.
-func followSavedSettings(c *ddl.Client, name string, value []ddl.Token, line int32) {
-	const savedZone = "saved the time zone"
-	switch {
-	case name == "@OLD_TIME_ZONE":
-		c.Remember(savedZone, "yes")
-	case (name == "@OLD_SQL_NOTES" || name == "@OLD_NOTE_VERBOSITY") && c.Setting(savedZone) != "":
-		c.Owed = ddl.Debt{What: "SET " + strings.TrimPrefix(name, "@OLD_") + "=" + name, Key: name, Line: line}
-	case len(value) > 0 && c.Owed.What != "" && settingAt(value, len(value)-1) == c.Owed.Key:
-		c.Owed = ddl.Debt{}
 	}
 }
 

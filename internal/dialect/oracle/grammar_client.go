@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -95,7 +96,9 @@ func followCommand(c *ddl.Client, name, line string) ddl.Command {
 		return ddl.Shell(line)
 	case "CONNECT":
 		return ddl.Command{Action: ddl.Connect, Schema: schemaOfLogin(line)}
-	case "SPOOL", "SAVE":
+	case "SPOOL":
+		return spoolTo(ddl.Include(line).Name)
+	case "SAVE":
 		return ddl.Command{Action: ddl.WriteFile, Name: ddl.Include(line).Name}
 	case "CD":
 		return ddl.Command{Action: ddl.ChangeFolder, Name: ddl.Include(line).Name}
@@ -115,6 +118,14 @@ func followCommand(c *ddl.Client, name, line string) ddl.Command {
 		return forget(variablesOfColumn(words))
 	}
 	return ddl.Command{}
+}
+
+// spoolTo gives a file the extension that SQL*Plus does, so that SPOOL x does not write the script that @x runs.
+func spoolTo(file string) ddl.Command {
+	if path.Ext(file) == "" {
+		file += ".lst"
+	}
+	return ddl.Command{Action: ddl.WriteFile, Name: file}
 }
 
 // login matches the user before a password or a service. In proxy[user], the session is the user's.

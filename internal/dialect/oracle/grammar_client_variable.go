@@ -15,6 +15,8 @@ const defaultDefineMark = "&"
 var (
 	// scriptArgument matches a quoted text or a word.
 	scriptArgument = regexp.MustCompile(`"[^"]*"|'[^']*'|\S+`)
+	// inOracleHome matches the path of one of Oracle's own scripts, which maintain the dictionary.
+	inOracleHome = regexp.MustCompile(`^(\?|(\$\{?|%)ORACLE_HOME[}%]?[/\\](?i:rdbms|sqlplus))`)
 	// variableName matches what follows the mark. A full stop ends the name, and goes with it.
 	variableName = regexp.MustCompile(`^(\w+)\.?`)
 )
@@ -31,8 +33,7 @@ func startScript(c *ddl.Client, line string) ddl.Command {
 		}
 	}
 
-	// The question mark stands for Oracle's home, whose scripts maintain the dictionary.
-	if strings.HasPrefix(command.Name, "?") {
+	if inOracleHome.MatchString(command.Name) {
 		return ddl.Command{}
 	}
 	return command

@@ -29,6 +29,7 @@ var (
 		pset qecho s setenv startpipeline syncpipeline t T timing warn x`)
 	// listingCommand matches those that describe objects.
 	listingCommand = regexp.MustCompile(`^(d[A-Za-z]*|l|list|lo_list|z|sf|sv)[Sx+]*$`)
+	fromStdin      = regexp.MustCompile(`(?i)\bfrom\s+stdin\b`)
 	// editingCommands run what an editor leaves, or a statement that was stored under a name.
 	editingCommands = ddl.NewWords("e edit ef ev parse")
 	// sendingCommands end a statement.
@@ -59,7 +60,7 @@ func readPsqlCommand(l *ddl.Lexer) (ddl.Command, bool) {
 	case "!":
 		return ddl.Shell(l.RestOfLine()), true
 	case "copy":
-		if strings.Contains(strings.ToLower(l.RestOfLine()), "from stdin") {
+		if fromStdin.MatchString(l.RestOfLine()) {
 			skipRows(l)
 		}
 		return ddl.Command{}, true
@@ -71,10 +72,10 @@ func readPsqlCommand(l *ddl.Lexer) (ddl.Command, bool) {
 		// The server drops this line, with its \quit, from the script of an extension.
 		l.RestOfLine()
 	case name == "restrict":
-		l.Client().Owed = ddl.Debt{What: `\unrestrict`, Key: given.text(), Line: line}
-	case name == "unrestrict" && given.text() == l.Client().Owed.Key:
-		l.Client().Owed = ddl.Debt{}
-	case name != "unrestrict":
+		l.Client().Owe("restrict "+given.text(), line, ddl.CutDump("pg_dump", `\unrestrict`))
+	case name == "unrestrict":
+		l.Client().Settle("restrict " + given.text())
+	default:
 		return psqlCommand(name, given), true
 	}
 	return ddl.Command{}, true
@@ -88,7 +89,11 @@ func commandName(l *ddl.Lexer) string {
 	}
 
 	var name []byte
-	for c := l.Byte(1); c > ' ' && c != '\\' && c != ';' && len(name) < longestName; c = l.Byte(1 + len(name)) {
+	for len(name) < longestName {
+		c := l.Byte(1 + len(name))
+		if c <= ' ' || c == '\\' || c == ';' {
+			break
+		}
 		name = append(name, byte(c))
 	}
 	return string(name)

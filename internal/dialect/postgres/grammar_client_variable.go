@@ -59,7 +59,8 @@ func readArguments(l *ddl.Lexer) commandArguments {
 	const longestLine = 64 << 10
 	var line []byte
 	var quote byte
-	for c := l.Byte(0); c >= 0 && c != '\n' && c != '\r'; c = l.Byte(0) {
+	for !l.AtLineEnd() {
+		c := l.Byte(0)
 		// A backslash inside a word is more likely part of a Windows path.
 		startsWord := len(line) == 0 || line[len(line)-1] <= ' '
 		if c == '\\' && quote == 0 && startsWord {
