@@ -1,87 +1,92 @@
 package ddl
 
 import (
-	"regexp"
+	"slices"
+
+	"github.com/driftcheck/driftcheck/schema"
 )
 
-// This file finds the DDL inside procedural code. Such DDL is usually guarded, as
-// in "create it unless it exists", so each of its changes is optional.
-
-var (
-	startsDDL   = regexp.MustCompile(`(?i)^\s*(CREATE|ALTER|DROP|TRUNCATE|RENAME)\b`)
-	shapesTable = regexp.MustCompile(`(?is)\b(CREATE|ALTER)\s+(\w+\s+){0,2}TABLE\b`)
-	// leavesShape matches the DDL that scripts commonly build from looked-up names, and that leaves the columns alone.
-	leavesShape = regexp.MustCompile(`(?i)\b(DROP|DISABLE|ENABLE)\s+CONSTRAINT|\bOWNER\s+TO`)
-
-	dynamicWords = NewWords("EXECUTE PREPARE")
-)
+// This file has the ways into procedural code. What the code executes is followed,
+// so a word in a string that is only stored, compared or printed is no statement.
 
 // FailBuiltAtRunTime abandons a statement whose DDL is put together as it runs.
-func (p *Parser) FailBuiltAtRunTime() {
-	p.Fail("it builds DDL at run time, so the result cannot be known; write the statement out, or read the database live")
+func (p *Parser) FailBuiltAtRunTime() { p.Fail(builtAtRunTime) }
+
+// follow runs code, and fails if any of it cannot be followed.
+func (p *Parser) follow(code func(r *run)) {
+	r := p.newRun()
+	code(r)
+	bearing := withBearing(r.effects)
+	if r.failed && len(bearing) > 0 {
+		r.report(bearing[0].table, p.line(), "it raises an error, so its DDL may not take effect; "+writeItOut)
+	}
+	if len(r.faults) == 0 {
+		for _, e := range r.effects {
+			p.changes = append(p.changes, e.changes...)
+			p.dynamic = p.dynamic || len(e.changes) > 0
+		}
+		return
+	}
+
+	// The statement's changes are lost with it, so it is about one table only if they all are.
+	p.Table = r.faults[0].table
+	elsewhere := slices.ContainsFunc(r.faults, func(f fault) bool { return f.table != p.Table }) ||
+		slices.ContainsFunc(bearing, func(e effect) bool { return e.table != p.Table })
+	if elsewhere {
+		p.Table = schema.Name{}
+	}
+	panic(r.faults[0].cause)
 }
 
-// Block reads the DDL in procedural code: its statements, its strings, and the routines that it calls.
+func (p *Parser) newRun() *run {
+	memory := &p.Session.code
+	if memory.globals == nil {
+		memory.globals = map[string]*variable{}
+	}
+
+	globals := &frame{variables: memory.globals}
+	r := &run{
+		p:         p,
+		globals:   globals,
+		frame:     newFrame(globals),
+		active:    map[*routine]bool{},
+		surveyed:  map[*routine]bool{},
+		drafts:    map[schema.Name][]draft{},
+		touched:   map[string]bool{},
+		temporary: map[string]bool{},
+	}
+	// Code that other code executes would not see that code's drafts.
+	if p.depth == 0 {
+		r.editor = memory.editor
+		memory.workLeft = maxWork + workPerToken*len(p.tokens)
+	}
+	return r
+}
+
+// Block follows procedural code. Of a query, it follows the statements that the query returns.
 func (p *Parser) Block(code []Token) {
-	for i := 0; i < len(code); i++ {
-		switch t := code[i]; {
-		case t.Kind == Word && (dynamicWords[t.Text] || p.Syntax.Keywords.DynamicSQL[t.Text]):
-			p.dynamic = true
-		case t.Kind == Word && startsInnerStatement(code, i) && startsDDL.MatchString(t.Text):
-			statement := code[i:]
-			if end := IndexOf(statement, ";"); end >= 0 {
-				statement = statement[:end]
+	if startsWith(code, "SELECT", "WITH", "VALUES") {
+		p.follow(func(r *run) { r.executeResult(code) })
+		return
+	}
+	p.follow(func(r *run) { r.code(p.Sub(code).allSteps()) })
+}
+
+func (r *run) executeResult(query []Token) {
+	q := r.query(query)
+	for _, row := range q.rows {
+		for _, text := range row {
+			if text.isNull() {
+				continue
 			}
-			p.guardedStatement(statement)
-			i += len(statement)
-		case t.Kind == String:
-			p.stringInBlock(code, i)
-		default:
-			p.runCall(code, i)
+			r.branch(r.compare(q.count, ">", constant("0")), func() { r.execute(text, query[0].Line) }, nil)
 		}
 	}
 }
 
-func startsInnerStatement(code []Token, i int) bool {
-	return i == 0 || code[i-1].IsAny(";", "BEGIN", "THEN", "ELSE", "LOOP")
-}
-
-// stringInBlock reads the string at i as DDL, if it is a whole statement.
-func (p *Parser) stringInBlock(code []Token, i int) {
-	// So many tokens are searched for what the rest of a built statement does.
-	const searched = 12
-
-	literal := code[i]
-	switch {
-	case !startsDDL.MatchString(literal.Text):
-	case !isPiece(code, i):
-		p.guardedStatement(p.TokensIn(literal))
-	case shapesTable.MatchString(literal.Text) && !leavesShape.MatchString(Join(code[i:min(i+searched, len(code))])):
-		p.FailBuiltAtRunTime()
-	}
-}
-
-// isPiece reports whether the string at i is joined to something, or is a format with arguments.
-func isPiece(code []Token, i int) bool {
-	if i+1 == len(code) {
-		return false
-	}
-	return code[i+1].IsAny("||", ",") || i > 0 && code[i-1].Is("||")
-}
-
-// StringsToRun reads the strings of this statement that shape a table, on the
-// assumption that a later one runs them. Joined says that they are only pieces.
-func (p *Parser) StringsToRun(joined bool) {
-	for _, t := range p.tokens {
-		if t.Kind != String || !shapesTable.MatchString(t.Text) || !startsDDL.MatchString(t.Text) {
-			continue
-		}
-		if !joined {
-			p.guardedStatement(p.TokensIn(t))
-		} else if !leavesShape.MatchString(Join(p.tokens)) {
-			p.FailBuiltAtRunTime()
-		}
-	}
+// RunCalls follows the routines that this statement calls.
+func (p *Parser) RunCalls() {
+	p.follow(func(r *run) { r.simple(p.tokens) })
 }
 
 // TokensIn cuts the text of a string into tokens, which have their lines in the file.
@@ -93,17 +98,29 @@ func (p *Parser) TokensIn(literal Token) []Token {
 	return tokens
 }
 
-// guardedStatement reads a statement that may or may not run.
-func (p *Parser) guardedStatement(tokens []Token) {
-	if last := len(tokens) - 1; last > 0 && tokens[last].Is(";") {
-		tokens = tokens[:last]
+// codeStatement follows a statement that runs code or bears on it, and reports whether that is all there is to read.
+func (p *Parser) codeStatement() bool {
+	code := &p.Syntax.Code
+	if len(p.Session.code.watchers) > 0 && p.atTableStatement() {
+		p.setOff("")
 	}
-	p.dynamic = true
 
-	inner := p.Sub(tokens)
-	inner.statement()
-	for _, c := range inner.changes {
-		c.Optional = true
-		p.changes = append(p.changes, c)
+	switch {
+	case code.Statement.reads(p):
+	case p.Is("EXECUTE", "IMMEDIATE"), code.UserVariables && p.IsAny("PREPARE", "EXECUTE"):
+		p.RunCalls()
+	case p.IsAny("INSERT", "UPDATE", "DELETE", "MERGE", "COPY", "WITH", "VALUES"), code.UserVariables && p.Is("SET"):
+		p.RunCalls()
+		return false
+	case p.Is("PREPARE"): // only a query can be prepared, and it may never run
+		p.follow(func(r *run) { r.perhaps(p.Rest()) })
+	case code.UserVariables && p.Is("DO"):
+		p.follow(func(r *run) { r.opaque(p.Rest()) })
+	case p.IsAny("DROP", "ALTER") && p.Ahead(1).IsAny("FUNCTION", "PROCEDURE", "ROUTINE", "PACKAGE"):
+		p.dropOrRenameRoutines()
+		return false
+	default:
+		return false
 	}
+	return true
 }

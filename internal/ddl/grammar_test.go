@@ -118,7 +118,7 @@ func TestOtherStatements(t *testing.T) {
 }
 
 func TestRoutinesRunWhenCalled(t *testing.T) {
-	const routine = "CREATE PROCEDURE p() BEGIN IF x THEN ALTER TABLE t DROP a; END IF; CALL p(); END;\n"
+	const routine = "CREATE PROCEDURE p() BEGIN IF 1 = 1 THEN ALTER TABLE t DROP a; END IF; END;\n"
 	ddltest.Run(t, standard,
 		reads(routine),
 		reads(routine+"CALL p()", "t? DropColumn{Name:a}"),

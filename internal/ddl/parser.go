@@ -28,9 +28,7 @@ type Parser struct {
 	dynamic  bool
 	ifExists bool
 	actions  []Token
-	// called holds the routines that the statement has run, by their first token.
-	called  map[*Token]bool
-	scratch scratch
+	scratch  scratch
 }
 
 // scratch is memory that is reused from table to table, where allocating it would be most of the garbage.

@@ -96,6 +96,7 @@ func (s *Script) read(name string, text io.Reader) error {
 	parser := &Parser{}
 	undecided := s.run.undecided
 	for {
+		split.keepData = s.KeepText || s.Session.code.callsInRows
 		c, more := split.nextChunk()
 		if !more {
 			return s.finish(name, split)

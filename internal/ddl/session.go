@@ -15,8 +15,6 @@ type Session struct {
 	// Exists reports whether a table or type is there, also where there is no Editor. It may be nil.
 	Exists func(object change.Object) bool
 
-	// routines holds the bodies that shape tables, by the routine's name, for when they are called.
-	routines map[string][]Token
 	// code is what procedural code has defined.
 	code codeMemory
 	// types holds the spelling of the types that have been read.

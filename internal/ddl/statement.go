@@ -9,6 +9,7 @@ import (
 
 func (p *Parser) statement() {
 	switch {
+	case p.codeStatement():
 	case p.Syntax.Grammar.Statement.reads(p):
 	case p.SkipClause(p.clauses().Statement):
 		p.endStatement(Clauses{})
@@ -33,8 +34,6 @@ func (p *Parser) statement() {
 		p.set("")
 	case p.AcceptAny("CALL", "SELECT"):
 		p.RunCalls()
-	case p.Is("PREPARE"), p.Is("EXECUTE", "IMMEDIATE"):
-		p.Block(p.tokens)
 	case p.atStatementOfNoBearing():
 	default:
 		// The text is not repeated, because a stray line may be a password.

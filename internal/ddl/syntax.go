@@ -21,6 +21,7 @@ type Syntax struct {
 	Keywords  Keywords
 	NoBearing NoBearing
 	Grammar   Grammar
+	Code      Code
 	// Behavior is what the engine does unasked when it applies a change.
 	Behavior change.Behavior
 
@@ -181,8 +182,6 @@ type Keywords struct {
 	ColumnOptions Words
 	// KeyKinds can stand for CONSTRAINT before a key's name in ALTER TABLE.
 	KeyKinds Words
-	// DynamicSQL in procedural code shows that it runs statements which it builds.
-	DynamicSQL Words
 }
 
 // Hook reads one statement or clause that is a dialect's own, and reports whether

@@ -10,16 +10,6 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// readUserVariable follows SET @name, in which scripts choose the DDL that they then PREPARE.
-func readUserVariable(p *ddl.Parser) bool {
-	if !p.Is("SET", "@") {
-		return false
-	}
-	joined := ddl.Contains(p.Rest(), "CONCAT", "CONCAT_WS")
-	p.StringsToRun(joined)
-	return true
-}
-
 func readAlter(p *ddl.Parser) bool {
 	switch {
 	case p.Accept("IGNORE", "TABLE"), p.Accept("ONLINE", "TABLE"):

@@ -52,8 +52,8 @@ var Syntax = &ddl.Syntax{
 		Objects: ddl.NewWords(`AGGREGATE EVENT INSTANCE LIBRARY LOGFILE PACKAGE PREPARE RESOURCE SEQUENCE SERVER SPATIAL
 			TABLESPACE UNDO`),
 	},
+	Code: storedPrograms,
 	Grammar: ddl.Grammar{
-		Statement:      readUserVariable,
 		Create:         readCreateTemporary,
 		Alter:          readAlter,
 		Drop:           readDropTemporary,

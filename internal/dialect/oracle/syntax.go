@@ -39,9 +39,9 @@ var Syntax = &ddl.Syntax{
 		Modifiers: ddl.NewWords(`EDITIONABLE NONEDITIONABLE EDITIONING NOFORCE PRIVATE SHARED AND RESOLVE COMPILE
 			MULTIVALUE SHARDED DUPLICATED IMMUTABLE BLOCKCHAIN BIGFILE SMALLFILE`),
 		ColumnOptions: ddl.NewWords("ENCRYPT DECRYPT ANNOTATIONS"),
-		DynamicSQL:    ddl.NewWords("DBMS_SQL EXEC_DDL_STATEMENT DBMS_REDEFINITION"),
 	},
 	NoBearing: noBearing,
+	Code:      plsql,
 	Grammar: ddl.Grammar{
 		Statement:          readStatement,
 		Drop:               readDrop,

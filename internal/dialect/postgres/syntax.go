@@ -53,6 +53,7 @@ var Syntax = &ddl.Syntax{
 		Objects: ddl.NewWords(`ACCESS AGGREGATE CAST CONVERSION DEFAULT EVENT FOREIGN GROUP LANGUAGE LARGE OPERATOR POLICY
 			PROCEDURAL ROUTINE RULE SERVER STATISTICS SUBSCRIPTION SYSTEM TABLESPACE TEXT TRANSFORM`),
 	},
+	Code: plpgsql,
 	Grammar: ddl.Grammar{
 		Statement:       readStatement,
 		Create:          readCreate,
