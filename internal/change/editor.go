@@ -20,9 +20,20 @@ type Editor struct {
 	// entries are in order of creation, and include the dropped ones.
 	entries []*entry
 	// byName finds the entries that are not dropped, by the table's name in lower case.
-	byName  map[string][]*entry
-	owners  ownerIndex
-	objects objectIndex
+	byName map[string][]*entry
+	// bySchema finds them by schema too. It has only the names that are in many schemas.
+	bySchema map[schema.Name][]*entry
+	// listed counts them, and unqualified those that name no schema.
+	listed      int
+	unqualified int
+
+	journal journal
+	// handedOut is how much of the journal the last result took in.
+	handedOut int
+	// owners finds tables by their indexes, constraints and triggers, and referrers by the tables that they refer to.
+	owners    nameIndex
+	referrers nameIndex
+	objects   objectIndex
 	// declared names the views, and the tables that could not be read. A change to one is skipped.
 	declared map[string]bool
 	// schemaDefaults holds the character set and collation of each schema that states one.
@@ -40,6 +51,7 @@ func NewEditor(start *schema.Catalog, behavior Behavior) *Editor {
 		engine:         behavior,
 		catalog:        *start,
 		byName:         map[string][]*entry{},
+		bySchema:       map[schema.Name][]*entry{},
 		declared:       map[string]bool{},
 		schemaDefaults: map[string]CreateSchema{},
 	}
@@ -53,18 +65,42 @@ func NewEditor(start *schema.Catalog, behavior Behavior) *Editor {
 	}
 
 	for _, table := range start.Tables {
-		e.unfold(e.add(table))
+		added := e.add(table)
+		added.handedOut = table
+		e.unfold(added)
 	}
+	e.journal.endChange()
+	e.handedOut = len(e.journal.entries)
 	return e
 }
 
 // Apply makes one change, or says why the engine would refuse it.
 func (e *Editor) Apply(change Change) error {
+	e.notePartitionEnds(change)
 	err := e.run(change)
+	e.journal.endChange()
 	if err != nil && !e.excuses(change, err) {
 		return err
 	}
 	return nil
+}
+
+// notePartitionEnds notes the two tables that a change makes or unmakes a partition of, without writing to either.
+func (e *Editor) notePartitionEnds(change Change) {
+	var child schema.Name
+	switch op := change.Op.(type) {
+	case Attach:
+		child = op.Child
+	case Detach:
+		child = op.Child
+	default:
+		return
+	}
+	for _, name := range []schema.Name{change.Table, child} {
+		if found := e.find(name); found != nil {
+			e.journal.note(found)
+		}
+	}
 }
 
 func (e *Editor) run(change Change) error {

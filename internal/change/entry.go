@@ -15,6 +15,11 @@ type entry struct {
 	// private is set while no catalog shares the table, so that it can be changed in place.
 	private bool
 	dropped bool
+	// listedAs is the name under which the editor finds it, and place its index among its namesakes.
+	listedAs schema.Name
+	place    int
+	// handedOut is the table in the last result, if that had it.
+	handedOut *schema.Table
 
 	// parent, children and bound are set where partitions are tables.
 	parent   *entry
@@ -35,24 +40,60 @@ func (e *Editor) add(table *schema.Table) *entry {
 	added := &entry{table: table}
 	e.entries = append(e.entries, added)
 	e.listName(added)
-	e.owners.markStale(added)
+	e.journal.note(added)
 	e.objects.markStale(added)
 	return added
 }
 
 func (e *Editor) drop(dropped *entry) {
+	if dropped.dropped {
+		return
+	}
 	dropped.dropped = true
 	e.unlistName(dropped)
+	e.journal.note(dropped)
 }
 
+// manyNamesakes is the number of tables of one name from which they are also listed by schema, as each tenant's are.
+const manyNamesakes = 8
+
 func (e *Editor) listName(listed *entry) {
-	key := strings.ToLower(listed.table.Name)
+	listed.listedAs = lowerName(listed.table.Schema, listed.table.Name)
+	key := listed.listedAs.Name
+	listed.place = len(e.byName[key])
 	e.byName[key] = append(e.byName[key], listed)
+	e.count(listed, 1)
+
+	namesakes := e.byName[key]
+	switch {
+	case len(namesakes) == manyNamesakes:
+		for _, namesake := range namesakes {
+			e.bySchema[namesake.listedAs] = append(withoutEntry(e.bySchema[namesake.listedAs], namesake), namesake)
+		}
+	case len(namesakes) > manyNamesakes:
+		e.bySchema[listed.listedAs] = append(e.bySchema[listed.listedAs], listed)
+	}
 }
 
 func (e *Editor) unlistName(listed *entry) {
-	key := strings.ToLower(listed.table.Name)
-	e.byName[key] = withoutEntry(e.byName[key], listed)
+	key := listed.listedAs.Name
+	namesakes := e.byName[key]
+	last := namesakes[len(namesakes)-1]
+	namesakes[listed.place] = last
+	last.place = listed.place
+	e.byName[key] = namesakes[:len(namesakes)-1]
+	e.count(listed, -1)
+
+	if inSchema, isListed := e.bySchema[listed.listedAs]; isListed {
+		e.bySchema[listed.listedAs] = withoutEntry(inSchema, listed)
+	}
+}
+
+func (e *Editor) count(listed *entry, change int) {
+	e.listed += change
+	if listed.listedAs.Schema == "" {
+		e.unqualified += change
+	}
 }
 
 func withoutEntry(entries []*entry, unwanted *entry) []*entry {
@@ -61,7 +102,7 @@ func withoutEntry(entries []*entry, unwanted *entry) []*entry {
 
 // writable returns an entry's table for changing. It copies one that is shared.
 func (e *Editor) writable(changed *entry) *schema.Table {
-	e.owners.markStale(changed)
+	e.journal.note(changed)
 	e.objects.markStale(changed)
 	if !changed.private {
 		changed.table = changed.table.Clone()
@@ -73,6 +114,21 @@ func (e *Editor) writable(changed *entry) *schema.Table {
 // namesakes returns the tables of this name, in any schema and any letter case.
 func (e *Editor) namesakes(name string) []*entry {
 	return e.byName[strings.ToLower(name)]
+}
+
+// nearNamesakes returns some namesakes, among them all that name this schema, the default one or none.
+func (e *Editor) nearNamesakes(name schema.Name) []*entry {
+	namesakes := e.namesakes(name.Name)
+	if len(namesakes) < manyNamesakes {
+		return namesakes
+	}
+	schemas := []string{name.Schema, "", e.engine.DefaultSchema}
+	slices.Sort(schemas)
+	var near []*entry
+	for _, schemaName := range slices.Compact(schemas) {
+		near = append(near, e.bySchema[lowerName(schemaName, name.Name)]...)
+	}
+	return near
 }
 
 // mayBeSameSchema reports whether two schemas are the same, or one of them is not named.
@@ -91,7 +147,7 @@ func (e *Editor) find(name schema.Name) *entry {
 	ignoreCase := e.catalog.CaseBlindTables || e.Forgiving && e.engine.MayIgnoreTableCase
 
 	var candidates []*entry
-	for _, candidate := range e.namesakes(name.Name) {
+	for _, candidate := range e.nearNamesakes(name) {
 		table := candidate.table
 		if table.ID() == name {
 			return candidate
@@ -114,7 +170,7 @@ func (e *Editor) find(name schema.Name) *entry {
 
 // findClash returns the table that a new one of this name would clash with, or nil.
 func (e *Editor) findClash(name schema.Name) *entry {
-	for _, candidate := range e.namesakes(name.Name) {
+	for _, candidate := range e.nearNamesakes(name) {
 		if candidate.table.Name == name.Name && e.engine.sameSchema(candidate.table.Schema, name.Schema) {
 			return candidate
 		}

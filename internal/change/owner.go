@@ -2,51 +2,23 @@ package change
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// ownerIndex finds tables by the names of their indexes, constraints and triggers. It is built at
-// the first need, which most scripts never have. Names are only added, so a match may be out of date.
-type ownerIndex struct {
-	// byName has the names in lower case.
-	byName map[string][]*entry
-	// stale lists the entries that may have gained a name since the last search.
-	stale []*entry
-}
-
-func (x *ownerIndex) markStale(changed *entry) {
-	if x.byName != nil {
-		x.stale = append(x.stale, changed)
-	}
-}
-
-// candidates returns those among all entries that have, or once had, something of this name.
-func (x *ownerIndex) candidates(name string, all []*entry) []*entry {
-	if x.byName == nil {
-		x.byName = map[string][]*entry{}
-		x.stale = slices.Clone(all)
-	}
-	for _, owner := range x.stale {
+// indexOwners brings the index of what tables own up to date.
+func (e *Editor) indexOwners() {
+	for _, owner := range e.journal.since(&e.owners.position) {
+		add := func(name string) { e.owners.add(schema.Name{Schema: owner.table.Schema, Name: name}, owner) }
 		for _, index := range owner.table.Indexes {
-			x.add(index.Name, owner)
+			add(index.Name)
 		}
 		for _, constraint := range owner.table.Constraints {
-			x.add(constraint.Name, owner)
+			add(constraint.Name)
 		}
 		for _, trigger := range owner.table.Triggers {
-			x.add(trigger.Name, owner)
+			add(trigger.Name)
 		}
-	}
-	x.stale = x.stale[:0]
-	return x.byName[strings.ToLower(name)]
-}
-
-func (x *ownerIndex) add(name string, owner *entry) {
-	key := strings.ToLower(name)
-	if key != "" && !slices.Contains(x.byName[key], owner) {
-		x.byName[key] = append(x.byName[key], owner)
 	}
 }
 
@@ -70,20 +42,24 @@ func ownedName(op Op) string {
 // findOwner returns the table that has the index or trigger which an operation names, or nil.
 // It prefers the schema that is meant to one that merely may be.
 func (e *Editor) findOwner(schemaName string, op Op) *entry {
-	var fallback *entry
-	for _, candidate := range e.owners.candidates(ownedName(op), e.entries) {
-		table := candidate.table
-		if candidate.dropped || !mayBeSameSchema(schemaName, table.Schema) || !e.owns(table, op) {
-			continue
-		}
-		if e.engine.sameSchema(table.Schema, schemaName) {
+	e.indexOwners()
+	name := schema.Name{Schema: schemaName, Name: ownedName(op)}
+	hasIt := func(candidate *entry) bool {
+		return !candidate.dropped && mayBeSameSchema(schemaName, candidate.table.Schema) && e.owns(candidate.table, op)
+	}
+
+	meant := e.engine.schemaOrDefault(schemaName)
+	for _, candidate := range slices.Concat(e.owners.in(meant, name.Name), e.owners.in("", name.Name)) {
+		if e.engine.sameSchema(candidate.table.Schema, schemaName) && hasIt(candidate) {
 			return candidate
 		}
-		if fallback == nil {
-			fallback = candidate
+	}
+	for _, candidate := range e.owners.mayHave(name) {
+		if hasIt(candidate) {
+			return candidate
 		}
 	}
-	return fallback
+	return nil
 }
 
 // owns tells the namespaces apart: a trigger, an index and a foreign key may all have one name.

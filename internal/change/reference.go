@@ -21,9 +21,21 @@ func (e *Editor) completeReference(child *schema.Table, reference *schema.Refere
 	}
 }
 
+// referrersOf returns the tables that may have a foreign key to one of this name.
+func (e *Editor) referrersOf(parent schema.Name) []*entry {
+	for _, child := range e.journal.since(&e.referrers.position) {
+		for i := range child.table.Constraints {
+			if reference := child.table.Constraints[i].References; reference != nil {
+				e.referrers.add(reference.Table, child)
+			}
+		}
+	}
+	return e.referrers.mayHave(parent)
+}
+
 // editReferences edits each foreign key that refers to a table.
 func (e *Editor) editReferences(parent schema.Name, edit func(*schema.Reference)) {
-	for _, child := range e.entries {
+	for _, child := range e.referrersOf(parent) {
 		for i := range child.table.Constraints {
 			reference := child.table.Constraints[i].References
 			if reference != nil && e.mayReferTo(reference, parent) {
@@ -53,7 +65,7 @@ func (e *Editor) dropForeignKeysTo(parent *schema.Table, isDropped func(columns 
 		return isDropped(reference.Columns)
 	}
 
-	for _, child := range e.entries {
+	for _, child := range e.referrersOf(parent.ID()) {
 		if !child.dropped && slices.ContainsFunc(child.table.Constraints, depends) {
 			table := e.writable(child)
 			table.Constraints = slices.DeleteFunc(table.Constraints, depends)

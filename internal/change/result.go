@@ -16,17 +16,35 @@ func (e *Editor) Catalog() *schema.Catalog {
 
 	implied := e.impliedSchema()
 	for _, current := range e.entries {
-		if current.dropped || current.parent != nil {
-			continue
+		if current.isTable() {
+			e.qualify(current, implied)
 		}
-		e.qualify(current, implied)
-		if current.private {
-			e.normalize(current.table)
-			current.private = false
+		if table := e.handOut(current); table != nil {
+			result.Tables = append(result.Tables, table)
 		}
-		result.Tables = append(result.Tables, e.fold(current))
 	}
+	e.journal.endChange()
+	e.handedOut = len(e.journal.entries)
 	return &result
+}
+
+// isTable reports whether a catalog lists the entry, which it does not for a partition.
+func (en *entry) isTable() bool {
+	return !en.dropped && en.parent == nil
+}
+
+// handOut returns an entry's table for a result, or nil if it has none there. The table counts as shared from then on.
+func (e *Editor) handOut(current *entry) *schema.Table {
+	current.handedOut = nil
+	if !current.isTable() {
+		return nil
+	}
+	if current.private {
+		e.normalize(current.table)
+		current.private = false
+	}
+	current.handedOut = e.fold(current)
+	return current.handedOut
 }
 
 // impliedSchema is where the tables that name no schema belong: the engine's default, or else the
@@ -55,11 +73,13 @@ func (e *Editor) qualify(current *entry, implied string) {
 		return
 	}
 	qualified := schema.Name{Schema: implied, Name: current.table.Name}
-	isTaken := slices.ContainsFunc(e.namesakes(qualified.Name), func(other *entry) bool {
+	isTaken := slices.ContainsFunc(e.nearNamesakes(qualified), func(other *entry) bool {
 		return other.table.ID() == qualified
 	})
 	if !isTaken {
+		e.unlistName(current)
 		e.writable(current).Schema = implied
+		e.listName(current)
 	}
 }
 
