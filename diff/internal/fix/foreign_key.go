@@ -131,10 +131,9 @@ func (w *Writer) referencesOf(child *schema.Table, key schema.Constraint) []colu
 
 func (w *Writer) parentOf(child *schema.Table, key schema.Constraint) *schema.Table {
 	name := key.References.Table
-	for _, t := range w.target.TablesNamed(name.Name) {
-		if t.Schema == cmp.Or(name.Schema, child.Schema) {
-			return t
-		}
+	name.Schema = cmp.Or(name.Schema, child.Schema)
+	if parents := w.target.TablesIn(name); len(parents) > 0 {
+		return parents[0]
 	}
 	return nil
 }

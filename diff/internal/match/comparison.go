@@ -151,6 +151,23 @@ func (c *Comparison) At(source, target *Side, p *pipeline.Pipeline) *Comparison 
 	return &later
 }
 
+// Only is given a comparison from At, and returns one that has just some of the source's tables, for the rules to judge.
+// The tables in newTables are taken to pass every stage.
+func (c *Comparison) Only(tables []*schema.Table, newTables map[schema.Name]bool) *Comparison {
+	part := *c
+	part.options.NewTables = newTables
+	part.options.RouteNewTables = true
+	part.feeders = map[*schema.Table][]*Table{}
+	for _, source := range tables {
+		if part.InScope(source.ID()) && !part.Pipeline.OwnsTable(source) {
+			t := part.Match(source)
+			part.Tables = append(part.Tables, t)
+			part.recordFeeder(t)
+		}
+	}
+	return &part
+}
+
 // Match routes one source table and finds its target tables.
 func (c *Comparison) Match(source *schema.Table) *Table {
 	t := c.Route(source)

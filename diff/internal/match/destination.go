@@ -25,10 +25,10 @@ func (t *Table) findDestination(delivery pipeline.Delivery) Destination {
 	}
 	// The tables that only the target has are looked for in the schemas that the pipeline writes to.
 	if _, paired := c.scope.partners[t.Source.Schema]; !paired && t.Flows() {
-		c.scope.partners[t.Source.Schema] = d.Name.Schema
+		c.scope.pair(t.Source.Schema, d.Name.Schema)
 	}
 
-	namesakes := c.Target.TablesNamed(d.Name.Name)
+	namesakes := c.Target.TablesIn(d.Name)
 	for _, target := range namesakes {
 		if target.ID() == d.Name {
 			d.Target = target
@@ -42,7 +42,7 @@ func (t *Table) findDestination(delivery pipeline.Delivery) Destination {
 	}
 	var candidates []*schema.Table
 	for _, target := range namesakes {
-		if target.Schema == d.Name.Schema && !slices.Contains(twins, target.Name) {
+		if !slices.Contains(twins, target.Name) {
 			candidates = append(candidates, target)
 		}
 	}
@@ -66,11 +66,11 @@ func (t *Table) targetSchema(delivery pipeline.Delivery) string {
 	if partner, paired := c.scope.partners[t.Source.Schema]; paired && named == "" {
 		return partner
 	}
-	if partner, found := c.Target.findSchema(c.scope.targetSchemas, cmp.Or(named, t.Source.Schema)); found {
+	if partner, found := c.scope.targetSchemas.find(cmp.Or(named, t.Source.Schema)); found {
 		return partner
 	}
-	if named == "" && len(c.scope.targetSchemas) == 1 {
-		return c.scope.targetSchemas[0]
+	if named == "" && len(c.scope.targetSchemas.names) == 1 {
+		return c.scope.targetSchemas.names[0]
 	}
 	return c.TargetName(named)
 }
@@ -78,8 +78,8 @@ func (t *Table) targetSchema(delivery pipeline.Delivery) string {
 // caseTwins names the other source tables in the same schema whose names differ only in case.
 func (t *Table) caseTwins() []string {
 	var twins []string
-	for _, other := range t.comparison.Source.TablesNamed(t.Source.Name) {
-		if other.Name != t.Source.Name && other.Schema == t.Source.Schema {
+	for _, other := range t.comparison.Source.TablesIn(t.Source.ID()) {
+		if other.Name != t.Source.Name {
 			twins = append(twins, other.Name)
 		}
 	}

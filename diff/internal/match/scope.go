@@ -23,29 +23,32 @@ type scope struct {
 	// chosen holds the source schemas that were asked for; empty is all.
 	chosen map[string]bool
 	// partners maps a source schema to its target schema.
-	partners      map[string]string
-	targetSchemas []string
+	partners map[string]string
+	// sourcesOf is the reverse of partners.
+	sourcesOf     map[string][]string
+	targetSchemas schemaIndex
 }
 
 func newScope(source, target *Side, options Options) (*scope, error) {
 	s := &scope{
-		include:  glob.NewTables(options.Tables),
-		exclude:  glob.NewTables(options.Exclude),
-		chosen:   map[string]bool{},
-		partners: map[string]string{},
+		include:   glob.NewTables(options.Tables),
+		exclude:   glob.NewTables(options.Exclude),
+		chosen:    map[string]bool{},
+		partners:  map[string]string{},
+		sourcesOf: map[string][]string{},
 	}
 	for _, mapping := range options.Mappings {
 		s.mapped = append(s.mapped, glob.NewTables([]string{mapping.Source}))
 	}
 	if target != nil {
-		s.targetSchemas = target.Schemas()
+		s.targetSchemas = indexSchemas(target)
 	}
 
-	sourceSchemas := source.Schemas()
+	sourceSchemas := indexSchemas(source)
 	for _, choice := range options.Schemas {
-		name, found := source.findSchema(sourceSchemas, choice.Source)
+		name, found := sourceSchemas.find(choice.Source)
 		if !found {
-			return nil, noSuchSchema(source, choice.Source, sourceSchemas)
+			return nil, noSuchSchema(source, choice.Source, sourceSchemas.names)
 		}
 		s.chosen[name] = true
 		if target == nil {
@@ -59,14 +62,14 @@ func newScope(source, target *Side, options Options) (*scope, error) {
 }
 
 func (s *scope) pairChosen(name string, choice SchemaChoice, target *Side) error {
-	partner, found := target.findSchema(s.targetSchemas, cmp.Or(choice.Target, choice.Source))
+	partner, found := s.targetSchemas.find(cmp.Or(choice.Target, choice.Source))
 	switch {
 	case found:
-		s.partners[name] = partner
+		s.pair(name, partner)
 	case choice.Paired && len(target.Catalog.Tables) == 0:
-		s.partners[name] = choice.Target // the script will create it
+		s.pair(name, choice.Target) // the script will create it
 	case choice.Paired:
-		return noSuchSchema(target, choice.Target, s.targetSchemas)
+		return noSuchSchema(target, choice.Target, s.targetSchemas.names)
 	}
 	return nil
 }
@@ -75,18 +78,36 @@ func noSuchSchema(side *Side, name string, schemas []string) error {
 	return fmt.Errorf("%s has no schema %s (it has %s)%s", side.Catalog.Name, name, list.Few(schemas), suggest.Hint(name, schemas))
 }
 
-// findSchema matches a name exactly, then ignoring case. Tables that name no schema are in whichever one is asked for.
-func (s *Side) findSchema(schemas []string, name string) (string, bool) {
-	if _, found := slices.BinarySearch(schemas, name); found {
+func (s *scope) pair(source, target string) {
+	s.partners[source] = target
+	s.sourcesOf[target] = append(s.sourcesOf[target], source)
+}
+
+// schemaIndex is one side's schemas.
+type schemaIndex struct {
+	// names is sorted, and byLowerCase has the first of each spelling.
+	names       []string
+	byLowerCase map[string]string
+	usual       string
+}
+
+func indexSchemas(side *Side) schemaIndex {
+	index := schemaIndex{names: side.Schemas(), byLowerCase: map[string]string{}, usual: side.DefaultSchema()}
+	for _, name := range slices.Backward(index.names) {
+		index.byLowerCase[strings.ToLower(name)] = name
+	}
+	return index
+}
+
+// find matches a name exactly, then ignoring case. Tables that name no schema are in whichever one is asked for.
+func (x schemaIndex) find(name string) (string, bool) {
+	if _, found := slices.BinarySearch(x.names, name); found {
 		return name, true
 	}
-	name = cmp.Or(name, s.DefaultSchema())
-	for _, candidate := range schemas {
-		if strings.EqualFold(candidate, name) {
-			return candidate, true
-		}
+	if spelled, found := x.byLowerCase[strings.ToLower(cmp.Or(name, x.usual))]; found {
+		return spelled, true
 	}
-	return "", NamesNoSchema(schemas)
+	return "", NamesNoSchema(x.names)
 }
 
 // NamesNoSchema reports whether the schemas are those of a file whose tables name none.
@@ -115,13 +136,10 @@ func (c *Comparison) MatchesTableGlobs(name schema.Name) bool {
 
 // TargetInScope judges a table that only the target has, under its own schema's name or its partner's.
 func (c *Comparison) TargetInScope(name schema.Name) bool {
-	for sourceSchema, targetSchema := range c.scope.partners {
-		if targetSchema != name.Schema {
-			continue
-		}
+	for _, sourceSchema := range c.scope.sourcesOf[name.Schema] {
 		asSource := schema.Name{Schema: sourceSchema, Name: name.Name}
 		included := c.scope.hasTable(name) || c.scope.hasTable(asSource)
-		excluded := c.scope.exclude.Has(sourceSchema, name.Name) || c.scope.exclude.Has(targetSchema, name.Name)
+		excluded := c.scope.exclude.Has(sourceSchema, name.Name) || c.scope.exclude.Has(name.Schema, name.Name)
 		if included && !excluded {
 			return !c.Target.isInternalTable(name)
 		}
@@ -131,8 +149,8 @@ func (c *Comparison) TargetInScope(name schema.Name) bool {
 
 // HasTargetSchema reports whether the target is known to have a schema.
 func (c *Comparison) HasTargetSchema(name string) bool {
-	_, found := c.Target.findSchema(c.scope.targetSchemas, name)
-	return found && !NamesNoSchema(c.scope.targetSchemas)
+	_, found := c.scope.targetSchemas.find(name)
+	return found && !NamesNoSchema(c.scope.targetSchemas.names)
 }
 
 // PairsSeveralSchemas reports whether more than one source schema has a partner.
@@ -167,16 +185,16 @@ func (c *Comparison) pairSchemas(needed []string) error {
 			shown := cmp.Or(name, "(unnamed)")
 			return option.Errorf("source schema %s has no partner in %s, which has %s; "+
 				"pair it with %s %s=TARGET, or name the schemas to compare with %s",
-				shown, c.Target.Catalog.Name, list.Few(c.scope.targetSchemas), option.Schemas, shown, option.Schemas)
+				shown, c.Target.Catalog.Name, list.Few(c.scope.targetSchemas.names), option.Schemas, shown, option.Schemas)
 		}
-		c.scope.partners[name] = partner
+		c.scope.pair(name, partner)
 	}
 	return nil
 }
 
 func (c *Comparison) findPartner(name string, isOnlySchema bool) (string, bool) {
-	targetSchemas := c.scope.targetSchemas
-	partner, found := c.Target.findSchema(targetSchemas, name)
+	targetSchemas := c.scope.targetSchemas.names
+	partner, found := c.scope.targetSchemas.find(name)
 	isDefault := name == c.Target.DefaultSchema() || name == c.Source.DefaultSchema()
 	switch {
 	case found && (partner != "" || isOnlySchema):

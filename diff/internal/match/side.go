@@ -24,6 +24,9 @@ type Side struct {
 	// byName holds the tables, and unread the names of those that could not be read, in lower case.
 	byName map[string][]*schema.Table
 	unread map[string]bool
+	// bySchema splits a long list of byName by schema, and schemas is the result of Schemas. Both are made on first use.
+	bySchema map[string]map[string][]*schema.Table
+	schemas  []string
 
 	// A schema has many columns and few distinct types, expressions and character sets, so these are cached.
 	domains   map[declaredType]*value.Domain
@@ -55,6 +58,7 @@ func (s *Side) WithCatalog(cat *schema.Catalog) *Side {
 		Place:     s.Place,
 		byName:    make(map[string][]*schema.Table, len(cat.Tables)),
 		unread:    map[string]bool{},
+		bySchema:  map[string]map[string][]*schema.Table{},
 		domains:   map[declaredType]*value.Domain{},
 		userTypes: map[string]*schema.UserType{},
 		normal:    s.normal,
@@ -80,6 +84,30 @@ func (s *Side) TablesNamed(name string) []*schema.Table {
 	return s.byName[strings.ToLower(name)]
 }
 
+// manyNamesakes is the number of tables of one name from which an index is faster than a search.
+const manyNamesakes = 8
+
+// TablesIn returns the tables of one schema that have a name, ignoring the case of the table's.
+func (s *Side) TablesIn(name schema.Name) []*schema.Table {
+	key := strings.ToLower(name.Name)
+	namesakes := s.byName[key]
+	isElsewhere := func(t *schema.Table) bool { return t.Schema != name.Schema }
+	if len(namesakes) < manyNamesakes {
+		if !slices.ContainsFunc(namesakes, isElsewhere) {
+			return namesakes
+		}
+		return slices.DeleteFunc(slices.Clone(namesakes), isElsewhere)
+	}
+
+	if s.bySchema[key] == nil {
+		s.bySchema[key] = map[string][]*schema.Table{}
+		for _, t := range namesakes {
+			s.bySchema[key][t.Schema] = append(s.bySchema[key][t.Schema], t)
+		}
+	}
+	return s.bySchema[key][name.Schema]
+}
+
 // IsUnread reports whether a table of this name could not be read.
 func (s *Side) IsUnread(name string) bool {
 	return s.unread[strings.ToLower(name)]
@@ -96,6 +124,13 @@ func (s *Side) isInternalTable(name schema.Name) bool {
 
 // Schemas lists the schemas that were read or that hold a table.
 func (s *Side) Schemas() []string {
+	if s.schemas == nil {
+		s.schemas = s.listSchemas()
+	}
+	return s.schemas
+}
+
+func (s *Side) listSchemas() []string {
 	names := slices.Clone(s.Catalog.Schemas)
 	for _, t := range s.Catalog.Tables {
 		if len(names) == 0 || names[len(names)-1] != t.Schema {
