@@ -56,7 +56,7 @@ func (s tableSet) hidesChange(f *finding.Finding) bool {
 
 func (r *rehearsal) editedTables() tableSet {
 	edited := tableSet{}
-	for _, e := range slices.Concat(r.source.edits, r.target.edits) {
+	for _, e := range slices.Concat(r.source.edits.all, r.target.edits.all) {
 		if e.before != nil {
 			edited.add(e.before.Name)
 		}
@@ -114,15 +114,15 @@ func (pl *planner) noteLimits(notChecked *finding.Caveats) {
 	}
 	notChecked.Add("the apply account's privileges on what the change makes", "they are not in the definitions")
 	notChecked.Add("whether the source's rows, views and code allow the change", "driftcheck does not run it")
-	if writes := pl.alone.source.rowWrites; len(writes) > 0 {
-		notChecked.Add("the statements that write rows or call code, from "+writes[0].Location.String(),
+	if writes := pl.alone.source.rowWrites; writes.any() {
+		notChecked.Add("the statements that write rows or call code, from "+writes.first.Location.String(),
 			"they are taken to run no DDL, and to replicate like any write")
 	}
 }
 
 // tieToChange points a new finding at the last statement that bears on it, and drops what does not hold before the change.
 func (pl *planner) tieToChange(f *finding.Finding) {
-	for _, e := range pl.alone.events {
+	for _, e := range pl.alone.events.on(f.TableName()) {
 		if e.bearsOn(f) {
 			f.Location = e.statement.Location
 		}
@@ -133,7 +133,11 @@ func (pl *planner) tieToChange(f *finding.Finding) {
 		f.Fix = nil // the runbook renames it on the target too
 	}
 
-	namesakes := pl.today.Comparison.Source.TablesNamed(f.Table)
+	today := pl.today.Comparison.Source
+	namesakes := today.TablesIn(f.TableName())
+	if len(namesakes) == 0 {
+		namesakes = today.TablesNamed(f.Table) // the change may have given it its schema
+	}
 	columnExistsToday := len(namesakes) > 0 && f.Column != "" && namesakes[0].Column(f.Column) != nil
 	if !columnExistsToday {
 		f.Probe = nil

@@ -15,15 +15,42 @@ import (
 // draft is a side that changes are tried on.
 type draft struct {
 	// side is as the edits so far leave it.
-	side   *match.Side
-	editor *change.Editor
-	edits  []edit
-	// rowWrites are the statements that wrote rows.
-	rowWrites []*proposal.Statement
+	side      *match.Side
+	editor    *change.Editor
+	edits     *byTable[edit]
+	rowWrites rowWrites
+	// copied holds the tables that CREATE TABLE AS makes or reads.
+	copied tableSet
 }
 
 func newDraft(side *match.Side) *draft {
-	return &draft{side: side, editor: change.NewEditor(side.Catalog, side.Dialect.Syntax.Behavior)}
+	return &draft{
+		side:   side.Draft(side.Catalog),
+		editor: change.NewEditor(side.Catalog, side.Dialect.Syntax.Behavior),
+		edits:  newByTable[edit](keysOf(side)),
+		copied: tableSet{},
+	}
+}
+
+// snapshot returns the catalog as it is now, which later edits do not alter.
+func (d *draft) snapshot() *schema.Catalog {
+	cat := d.editor.Catalog()
+	d.side = d.side.Draft(cat)
+	return cat
+}
+
+// catchUp brings the side up to date after a change, by only the tables that it touched if it can.
+func (d *draft) catchUp(op change.Op) {
+	switch op.(type) {
+	case change.Publish, change.SetLogging:
+		d.snapshot() // these change what the catalog holds beside its tables and types
+		return
+	}
+	if progress, isWhole := d.editor.Progress(); isWhole {
+		d.side.Follow(progress)
+	} else {
+		d.snapshot()
+	}
 }
 
 // table returns a table as it is now, or nil.
@@ -43,7 +70,7 @@ func (d *draft) runAll(statements []*proposal.Statement) error {
 // run applies a user's statement. It calls each, which may be nil, after every change of it.
 func (d *draft) run(statement *proposal.Statement, each func(edit)) ([]edit, error) {
 	if statement.ChangesRows() {
-		d.rowWrites = append(d.rowWrites, statement)
+		d.rowWrites.add(statement, d.side.Dialect.Syntax)
 	}
 	var edits []edit
 	for _, c := range d.changesOf(statement) {
@@ -117,11 +144,12 @@ func (d *draft) apply(e edit) (edit, error) {
 		return e, err
 	}
 
-	d.side = d.side.WithCatalog(d.editor.Catalog())
+	d.catchUp(e.change.Op)
 	if name := e.nameAfter(); name.Name != "" {
 		e.after = d.table(name)
 	}
-	d.edits = append(d.edits, e)
+	d.edits.add(e, e)
+	d.noteCopy(e.change)
 	return e, nil
 }
 

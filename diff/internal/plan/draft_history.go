@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -18,7 +17,7 @@ func didAny[Op change.Op](d *draft, table schema.Name) bool {
 
 // did is didAny for the changes that pass a test.
 func did[Op change.Op](d *draft, table schema.Name, matches func(Op) bool) bool {
-	for _, e := range d.edits {
+	for _, e := range d.edits.on(table) {
 		op, isOfType := e.change.Op.(Op)
 		if isOfType && e.table() != nil && strings.EqualFold(e.table().Name, table.Name) && matches(op) {
 			return true
@@ -29,30 +28,22 @@ func did[Op change.Op](d *draft, table schema.Name, matches func(Op) bool) bool 
 
 // wrote reports whether a statement with this verb names all of the names.
 func (d *draft) wrote(verb string, names ...string) bool {
-	for _, statement := range d.rowWrites {
-		isLeftOut := func(name string) bool { return !catalog.Mentions(statement.Text, name) }
-		if statement.Verb == verb && !slices.ContainsFunc(names, isLeftOut) {
-			return true
-		}
-	}
-	return false
+	return d.rowWrites.has(verb, names...)
 }
 
 var copyingVerbs = []string{"INSERT", "REPLACE", "MERGE", "COPY", "LOAD", "WITH"}
 
 // copiedRows reports whether a statement copies rows into or out of a table.
 func (d *draft) copiedRows(table string) bool {
-	if slices.ContainsFunc(copyingVerbs, func(verb string) bool { return d.wrote(verb, table) }) {
-		return true
+	return d.copied.has(table) || slices.ContainsFunc(copyingVerbs, func(verb string) bool { return d.wrote(verb, table) })
+}
+
+func (d *draft) noteCopy(c change.Change) {
+	create, _ := c.Op.(change.CreateTable)
+	for _, source := range create.FilledFrom {
+		d.copied.add(source.Name)
+		d.copied.add(c.Table.Name)
 	}
-	isIt := func(name schema.Name) bool { return strings.EqualFold(name.Name, table) }
-	for _, e := range d.edits {
-		create, _ := e.change.Op.(change.CreateTable)
-		if len(create.FilledFrom) > 0 && (isIt(e.change.Table) || slices.ContainsFunc(create.FilledFrom, isIt)) {
-			return true
-		}
-	}
-	return false
 }
 
 // origin is where a table's rows come from.
@@ -67,7 +58,7 @@ type origin struct {
 
 func (d *draft) originOf(table schema.Name) origin {
 	o := origin{name: table, keepsRows: true}
-	for _, e := range slices.Backward(d.edits) {
+	for e := range d.edits.backwards(&o.name) {
 		switch {
 		case !e.endedAs(o.name):
 		case e.before == nil, e.emptiesTable():

@@ -21,7 +21,7 @@ import (
 func (pl *planner) findHarm(r *rehearsal, end *match.Comparison) []*finding.Finding {
 	var found []*finding.Finding
 	seen := map[string]bool{}
-	for _, e := range r.events {
+	for _, e := range r.events.all {
 		for _, f := range r.harmOf(e) {
 			e.place(f)
 			if fingerprint := f.Fingerprint(); !seen[fingerprint] {
@@ -155,7 +155,7 @@ func (r *rehearsal) staleLabel(e *event) *finding.Finding {
 	if rename.OldLabel == "" {
 		return nil
 	}
-	for _, onTarget := range r.target.edits {
+	for _, onTarget := range r.target.edits.all {
 		if op, _ := onTarget.change.Op.(change.AlterType); op.OldLabel == rename.OldLabel && op.Label == rename.Label {
 			return nil
 		}

@@ -84,7 +84,8 @@ func (r *rehearsal) retypeHarm(e *event, table schema.Name, target *schema.Colum
 			"and the target keeps the old ones.",
 	}
 	if e.edit.recomputes() {
-		if slices.ContainsFunc(r.target.edits, func(onTarget edit) bool { return onTarget.recomputes() && onTarget.endedAs(table) }) {
+		recomputesToo := func(onTarget edit) bool { return onTarget.recomputes() && onTarget.endedAs(table) }
+		if slices.ContainsFunc(r.target.edits.on(table), recomputesToo) {
 			return valueHarm{}
 		}
 		return harm
@@ -153,7 +154,7 @@ func unlikeFillings(source, target *schema.Column, targetIsNew bool) valueHarm {
 // asAdded returns a target column as it was when the change added it, if it did.
 // Rows keep the default that a column was added with, whatever it is set to later.
 func (r *rehearsal) asAdded(table schema.Name, column *schema.Column) (_ *schema.Column, isAdded bool) {
-	for _, onTarget := range slices.Backward(r.target.edits) {
+	for _, onTarget := range slices.Backward(r.target.edits.on(table)) {
 		op, adds := onTarget.change.Op.(change.AddColumn)
 		if adds && onTarget.endedAs(table) && strings.EqualFold(op.Column.Name, column.Name) {
 			return cmp.Or(match.FindColumn(onTarget.after, column.Name), column), true

@@ -60,7 +60,7 @@ func (r *rehearsal) removalHarm(pair *match.Pair, e *event) *finding.Finding {
 // exchangeHarm judges a partition that is exchanged with, or made of, another table.
 func (r *rehearsal) exchangeHarm(pair *match.Pair, e *event, other string) *finding.Finding {
 	target := pair.Target.ID()
-	for _, onTarget := range r.target.edits {
+	for _, onTarget := range r.target.edits.on(target) {
 		if onTarget.startedFrom(target) && strings.EqualFold(onTarget.rowsComeFrom(), other) {
 			return nil
 		}
@@ -74,7 +74,7 @@ func (r *rehearsal) exchangeHarm(pair *match.Pair, e *event, other string) *find
 // targetRemovedRows reports whether the target lost the rows that an event takes from the source.
 func (r *rehearsal) targetRemovedRows(target *schema.Table, e *event) bool {
 	var removed []string
-	for _, onTarget := range r.target.edits {
+	for _, onTarget := range r.target.edits.on(target.ID()) {
 		if !onTarget.startedFrom(target.ID()) {
 			continue
 		}

@@ -79,7 +79,7 @@ func (pl *planner) targetLosesRows(r *rehearsal, from, to origin) bool {
 		return false
 	}
 	targetHoldsThem := to.keepsRows && slices.Contains(feedersOf(pl.today.Comparison, to.name), from.name)
-	return !targetHoldsThem && pl.arrivesToday(from.name)
+	return !targetHoldsThem && pl.arriving[from.name]
 }
 
 func (pl *planner) targetKeepsOldRows(r *rehearsal, from, to origin, target schema.Name) bool {
@@ -87,16 +87,10 @@ func (pl *planner) targetKeepsOldRows(r *rehearsal, from, to origin, target sche
 	return !from.keepsRows && to.keepsRows && hasOneFeeder && !r.target.wrote("DELETE", target.Name)
 }
 
-func (pl *planner) arrivesToday(source schema.Name) bool {
-	return slices.ContainsFunc(pl.today.Comparison.Tables, func(t *match.Table) bool {
-		return t.Source.ID() == source && t.Flows() && t.HasTarget()
-	})
-}
-
 // lostValues finds the columns that only the target's script drops and makes anew, and the partitions that only it empties.
 func (r *rehearsal) lostValues(source, target *schema.Table) []*finding.Finding {
 	var found []*finding.Finding
-	for _, onTarget := range r.target.edits {
+	for _, onTarget := range r.target.edits.on(target.ID()) {
 		if !onTarget.byUser || !onTarget.endedAs(target.ID()) {
 			continue
 		}
@@ -147,7 +141,7 @@ func (r *rehearsal) emptiedPartition(source, target *schema.Table) *finding.Find
 // sourceDid reports whether the change creates a table, or has an event of one of the kinds on it.
 // If a column is given, the event has to be on that.
 func (r *rehearsal) sourceDid(table schema.Name, column string, kinds ...pipeline.ChangeKind) bool {
-	for _, e := range r.events {
+	for _, e := range r.events.on(table) {
 		if !e.edit.endedAs(table) {
 			continue
 		}
@@ -162,7 +156,7 @@ func (r *rehearsal) sourceDid(table schema.Name, column string, kinds ...pipelin
 // scriptRefusals holds the target's script against the limits of a warehouse, which no rows or settings lift.
 func (pl *planner) scriptRefusals(r *rehearsal) []*finding.Finding {
 	var found []*finding.Finding
-	for _, onTarget := range r.target.edits {
+	for _, onTarget := range r.target.edits.all {
 		if !onTarget.byUser || onTarget.before == nil || onTarget.before.Layout == nil {
 			continue
 		}

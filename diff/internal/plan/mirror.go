@@ -65,20 +65,30 @@ func (r *rehearsal) counterpart(pair *match.Pair, e *event) (op change.Op, why s
 	return nil, ""
 }
 
-// mirrorEnds reports whether a finding goes away once the target has repeated a removal.
-func (e *event) mirrorEnds(f *finding.Finding) bool {
+// noteRemoval records an event that the target repeats behind the source.
+func (s *stage) noteRemoval(e *event) {
+	s.removals.add(e, e.edit)
+	if e.kind != pipeline.DropPartition {
+		return
+	}
+	for _, pair := range e.pairs {
+		if pair.Target == nil {
+			continue
+		}
+		if detach, detaches := partitionCounterpart(pair.Target, e).(change.Detach); detaches {
+			s.detached.add(detach.Child.Name)
+		}
+	}
+}
+
+// mirrorEnds reports whether a finding goes away once the target has repeated the stage's removals.
+func (s *stage) mirrorEnds(f *finding.Finding) bool {
 	switch f.Rule {
 	case rule.ColumnOrder.ID:
-		return e.kind == pipeline.DropColumn && e.leaves(f.Table)
+		dropsColumn := func(e *event) bool { return e.kind == pipeline.DropColumn && e.leaves(f.Table) }
+		return slices.ContainsFunc(s.removals.on(f.TableName()), dropsColumn)
 	case rule.TableMissing.ID:
-		// A detached partition becomes a table, on the target too.
-		return e.kind == pipeline.DropPartition && slices.ContainsFunc(e.pairs, func(pair *match.Pair) bool {
-			if pair.Target == nil {
-				return false
-			}
-			detach, detaches := partitionCounterpart(pair.Target, e).(change.Detach)
-			return detaches && strings.EqualFold(detach.Child.Name, f.Table)
-		})
+		return s.detached.has(f.Table)
 	}
 	return false
 }

@@ -53,6 +53,8 @@ type planner struct {
 	// today has the findings before the change, and known their identities.
 	today *rule.Result
 	known map[identity]bool
+	// arriving holds the source tables whose rows reach a target table today.
+	arriving map[schema.Name]bool
 	// alone is the rehearsal of the change with no further steps.
 	alone *rehearsal
 }
@@ -83,7 +85,7 @@ func Run(input Input) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result.Changes = summarize(pl.alone.events)
+	result.Changes = summarize(pl.alone.events.all)
 	result.Steps, err = pl.writeRunbook(result.Added)
 	if err != nil {
 		return nil, err
@@ -105,7 +107,10 @@ func newPlanner(input Input) (*planner, error) {
 		return nil, err
 	}
 
-	pl := &planner{input: input, alone: alone, today: today, known: map[identity]bool{}}
+	pl := &planner{input: input, alone: alone, today: today, known: map[identity]bool{}, arriving: map[schema.Name]bool{}}
+	for _, t := range today.Comparison.Tables {
+		pl.arriving[t.Source.ID()] = t.Flows() && t.HasTarget()
+	}
 	for _, f := range all {
 		pl.known[alone.identityOf(f)] = true
 	}
@@ -153,7 +158,7 @@ func (pl *planner) rehearseAlone() error {
 // blame ties a failure to pair the two sides to a table that the change puts into a new schema.
 func (pl *planner) blame(err error) error {
 	schemas := pl.alone.schemasBefore
-	for _, e := range pl.alone.events {
+	for _, e := range pl.alone.events.all {
 		if e.after != nil && !slices.Contains(schemas, e.after.Schema) {
 			return fmt.Errorf("%s: the source has no table in schema %s yet%s (with it, %w)",
 				e.statement.Location, e.after.Schema, suggest.Hint(e.after.Schema, schemas), err)
@@ -165,7 +170,7 @@ func (pl *planner) blame(err error) error {
 // feedersOf names the source tables that go into a target table.
 func feedersOf(c *match.Comparison, target schema.Name) []schema.Name {
 	var names []schema.Name
-	for _, t := range c.Target.TablesNamed(target.Name) {
+	for _, t := range c.Target.TablesIn(target) {
 		if t.ID() != target {
 			continue
 		}

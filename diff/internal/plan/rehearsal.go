@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -29,7 +30,9 @@ type rehearsal struct {
 	// merged holds the target tables that several source tables go into.
 	merged map[schema.Name]bool
 
-	events     []*event
+	events *byTable[*event]
+	// newTables holds the names that the change gives to tables that are meant to be replicated.
+	newTables  map[schema.Name]bool
 	notChecked finding.Caveats
 }
 
@@ -46,6 +49,8 @@ func newRehearsal(input Input) (*rehearsal, error) {
 		start:         start,
 		schemasBefore: start.Source.Schemas(),
 		merged:        map[schema.Name]bool{},
+		events:        newByTable[*event](keysOf(start.Source)),
+		newTables:     map[schema.Name]bool{},
 	}
 	for _, t := range start.Target.Catalog.Tables {
 		if len(start.Feeders(t)) > 1 {
@@ -91,29 +96,45 @@ func (r *rehearsal) runRulesForRunbook(skip func(*finding.Finding) bool) (*rule.
 }
 
 func (r *rehearsal) runRulesWith(matchOptions match.Options, ruleOptions rule.Options) (*rule.Result, error) {
-	matchOptions.NewTables = r.newTables()
-	c, err := match.Build(r.source.side.Catalog, r.target.side.Catalog, matchOptions)
+	matchOptions.NewTables = maps.Clone(r.newTables)
+	c, err := match.Build(r.source.snapshot(), r.target.snapshot(), matchOptions)
 	if err != nil {
 		return nil, err
 	}
 	return rule.Run(c, ruleOptions), nil
 }
 
-// newTables holds the names that the change gives to tables that are meant to be replicated.
-func (r *rehearsal) newTables() map[schema.Name]bool {
-	names := map[schema.Name]bool{}
-	for _, e := range r.events {
-		renamesReplicated := e.kind == pipeline.RenameTable && len(e.pairs) > 0
-		if e.after != nil && (e.kind == pipeline.CreateTable || renamesReplicated) {
-			names[e.after.ID()] = true
+// runRulesOnTables is runRulesForRunbook for only the tables of some events, at a cost that does not grow with the catalogs.
+func (r *rehearsal) runRulesOnTables(events []*event, skip func(*finding.Finding) bool) *rule.Result {
+	var tables []*schema.Table
+	seen := map[schema.Name]bool{}
+	for _, e := range events {
+		if e.after == nil || seen[e.after.ID()] {
+			continue
+		}
+		seen[e.after.ID()] = true
+		if t := r.source.table(e.after.ID()); t != nil {
+			tables = append(tables, t)
 		}
 	}
-	return names
+
+	// Every other table of the target would be an extra one.
+	off := map[string]bool{rule.TableExtra.ID: true}
+	maps.Copy(off, r.input.RulesOff)
+	return rule.Run(r.now().Only(tables, r.newTables), rule.Options{Off: off, Fix: fix.Options{InRunbook: true, Skip: skip}})
+}
+
+func (r *rehearsal) record(e *event) {
+	r.events.add(e, e.edit)
+	renamesReplicated := e.kind == pipeline.RenameTable && len(e.pairs) > 0
+	if e.after != nil && (e.kind == pipeline.CreateTable || renamesReplicated) {
+		r.newTables[e.after.ID()] = true
+	}
 }
 
 // play runs one statement on the source. It calls each, which may be nil, for every event once the pipeline has dealt with it.
 func (r *rehearsal) play(statement *proposal.Statement, each func(*event)) ([]edit, error) {
-	first := len(r.events)
+	first := len(r.events.all)
 	var reloadErr error
 	edits, err := r.source.run(statement, func(e edit) {
 		r.follow(e, statement, each)
@@ -127,7 +148,7 @@ func (r *rehearsal) play(statement *proposal.Statement, each func(*event)) ([]ed
 
 	if len(edits) > 0 {
 		// An online tool copies rows by a key, which the finished table must still have.
-		for _, e := range r.events[first:] {
+		for _, e := range r.events.all[first:] {
 			r.askOnlineTool(e, edits[len(edits)-1].after)
 		}
 	} else if statement.IsDDL() {
@@ -148,7 +169,7 @@ func (r *rehearsal) follow(ed edit, statement *proposal.Statement, each func(*ev
 			r.carry(e)
 			replayed = e.verdict.Verbatim
 		}
-		r.events = append(r.events, e)
+		r.record(e)
 		if each != nil {
 			each(e)
 		}
@@ -156,12 +177,15 @@ func (r *rehearsal) follow(ed edit, statement *proposal.Statement, each func(*ev
 }
 
 func (r *rehearsal) reloadPipeline() error {
-	loaded, source, err := r.input.Match.Pipeline.Load(r.source.side, r.target.side)
+	// The pipeline keeps the catalogs, so it gets ones that no later edit alters.
+	source := r.source.side.WithCatalog(r.source.snapshot())
+	target := r.target.side.WithCatalog(r.target.snapshot())
+	loaded, source, err := r.input.Match.Pipeline.Load(source, target)
 	if err != nil {
 		return err
 	}
 	r.pipeline = loaded
-	r.source.side = source
+	r.source.side = source.Draft(source.Catalog)
 	return nil
 }
 
@@ -221,7 +245,7 @@ func (e *event) asRetype() change.AlterColumn {
 // tableBeforeStatement returns the event's table as it is before the whole statement.
 func (r *rehearsal) tableBeforeStatement(e *event) *schema.Table {
 	before := e.before
-	for _, earlier := range slices.Backward(r.events) {
+	for _, earlier := range slices.Backward(r.events.all) {
 		if earlier.statement != e.statement {
 			break
 		}
@@ -258,7 +282,7 @@ func (r *rehearsal) askOnlineTool(e *event, t *schema.Table) {
 
 // formerName follows renames back, for a source table and perhaps one of its columns.
 func (r *rehearsal) formerName(table schema.Name, column string) (schema.Name, string) {
-	for _, e := range slices.Backward(r.events) {
+	for e := range r.events.backwards(&table) {
 		// A table that named no schema gets the default one once another table names one.
 		isTable := e.leaves(table.Name) && (e.after.Schema == table.Schema || e.after.Schema == "")
 		switch {

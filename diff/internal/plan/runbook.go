@@ -23,7 +23,7 @@ type runbook struct {
 	// catchUp waits for the pipeline. It is empty when the pipeline is stopped.
 	catchUp []finding.Step
 	// paused names the tables whose writes are stopped, and of which no row is on its way.
-	paused []string
+	paused map[string]bool
 
 	// The parts of the runbook, in its order.
 	preconditions []finding.Step
@@ -36,20 +36,26 @@ type runbook struct {
 	resume []finding.Step
 }
 
+// fewStages is how many stages can each have all rules run on all tables. Of more, only the last has,
+// which finds what the others did to tables that they do not name.
+const fewStages = 16
+
 func (pl *planner) writeRunbook(added *rule.Result) ([]finding.Step, error) {
 	r, err := newRehearsal(pl.input)
 	if err != nil {
 		return nil, err
 	}
-	b := &runbook{planner: pl, rehearsal: r, added: map[identity]bool{}}
+	b := &runbook{planner: pl, rehearsal: r, added: map[identity]bool{}, paused: map[string]bool{}}
 	for _, f := range added.Findings {
 		b.added[pl.alone.identityOf(f)] = true
 	}
 
 	touched := pl.findTouched(added)
 	b.followProcedure(added.Comparison.Pipeline.Procedure(touched.tables), touched.needPause)
-	for _, statements := range pl.cutIntoStages() {
-		if err := b.addStage(statements); err != nil {
+	stages := pl.cutIntoStages()
+	for i, statements := range stages {
+		looksAtAllTables := len(stages) <= fewStages || i == len(stages)-1
+		if err := b.addStage(statements, looksAtAllTables); err != nil {
 			return nil, err
 		}
 	}
@@ -79,16 +85,19 @@ func (b *runbook) followProcedure(procedure pipeline.Procedure, needPause []stri
 		b.catchUp = b.convert(procedure.CatchUp)
 	}
 
+	var pausedByPipeline []string
 	for _, step := range procedure.Pause {
 		if step.Kind == pipeline.StopWrites {
-			b.paused = append(b.paused, step.Tables...)
+			pausedByPipeline = append(pausedByPipeline, step.Tables...)
 		}
 	}
-	others := list.Without(needPause, b.paused)
+	for _, table := range slices.Concat(pausedByPipeline, needPause) {
+		b.paused[table] = true
+	}
+	others := list.Without(needPause, pausedByPipeline)
 	if len(others) == 0 {
 		return
 	}
-	b.paused = append(b.paused, others...)
 
 	// A pause of the pipeline's own ends by letting all writes resume.
 	if len(b.pause) == 0 {
@@ -161,14 +170,13 @@ func (b *runbook) addCures() error {
 	if err != nil {
 		return err
 	}
-	newTables := r.newTables()
 	for _, f := range b.planner.findHarm(r, end.Comparison) {
 		for _, step := range f.Fix {
 			step.Why = cmp.Or(step.Why, f.Message)
 			switch {
 			case step.Phase == finding.PhaseServer:
 				b.preconditions = append(b.preconditions, step)
-			case step.Kind == finding.Load && b.procedure.Loads && newTables[f.TableName()]:
+			case step.Kind == finding.Load && b.procedure.Loads && r.newTables[f.TableName()]:
 				// The pipeline copies a new table's rows by itself.
 			default:
 				b.loads = append(b.loads, step)
@@ -185,7 +193,7 @@ func (b *runbook) addFirstLoads() {
 	}
 	r := b.rehearsal
 	c := r.now()
-	for _, e := range r.events {
+	for _, e := range r.events.all {
 		if e.kind != pipeline.CreateTable || e.isReplayed() || e.after == nil || !c.InScope(e.after.ID()) {
 			continue
 		}

@@ -16,22 +16,24 @@ func (pl *planner) cutIntoStages() [][]*proposal.Statement {
 		return [][]*proposal.Statement{pl.statements}
 	}
 	eventsOf := map[*proposal.Statement][]*event{}
-	for _, e := range pl.alone.events {
+	for _, e := range pl.alone.events.all {
 		eventsOf[e.statement] = append(eventsOf[e.statement], e)
 	}
 
 	var stages [][]*proposal.Statement
 	var statements []*proposal.Statement
-	var events []*event
+	events := newByTable[*event](pl.alone.events.keys)
 	for _, statement := range pl.statements {
-		conflicts := func(e *event) bool { return slices.ContainsFunc(events, e.conflictsWith) }
+		conflicts := func(e *event) bool { return slices.ContainsFunc(events.onTableOf(e.edit), e.conflictsWith) }
 		if slices.ContainsFunc(eventsOf[statement], conflicts) {
 			stages = append(stages, statements)
 			statements = nil
-			events = nil
+			events = newByTable[*event](events.keys)
 		}
 		statements = append(statements, statement)
-		events = append(events, eventsOf[statement]...)
+		for _, e := range eventsOf[statement] {
+			events.add(e, e.edit)
+		}
 	}
 	return append(stages, statements)
 }
@@ -44,29 +46,40 @@ func (e *event) conflictsWith(earlier *event) bool {
 
 // stage is some statements of the source, and the target's steps around them.
 type stage struct {
-	events []*event
+	events *byTable[*event]
 	// removals are the events that the target repeats behind the source.
-	removals []*event
+	removals *byTable[*event]
+	// detached holds the partitions that become tables by those, on the target too.
+	detached tableSet
+	// looksAtAllTables is false where the rules see only the tables of its events.
+	looksAtAllTables bool
 
 	ahead    []finding.Step
 	onSource []finding.Step
 	behind   []finding.Step
 }
 
-func (b *runbook) addStage(statements []*proposal.Statement) error {
+func (b *runbook) addStage(statements []*proposal.Statement, looksAtAllTables bool) error {
 	script := b.planner.script
 	early, err := b.runTargetScript(script.ahead(), "the target must take the new rows before the source writes one")
 	if err != nil {
 		return err
 	}
-	s := &stage{ahead: early}
+	keys := b.rehearsal.events.keys
+	s := &stage{
+		events:           newByTable[*event](keys),
+		removals:         newByTable[*event](keys),
+		detached:         tableSet{},
+		looksAtAllTables: looksAtAllTables,
+		ahead:            early,
+	}
 	if err := b.playStage(s, statements); err != nil {
 		return err
 	}
 	if err := b.addFixes(s); err != nil {
 		return err
 	}
-	for _, e := range s.removals {
+	for _, e := range s.removals.all {
 		s.behind = append(s.behind, b.mirror(e)...)
 	}
 	late, err := b.runTargetScript(script.behind(), "the source no longer writes what this would refuse")
@@ -78,23 +91,23 @@ func (b *runbook) addStage(statements []*proposal.Statement) error {
 	if len(s.ahead) > 0 && b.earlierRowsAreUnderWay() {
 		s.ahead = slices.Concat(b.catchUp, s.ahead)
 	}
-	if len(s.behind) > 0 && !b.isQuietAfter(s.events) {
+	if len(s.behind) > 0 && !b.isQuietAfter(s.events.all) {
 		s.behind = slices.Concat(b.catchUp, s.behind)
 	}
-	b.statements = slices.Concat(b.statements, s.ahead, s.onSource, s.behind)
+	b.statements = append(b.statements, slices.Concat(s.ahead, s.onSource, s.behind)...)
 	return nil
 }
 
 // playStage runs the source's statements. Unless the user has a script for it, the target repeats renames at once.
 func (b *runbook) playStage(s *stage, statements []*proposal.Statement) error {
 	follow := func(e *event) {
-		s.events = append(s.events, e)
+		s.events.add(e, e.edit)
 		switch {
 		case e.isCarried(), b.planner.script != nil:
 		case e.isRename(), e.reusesName():
 			s.ahead = append(s.ahead, b.mirror(e)...)
 		case e.removes():
-			s.removals = append(s.removals, e)
+			s.noteRemoval(e)
 		}
 	}
 	for _, statement := range statements {
@@ -114,7 +127,7 @@ func (b *runbook) sourceStep(statement *proposal.Statement, edits []edit) findin
 	if statement.Actions == "" || len(edits) == 0 {
 		return step
 	}
-	if e := r.events[len(r.events)-1]; r.shadowOf(e) != "" && e.refuser != byOnlineTool {
+	if e := r.events.all[len(r.events.all)-1]; r.shadowOf(e) != "" && e.refuser != byOnlineTool {
 		step.On = pipeline.ByOperator
 		step.Kind = finding.Command
 		step.Run = r.pipeline.Online.Command(e.before.ID(), statement.Actions)
@@ -138,16 +151,16 @@ func (b *runbook) runTargetScript(statements []*proposal.Statement, why string) 
 // earlierRowsAreUnderWay reports whether rows that the script has written may not have arrived since the last stage.
 func (b *runbook) earlierRowsAreUnderWay() bool {
 	endsOnSource := len(b.statements) > 0 && b.statements[len(b.statements)-1].On == pipeline.OnSource
-	return endsOnSource && len(b.rehearsal.source.rowWrites) > 0
+	return endsOnSource && b.rehearsal.source.rowWrites.any()
 }
 
 // isQuietAfter reports whether no row and no statement can be on its way to the target after some events.
 func (b *runbook) isQuietAfter(events []*event) bool {
-	if len(events) == 0 || len(b.rehearsal.source.rowWrites) > 0 {
+	if len(events) == 0 || b.rehearsal.source.rowWrites.any() {
 		return false
 	}
 	return !slices.ContainsFunc(events, func(e *event) bool {
-		return e.isCarried() || e.table() == nil || !slices.Contains(b.paused, e.table().Name)
+		return e.isCarried() || e.table() == nil || !b.paused[e.table().Name]
 	})
 }
 

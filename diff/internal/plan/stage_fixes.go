@@ -13,7 +13,7 @@ import (
 // addFixes runs the rules after a stage's statements, and makes steps of the fixes of the findings that they cause.
 func (b *runbook) addFixes(s *stage) error {
 	needsNoFix := func(f *finding.Finding) bool { return b.needsNoFix(s, f) }
-	result, err := b.rehearsal.runRulesForRunbook(needsNoFix)
+	result, err := b.runRules(s, needsNoFix)
 	if err != nil {
 		return err
 	}
@@ -41,10 +41,17 @@ func (b *runbook) addFixes(s *stage) error {
 	return nil
 }
 
+func (b *runbook) runRules(s *stage, skip func(*finding.Finding) bool) (*rule.Result, error) {
+	if s.looksAtAllTables {
+		return b.rehearsal.runRulesForRunbook(skip)
+	}
+	return b.rehearsal.runRulesOnTables(s.events.all, skip), nil
+}
+
 // needsNoFix picks the findings that were there before the change, or that the runbook ends in another way.
 func (b *runbook) needsNoFix(s *stage, f *finding.Finding) bool {
 	id := b.rehearsal.identityOf(f)
-	if b.planner.known[id] || slices.ContainsFunc(s.removals, func(e *event) bool { return e.mirrorEnds(f) }) {
+	if b.planner.known[id] || s.mirrorEnds(f) {
 		return true
 	}
 	// With a script of its own, the target needs only what that leaves open, and what its late drops need meanwhile.
@@ -112,7 +119,7 @@ func (b *runbook) addTargetFix(s *stage, step finding.Step, f *finding.Finding) 
 		_, drops := e.op().(change.DropKey)
 		return drops && e.leaves(f.Table)
 	}
-	if step.Phase == finding.PhaseKeys && slices.ContainsFunc(s.events, dropsKey) {
+	if step.Phase == finding.PhaseKeys && slices.ContainsFunc(s.events.on(f.TableName()), dropsKey) {
 		step.Manual = false
 	}
 
@@ -121,7 +128,7 @@ func (b *runbook) addTargetFix(s *stage, step finding.Step, f *finding.Finding) 
 		isOnIt := e.kind == pipeline.CreateTable || e.columnName() == f.Column || f.Rule == rule.ColumnOrder.ID
 		return e.isCarried() && e.leaves(f.Table) && isOnIt
 	}
-	if slices.ContainsFunc(s.events, bringsIt) {
+	if slices.ContainsFunc(s.events.on(f.TableName()), bringsIt) {
 		s.behind = append(s.behind, b.runOnTarget(step))
 	} else {
 		s.ahead = append(s.ahead, b.runOnTarget(step))

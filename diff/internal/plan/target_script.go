@@ -38,7 +38,7 @@ func (s *targetScript) behind() []*proposal.Statement {
 func splitTargetScript(today *match.Comparison, statements []*proposal.Statement) (*targetScript, error) {
 	script := &targetScript{}
 	trial := newDraft(today.Target)
-	var held []*event
+	held := newByTable[*event](keysOf(today.Target))
 	for _, statement := range statements {
 		edits, err := trial.run(statement, nil)
 		if err != nil {
@@ -49,10 +49,14 @@ func splitTargetScript(today *match.Comparison, statements []*proposal.Statement
 			events = append(events, e.events()...)
 		}
 
-		mustWait := func(e *event) bool { return trial.tightens(e) || slices.ContainsFunc(held, e.overlaps) }
+		mustWait := func(e *event) bool {
+			return trial.tightens(e) || slices.ContainsFunc(held.onTableOf(e.edit), e.overlaps)
+		}
 		if statement.ChangesRows() || slices.ContainsFunc(events, mustWait) {
 			script.late = append(script.late, statement)
-			held = append(held, events...)
+			for _, e := range events {
+				held.add(e, e.edit)
+			}
 			script.noteUnorderable(today, trial, events, trial.loosens)
 		} else {
 			script.early = append(script.early, statement)

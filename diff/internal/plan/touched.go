@@ -8,30 +8,40 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/diff/internal/rule"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // touchedTables follows each source table in scope through the change.
 type touchedTables struct {
 	tables []pipeline.Touched
+	// indexOf finds a table in tables by the name that it has now.
+	indexOf map[schema.Name]int
 	// needPause names those on which no order of statements is safe while rows are written. It is sorted.
 	needPause []string
 }
 
 // findTouched is given the findings that the change adds.
 func (pl *planner) findTouched(added *rule.Result) touchedTables {
-	var touched touchedTables
+	touched := touchedTables{indexOf: map[schema.Name]int{}}
 	if pl.script != nil {
 		touched.needPause = slices.Clone(pl.script.unorderable)
 	}
 
+	keys := pl.alone.events.keys
+	findingsOn := map[tableKey][]*finding.Finding{}
+	for _, f := range added.Findings {
+		key := keys.of(f.TableName())
+		findingsOn[key] = append(findingsOn[key], f)
+	}
+
 	c := pl.alone.now()
-	for _, e := range pl.alone.events {
+	for _, e := range pl.alone.events.all {
 		if e.table() == nil || !c.InScope(e.table().ID()) {
 			continue
 		}
 		t := touched.follow(e)
 		isReplicatedToday := len(e.pairs) > 0 && t.Before != nil
-		if isReplicatedToday && needsPause(c, e, added.Findings) {
+		if isReplicatedToday && needsPause(c, e, findingsOn[keys.of(e.table().ID())]) {
 			touched.needPause = append(touched.needPause, t.Before.Name)
 		}
 	}
@@ -46,12 +56,14 @@ func (pl *planner) findTouched(added *rule.Result) touchedTables {
 
 // follow brings the entry of an event's table up to date, and returns it.
 func (touched *touchedTables) follow(e *event) *pipeline.Touched {
-	at := slices.IndexFunc(touched.tables, func(t pipeline.Touched) bool {
-		return t.After != nil && e.edit.startedFrom(t.After.ID())
-	})
-	if at < 0 {
+	at, isKnown := touched.indexOf[e.table().ID()]
+	if !isKnown || e.before == nil {
 		at = len(touched.tables)
 		touched.tables = append(touched.tables, pipeline.Touched{Before: e.before, Carried: true})
+	}
+	delete(touched.indexOf, e.table().ID())
+	if e.after != nil {
+		touched.indexOf[e.after.ID()] = at
 	}
 
 	t := &touched.tables[at]

@@ -5,7 +5,7 @@ var All = []*Rule{
 	Unreadable,
 	MissingGrant,
 	TableMissing,
-	tableExtra,
+	TableExtra,
 	nameMismatch,
 	columnMissing,
 	ColumnExtra,

@@ -4,7 +4,8 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 )
 
-var tableExtra = &Rule{
+// TableExtra is the rule table-extra.
+var TableExtra = &Rule{
 	ID:           "table-extra",
 	Summary:      "A target table has no source table",
 	Severity:     finding.Info,
