@@ -35,6 +35,8 @@ type bench struct {
 var parts = map[string]func(*bench){
 	"files":        (*bench).files,
 	"shapes":       (*bench).shapes,
+	"objects":      (*bench).manyObjects,
+	"tenants":      (*bench).liveTenants,
 	"postgres":     func(b *bench) { b.live(schema.Postgres) },
 	"mysql":        func(b *bench) { b.live(schema.MySQL) },
 	"postgres-10x": func(b *bench) { b.liveScaled(schema.Postgres) },
@@ -47,7 +49,7 @@ func main() {
 	flag.IntVar(&b.runs, "runs", 5, "runs that a median is taken of")
 	flag.BoolVar(&b.holds, "hold", false, "print each live pair's URLs and wait for a line of input, to profile against them")
 	flag.StringVar(&b.other, "against", "", "the `path` of another driftcheck program, which takes turns with this tree's")
-	partList := flag.String("parts", "postgres mysql files shapes",
+	partList := flag.String("parts", "postgres mysql files shapes objects tenants",
 		"what to measure; postgres-10x and mysql-10x are live with ten times the tables")
 	flag.Parse()
 

@@ -46,16 +46,21 @@ type result struct {
 
 // compareRow measures `driftcheck compare` with these arguments.
 func (b *bench) compareRow(name string, args ...string) row {
-	r := row{name: name, run: func() sample { return runCompare(b.program, args) }}
+	return b.commandRow(name, "compare", args)
+}
+
+func (b *bench) commandRow(name, command string, args []string) row {
+	args = append([]string{command}, args...)
+	r := row{name: name, run: func() sample { return runToFindings(b.program, args) }}
 	if b.other != "" {
-		r.runOther = func() sample { return runCompare(b.other, args) }
+		r.runOther = func() sample { return runToFindings(b.other, args) }
 	}
 	return r
 }
 
-// runCompare must find the planted drift, since a run that gives up early would look fast.
-func runCompare(program string, args []string) sample {
-	command := exec.Command(program, append([]string{"compare"}, args...)...)
+// runToFindings must find the planted drift, since a run that gives up early would look fast.
+func runToFindings(program string, args []string) sample {
+	command := exec.Command(program, args...)
 	command.Stderr = os.Stderr
 
 	var err error

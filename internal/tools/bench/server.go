@@ -78,21 +78,25 @@ type livePair struct {
 
 // startPair loads a workload into a new server.
 func startPair(w workload) livePair {
-	bin, install := dbtest.Locate(w.engine)
+	return startPairFrom(w.engine, w.file)
+}
+
+func startPairFrom(engine schema.Engine, file func(side) string) livePair {
+	bin, install := dbtest.Locate(engine)
 	if bin == "" {
 		panic(install)
 	}
-	profile := profiles[w.engine]
-	server := must(dbtest.New(w.engine, bin, profile.options...))
+	profile := profiles[engine]
+	server := must(dbtest.New(engine, bin, profile.options...))
 
 	pair := livePair{
 		profile: profile,
 		source:  createDatabase(server, sourceSide),
 		target:  createDatabase(server, targetSide),
 	}
-	sourceDDL := must(os.Open(w.file(sourceSide)))
+	sourceDDL := must(os.Open(file(sourceSide)))
 	defer sourceDDL.Close()
-	targetDDL := must(os.Open(w.file(targetSide)))
+	targetDDL := must(os.Open(file(targetSide)))
 	defer targetDDL.Close()
 
 	check(runTogether(
