@@ -76,7 +76,9 @@ func (e *Editor) wordsOfConstraint(table *schema.Table, constraint *schema.Const
 
 // freeName asks the engine for names, until one is not taken by another table either.
 func (e *Editor) freeName(table *schema.Table, kind schema.ConstraintKind, words []string) string {
-	defer e.owners.markStale(e.findClash(table.ID())) // it is about to gain the name
+	if owner := e.findClash(table.ID()); owner != nil {
+		defer e.journal.note(owner) // it is about to gain the name
+	}
 	taken := schema.Table{Name: table.Name, Constraints: table.Constraints, Indexes: slices.Clip(table.Indexes)}
 	for {
 		name := e.engine.NameKey(&taken, kind, words)
@@ -93,7 +95,9 @@ func (e *Editor) isKeyNameTaken(name schema.Name) bool {
 		isNear := !owner.dropped && e.engine.sameSchema(table.Schema, name.Schema)
 		return isNear && (hasConstraint(table, name.Name) || e.indexAt(table, name.Name) >= 0)
 	}
-	return slices.ContainsFunc(e.owners.candidates(name.Name, e.entries), hasIt)
+	e.indexOwners()
+	meant := e.engine.schemaOrDefault(name.Schema)
+	return slices.ContainsFunc(e.owners.in(meant, name.Name), hasIt) || slices.ContainsFunc(e.owners.in("", name.Name), hasIt)
 }
 
 // include notes the columns that a new key or index carries along.
