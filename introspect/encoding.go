@@ -39,8 +39,9 @@ func noteEncoding(read *schema.Catalog, files *textfile.Files) {
 	isUndecoded := func(text string) bool { return strings.ContainsRune(text, utf8.RuneError) }
 	if catalog.AnyText(read, isUndecoded) {
 		caveat := schema.Caveat{
-			What: "the encoding of some names or labels",
-			Why:  fmt.Sprintf("they hold bytes that could not be decoded; give the right %s", option.Encoding.Flag()),
+			What:  "the encoding of some names or labels",
+			Why:   fmt.Sprintf("they hold bytes that could not be decoded; give the right %s", option.Encoding.Flag()),
+			Topic: schema.AboutEncoding,
 		}
 		if !slices.Contains(read.Caveats, caveat) { // a snapshot has it already
 			read.Caveats = append(read.Caveats, caveat)

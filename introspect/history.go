@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,6 +24,7 @@ type RecordOptions struct {
 
 // Record adds a catalog to the history in a folder if it has changed, and reports whether it had.
 func Record(ctx context.Context, folder string, catalog *schema.Catalog, options RecordOptions) (changed bool, err error) {
+	catalog = withoutScope(catalog)
 	err = history.Edit(ctx, folder, func(store *history.Store) error {
 		// Now is taken under the lock, so that recorders that had to wait stay in order.
 		at := cmp.Or(options.At, catalog.ReadAt, time.Now())
@@ -30,6 +32,14 @@ func Record(ctx context.Context, folder string, catalog *schema.Catalog, options
 		return err
 	})
 	return changed, err
+}
+
+// withoutScope is needed because a history keeps the tables that one recording does not cover.
+func withoutScope(catalog *schema.Catalog) *schema.Catalog {
+	whole := *catalog
+	whole.Scopes = nil
+	whole.Caveats = slices.DeleteFunc(slices.Clone(catalog.Caveats), func(c schema.Caveat) bool { return c.Topic == schema.AboutScope })
+	return &whole
 }
 
 // ImportHistory adds Debezium's schema history to the history in a folder. The source is a file or "-",
@@ -45,7 +55,7 @@ func ImportHistory(ctx context.Context, folder string, source Source) (added int
 	if path != stdinPath {
 		file, err := source.files.Open(path)
 		if err != nil {
-			return 0, nil, explainBadPath(path, err)
+			return 0, nil, source.hideIfMistyped(explainBadPath(path, err))
 		}
 		defer file.Close()
 		text = file

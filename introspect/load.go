@@ -107,7 +107,8 @@ func open(source Source) (*input, error) {
 	if in := openLake(source); in != nil {
 		return in, nil
 	}
-	return openFiles(source)
+	in, err := openFiles(source)
+	return in, source.hideIfMistyped(err)
 }
 
 func (in *input) isDDL() bool { return in.readDDL != nil }

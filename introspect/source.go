@@ -1,11 +1,13 @@
 package introspect
 
 import (
+	"errors"
 	"io"
 	"os"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
 )
 
 // stdinPath is the path that stands for standard input.
@@ -44,6 +46,19 @@ type Source struct {
 
 // IsLive reports whether the source is a server.
 func (s Source) IsLive() bool { return strings.Contains(s.Location, "://") }
+
+// hideIfMistyped takes the error of opening a source as a file. Its text may have only the part of the location
+// after an engine's name, as with postgres:/user:password@host, so the location is judged whole.
+func (s Source) hideIfMistyped(err error) error {
+	if err == nil || !secret.MayHold(s.Location) {
+		return err
+	}
+	_, path := splitPrefix(s.Location)
+	if _, statErr := os.Stat(path); statErr == nil {
+		return err
+	}
+	return errors.New("a source is neither a file nor a URL " + secret.NotShown + "; write it as engine://user@host/database")
+}
 
 func (s Source) isStdin() bool {
 	return s.Location == stdinPath || strings.HasSuffix(s.Location, ":"+stdinPath)

@@ -13,6 +13,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/text/grid"
 	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 const commentWidth = defaultWidth - len("-- ")
@@ -64,6 +65,8 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 		s.comment("These statements follow the vendor's documentation; they were not tested on a real " + engine.Title + " server.")
 	}
 	s.comment(verdictOf(r).String())
+	s.doubtfulEncodings(r.Source)
+	s.doubtfulEncodings(r.Target)
 
 	if r.Kind() == diff.KindPlan {
 		s.runbook(r, engine)
@@ -71,6 +74,18 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 		s.fixes(r, engine)
 	}
 	return nil
+}
+
+// doubtfulEncodings warns that the names in the statements may not be the database's.
+func (s script) doubtfulEncodings(side *diff.Side) {
+	if side == nil || side.Catalog == nil {
+		return
+	}
+	for _, caveat := range side.Catalog.Caveats {
+		if caveat.Topic == schema.AboutEncoding {
+			s.comment(fmt.Sprintf("Not checked: %s: %s.", caveat.What, caveat.Why))
+		}
+	}
 }
 
 const nothingToDo = "There is nothing to do."

@@ -47,7 +47,10 @@ type Catalog struct {
 	TypeConversions *string `json:"type_conversions,omitempty"`
 
 	// Schemas lists what a live read covered, even where it found no table.
-	Schemas      []string      `json:"schemas,omitempty"`
+	Schemas []string `json:"schemas,omitempty"`
+	// Scopes says which tables a snapshot was limited to. A snapshot of a snapshot can have several, which all apply.
+	Scopes []Scope `json:"scopes,omitempty"`
+
 	Logging      Logging       `json:"logging,omitzero"`
 	Publications []Publication `json:"publications,omitempty"`
 	Tablespaces  []Tablespace  `json:"tablespaces,omitempty"`
@@ -119,6 +122,28 @@ type Gap struct {
 type Caveat struct {
 	What string `json:"what"`
 	Why  string `json:"why"`
+	// Topic is set for a caveat about how a copy of the schema was made, which is no part of the schema's history.
+	Topic CaveatTopic `json:"topic,omitempty"`
+}
+
+// CaveatTopic says what a caveat is about.
+type CaveatTopic string
+
+// The topics. Most caveats have none.
+const (
+	// AboutEncoding is a file that may have been read in the wrong encoding.
+	AboutEncoding CaveatTopic = "encoding"
+	// AboutScope is a snapshot of only some tables.
+	AboutScope CaveatTopic = "scope"
+)
+
+// Scope is a selection of tables. An empty list does not narrow it.
+type Scope struct {
+	Schemas []string `json:"schemas,omitempty"`
+	// Tables and Exclude are globs. Tables includes those from the files that TablesFrom names.
+	Tables     []string `json:"tables,omitempty"`
+	TablesFrom []string `json:"tables_from,omitempty"`
+	Exclude    []string `json:"exclude,omitempty"`
 }
 
 // UserType is a PostgreSQL enum (it has Labels) or domain (it has a Base).

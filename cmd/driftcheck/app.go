@@ -1,14 +1,15 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/job"
 	"github.com/driftcheck/driftcheck/internal/file/atomicfile"
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
@@ -17,6 +18,8 @@ type app struct {
 	stdin  io.Reader
 	stdout io.Writer
 	stderr io.Writer
+	// typed is the command line.
+	typed []string
 
 	// The global flags.
 	configPath string
@@ -24,6 +27,9 @@ type app struct {
 	noColor    bool
 	quiet      bool
 	verbose    bool
+
+	// encoding is --encoding, for the commands that read files.
+	encoding string
 
 	// output is -o, for the commands that have it.
 	output job.Output
@@ -43,13 +49,22 @@ func (a *app) loadConfig() error {
 		return nil
 	}
 
-	loaded, err := config.Load(path)
+	loaded, err := config.Load(path, a.encoding)
 	a.config = loaded
-	return errors.Join(a.output.CheckFiles(path), err)
+	return err
+}
+
+// watchOutput must come before anything is read, so that -o can be refused for any file that was.
+func (a *app) watchOutput() {
+	a.output.Watch()
+	if file, isFile := a.stdin.(*os.File); isFile {
+		opened.NoteFile("stdin", file)
+	}
 }
 
 // runner prepares the jobs of a command, once the configuration is loaded.
 func (a *app) runner(flags job.Flags) *job.Runner {
+	flags.Settings.Encoding = a.encoding
 	runner := &job.Runner{
 		Config:   a.config,
 		Flags:    flags,
@@ -77,6 +92,9 @@ func (a *app) write(output job.Output, content func(io.Writer) error) error {
 	a.progress.clear()
 	if output.IsStdout() {
 		return content(a.stdout)
+	}
+	if err := output.Check(); err != nil {
+		return err
 	}
 	return atomicfile.Write(output.Path, content)
 }

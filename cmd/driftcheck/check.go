@@ -17,6 +17,7 @@ target exists. With no argument, check the sources of all the pairs in driftchec
 		Example:           "  driftcheck check postgres://dba@prod/shop",
 		Args:              sidesOrNone("SRC"),
 		ValidArgsFunction: a.completeSources,
+		Annotations:       takesSources(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return a.judgeFleet(command.Context(), &flags, sourceOnly)

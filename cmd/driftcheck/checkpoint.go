@@ -54,6 +54,7 @@ func (a *app) statusCommand() *cobra.Command {
 		},
 	}
 	a.addReportFlags(command, &flags.report)
+	a.addEncodingFlag(command)
 	addFailOnFlag(command, &flags.failOn)
 	command.Flags().StringVar(&flags.maxLag, "max-lag", "", "how far behind a process may be (default 5m)")
 	command.Flags().StringVar(&flags.checkpointTable, "checkpoint-table", "",
@@ -67,7 +68,7 @@ func (a *app) status(ctx context.Context, flags statusFlags, files []string) err
 	maxLag, maxLagErr := config.ParseSpan("max-lag", flags.maxLag)
 	formatErr := a.chooseFormat(&flags.report)
 	configErr := a.loadConfig()
-	if err := errors.Join(maxLagErr, formatErr, configErr, a.output.CheckFiles(files...)); err != nil {
+	if err := errors.Join(maxLagErr, formatErr, configErr); err != nil {
 		return err
 	}
 
@@ -107,15 +108,13 @@ func (a *app) rebuildCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&flags.group, "group", "", "the Extract, pump or Replicat to re-create")
 	command.Flags().IntVar(&flags.threads, "threads", 0, "the number of RAC threads that it is to have (default: as now)")
+	a.addEncodingFlag(command)
 	a.addOutputFlag(command)
 	requireFlag(command, "group")
 	return command
 }
 
 func (a *app) rebuild(flags rebuildFlags, files []string) error {
-	if err := a.output.CheckFiles(files...); err != nil {
-		return err
-	}
 	steps, err := diff.CheckpointRebuild(a.transcripts(files), flags.group, flags.threads)
 	if err != nil {
 		return err

@@ -20,6 +20,7 @@ in driftcheck.toml.`,
   driftcheck compare prod.json mysql:migrations --format sql`,
 		Args:              sidesOrNone("SRC", "TGT"),
 		ValidArgsFunction: a.completeSources,
+		Annotations:       takesSources(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return a.judgeFleet(command.Context(), &flags, sourceAndTarget)

@@ -37,8 +37,17 @@ func addCharsetFlags(command *cobra.Command, in *job.Flags, sides sideCount) {
 	flags := command.Flags()
 	flags.StringVar(&in.SourceCharset, "source-charset", "", "character `set` of source DDL that states none")
 	if sides == sourceAndTarget {
+		flags.StringVar(&in.SourceEncoding, "source-encoding", "", "--encoding for the source alone, by `name`")
+		flags.StringVar(&in.TargetEncoding, "target-encoding", "", "--encoding for the target alone, by `name`")
 		flags.StringVar(&in.TargetCharset, "target-charset", "", "character `set` of target DDL that states none")
 	}
+}
+
+// addEncodingFlag is for every command that reads files which people or their tools have saved.
+func (a *app) addEncodingFlag(command *cobra.Command) {
+	command.Flags().StringVar(&a.encoding, "encoding", "",
+		"the `name` of the encoding that files were saved in, such as gbk (default: UTF-8, or else a guess)")
+	completeValues(command, "encoding", "utf-8", "utf-16le", "gbk", "big5", "shift_jis", "euc-kr", "windows-1251", "windows-1252")
 }
 
 func addPipelineFlags(command *cobra.Command, in *job.Flags) {

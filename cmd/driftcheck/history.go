@@ -51,12 +51,14 @@ func (a *app) recordCommand() *cobra.Command {
   driftcheck history record january.sql --dir history --at 2026-01-01`,
 		Args:              arguments("SRC"),
 		ValidArgsFunction: a.completeSources,
+		Annotations:       takesSources(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.record(command.Context(), flags, args[0])
 		},
 	}
 	addScopeFlags(command, &flags.job, sourceOnly)
 	addCharsetFlags(command, &flags.job, sourceOnly)
+	a.addEncodingFlag(command)
 	addFolderFlag(command, &flags.folder)
 	command.Flags().StringVar(&flags.at, "at", "", "the `time` at which the schema was so (default: when it was read)")
 	return command
@@ -84,6 +86,7 @@ func (a *app) record(ctx context.Context, flags recordFlags, location string) er
 	} else {
 		a.note("unchanged since the last recording in %s", flags.folder)
 	}
+	a.noteEncoding(source)
 	return a.noteGaps(source.Gaps)
 }
 
@@ -96,7 +99,7 @@ func (a *app) importCommand() *cobra.Command {
 		Example: "  driftcheck history import schema-history.jsonl --dir history",
 		Args:    arguments("FILE"),
 		RunE: func(command *cobra.Command, args []string) error {
-			file := introspect.Source{Location: args[0], Stdin: a.stdin}
+			file := introspect.Source{Location: args[0], Encoding: a.encoding, Stdin: a.stdin}
 			added, gaps, err := introspect.ImportHistory(command.Context(), folder, file)
 			if err != nil {
 				return err
@@ -105,6 +108,7 @@ func (a *app) importCommand() *cobra.Command {
 			return a.noteGaps(gaps)
 		},
 	}
+	a.addEncodingFlag(command)
 	addFolderFlag(command, &folder)
 	return command
 }
@@ -202,6 +206,7 @@ func (a *app) replayCommand() *cobra.Command {
 		RunE: func(_ *cobra.Command, args []string) error { return a.replay(flags, args[0]) },
 	}
 	addScopeFlags(command, &flags.job, sourceOnly)
+	a.addEncodingFlag(command)
 	addFailOnFlag(command, &flags.job.Settings.FailOn)
 	a.addReportFlags(command, &flags.report)
 	command.Flags().StringVar(&flags.from, "from", "", "the `point` to start from: a time, SCN, LSN or binlog position")

@@ -25,6 +25,7 @@ type judgeFlags struct {
 func (a *app) addJudgeFlags(command *cobra.Command, flags *judgeFlags, sides sideCount) {
 	addScopeFlags(command, &flags.job, sides)
 	addCharsetFlags(command, &flags.job, sides)
+	a.addEncodingFlag(command)
 	addPipelineFlags(command, &flags.job)
 	addTimeFlags(command, &flags.job)
 	addProbeFlags(command, &flags.job.Probe)
@@ -98,6 +99,9 @@ func (a *app) judgeFleet(ctx context.Context, flags *judgeFlags, sides sideCount
 	}
 
 	writeErr := a.write(a.output, func(w io.Writer) error { return report.WriteFleet(w, fleet.Reports, flags.report) })
+	if isClosedPipe(writeErr) && len(fleet.Failures) > 0 {
+		writeErr = nil // the failures are still told
+	}
 	if err := errors.Join(append(fleet.Failures, writeErr)...); err != nil {
 		return err
 	}

@@ -5,15 +5,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
+	"github.com/driftcheck/driftcheck/internal/file/atomicfile"
 	"github.com/driftcheck/driftcheck/internal/program/heap"
 	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/plain"
@@ -32,7 +37,7 @@ var errFindings = errors.New("findings")
 
 func main() {
 	heap.Tune()
-	// A closed pipe is then a write error and exit 2, not death by a signal.
+	// A closed pipe is then a write error and a quiet exit 2, not death by a signal.
 	signal.Ignore(syscall.SIGPIPE)
 
 	os.Exit(run(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
@@ -54,11 +59,12 @@ func interruptible() context.Context {
 
 // run runs a command line, and returns the exit code.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, typed: args}
+	defer a.output.Stop()
 	root := a.rootCommand()
 	root.SetArgs(args)
 
-	err := root.ExecuteContext(ctx)
+	err := a.execute(ctx, root)
 	a.progress.clear()
 
 	switch {
@@ -66,10 +72,26 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitClean
 	case errors.Is(err, errFindings):
 		return exitFindings
+	case isClosedPipe(err):
+		return exitUnchecked // whoever closed it has seen enough
 	default:
 		fmt.Fprintln(stderr, "driftcheck:", errorText(err))
 		return exitUnchecked
 	}
+}
+
+func (a *app) execute(ctx context.Context, root *cobra.Command) error {
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil && command == root {
+		return cmp.Or(checkCommandName(root, a.typed), err)
+	}
+	return err
+}
+
+// isClosedPipe reports whether the reader of the output has gone, as head does. A server's socket is another matter.
+func isClosedPipe(err error) bool {
+	failed, isFile := errors.AsType[*fs.PathError](err)
+	return isFile && atomicfile.IsClosedPipe(failed.Err)
 }
 
 // errorText words an error for the terminal: with flags, and with no password or control character.

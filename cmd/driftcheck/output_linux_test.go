@@ -3,10 +3,12 @@ package main
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/driftcheck/driftcheck/report"
@@ -36,6 +38,22 @@ func TestOutputThatCannotBeWrittenIsExit2(t *testing.T) {
 	}
 	defer full.Close()
 
+	for _, args := range runsThatPrint() {
+		command := keyless(t, 3, args)
+		command.Stdout = full
+		wantFailure(t, command, "no space left")
+	}
+}
+
+func runsThatPrint() []string {
+	runs := []string{"snapshot mysql:s.sql", "rules", "rules type-loss", "rules -f json", "version", "completion bash"}
+	for _, format := range report.Formats() {
+		runs = append(runs, "compare mysql:s.sql mysql:s.sql --fail-on never -f "+format)
+	}
+	return runs
+}
+
+func TestAClosedPipeIsQuietAndNoPass(t *testing.T) {
 	reader, closed, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
@@ -43,16 +61,45 @@ func TestOutputThatCannotBeWrittenIsExit2(t *testing.T) {
 	reader.Close()
 	defer closed.Close()
 
-	runs := []string{"snapshot mysql:s.sql", "rules", "rules type-loss", "version"}
-	for _, format := range report.Formats() {
-		runs = append(runs, "compare mysql:s.sql mysql:s.sql --fail-on never -f "+format)
-	}
-	for _, args := range runs {
-		for says, stdout := range map[string]*os.File{"no space left": full, "broken pipe": closed} {
-			command := keyless(t, 3, args)
-			command.Stdout = stdout
-			wantFailure(t, command, says)
+	for _, args := range append(runsThatPrint(), "check mysql:s.sql --fail-on info", "check mysql:s.sql -o /dev/stdout", "--help") {
+		var stderr bytes.Buffer
+		command := keyless(t, 3, args)
+		command.Stdout = closed
+		command.Stderr = &stderr
+		err := command.Run()
+		if stderr.Len() > 0 || err == nil && args != "--help" {
+			t.Errorf("%s: %s: %s", args, command.ProcessState, &stderr)
 		}
+	}
+}
+
+func TestRunsThatUpdateOneBaselineLoseNoEntry(t *testing.T) {
+	const runs = 12
+	folder := t.TempDir()
+	writeFile(t, filepath.Join(folder, "a.sql"), numbered(runs+1, "CREATE TABLE t%d (c%d bigint PRIMARY KEY);\n"))
+	writeFile(t, filepath.Join(folder, "b.sql"), numbered(runs+1, "CREATE TABLE t%d (c%d int PRIMARY KEY);\n"))
+	if err := os.Symlink("b.toml", filepath.Join(folder, "link.toml")); err != nil {
+		t.Fatal(err)
+	}
+
+	var running sync.WaitGroup
+	for i := range runs {
+		baseline := []string{"b.toml", "link.toml"}[i%2]
+		command := program(t, "compare", "mysql:a.sql", "mysql:b.sql", "--table", fmt.Sprint("t", i+1), "--baseline", baseline, "--update-baseline")
+		command.Dir = folder
+		running.Go(func() {
+			if output, err := command.CombinedOutput(); err != nil {
+				t.Errorf("%v: %s", err, output)
+			}
+		})
+	}
+	running.Wait()
+
+	if entries := strings.Count(readFile(t, filepath.Join(folder, "b.toml")), "\n[[accept]]"); entries != runs {
+		t.Errorf("%d of %d entries are left", entries, runs)
+	}
+	if files, _ := os.ReadDir(folder); len(files) != 4 {
+		t.Errorf("the folder holds %v", files)
 	}
 }
 

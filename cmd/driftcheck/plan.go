@@ -28,6 +28,7 @@ or -), or a JSON request for a new table. Nothing is run.`,
   driftcheck plan prod.json dw.json source.sql --target-change target.sql --pipeline postgres-logical`,
 		Args:              arguments("SRC", "TGT", "CHANGE..."),
 		ValidArgsFunction: a.completeSources,
+		Annotations:       takesSources(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			sides := config.Sides{Source: args[0], Target: args[1], HasTarget: true}
 			proposal := diff.Proposal{
@@ -90,13 +91,16 @@ func (a *app) recheckCommand(flags job.Flags, source, target string) string {
 	}
 
 	add("--config", a.configPath)
+	add("--encoding", a.encoding)
 	add("--exclude", flags.Settings.Exclude...)
 	add("--pipeline", flags.Settings.Pipeline...)
 	add("--schema", flags.Settings.Schemas...)
-	add("--set", flags.Set...)
+	add("--set", job.WithoutPasswords(flags.Set)...)
 	add("--source-charset", flags.SourceCharset)
+	add("--source-encoding", flags.SourceEncoding)
 	add("--table", flags.Settings.Tables...)
 	add("--tables-from", flags.Settings.TablesFrom...)
 	add("--target-charset", flags.TargetCharset)
+	add("--target-encoding", flags.TargetEncoding)
 	return shell.Join(words...)
 }

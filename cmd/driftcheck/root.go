@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -25,10 +26,14 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
-		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
+		PersistentPreRunE: func(command *cobra.Command, args []string) error {
 			if !a.quiet {
 				a.progress.start(a.stderr, a.verbose)
 			}
+			if err := checkPlaces(command, args, a.typed); err != nil {
+				return err
+			}
+			a.watchOutput()
 			return checkValues(command.Flags())
 		},
 		// With no command nothing was checked, which a script must not take for a pass.
@@ -39,7 +44,9 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 	root.SetVersionTemplate("driftcheck {{.Version}}\n")
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	root.SetFlagErrorFunc(explainFlagError)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return cmp.Or(hideInFlagError(err, a.typed), explainFlagError(command, err))
+	})
 	a.addGlobalFlags(root)
 
 	root.AddCommand(
@@ -84,8 +91,7 @@ func addCobraCommands(root *cobra.Command) {
 func adaptHelp(help *cobra.Command) {
 	help.Example = "  driftcheck help compare"
 	help.Args = func(command *cobra.Command, topic []string) error {
-		_, _, err := command.Root().Find(topic)
-		return err
+		return checkCommandName(command.Root(), topic)
 	}
 }
 

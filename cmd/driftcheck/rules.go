@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/text/grid"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
@@ -34,6 +36,8 @@ func (a *app) rulesCommand() *cobra.Command {
   driftcheck rules OGG-01163`,
 		Args:      arguments("[ID | ERROR...]"),
 		ValidArgs: ruleIDs(),
+		// A pasted error may have a connection string in it, which findRules does not repeat.
+		Annotations: takesSources(math.MaxInt),
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.rules(strings.Join(args, " "), format)
 		},
@@ -80,6 +84,8 @@ func findRules(query string) ([]diff.Rule, error) {
 	if query == "" {
 		return diff.Rules(), nil
 	}
+	mayHoldPassword := secret.MayHold(query)
+
 	// An error is often pasted with its text, which is not needed and may hold data.
 	if code, _, _ := strings.Cut(query, ": "); code != "" {
 		query = code
@@ -94,6 +100,9 @@ func findRules(query string) ([]diff.Rule, error) {
 	}
 
 	if len(found) == 0 {
+		if mayHoldPassword {
+			query = secret.NotShown
+		}
 		hint := cmp.Or(suggest.Hint(query, ruleIDs()), "; `driftcheck rules` lists them")
 		return nil, fmt.Errorf("no rule has the id %s or predicts such an error%s", query, hint)
 	}

@@ -29,12 +29,14 @@ The exit code is 1 if a table could not be read, or may be hidden; the snapshot 
   driftcheck snapshot prod.json --logging-sql`,
 		Args:              arguments("SRC"),
 		ValidArgsFunction: a.completeSources,
+		Annotations:       takesSources(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.snapshot(command.Context(), flags, args[0])
 		},
 	}
 	addScopeFlags(command, &flags.job, sourceOnly)
 	addCharsetFlags(command, &flags.job, sourceOnly)
+	a.addEncodingFlag(command)
 	a.addOutputFlag(command)
 	command.Flags().BoolVar(&flags.loggingSQL, "logging-sql", false,
 		"print the statements that restore the supplemental logging, in place of the snapshot")
@@ -57,7 +59,17 @@ func (a *app) snapshot(ctx context.Context, flags snapshotFlags, location string
 	if err := a.write(a.output, content); err != nil {
 		return err
 	}
+	a.noteEncoding(catalog)
 	return a.noteGaps(catalog.Gaps)
+}
+
+// noteEncoding tells at once what is otherwise told only by a later report on what was stored.
+func (a *app) noteEncoding(catalog *schema.Catalog) {
+	for _, caveat := range catalog.Caveats {
+		if caveat.Topic == schema.AboutEncoding {
+			a.note("not checked: %s: %s", caveat.What, caveat.Why)
+		}
+	}
 }
 
 // mostGapsNoted keeps a bad file from flooding the terminal. What is stored has them all.

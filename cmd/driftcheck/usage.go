@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
@@ -65,7 +67,7 @@ func group(parent *cobra.Command, children ...*cobra.Command) *cobra.Command {
 	return parent
 }
 
-// checkValues refuses a negative duration, and an empty value of a flag that has no default to fall back on.
+// checkValues refuses a negative duration, an unknown encoding, and an empty value of a flag that has no default to fall back on.
 // An unset shell variable is the usual cause.
 func checkValues(flags *pflag.FlagSet) error {
 	var err error
@@ -75,6 +77,9 @@ func checkValues(flags *pflag.FlagSet) error {
 			err = fmt.Errorf("--%s has an empty value", flag.Name)
 		case flag.Value.Type() == "duration" && strings.HasPrefix(flag.Value.String(), "-"):
 			err = fmt.Errorf("--%s cannot be negative", flag.Name)
+		case strings.HasSuffix(flag.Name, "encoding"):
+			_, unknown := textfile.Lookup(flag.Value.String())
+			err = cmp.Or(unknown, err)
 		}
 	})
 	return err

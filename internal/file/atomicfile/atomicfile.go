@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"syscall"
 )
 
 const (
@@ -23,8 +25,8 @@ const (
 // the old content stays.
 func Write(path string, write func(io.Writer) error) error {
 	err := replace(path, write)
-	if err == nil {
-		return nil
+	if err == nil || IsClosedPipe(err) {
+		return err
 	}
 
 	// The temporary file's name would only confuse.
@@ -32,6 +34,20 @@ func Write(path string, write func(io.Writer) error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
+}
+
+// The errors with which Windows ends a write to a pipe that has no reader.
+const (
+	windowsBrokenPipe syscall.Errno = 109
+	windowsNoData     syscall.Errno = 232
+)
+
+// IsClosedPipe reports whether a write failed because its reader has gone.
+func IsClosedPipe(err error) bool {
+	if runtime.GOOS == "windows" {
+		return errors.Is(err, windowsBrokenPipe) || errors.Is(err, windowsNoData)
+	}
+	return errors.Is(err, syscall.EPIPE)
 }
 
 func replace(path string, write func(io.Writer) error) error {
@@ -42,9 +58,7 @@ func replace(path string, write func(io.Writer) error) error {
 	}
 
 	// A symbolic link stays, and the file behind it is replaced.
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		path = linked
-	}
+	path = followLinks(path)
 
 	temporary, err := createBeside(path)
 	if err != nil {

@@ -38,7 +38,7 @@ var marks = []struct {
 	bytes    string
 	encoding Encoding
 }{
-	{bytes: consts.UTF8BOM, encoding: Encoding{Name: "UTF-8", codec: unicode.UTF8BOM}},
+	{bytes: consts.UTF8BOM, encoding: Encoding{Name: plainUTF8.Name, codec: unicode.UTF8BOM}},
 	{bytes: consts.UTF32LEBOM, encoding: Encoding{Name: "UTF-32LE", codec: utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)}},
 	{bytes: consts.UTF32BEBOM, encoding: Encoding{Name: "UTF-32BE", codec: utf32.UTF32(utf32.BigEndian, utf32.UseBOM)}},
 	{bytes: consts.UTF16LEBOM, encoding: Encoding{Name: "UTF-16LE", codec: unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)}},
@@ -84,9 +84,6 @@ func (e Encoding) keepsASCII() bool {
 	decoded, _, err := transform.String(e.codec.NewDecoder(), sample)
 	return err == nil && decoded == sample
 }
-
-// Encode turns UTF-8 into the encoding. It fails for a character that the encoding lacks.
-func (e Encoding) Encode(text string) (string, error) { return e.codec.NewEncoder().String(text) }
 
 // marked returns the encoding whose byte-order mark a text starts with, or the zero value.
 func marked(head []byte) Encoding {

@@ -1,11 +1,16 @@
 package textfile
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/schema"
@@ -68,7 +73,7 @@ func noFiles(name string) error { return fmt.Errorf("%s: no files were given to 
 // to be in its encoding, and is recorded there under the name.
 func Decode(files fs.FS, name string, text io.Reader) io.Reader {
 	r := readerFor(files, name)
-	r.start(text)
+	r.start(name, text)
 	return r
 }
 
@@ -104,6 +109,34 @@ func (f *Files) Doubts() []Reading {
 	return slices.DeleteFunc(f.Readings(), func(r Reading) bool { return r.Basis != Guessed && r.Basis != Overruled })
 }
 
+// Encode returns the bytes with which to write a text over a file that was read here, in that file's encoding.
+// It fails where that could change what the file said. UTF-8 is written with no byte-order mark.
+func (f *Files) Encode(name, text string) (string, error) {
+	readings := f.Readings()
+	i := slices.IndexFunc(readings, func(r Reading) bool { return r.File == name })
+	if i < 0 {
+		return text, nil
+	}
+
+	encoding := readings[i].Encoding
+	switch {
+	case readings[i].Basis == Guessed:
+		return "", errors.New("it is not UTF-8, and writing it by a guess could destroy its text")
+	case encoding == plainUTF8:
+		return text, nil
+	case strings.ContainsRune(text, utf8.RuneError):
+		return "", fmt.Errorf("it has bytes that are not %s", encoding.Name)
+	case encoding.codec == unicode.UTF8BOM:
+		return text, nil
+	}
+
+	encoded, err := encoding.codec.NewEncoder().String(text)
+	if err != nil {
+		return "", fmt.Errorf("%s lacks a character of the new text", encoding.Name)
+	}
+	return encoded, nil
+}
+
 // Caveats words the doubts for a report: one for each basis, however many files it has.
 func (f *Files) Caveats() []schema.Caveat {
 	var caveats []schema.Caveat
@@ -117,7 +150,7 @@ func (f *Files) Caveats() []schema.Caveat {
 		if len(alike) > 1 {
 			what += fmt.Sprintf(" and %d more", len(alike)-1)
 		}
-		caveats = append(caveats, schema.Caveat{What: what, Why: option.WithFlags(alike[0].doubt())})
+		caveats = append(caveats, schema.Caveat{What: what, Why: option.WithFlags(alike[0].doubt()), Topic: schema.AboutEncoding})
 	}
 	return caveats
 }
@@ -134,7 +167,7 @@ func (f *Files) Explain(err error) error {
 
 func (r Reading) doubt() error {
 	if r.Basis == Overruled {
-		return option.Errorf("it is valid UTF-8, yet was read as %s, as %s says; if the sides differ, give each its own encoding",
+		return option.Errorf("it is valid UTF-8, yet was read as %s, as %s says; for one side alone, give --source-encoding or --target-encoding",
 			r.Encoding.Name, option.Encoding)
 	}
 	return option.Errorf("%s is a guess, so names and labels may be misread; give %s", r.Encoding.Name, option.Encoding)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"regexp"
 	"unicode/utf8"
+
+	"github.com/driftcheck/driftcheck/internal/file/archive"
 )
 
 const (
@@ -57,9 +59,9 @@ type reader struct {
 // NewReader decodes a text whose encoding nobody can name. Where somebody can, use [Decode].
 func NewReader(text io.Reader) io.Reader { return Decode(nil, "", text) }
 
-// start picks an encoding if the head of the text tells it.
-func (r *reader) start(text io.Reader) {
-	r.in = bufio.NewReaderSize(text, windowSize)
+// start unpacks the text if need be, and picks an encoding if the head of the text tells it.
+func (r *reader) start(name string, text io.Reader) {
+	r.in = bufio.NewReaderSize(archive.NewReader(name, text), windowSize)
 	head, _ := r.in.Peek(headSize) // a failing reader fails again on the first Read
 
 	if encoding := marked(head); encoding.isKnown() {

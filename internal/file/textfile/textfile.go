@@ -45,7 +45,7 @@ func ReadUTF8(files fs.FS, name string) (string, error) {
 
 	text := readerFor(files, name)
 	text.prefersUTF8 = true
-	text.start(file)
+	text.start(name, file)
 	return readAll(name, text)
 }
 

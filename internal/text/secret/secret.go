@@ -2,25 +2,31 @@
 package secret
 
 import (
+	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
 )
 
-const mask = "***"
+// Mask stands in the place of a password.
+const Mask = "***"
 
 var (
 	// inURL runs to the last @, since a password that was not escaped may have one.
 	inURL = regexp.MustCompile(`(://[^:/@\s]*:)\S*@`)
 	// inSetting is a URL's parameter, or a word of a connection string.
-	inSetting = regexp.MustCompile(`(?i)\b((?:\w*password|pwd|token|secret|credential)\s*=\s*)[^&;\s]+`)
-	// inConnectString is Oracle's user/password@service, its JDBC URL, and user:password@host without a scheme.
-	inConnectString = regexp.MustCompile(`^[^/:@\s]+[/:][^@\s]*@|:thin:`)
+	inSetting = regexp.MustCompile(`(?i)\b((?:\w*passw(?:or)?d|\w*pwd|pass|token|secret|credential)\s*=\s*)` + settingValue)
 )
 
-// MayHold reports whether a text looks like a connection string with a password.
-func MayHold(text string) bool {
-	return inConnectString.MatchString(text) || inSetting.MatchString(text)
+// settingValue may have blanks if it is quoted, as libpq and ODBC allow.
+const settingValue = `(?:'(?:\\.|[^'\\\n])*'|"[^"\n]*"|\{[^}\n]*\}|[^&;\s])+`
+
+// NotShown stands in a message for a word that [MayHold] a password.
+const NotShown = "(it is not shown, as it may hold a password)"
+
+// Misplaced is the error for a connection string in a place that takes none.
+func Misplaced(place string) error {
+	return fmt.Errorf("%s takes no connection string, and its value looks like one %s; if it is a path, start it with ./", place, NotShown)
 }
 
 // Hide masks the known secrets in a text, and whatever stands where a password would.
@@ -30,13 +36,13 @@ func Hide(text string, known ...string) string {
 			continue
 		}
 		for _, form := range []string{secret, url.QueryEscape(secret), url.PathEscape(secret)} {
-			text = strings.ReplaceAll(text, form, mask)
+			text = strings.ReplaceAll(text, form, Mask)
 		}
 	}
 
 	text = HideInURLs(text)
-	return inSetting.ReplaceAllString(text, "${1}"+mask)
+	return inSetting.ReplaceAllString(text, "${1}"+Mask)
 }
 
 // HideInURLs masks only the passwords of URLs, for a text that must otherwise stay exact.
-func HideInURLs(text string) string { return inURL.ReplaceAllString(text, "${1}"+mask+"@") }
+func HideInURLs(text string) string { return inURL.ReplaceAllString(text, "${1}"+Mask+"@") }

@@ -25,12 +25,22 @@ func TestHideInURLsLeavesStatementsAlone(t *testing.T) {
 
 func TestMayHold(t *testing.T) {
 	for text, want := range map[string]bool{
-		"scott/tiger@orcl":         true,
-		"root:x@tcp(db)/shop":      true,
-		"jdbc:oracle:thin:scott/x": true,
-		"host=db password=x":       true,
-		"oracle:ddl/shop.sql":      false,
-		"history@2026-03-01":       false,
+		"scott/tiger@orcl":               true,
+		"root:x@tcp(db)/shop":            true,
+		"jdbc:oracle:thin:scott/x":       true,
+		"host=db password=x":             true,
+		"postgres:/app:x@db/shop":        true,
+		"scott/a b@10.0.0.1:1521":        true,
+		"db:5432:shop:app:x":             true,
+		"postgres://app@db:5432/shop":    false,
+		"data/history@latest":            false,
+		"data/history@binlog.000042:157": false,
+		"data/history@0/16B3748":         false,
+		"/srv/db@prod/ddl":               false,
+		`C:\ddl\db@prod`:                 false,
+		"oracle:dumps/shop@prod.sql":     false,
+		"oracle:ddl/shop.sql":            false,
+		"history@2026-03-01":             false,
 	} {
 		if got := MayHold(text); got != want {
 			t.Errorf("MayHold(%q) = %t", text, got)

@@ -17,6 +17,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // FileName is the name by which the file is found.
@@ -32,6 +34,8 @@ type Config struct {
 	Path     string
 	Settings Settings
 	Pairs    map[string]Pair
+	// Caveats say that the file may be misread.
+	Caveats []schema.Caveat
 
 	databases map[string]database
 }
@@ -59,14 +63,14 @@ func Find() string {
 	}
 }
 
-// Load reads a file, and refuses a key that it does not know.
-func Load(path string) (Config, error) {
-	decoded, err := decode(path)
+// Load reads a file, and refuses a key that it does not know. The encoding, which may be "", is for a file that is not UTF-8.
+func Load(path, encoding string) (Config, error) {
+	decoded, caveats, err := decode(path, encoding)
 	if err != nil {
 		return Config{}, err
 	}
 
-	c := Config{Path: path, Pairs: map[string]Pair{}, databases: decoded.DB}
+	c := Config{Path: path, Caveats: caveats, Pairs: map[string]Pair{}, databases: decoded.DB}
 	c.Settings = c.resolvePaths(decoded.Settings)
 	for _, name := range slices.Sorted(maps.Keys(decoded.Pair)) {
 		pair := decoded.Pair[name]

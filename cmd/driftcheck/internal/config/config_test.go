@@ -29,7 +29,7 @@ func inFolderWith(t *testing.T, files map[string]string) {
 
 func mustLoad(t *testing.T, path string) Config {
 	t.Helper()
-	c, err := Load(path)
+	c, err := Load(path, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +92,7 @@ func TestLoadRefuses(t *testing.T) {
 		"set = 'a=hunter2'":                      "set must be a table",
 	} {
 		inFolderWith(t, map[string]string{"c.toml": text})
-		_, err := Load("c.toml")
+		_, err := Load("c.toml", "")
 		wantRefusal(t, text, err, want)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 	"github.com/driftcheck/driftcheck/introspect"
 )
@@ -19,6 +20,7 @@ type database struct {
 	PasswordEnv  string `toml:"password_env"`
 	PasswordFile string `toml:"password_file"`
 	Charset      string `toml:"charset"`
+	Encoding     string `toml:"encoding"`
 }
 
 var variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -68,6 +70,7 @@ func (c *Config) namedSource(name string, db database) (introspect.Source, error
 		Location: location,
 		Name:     name,
 		Charset:  db.Charset,
+		Encoding: db.Encoding,
 		Password: password,
 	}, nil
 }
@@ -100,7 +103,7 @@ func passwordFromVariable(name string) (string, error) {
 func passwordFromFile(path string) (string, error) {
 	const byteOrderMark = "\ufeff"
 
-	text, err := os.ReadFile(path)
+	text, err := opened.ReadFile(path)
 	if err != nil {
 		return "", fmt.Errorf("password_file: %w", err)
 	}

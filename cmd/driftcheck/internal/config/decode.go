@@ -11,6 +11,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/file/tomlfile"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // document is the shape of the file. Settings is embedded here and in pairTable because
@@ -27,11 +28,33 @@ type pairTable struct {
 	Settings
 }
 
-func decode(path string) (*document, error) {
-	text, err := textfile.Read(textfile.Disk{}, path)
-	if err != nil {
-		return nil, err
+// decode also returns a caveat if the file's encoding is in doubt, and a key or a value depends on it.
+func decode(path, encoding string) (*document, []schema.Caveat, error) {
+	decoded, files, err := decodeIn(path, encoding)
+	// The file can name its own encoding.
+	if err == nil && encoding == "" && decoded.Encoding != "" && len(files.Doubts()) > 0 {
+		decoded, files, err = decodeIn(path, decoded.Encoding)
 	}
+	if err != nil || !textfile.DependsOnEncoding(fmt.Sprint(decoded)) {
+		return decoded, nil, err
+	}
+	return decoded, files.Caveats(), nil
+}
+
+func decodeIn(path, encoding string) (*document, *textfile.Files, error) {
+	files, err := textfile.NewFiles(textfile.Disk{}, encoding)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	text, err := textfile.ReadUTF8(files, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	decoded, err := parse(path, text)
+	return decoded, files, files.Explain(err)
+}
+
+func parse(path, text string) (*document, error) {
 	var decoded document
 	meta, err := tomlfile.Decode(path, text, &decoded)
 	if err != nil {
@@ -43,6 +66,9 @@ func decode(path string) (*document, error) {
 			hint := suggest.Hint(key[len(key)-1], knownKeys(reflect.TypeFor[document]()))
 			return nil, fmt.Errorf("%s: unknown key %s%s", path, key, hint)
 		}
+	}
+	if err := decoded.checkPlaces(&Config{Path: path}); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return &decoded, nil
 }

@@ -2,9 +2,11 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/text/secret"
@@ -12,8 +14,6 @@ import (
 
 var (
 	variable = regexp.MustCompile(`\$\{\w+\}`)
-	// momentSuffix is the end of DIR@TIME, a moment in a history.
-	momentSuffix = regexp.MustCompile(`@(now|\d{4}-\d\d-\d\d.*)$`)
 	// enginePrefix needs two letters, since one is a Windows drive.
 	enginePrefix = regexp.MustCompile(`^[a-z]{2,}:`)
 )
@@ -22,6 +22,44 @@ var (
 func SplitEngine(location string) (prefix, path string) {
 	prefix = enginePrefix.FindString(location)
 	return prefix, location[len(prefix):]
+}
+
+// IsConnectionString reports whether a word may hold a password, and is not the path of something that exists.
+func IsConnectionString(word string) bool {
+	return secret.MayHold(word) && !new(Config).leadsToFile(word)
+}
+
+// leadsToFile allows for an engine before a path, and a moment after it.
+func (c *Config) leadsToFile(location string) bool {
+	_, path := SplitEngine(location)
+	at := strings.LastIndex(location, "@")
+	return exists(c.resolve(location)) || exists(c.resolve(path)) || at > 0 && exists(c.resolve(location[:at]))
+}
+
+// checkPlaces refuses a connection string at a key that takes none. It would be repeated in an error or a report.
+func (d *document) checkPlaces(folder *Config) error {
+	all := []Settings{d.Settings}
+	for _, pair := range d.Pair {
+		all = append(all, pair.Settings)
+	}
+
+	isMisplaced := func(value string) bool { return secret.MayHold(value) && !folder.leadsToFile(value) }
+	for _, s := range all {
+		values := map[string][]string{
+			"schemas":     s.Schemas,
+			"tables":      s.Tables,
+			"tables_from": s.TablesFrom,
+			"exclude":     s.Exclude,
+			"pipeline":    s.Pipeline,
+			"baseline":    {s.Baseline},
+		}
+		for _, key := range slices.Sorted(maps.Keys(values)) {
+			if slices.ContainsFunc(values[key], isMisplaced) {
+				return secret.Misplaced(key)
+			}
+		}
+	}
+	return nil
 }
 
 // resolveLocation expands the variables of the location at a key of the file, and resolves its path.
@@ -35,7 +73,7 @@ func (c *Config) resolveLocation(key, location string) (string, error) {
 	}
 
 	// With a folder in front, a connection string would no longer be known for one, and its password be shown.
-	isConnectionString := secret.MayHold(location) && !momentSuffix.MatchString(location) && !exists(c.resolve(location))
+	isConnectionString := secret.MayHold(location) && !c.leadsToFile(location)
 	if isConnectionString {
 		return location, nil
 	}

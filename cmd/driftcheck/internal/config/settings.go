@@ -20,6 +20,7 @@ type Settings struct {
 	Horizon    string                   `toml:"horizon"`
 	MaxAge     string                   `toml:"max_age"`
 	Baseline   string                   `toml:"baseline"`
+	Encoding   string                   `toml:"encoding"`
 	Rules      map[string]diff.Severity `toml:"rules"`
 	Map        []Mapping                `toml:"map"`
 }
@@ -60,6 +61,7 @@ func (s Settings) Over(below Settings) Settings {
 	s.Horizon = cmp.Or(s.Horizon, below.Horizon)
 	s.MaxAge = cmp.Or(s.MaxAge, below.MaxAge)
 	s.Baseline = cmp.Or(s.Baseline, below.Baseline)
+	s.Encoding = cmp.Or(s.Encoding, below.Encoding)
 
 	s.Set = merge(below.Set, s.Set)
 	s.Rules = merge(below.Rules, s.Rules)

@@ -46,7 +46,7 @@ func (r *Runner) RunFleet(ctx context.Context, names []string, withTargets bool)
 	// Pairs can share a baseline, so they take it in turn.
 	var fleet Fleet
 	for _, result := range results {
-		report, err := result.finish()
+		report, err := result.finish(ctx)
 		if err != nil {
 			report = diff.Unchecked(result.name, secret.Hide(option.WithFlags(err)))
 			fleet.Failures = append(fleet.Failures, fmt.Errorf("pair %s: %w", result.name, err))
@@ -87,10 +87,10 @@ func (r *Runner) runPair(ctx context.Context, name string, withTarget bool) pair
 }
 
 // finish names the report, by which a baseline knows its entries, and applies the baseline.
-func (p pairResult) finish() (*diff.Report, error) {
+func (p pairResult) finish(ctx context.Context) (*diff.Report, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
 	p.report.Name = p.name
-	return p.report, p.job.applyBaseline(p.report)
+	return p.report, p.job.applyBaseline(ctx, p.report)
 }

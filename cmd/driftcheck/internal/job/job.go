@@ -59,6 +59,7 @@ func (r *Runner) resolveSide(argument string) (introspect.Source, error) {
 // asSource tells the source how much of it is wanted.
 func (j *job) asSource(side introspect.Source) introspect.Source {
 	side.Charset = cmp.Or(j.runner.Flags.SourceCharset, side.Charset)
+	side.Encoding = j.encodingOf(side, j.runner.Flags.SourceEncoding)
 	for _, setting := range j.settings.options.Schemas {
 		sourceSchema, _, _ := strings.Cut(setting, "=")
 		side.Schemas = append(side.Schemas, sourceSchema)
@@ -69,6 +70,7 @@ func (j *job) asSource(side introspect.Source) introspect.Source {
 // asTarget tells the target how much of it is wanted.
 func (j *job) asTarget(side introspect.Source) introspect.Source {
 	side.Charset = cmp.Or(j.runner.Flags.TargetCharset, side.Charset)
+	side.Encoding = j.encodingOf(side, j.runner.Flags.TargetEncoding)
 	for _, setting := range j.settings.options.Schemas {
 		sourceSchema, targetSchema, paired := strings.Cut(setting, "=")
 		if paired {
@@ -79,6 +81,11 @@ func (j *job) asTarget(side introspect.Source) introspect.Source {
 		}
 	}
 	return j.asEitherSide(side, "target")
+}
+
+// encodingOf lets the flags win over the file, and in each the side's own setting over the general one.
+func (j *job) encodingOf(side introspect.Source, flagOfSide string) string {
+	return cmp.Or(flagOfSide, j.runner.Flags.Settings.Encoding, side.Encoding, j.settings.encoding)
 }
 
 func (j *job) asEitherSide(side introspect.Source, role string) introspect.Source {
@@ -113,8 +120,10 @@ func (j *job) report(ctx context.Context, judge Judge) (*diff.Report, error) {
 
 	// A judge takes no context, so an interrupt during its work shows only here.
 	if err := errors.Join(err, context.Cause(ctx)); err != nil {
-		return nil, err
+		return nil, j.settings.lists.Explain(err)
 	}
+	report.NotChecked = append(report.NotChecked, j.settings.caveats...)
+	report.Settings.Set = WithoutPasswords(report.Settings.Set)
 	return report, nil
 }
 

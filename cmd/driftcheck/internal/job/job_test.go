@@ -28,7 +28,7 @@ func newRunner(t *testing.T, configuration string) *Runner {
 	writeFile(t, "ddl/V1.sql", "CREATE TABLE shop.a (id int PRIMARY KEY); CREATE TABLE shop.b (id int PRIMARY KEY);")
 	writeFile(t, config.FileName, configuration)
 
-	loaded, err := config.Load(config.FileName)
+	loaded, err := config.Load(config.FileName, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -199,12 +199,12 @@ func TestOutputChecks(t *testing.T) {
 		err     error
 		refused bool
 	}{
-		{"another spelling", Output{"./source.sql"}.CheckFiles("other.sql", "oracle:source.sql"), true},
-		{"a new file", Output{"new.sql"}.CheckFiles("new.sql"), false},
-		{"standard output", Output{"-"}.CheckFiles("-"), false},
-		{"a script in a folder", Output{"ddl/V1.sql"}.CheckScripts("mysql:ddl"), true},
-		{"no script in a folder", Output{"ddl/notes.txt"}.CheckScripts("mysql:ddl"), false},
-		{"a baseline yet to be written", Output{"./b.toml"}.CheckBaselines("b.toml"), true},
+		{"another spelling", Output{Path: "./source.sql"}.CheckFiles("other.sql", "oracle:source.sql"), true},
+		{"a new file", Output{Path: "new.sql"}.CheckFiles("new.sql"), false},
+		{"standard output", Output{Path: "-"}.CheckFiles("-"), false},
+		{"a script in a folder", Output{Path: "ddl/V1.sql"}.CheckScripts("mysql:ddl"), true},
+		{"no script in a folder", Output{Path: "ddl/notes.txt"}.CheckScripts("mysql:ddl"), false},
+		{"a baseline yet to be written", Output{Path: "./b.toml"}.CheckBaselines("b.toml"), true},
 		{"a baseline on standard output", Output{}.CheckBaselines("-"), true},
 		{"no baseline and no file", Output{}.CheckBaselines(""), false},
 	}

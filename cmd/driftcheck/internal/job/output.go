@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/internal/ddl/migration"
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
 
@@ -18,12 +19,41 @@ var errOverwrite = errors.New("give -o a file of its own")
 type Output struct {
 	// Path is the value of -o. Both "" and "-" are standard output.
 	Path string
+
+	watch *opened.Watch
+}
+
+// Watch starts to look out for the output among the files that are read, until Stop.
+func (o *Output) Watch() {
+	if !o.IsStdout() {
+		o.watch = opened.Start(o.Path)
+	}
+}
+
+// Stop ends what Watch started.
+func (o *Output) Stop() {
+	if o.watch != nil {
+		o.watch.Stop()
+	}
+}
+
+// Check refuses an output that has been read since Watch.
+func (o Output) Check() error {
+	if o.watch == nil || o.watch.ReadAs() == "" {
+		return nil
+	}
+	return overwriteError(o.watch.ReadAs())
+}
+
+func overwriteError(input string) error {
+	return fmt.Errorf("the output would be written over the input %s; %w", input, errOverwrite)
 }
 
 // IsStdout reports whether the output is no file.
 func (o Output) IsStdout() bool { return o.Path == "" || o.Path == "-" }
 
 // CheckFiles refuses an output that is one of these inputs, which may have an engine in front.
+// It is for the inputs that are named outright, which a pair that fails early never gets to read.
 func (o Output) CheckFiles(inputs ...string) error {
 	if o.IsStdout() || !isRegularFile(o.Path) {
 		return nil // nothing can be lost
@@ -33,7 +63,7 @@ func (o Output) CheckFiles(inputs ...string) error {
 		_, withoutEngine := config.SplitEngine(input)
 		for _, path := range []string{input, withoutEngine} {
 			if isSameFile(path, o.Path) {
-				return fmt.Errorf("the output would be written over the input %s; %w", path, errOverwrite)
+				return overwriteError(path)
 			}
 		}
 	}

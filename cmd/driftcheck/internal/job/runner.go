@@ -43,8 +43,10 @@ type Flags struct {
 	Set  []string
 	AsOf string
 
-	SourceCharset string
-	TargetCharset string
+	SourceCharset  string
+	TargetCharset  string
+	SourceEncoding string
+	TargetEncoding string
 
 	Probe          ProbeFlags
 	UpdateBaseline bool
@@ -71,7 +73,7 @@ func (r *Runner) Run(ctx context.Context, sides config.Sides, judge Judge) (*dif
 	if err != nil {
 		return nil, err
 	}
-	if err := j.applyBaseline(report); err != nil {
+	if err := j.applyBaseline(ctx, report); err != nil {
 		return nil, err
 	}
 	return report, nil
@@ -81,9 +83,10 @@ func (r *Runner) Run(ctx context.Context, sides config.Sides, judge Judge) (*dif
 // apply, since the rest belongs to a comparison.
 func (r *Runner) Replay(folder, from string) (*diff.Report, error) {
 	settings, err := r.resolveSettings(config.Settings{
-		Rules:   r.Config.Settings.Rules,
-		FailOn:  r.Config.Settings.FailOn,
-		Exclude: r.Config.Settings.Exclude,
+		Rules:    r.Config.Settings.Rules,
+		FailOn:   r.Config.Settings.FailOn,
+		Exclude:  r.Config.Settings.Exclude,
+		Encoding: r.Config.Settings.Encoding,
 	})
 	if err != nil {
 		return nil, err

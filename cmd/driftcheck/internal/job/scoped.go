@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/internal/text/glob"
+	"github.com/driftcheck/driftcheck/internal/text/shell"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -37,7 +38,7 @@ func (s Scope) coversSchema(name string) bool {
 // ReadScoped reads one source, and keeps the tables that the flags select. The
 // configured scope does not apply, since it belongs to a comparison.
 func (r *Runner) ReadScoped(ctx context.Context, location string) (*schema.Catalog, Scope, error) {
-	j, err := r.newJob(config.Settings{}, config.Sides{Source: location})
+	j, err := r.newJob(config.Settings{Encoding: r.Config.Settings.Encoding}, config.Sides{Source: location})
 	if err != nil {
 		return nil, Scope{}, err
 	}
@@ -58,7 +59,50 @@ func (r *Runner) ReadScoped(ctx context.Context, location string) (*schema.Catal
 	isEmpty := len(catalog.Tables) == 0 && len(catalog.Gaps) == 0
 	mayBeEmpty := j.source.IsLive() && scope.include.Empty()
 	if isEmpty && !mayBeEmpty {
-		return nil, Scope{}, fmt.Errorf("no table of %s is in scope; check --table, --exclude and --schema", catalog.Name)
+		err := fmt.Errorf("no table of %s is in scope; check --table, --exclude and --schema", catalog.Name)
+		return nil, Scope{}, j.settings.lists.Explain(err)
 	}
+	j.recordScope(catalog)
 	return catalog, scope, nil
+}
+
+// recordScope says in a catalog that it may be only a part, if a flag has selected tables.
+func (j *job) recordScope(catalog *schema.Catalog) {
+	scope := schema.Scope{
+		Schemas:    j.source.Schemas,
+		Tables:     j.settings.options.Tables,
+		TablesFrom: j.settings.tablesFrom,
+		Exclude:    j.settings.options.Exclude,
+	}
+	flags := slices.Concat(
+		asFlags("--schema", scope.Schemas),
+		asFlags("--table", j.runner.Flags.Settings.Tables),
+		asFlags("--tables-from", scope.TablesFrom),
+		asFlags("--exclude", scope.Exclude),
+	)
+	if len(flags) == 0 {
+		return
+	}
+
+	catalog.Scopes = append(catalog.Scopes, scope)
+	catalog.Caveats = append(catalog.Caveats, schema.Caveat{
+		What:  "tables outside the snapshot's scope",
+		Why:   "it was taken with " + strings.Join(flags, " "),
+		Topic: schema.AboutScope,
+	})
+	catalog.Caveats = append(catalog.Caveats, j.settings.caveats...)
+}
+
+// mostShown keeps a caveat to a line or two. The snapshot has all the values.
+const mostShown = 5
+
+func asFlags(flag string, values []string) []string {
+	var words []string
+	for _, value := range values[:min(len(values), mostShown)] {
+		words = append(words, shell.Join(flag, value))
+	}
+	if len(values) > mostShown {
+		words = append(words, fmt.Sprintf("(and %d more)", len(values)-mostShown))
+	}
+	return words
 }

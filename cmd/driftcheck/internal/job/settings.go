@@ -10,6 +10,8 @@ import (
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // settings are the flags over the configuration, parsed.
@@ -19,6 +21,13 @@ type settings struct {
 	maxAge time.Duration
 	// baseline is the file of accepted findings, or "".
 	baseline string
+	// encoding is that of the files which have none of their own, or "".
+	encoding string
+	// tablesFrom names the lists whose tables are in the options, and lists is what they were read through.
+	tablesFrom []string
+	lists      *textfile.Files
+	// caveats say that the configuration or a list may be misread.
+	caveats []schema.Caveat
 }
 
 func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
@@ -38,11 +47,16 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 		mappings = append(mappings, diff.Mapping(mapping))
 	}
 
+	lists, err := textfile.NewFiles(textfile.Disk{}, layered.Encoding)
+	if err != nil {
+		return settings{}, err
+	}
+
 	// These mistakes do not depend on each other, so the user hears of all at once.
 	horizon, horizonErr := config.ParseSpan("horizon", layered.Horizon)
 	maxAge, maxAgeErr := config.ParseSpan("max-age", layered.MaxAge)
 	asOf, asOfErr := config.ParseTime("as-of", r.Flags.AsOf)
-	listed, listsErr := readTableLists(layered.TablesFrom)
+	listed, listsErr := readTableLists(lists, layered.TablesFrom)
 	overListErr := r.Output.CheckFiles(layered.TablesFrom...)
 	overPipelineErr := r.Output.CheckFiles(layered.Pipeline...)
 	if err := errors.Join(horizonErr, maxAgeErr, asOfErr, listsErr, overListErr, overPipelineErr); err != nil {
@@ -60,13 +74,37 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 		Rules:    layered.Rules,
 		FailOn:   diff.Severity(layered.FailOn),
 	}
-	return settings{options: options, maxAge: maxAge, baseline: layered.Baseline}, nil
+	caveats := r.Config.Caveats
+	if slices.ContainsFunc(listed, textfile.DependsOnEncoding) {
+		caveats = slices.Concat(caveats, lists.Caveats())
+	}
+	return settings{
+		options:    options,
+		maxAge:     maxAge,
+		baseline:   layered.Baseline,
+		encoding:   layered.Encoding,
+		tablesFrom: layered.TablesFrom,
+		lists:      lists,
+		caveats:    caveats,
+	}, nil
 }
 
-func readTableLists(paths []string) ([]string, error) {
+// WithoutPasswords returns pipeline settings, each KEY=VALUE, as they may be shown.
+func WithoutPasswords(assignments []string) []string {
+	shown := slices.Clone(assignments)
+	for i, assignment := range shown {
+		key, value, _ := strings.Cut(assignment, "=")
+		if secret.MayHold(key+"=x") || secret.MayHold(value) {
+			shown[i] = key + "=" + secret.Mask
+		}
+	}
+	return shown
+}
+
+func readTableLists(files *textfile.Files, paths []string) ([]string, error) {
 	var all []string
 	for _, path := range paths {
-		text, err := textfile.Read(textfile.Disk{}, path)
+		text, err := textfile.Read(files, path)
 		if err != nil {
 			return nil, err
 		}
