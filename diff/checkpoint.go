@@ -22,6 +22,8 @@ type Transcripts struct {
 	Names []string
 	Files fs.FS
 	Stdin io.Reader
+	// Encoding is the one that they were saved in, as in Options.
+	Encoding string
 	// Table holds the rows of the Replicat checkpoint table, if it was read.
 	Table []schema.Checkpoint
 	// MaxLag is the most that a process may be behind. The default is five minutes.
@@ -59,19 +61,20 @@ type Process struct {
 	Writes []string `json:"writes,omitempty"`
 }
 
-func (t Transcripts) read() (*ggsci.Chain, error) {
+func (t Transcripts) read(files *textfile.Files) (*ggsci.Chain, error) {
 	if len(t.Names) == 0 {
 		return nil, errors.New("no transcript was given")
 	}
 	chain := &ggsci.Chain{}
 	for _, name := range t.Names {
-		text, err := textfile.ReadInput(t.Files, t.Stdin, name)
+		text, err := textfile.ReadInput(files, t.Stdin, name)
 		if err != nil {
 			return nil, err
 		}
 		showsProcess := chain.Read(name, textfile.PlainSpaces(text))
 		if !showsProcess {
-			return nil, fmt.Errorf("%s shows no process; give the output of INFO ALL, or of INFO for a group with DETAIL or SHOWCH", name)
+			const advice = "give the output of INFO ALL, or of INFO for a group with DETAIL or SHOWCH"
+			return nil, files.Explain(fmt.Errorf("%s shows no process; %s", name, advice))
 		}
 	}
 	chain.Adopt(t.Table)
@@ -84,7 +87,11 @@ func CheckpointStatus(transcripts Transcripts, options Options) (*Report, error)
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
-	chain, err := transcripts.read()
+	files, err := textfile.NewFiles(transcripts.Files, transcripts.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := transcripts.read(files)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +107,7 @@ func CheckpointStatus(transcripts Transcripts, options Options) (*Report, error)
 	report.Findings = exportFindings(found, nil, options)
 	report.NotChecked = append(report.NotChecked, status.Caveats...)
 	report.Chain = exportChain(chain, status.Drained)
+	report.noteEncoding(files)
 	report.rankAndCount()
 	return report, nil
 }
@@ -184,7 +192,11 @@ func exportProcess(chain *ggsci.Chain, p *ggsci.Process) Process {
 // CheckpointRebuild returns the steps that re-create a group at its saved position. A step
 // for the operator is a remark. With threads 0, an Extract keeps the number that it has.
 func CheckpointRebuild(transcripts Transcripts, group string, threads int) ([]Step, error) {
-	chain, err := transcripts.read()
+	files, err := textfile.NewFiles(transcripts.Files, transcripts.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	chain, err := transcripts.read(files)
 	if err != nil {
 		return nil, err
 	}
@@ -193,7 +205,7 @@ func CheckpointRebuild(transcripts Transcripts, group string, threads int) ([]St
 	}
 	lines, err := chain.Rebuild(group, threads)
 	if err != nil {
-		return nil, err
+		return nil, files.Explain(err)
 	}
 
 	var steps []Step
@@ -204,5 +216,5 @@ func CheckpointRebuild(transcripts Transcripts, group string, threads int) ([]St
 			steps = append(steps, Step{On: OnConsole, Kind: StepCommand, Run: line.Command, Why: line.Note})
 		}
 	}
-	return steps, nil
+	return unlessGuessed(steps, files)
 }

@@ -40,6 +40,10 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
+	pipelineFiles, err := options.readPipelineInEncoding()
+	if err != nil {
+		return nil, err
+	}
 
 	// Hashing a large catalog takes about as long as judging it.
 	var sourceSide, targetSide *Side
@@ -52,7 +56,7 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 
 	comparison, err := match.Build(source, target, options.forMatch())
 	if err != nil {
-		return nil, err
+		return nil, pipelineFiles.Explain(err)
 	}
 	report := reportOf(rule.Run(comparison, rule.Options{Off: options.rulesOff()}), options)
 	report.lookedAt = comparison.LookedAt()
@@ -60,6 +64,7 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 	hashing.Wait()
 	report.Source = sourceSide
 	report.Target = targetSide
+	report.noteEncoding(pipelineFiles)
 	return report, nil
 }
 

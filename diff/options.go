@@ -22,6 +22,9 @@ type Options struct {
 	Tables, Exclude []string
 	Mappings        []Mapping
 	Pipeline        Pipeline
+	// Encoding is the one that the files of the pipeline and of a proposal were saved in, by its WHATWG or IANA name.
+	// Without it, a file that is not UTF-8 is read by a guess, and the report says so if that matters.
+	Encoding string
 
 	// AsOf is today, for date partitions. The default is when the catalog was read.
 	AsOf time.Time

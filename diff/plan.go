@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/driftcheck/driftcheck/diff/internal/plan"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -50,19 +51,28 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 	if err := options.validate(); err != nil {
 		return nil, err
 	}
+	pipelineFiles, err := options.readPipelineInEncoding()
+	if err != nil {
+		return nil, err
+	}
+	changeFiles, err := textfile.NewFiles(change.Files, options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+
 	result, err := plan.Run(plan.Input{
 		Source:        source,
 		Target:        target,
 		SourceScripts: change.Source,
 		TargetScripts: change.Target,
-		Files:         change.Files,
+		Files:         changeFiles,
 		Stdin:         change.Stdin,
 		Recheck:       cmp.Or(change.Recheck, "driftcheck compare "+source.Name+" "+target.Name),
 		Match:         options.forMatch(),
 		RulesOff:      options.rulesOff(),
 	})
 	if err != nil {
-		return nil, err
+		return nil, changeFiles.Explain(pipelineFiles.Explain(err))
 	}
 
 	report := reportOf(result.Added, options)
@@ -81,5 +91,7 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 	for _, step := range result.Steps {
 		report.Steps = append(report.Steps, exportStep(step))
 	}
+	report.noteEncoding(pipelineFiles)
+	report.holdBackGuesses(changeFiles)
 	return report, nil
 }
