@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -207,14 +208,14 @@ func (f format) tableName(warehouse, metadataFolder string) schema.Name {
 }
 
 func (f format) readFile(file string, name schema.Name) (*schema.Table, error) {
-	opened, err := os.Open(file)
+	metadata, err := opened.Open(file)
 	if err != nil {
 		return nil, err
 	}
-	defer opened.Close()
+	defer metadata.Close()
 
 	stem, _, _ := strings.Cut(filepath.Base(file), ".")
-	table, err := f.decode(opened, name, stem)
+	table, err := f.decode(metadata, name, stem)
 	if err != nil {
 		return nil, err
 	}

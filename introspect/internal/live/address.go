@@ -8,11 +8,11 @@ import (
 	"maps"
 	"net"
 	"net/url"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
@@ -161,7 +161,7 @@ func (a Address) TLS() (*tls.Config, error) {
 	config := &tls.Config{MinVersion: tls.VersionTLS12}
 
 	if path := a.Options.Get("ssl-ca"); path != "" {
-		authorities, err := os.ReadFile(path)
+		authorities, err := opened.ReadFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("ssl-ca: %w", err)
 		}

@@ -5,7 +5,8 @@ import (
 	"crypto/cipher"
 	"encoding/binary"
 	"errors"
-	"os"
+
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 )
 
 // The layout of .mylogin.cnf, which mysql_config_editor writes: unused bytes, a key, and then
@@ -20,7 +21,7 @@ var errDamagedLoginFile = errors.New("the file is damaged; make it again with my
 
 // readLoginFile returns no groups for a file that cannot be opened.
 func readLoginFile(path string) (optionFile, error) {
-	encrypted, err := os.ReadFile(path)
+	encrypted, err := opened.ReadFile(path)
 	if err != nil {
 		return nil, nil //nolint:nilerr // most users have no such file
 	}

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"gopkg.in/ini.v1"
+
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 )
 
 // clientOptions are the settings that option files can supply.
@@ -88,7 +90,7 @@ func (f optionFile) groups(name string) []*ini.Section {
 }
 
 func readOptionFile(path string) (optionFile, error) {
-	text, err := os.ReadFile(path)
+	text, err := opened.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

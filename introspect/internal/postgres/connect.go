@@ -51,6 +51,7 @@ func newConfig(address live.Address) (*pgx.ConnConfig, error) {
 		login = url.User(address.User).String() + "@"
 	}
 	location := "postgres://" + login + address.Host + "/" + url.PathEscape(address.Path) + "?" + address.Options.Encode()
+	noteDriverFiles(address.Options)
 	config, err := pgx.ParseConfig(location)
 	if err != nil {
 		return nil, err
