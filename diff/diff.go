@@ -65,6 +65,7 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 	report.Source = sourceSide
 	report.Target = targetSide
 	report.noteEncoding(pipelineFiles)
+	report.holdBackGuesses(pipelineFiles)
 	return report, nil
 }
 

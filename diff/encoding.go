@@ -41,7 +41,9 @@ func (r *Report) dependsOnEncoding() bool {
 	return slices.ContainsFunc(r.Findings, inFinding) || slices.ContainsFunc(r.Steps, runsEncodedText)
 }
 
-func runsEncodedText(step Step) bool { return textfile.DependsOnEncoding(step.Run) }
+func runsEncodedText(step Step) bool {
+	return step.On != ByOperator && textfile.DependsOnEncoding(step.Run)
+}
 
 // unlessGuessed refuses commands whose text may be misread.
 func unlessGuessed(steps []Step, files *textfile.Files) ([]Step, error) {
@@ -51,30 +53,44 @@ func unlessGuessed(steps []Step, files *textfile.Files) ([]Step, error) {
 	return steps, nil
 }
 
-// holdBackGuesses keeps a plan from offering text to be run that its change's files may not have meant.
-func (r *Report) holdBackGuesses(change *textfile.Files) {
-	if len(change.Doubts()) == 0 {
+const mayBeMisread = "its text may be misread, since the encoding of a file is not certain; give --encoding"
+
+// holdBackGuesses keeps a report from offering text to be run that its files may not have meant.
+// The inputs are the files that were read besides the catalogs.
+func (r *Report) holdBackGuesses(inputs ...*textfile.Files) {
+	hasDoubts := func(files *textfile.Files) bool { return len(files.Doubts()) > 0 }
+	if !slices.ContainsFunc(inputs, hasDoubts) && !r.Source.isInDoubt() && !r.Target.isInDoubt() {
 		return
 	}
-	holdBack(r.Steps)
-	for i := range r.Findings {
-		holdBack(r.Findings[i].Fix)
+
+	// A runbook stops at a step that is held back.
+	for i := range r.Steps {
+		if runsEncodedText(r.Steps[i]) {
+			r.Steps[i].holdBack(mayBeMisread)
+		}
 	}
-	r.noteEncoding(change)
+	r.holdBackGuessedFixes()
 }
 
-func holdBack(steps []Step) {
-	const hazard = "its text may be misread, since the encoding of the change is not certain; give --encoding"
-
-	for i := range steps {
-		step := &steps[i]
-		if step.On == ByOperator || !runsEncodedText(*step) {
-			continue
+// holdBackGuessedFixes holds back whole fixes, since a script goes on after a comment, and half of a fix could do harm.
+func (r *Report) holdBackGuessedFixes() {
+	held := map[int]bool{}
+	for _, f := range r.Findings {
+		if slices.ContainsFunc(f.Fix, runsEncodedText) {
+			for _, step := range f.Fix {
+				held[step.Order] = true
+			}
 		}
-		step.Manual = true
-		if step.Hazard != "" {
-			step.Hazard += "; "
+	}
+	for _, f := range r.Findings {
+		isHeld := slices.ContainsFunc(f.Fix, runsEncodedText)
+		for i, step := range f.Fix {
+			isSharedWithHeld := step.Order != 0 && held[step.Order]
+			if isHeld || isSharedWithHeld {
+				f.Fix[i].holdBack(mayBeMisread)
+			}
 		}
-		step.Hazard += hazard
 	}
 }
+
+func (s *Side) isInDoubt() bool { return s != nil && s.Catalog != nil && s.Catalog.EncodingInDoubt }

@@ -92,6 +92,7 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 		report.Steps = append(report.Steps, exportStep(step))
 	}
 	report.noteEncoding(pipelineFiles)
-	report.holdBackGuesses(changeFiles)
+	report.noteEncoding(changeFiles)
+	report.holdBackGuesses(pipelineFiles, changeFiles)
 	return report, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/text/plain"
 )
 
 // The values of Step.On.
@@ -101,7 +102,7 @@ func (r *Report) Script() []ScriptStep {
 
 // exportStep leaves out what only merging needs.
 func exportStep(step finding.Step) Step {
-	return Step{
+	exported := Step{
 		On:          string(step.On),
 		Kind:        string(step.Kind),
 		Run:         step.Run,
@@ -112,6 +113,35 @@ func exportStep(step finding.Step) Step {
 		Manual:      step.Manual,
 		Destructive: step.Destructive,
 	}
+	if exported.On == OnConsole {
+		exported.keepOnOneLine()
+	}
+	return exported
+}
+
+// keepOnOneLine is for a console, which has no way to escape a line break in a name, and would run the rest as a command.
+func (s *Step) keepOnOneLine() {
+	line := plain.Line(s.Run)
+	if line == s.Run {
+		return
+	}
+	s.Run = line
+	s.Verify = plain.Line(s.Verify)
+	s.Undo = plain.Line(s.Undo)
+	s.holdBack("a name in it has a line break or another control character, shown as an escape, which the console cannot take")
+}
+
+// holdBack leaves a statement or a command to a person.
+func (s *Step) holdBack(hazard string) {
+	if s.On == ByOperator {
+		return
+	}
+	s.Manual = true
+	s.Join = nil
+	if s.Hazard != "" {
+		s.Hazard += "; "
+	}
+	s.Hazard += hazard
 }
 
 func exportFixStep(step finding.Step) Step {

@@ -30,9 +30,12 @@ func noteEncoding(read *schema.Catalog, files *textfile.Files) {
 	if len(caveats) > 0 {
 		// A wrong guess can also be what made a statement unreadable.
 		hasUnreadable := slices.ContainsFunc(read.Gaps, func(gap schema.Gap) bool { return gap.Kind == schema.Unreadable })
-		if hasUnreadable || catalog.AnyText(read, textfile.DependsOnEncoding) {
+		decidedText := catalog.AnyText(read, textfile.DependsOnEncoding)
+		if hasUnreadable || decidedText {
 			read.Caveats = append(read.Caveats, caveats...)
 		}
+		// A fix may restate a comment.
+		read.EncodingInDoubt = decidedText || catalog.AnyComment(read, textfile.DependsOnEncoding)
 		return
 	}
 

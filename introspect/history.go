@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	catalogs "github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/introspect/internal/history"
@@ -18,28 +19,35 @@ import (
 type RecordOptions struct {
 	// At is when the schema was so. The default is when the catalog was read, or else now.
 	At time.Time
-	// Covers reports the tables that the read looked for, so that others are not taken for dropped. Nil is all.
+	// Covers reports the tables that the read looked for, so that others are not taken for dropped.
+	// Nil is all. The catalog's own Scopes narrow it further.
 	Covers func(schema.Name) bool
 }
 
 // Record adds a catalog to the history in a folder if it has changed, and reports whether it had.
 func Record(ctx context.Context, folder string, catalog *schema.Catalog, options RecordOptions) (changed bool, err error) {
-	catalog = withoutScope(catalog)
+	inScope := catalogs.Covers(catalog.Scopes)
+	covers := func(table schema.Name) bool {
+		return inScope(table) && (options.Covers == nil || options.Covers(table))
+	}
+
 	err = history.Edit(ctx, folder, func(store *history.Store) error {
 		// Now is taken under the lock, so that recorders that had to wait stay in order.
 		at := cmp.Or(options.At, catalog.ReadAt, time.Now())
-		changed, err = store.Add(history.Observation{Catalog: catalog, At: at, Covers: options.Covers})
+		changed, err = store.Add(history.Observation{Catalog: schemaAlone(catalog), At: at, Covers: covers})
 		return err
 	})
 	return changed, err
 }
 
-// withoutScope is needed because a history keeps the tables that one recording does not cover.
-func withoutScope(catalog *schema.Catalog) *schema.Catalog {
-	whole := *catalog
-	whole.Scopes = nil
-	whole.Caveats = slices.DeleteFunc(slices.Clone(catalog.Caveats), func(c schema.Caveat) bool { return c.Topic == schema.AboutScope })
-	return &whole
+// schemaAlone leaves out how a catalog was read. A change in that is no change of the database,
+// and a history keeps the tables that one recording does not cover.
+func schemaAlone(catalog *schema.Catalog) *schema.Catalog {
+	alone := *catalog
+	alone.Scopes = nil
+	alone.EncodingInDoubt = false
+	alone.Caveats = slices.DeleteFunc(slices.Clone(catalog.Caveats), func(c schema.Caveat) bool { return c.Topic != "" })
+	return &alone
 }
 
 // ImportHistory adds Debezium's schema history to the history in a folder. The source is a file or "-",
@@ -65,6 +73,11 @@ func ImportHistory(ctx context.Context, folder string, source Source) (added int
 		added, gaps, err = store.Import(ctx, path, textfile.Decode(source.files, path, text), engine)
 		return err
 	})
+	if err == nil && source.Warn != nil {
+		for _, caveat := range source.files.Caveats() {
+			source.Warn(caveat)
+		}
+	}
 	return added, gaps, source.files.Explain(err)
 }
 

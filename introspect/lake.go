@@ -25,7 +25,7 @@ func openLake(source Source) *input {
 
 	source.Name = cmp.Or(source.Name, path)
 	read := func(ctx context.Context) (*schema.Catalog, error) {
-		return lake.ReadFiles(ctx, engine, path)
+		return lake.ReadFiles(ctx, source.files, engine, path)
 	}
 	return &input{source: source, engine: engine, read: read}
 }

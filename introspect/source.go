@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // stdinPath is the path that stands for standard input.
@@ -39,6 +40,8 @@ type Source struct {
 	Stdin io.Reader
 	// Progress is told each step of a long read.
 	Progress func(step string)
+	// Warn is told the caveats of [ImportHistory], which has no catalog to return them in.
+	Warn func(schema.Caveat)
 
 	// files is set when the source is opened. All its files are read through it.
 	files *textfile.Files

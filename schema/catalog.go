@@ -50,6 +50,8 @@ type Catalog struct {
 	Schemas []string `json:"schemas,omitempty"`
 	// Scopes says which tables a snapshot was limited to. A snapshot of a snapshot can have several, which all apply.
 	Scopes []Scope `json:"scopes,omitempty"`
+	// EncodingInDoubt is set if some of its text, be it only a comment, depends on an encoding that may be the wrong one.
+	EncodingInDoubt bool `json:"encoding_in_doubt,omitempty"`
 
 	Logging      Logging       `json:"logging,omitzero"`
 	Publications []Publication `json:"publications,omitempty"`

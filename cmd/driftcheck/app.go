@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -53,6 +54,9 @@ func (a *app) loadConfig() error {
 	a.config = loaded
 	return err
 }
+
+// namedEncoding is that of the flag, or else of the configuration, once that is loaded.
+func (a *app) namedEncoding() string { return cmp.Or(a.encoding, a.config.Settings.Encoding) }
 
 // watchOutput must come before anything is read, so that -o can be refused for any file that was.
 func (a *app) watchOutput() {

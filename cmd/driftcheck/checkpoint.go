@@ -30,7 +30,7 @@ A file can hold several commands, and - is standard input.`,
 }
 
 func (a *app) transcripts(files []string) diff.Transcripts {
-	return diff.Transcripts{Names: files, Files: diff.Disk(), Stdin: a.stdin}
+	return diff.Transcripts{Names: files, Files: diff.Disk(), Stdin: a.stdin, Encoding: a.namedEncoding()}
 }
 
 type statusFlags struct {
@@ -115,6 +115,9 @@ func (a *app) rebuildCommand() *cobra.Command {
 }
 
 func (a *app) rebuild(flags rebuildFlags, files []string) error {
+	if err := a.loadConfig(); err != nil {
+		return err
+	}
 	steps, err := diff.CheckpointRebuild(a.transcripts(files), flags.group, flags.threads)
 	if err != nil {
 		return err

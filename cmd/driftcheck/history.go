@@ -72,12 +72,12 @@ func (a *app) record(ctx context.Context, flags recordFlags, location string) er
 	if err := a.loadConfig(); err != nil {
 		return err
 	}
-	source, scope, err := a.runner(flags.job).ReadScoped(ctx, location)
+	source, err := a.runner(flags.job).ReadScoped(ctx, location)
 	if err != nil {
 		return err
 	}
 
-	changed, err := introspect.Record(ctx, flags.folder, source, introspect.RecordOptions{At: moment, Covers: scope.Covers})
+	changed, err := introspect.Record(ctx, flags.folder, source, introspect.RecordOptions{At: moment})
 	if err != nil {
 		return err
 	}
@@ -99,18 +99,25 @@ func (a *app) importCommand() *cobra.Command {
 		Example: "  driftcheck history import schema-history.jsonl --dir history",
 		Args:    arguments("FILE"),
 		RunE: func(command *cobra.Command, args []string) error {
-			file := introspect.Source{Location: args[0], Encoding: a.encoding, Stdin: a.stdin}
-			added, gaps, err := introspect.ImportHistory(command.Context(), folder, file)
-			if err != nil {
-				return err
-			}
-			a.note("new revisions in %s: %d", folder, added)
-			return a.noteGaps(gaps)
+			return a.importHistory(command.Context(), folder, args[0])
 		},
 	}
 	a.addEncodingFlag(command)
 	addFolderFlag(command, &folder)
 	return command
+}
+
+func (a *app) importHistory(ctx context.Context, folder, location string) error {
+	if err := a.loadConfig(); err != nil {
+		return err
+	}
+	file := introspect.Source{Location: location, Encoding: a.namedEncoding(), Stdin: a.stdin, Warn: a.noteCaveat}
+	added, gaps, err := introspect.ImportHistory(ctx, folder, file)
+	if err != nil {
+		return err
+	}
+	a.note("new revisions in %s: %d", folder, added)
+	return a.noteGaps(gaps)
 }
 
 type logFlags struct {

@@ -5,21 +5,26 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/driftcheck/driftcheck/internal/test/cases"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 )
 
 func TestTheOutputIsNoFileThatWasRead(t *testing.T) {
 	const table = "CREATE TABLE shop.t (id int PRIMARY KEY);\n"
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
-		"s.sql":         table,
-		"outer.sql":     "\\i inner.txt\n",
-		"inner.txt":     table,
-		"dirprm/e.prm":  "EXTRACT e\nEXTTRAIL ./dirdat/aa\nOBEY ./tables.txt\n",
-		"tables.txt":    "TABLE shop.t;\n",
-		"list":          "t\n",
-		"c.toml":        "[db.d]\nurl = 'postgres:s.sql'\npassword_file = 'password'\n",
-		"password":      "x",
-		"changes/b.sql": "ALTER TABLE shop.t ADD c int;",
+		"s.sql":                  table,
+		"outer.sql":              "\\i inner.txt\n",
+		"inner.txt":              table,
+		"dirprm/e.prm":           "EXTRACT e\nEXTTRAIL ./dirdat/aa\nOBEY ./tables.txt\n",
+		"tables.txt":             "TABLE shop.t;\n",
+		"list":                   "t\n",
+		"c.toml":                 "[db.d]\nurl = 'postgres:s.sql'\npassword_file = 'password'\n",
+		"password":               "x",
+		"lake/t/schema/schema-0": `{"fields": [{"id": 0, "name": "id", "type": "INT"}]}`,
+		"ggsci.txt":              readFile(t, cases.Path("fixtures", "ggsci", "source.txt")),
+		"changes/b.sql":          "ALTER TABLE shop.t ADD c int;",
 	} {
 		writeFile(t, name, text)
 	}
@@ -32,6 +37,10 @@ func TestTheOutputIsNoFileThatWasRead(t *testing.T) {
 		{"check oracle:s.sql -p dirprm", "tables.txt"},
 		{"snapshot h@latest", entries[0]},
 		{"history replay h --from latest", entries[0]},
+		{"history log h", entries[0]},
+		{"snapshot paimon:lake", "lake/t/schema/schema-0"},
+		{"checkpoint status ggsci.txt", "ggsci.txt"},
+		{"checkpoint rebuild ggsci.txt --group ESHOP", "ggsci.txt"},
 		{"snapshot postgres:s.sql --tables-from list", "list"},
 		{"check d -c c.toml", "c.toml"},
 		{"check d -c c.toml", "password"},
@@ -70,4 +79,17 @@ func TestTheOutputIsNotStandardInput(t *testing.T) {
 	if code := run(t.Context(), []string{"snapshot", "-", "-o", "s.sql"}, stdin, &output, &output); code != exitUnchecked {
 		t.Errorf("exit %d: %s", code, &output)
 	}
+}
+
+func TestTheOutputIsNoOptionFile(t *testing.T) {
+	const options = "[client]\nconnect-timeout = 5\n"
+	db := dbtest.MariaDB(t)
+	db.Exec(t, "CREATE TABLE t (id int PRIMARY KEY)")
+	home := t.TempDir()
+	t.Chdir(home)
+	t.Setenv("HOME", home)
+	writeFile(t, ".my.cnf", options)
+
+	expect(t, "snapshot "+db.URL+" -o .my.cnf", exitUnchecked, "written over the input")
+	wantFile(t, ".my.cnf", options)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net"
 	"os"
 	"slices"
 	"strings"
@@ -14,7 +15,7 @@ const (
 	passwordEnd   = "L1ly"
 )
 
-// In a form, PW is the password. Every host is a loopback port that nothing listens on.
+// In a form, PW is the password. Port 1 stands for that of a server which hangs up.
 var connectionForms = []string{
 	"scott/PW@127.0.0.1", `scott/"PW"@//127.0.0.1:1/svc`, "scott/PW@127.0.0.1:1/svc as sysdba", "scott/PW as sysdba",
 	"scott/PW@(DESCRIPTION=(ADDRESS=(HOST=127.0.0.1)(PORT=1)))", "scott/PW@tcps://127.0.0.1:1/svc",
@@ -47,10 +48,35 @@ var connectionKeys = []string{
 	"baseline = %q\n[pair.a]\nsource = 's.sql'",
 }
 
-func connectionStrings() []string {
+// portThatHangsUp starts a server that closes every connection.
+func portThatHangsUp(t *testing.T) string {
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		for {
+			connection, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			connection.Close()
+		}
+	}()
+
+	_, port, _ := net.SplitHostPort(listener.Addr().String()) // a listener's address has one
+	return port
+}
+
+func connectionStrings(t *testing.T) []string {
+	port := portThatHangsUp(t)
+	withPort := strings.NewReplacer("127.0.0.1:1", "127.0.0.1:"+port, "PORT=1", "PORT="+port, "port=1", "port="+port)
+
 	var all []string
 	for _, form := range connectionForms {
-		for _, middle := range []string{"", " ", "@", "/", ": ", "=", "#"} {
+		form = withPort.Replace(form)
+		for _, middle := range []string{"", " ", "@", "/", ": ", "=", "#", "?", "%"} {
 			all = append(all, strings.ReplaceAll(form, "PW", passwordStart+middle+passwordEnd))
 		}
 	}
@@ -73,7 +99,7 @@ func wantNoPassword(t *testing.T, what string, args ...string) {
 
 func TestNoFormOfPasswordIsShownFromAnyPlace(t *testing.T) {
 	inFolderWithASchema(t)
-	for _, connection := range connectionStrings() {
+	for _, connection := range connectionStrings(t) {
 		for _, place := range connectionPlaces {
 			args := strings.Fields(place)
 			for i := range args {
@@ -90,7 +116,7 @@ func TestNoFormOfPasswordIsShownFromAnyPlace(t *testing.T) {
 
 func TestNoFormOfPasswordIsShownFromTheConfiguration(t *testing.T) {
 	inFolderWithASchema(t)
-	for _, connection := range connectionStrings() {
+	for _, connection := range connectionStrings(t) {
 		for _, key := range connectionKeys {
 			text := fmt.Sprintf(key, connection)
 			writeFile(t, "ci/c.toml", strings.ReplaceAll(text, "s.sql", "../s.sql"))
@@ -112,7 +138,8 @@ func TestAPasswordThatTheShellSplitIsNotShown(t *testing.T) {
 
 func TestPathsStayReadableInErrors(t *testing.T) {
 	inFolderWithASchema(t)
-	for _, path := range []string{"ddl/absent.sql", "data/history@2026-03-01T10:00:00Z", "data/history@latest", "./db@prod", "dumps/db@prod.sql"} {
+	paths := []string{"ddl/absent.sql", "data/history@2026-03-01T10:00:00Z", "data/history@latest", "./db@prod", "dumps/db@prod.sql"}
+	for _, path := range paths {
 		expect(t, "check "+path, exitUnchecked, path)
 		expect(t, "history log "+path, exitUnchecked, path)
 	}

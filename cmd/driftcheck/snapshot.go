@@ -47,7 +47,7 @@ func (a *app) snapshot(ctx context.Context, flags snapshotFlags, location string
 	if err := a.loadConfig(); err != nil {
 		return err
 	}
-	catalog, _, err := a.runner(flags.job).ReadScoped(ctx, location)
+	catalog, err := a.runner(flags.job).ReadScoped(ctx, location)
 	if err != nil {
 		return err
 	}
@@ -67,9 +67,13 @@ func (a *app) snapshot(ctx context.Context, flags snapshotFlags, location string
 func (a *app) noteEncoding(catalog *schema.Catalog) {
 	for _, caveat := range catalog.Caveats {
 		if caveat.Topic == schema.AboutEncoding {
-			a.note("not checked: %s: %s", caveat.What, caveat.Why)
+			a.noteCaveat(caveat)
 		}
 	}
+}
+
+func (a *app) noteCaveat(caveat schema.Caveat) {
+	a.note("not checked: %s: %s", caveat.What, caveat.Why)
 }
 
 // mostGapsNoted keeps a bad file from flooding the terminal. What is stored has them all.

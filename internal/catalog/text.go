@@ -15,7 +15,21 @@ func AnyText(catalog *schema.Catalog, matches func(string) bool) bool {
 			return true
 		}
 	}
+	for _, publication := range catalog.Publications {
+		hasFilter := slices.ContainsFunc(publication.Tables, func(table schema.PublishedTable) bool { return matches(table.Where) })
+		if hasFilter || matches(publication.Name) {
+			return true
+		}
+	}
 	return slices.ContainsFunc(catalog.Tables, func(table *schema.Table) bool { return anyTextOfTable(table, anyOf) })
+}
+
+// AnyComment reports whether the comment of a table or of a column matches.
+func AnyComment(catalog *schema.Catalog, matches func(string) bool) bool {
+	inColumn := func(column schema.Column) bool { return matches(column.Comment) }
+	return slices.ContainsFunc(catalog.Tables, func(table *schema.Table) bool {
+		return matches(table.Comment) || slices.ContainsFunc(table.Columns, inColumn)
+	})
 }
 
 func anyTextOfTable(table *schema.Table, anyOf func(...string) bool) bool {
@@ -31,11 +45,20 @@ func anyTextOfTable(table *schema.Table, anyOf func(...string) bool) bool {
 		}
 	}
 	for _, index := range table.Indexes {
-		if anyOf(index.Name, index.Where) {
+		inParts := slices.ContainsFunc(index.Parts, func(part schema.IndexPart) bool { return anyOf(part.Expression) })
+		if inParts || anyOf(index.Name, index.Where) {
 			return true
 		}
 	}
-	return anyOf(table.Schema, table.Name) || anyTextOfPartitions(table.Partitioning, anyOf)
+
+	names := append([]string{table.Schema, table.Name}, table.Tablespaces...)
+	for _, trigger := range table.Triggers {
+		names = append(names, trigger.Name)
+	}
+	for _, group := range table.LogGroups {
+		names = append(names, group.Name)
+	}
+	return anyOf(names...) || anyTextOfPartitions(table.Partitioning, anyOf)
 }
 
 func anyTextOfPartitions(partitioning *schema.Partitioning, anyOf func(...string) bool) bool {

@@ -23,12 +23,15 @@ const mangledMark = "???"
 // utf8Dump is how a file from mysqldump or mariadb-dump says that it is UTF-8.
 var utf8Dump = regexp.MustCompile(`(?s)(MySQL|MariaDB) dump.*SET NAMES utf8|/\*!\d+ SET (NAMES|character_set_client =) utf8`)
 
+// rowsStart is how such a dump starts a table's rows.
+const rowsStart = "\nINSERT "
+
 // Basis says why a file was read in its encoding.
 type Basis int
 
 // The bases.
 const (
-	// Evident is a byte-order mark, or valid UTF-8.
+	// Evident is a byte-order mark, valid UTF-8, or a dump's own word.
 	Evident Basis = iota
 	// Named is the user's word.
 	Named
@@ -50,14 +53,11 @@ type reader struct {
 	picked func(Encoding, Basis)
 
 	// decoded is nil until the encoding is picked.
-	decoded    io.Reader
-	isUTF8Dump bool
-	// inRow is set while the line that is being passed on holds rows.
-	inRow bool
+	decoded io.Reader
+	// A dump writes its BLOBs raw. So one that says it is UTF-8, and has rows, is taken at its word.
+	saysUTF8 bool
+	hasRows  bool
 }
-
-// NewReader decodes a text whose encoding nobody can name. Where somebody can, use [Decode].
-func NewReader(text io.Reader) io.Reader { return Decode(nil, "", text) }
 
 // start unpacks the text if need be, and picks an encoding if the head of the text tells it.
 func (r *reader) start(name string, text io.Reader) {
@@ -84,8 +84,7 @@ func (r *reader) start(name string, text io.Reader) {
 		}
 	}
 
-	r.isUTF8Dump = utf8Dump.Match(head)
-	r.inRow = isRow(head)
+	r.saysUTF8 = utf8Dump.Match(head)
 	if bytes.HasPrefix(head, []byte(mangledMark)) {
 		_, _ = r.in.Discard(len(mangledMark)) // the bytes were just peeked
 	}
@@ -117,14 +116,19 @@ func (r *reader) Read(p []byte) (int, error) {
 		r.use(r.pick(ahead))
 		return r.decoded.Read(p)
 	}
-	if lineEnd := bytes.LastIndexByte(ahead[:ascii], '\n'); lineEnd >= 0 {
-		r.inRow = isRow(ahead[lineEnd+1:])
-	}
+	r.lookForRows(ahead[:min(len(ahead), ascii+len(rowsStart))])
 	return r.in.Read(p[:ascii])
 }
 
+func (r *reader) lookForRows(text []byte) {
+	if r.saysUTF8 && !r.hasRows {
+		r.hasRows = bytes.Contains(text, []byte(rowsStart))
+	}
+}
+
 func (r *reader) pick(ahead []byte) (Encoding, Basis) {
-	isUTF8 := r.isUTF8(withoutCutCharacter(ahead))
+	r.lookForRows(ahead)
+	isUTF8 := utf8.Valid(withoutCutCharacter(ahead))
 	isNamed := r.named.isKnown()
 
 	switch {
@@ -134,34 +138,11 @@ func (r *reader) pick(ahead []byte) (Encoding, Basis) {
 		return r.named, Overruled
 	case isNamed:
 		return r.named, Named
+	case r.hasRows:
+		return plainUTF8, Evident
 	default:
 		return guess(ahead), Guessed
 	}
-}
-
-// isUTF8 lets a dump's rows hold any bytes, since a BLOB is written raw.
-func (r *reader) isUTF8(text []byte) bool {
-	if utf8.Valid(text) {
-		return true
-	}
-
-	isShown := r.isUTF8Dump
-	inRow := r.inRow
-	for line := range bytes.Lines(text) {
-		if !inRow && !isRow(line) {
-			if !utf8.Valid(line) {
-				return false
-			}
-			isShown = isShown || asciiPrefixLength(line) < len(line)
-		}
-		inRow = false
-	}
-	return isShown
-}
-
-// isRow knows the lines in which dumps write rows. MariaDB gives each row a line of its own.
-func isRow(line []byte) bool {
-	return bytes.HasPrefix(line, []byte("INSERT ")) || bytes.HasPrefix(line, []byte("REPLACE ")) || bytes.HasPrefix(line, []byte("("))
 }
 
 // withoutCutCharacter drops the last character of a full window, which may have only its first bytes in it.

@@ -19,7 +19,10 @@ const chinese = "-- 商品的名称，不能重复"
 var savedGBK, _ = simplifiedchinese.GBK.NewEncoder().String(chinese)
 
 func TestRead(t *testing.T) {
-	const dump = "-- MySQL dump\nSET NAMES utf8mb4;\nINSERT INTO t VALUES ('\xe9\xff');"
+	const (
+		heading = "-- MySQL dump\nSET NAMES utf8mb4;"
+		rows    = "\nINSERT INTO t VALUES ('\xe9\xff');"
+	)
 	padding := strings.Repeat("-", 2*windowSize)
 
 	tests := []struct{ name, saved, want string }{
@@ -38,9 +41,9 @@ func TestRead(t *testing.T) {
 		{"GBK far into the file", padding + savedGBK, padding + chinese},
 		{"Windows-1252", "caf\xe9 (gr\xf6\xdfe integer, name text)", "café (größe integer, name text)"},
 		{"a character across the window's end", strings.Repeat("订", windowSize), strings.Repeat("订", windowSize)},
-		{"BLOBs after UTF-8 names", "订单;\nINSERT INTO t VALUES\n('\xff');", "订单;\nINSERT INTO t VALUES\n('\xff');"},
-		{"BLOBs before UTF-8 names", "INSERT INTO t VALUES ('\xff');\n订单;", "INSERT INTO t VALUES ('\xff');\n订单;"},
-		{"BLOBs in a UTF-8 dump", dump, dump},
+		{"BLOBs before a UTF-8 dump's names", heading + rows + "订单", heading + rows + "订单"},
+		{"BLOBs after a UTF-8 dump's names", heading + "订单" + rows, heading + "订单" + rows},
+		{"a UTF-8 dump that was saved again as GBK", heading + savedGBK, heading + chinese},
 	}
 	for _, test := range tests {
 		got, err := Read(fstest.MapFS{"f": {Data: []byte(test.saved)}}, "f")
@@ -52,7 +55,7 @@ func TestRead(t *testing.T) {
 
 func TestTheSizeOfReadsMakesNoDifference(t *testing.T) {
 	saved := iotest.OneByteReader(strings.NewReader(savedGBK))
-	if err := iotest.TestReader(NewReader(saved), []byte(chinese)); err != nil {
+	if err := iotest.TestReader(Decode(nil, "f", saved), []byte(chinese)); err != nil {
 		t.Error(err)
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"regexp"
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/file/atomicfile"
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 	"github.com/driftcheck/driftcheck/internal/text/digest"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -64,7 +64,7 @@ func checksum(text []byte) (string, error) {
 
 // readEntry takes the path of a file that matches entryName. It leaves the base and the depth unset.
 func readEntry(path string) (*entry, error) {
-	text, err := os.ReadFile(path)
+	text, err := opened.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

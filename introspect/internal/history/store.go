@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 )
 
 // The files of a folder that are not entries, and that stay out of version control.
@@ -110,7 +112,7 @@ func (s *Store) sort() {
 
 // readLastSeen returns nothing for a file that is missing or damaged, since it only narrows a time.
 func readLastSeen(folder string) lastSeen {
-	text, err := os.ReadFile(filepath.Join(folder, lastSeenFile))
+	text, err := opened.ReadFile(filepath.Join(folder, lastSeenFile))
 	if err != nil {
 		return lastSeen{}
 	}

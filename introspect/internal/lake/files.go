@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/file/opened"
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -77,7 +77,7 @@ func EngineOf(file string) schema.Engine {
 }
 
 // ReadFiles reads one metadata file, a table's folder or a warehouse. In a folder, a table that cannot be read is a gap.
-func ReadFiles(ctx context.Context, engine schema.Engine, root string) (*schema.Catalog, error) {
+func ReadFiles(ctx context.Context, files fs.FS, engine schema.Engine, root string) (*schema.Catalog, error) {
 	info, err := os.Stat(root)
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func ReadFiles(ctx context.Context, engine schema.Engine, root string) (*schema.
 	catalog := &schema.Catalog{Engine: engine}
 
 	if !info.IsDir() {
-		table, err := f.readFile(root, f.tableName("", filepath.Dir(root)))
+		table, err := f.readFile(files, root, f.tableName("", filepath.Dir(root)))
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", root, err)
 		}
@@ -94,7 +94,7 @@ func ReadFiles(ctx context.Context, engine schema.Engine, root string) (*schema.
 		return catalog, nil
 	}
 
-	if err := f.readFolders(ctx, root, catalog); err != nil {
+	if err := f.readFolders(ctx, files, root, catalog); err != nil {
 		return nil, err
 	}
 	if len(catalog.Tables) == 0 && len(catalog.Gaps) == 0 {
@@ -103,7 +103,7 @@ func ReadFiles(ctx context.Context, engine schema.Engine, root string) (*schema.
 	return catalog, nil
 }
 
-func (f format) readFolders(ctx context.Context, root string, catalog *schema.Catalog) error {
+func (f format) readFolders(ctx context.Context, files fs.FS, root string, catalog *schema.Catalog) error {
 	return filepath.WalkDir(root, func(folder string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
@@ -130,7 +130,7 @@ func (f format) readFolders(ctx context.Context, root string, catalog *schema.Ca
 }
 
 func (f format) addTable(catalog *schema.Catalog, file metadataFile, name schema.Name) {
-	table, err := f.readFile(file.path, name)
+	table, err := f.readFile(files, file.path, name)
 	if err != nil {
 		catalog.Gaps = append(catalog.Gaps, schema.Gap{
 			Kind:     schema.Unreadable,
@@ -207,15 +207,15 @@ func (f format) tableName(warehouse, metadataFolder string) schema.Name {
 	return schema.Name{Schema: strings.Join(levels, "."), Name: filepath.Base(tableFolder)}
 }
 
-func (f format) readFile(file string, name schema.Name) (*schema.Table, error) {
-	metadata, err := opened.Open(file)
+func (f format) readFile(files fs.FS, file string, name schema.Name) (*schema.Table, error) {
+	metadata, err := files.Open(file)
 	if err != nil {
 		return nil, err
 	}
 	defer metadata.Close()
 
 	stem, _, _ := strings.Cut(filepath.Base(file), ".")
-	table, err := f.decode(metadata, name, stem)
+	table, err := f.decode(textfile.Decode(files, file, metadata), name, stem)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -52,7 +53,7 @@ func TestReadFiles(t *testing.T) {
 		{below: "eu/shop.db/orders/schema/schema-10", want: []string{"shop/orders"}},
 	}
 	for _, test := range tests {
-		catalog, err := ReadFiles(t.Context(), schema.Paimon, filepath.Join(root, test.below))
+		catalog, err := ReadFiles(t.Context(), textfile.Disk{}, schema.Paimon, filepath.Join(root, test.below))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -73,7 +74,7 @@ func TestReadFiles(t *testing.T) {
 func TestOnlyACatalogKnowsItsCurrentFile(t *testing.T) {
 	const metadata = `{"format-version": 1, "schema": {"fields": [{"id": 1, "name": "id", "type": "int"}]}}`
 	for name, caveats := range map[string]int{"v1.metadata.json": 0, "00001-0a1b.metadata.json": 1} {
-		catalog, err := ReadFiles(t.Context(), schema.Iceberg, writeWarehouse(t, map[string]string{"db/t/metadata/" + name: metadata}))
+		catalog, err := ReadFiles(t.Context(), textfile.Disk{}, schema.Iceberg, writeWarehouse(t, map[string]string{"db/t/metadata/" + name: metadata}))
 		if err != nil || len(catalog.Caveats) != caveats {
 			t.Errorf("%s: got %+v, %v", name, catalog, err)
 		}

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
 	goora "github.com/sijms/go-ora/v2"
 
+	"github.com/driftcheck/driftcheck/internal/file/opened"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 )
 
@@ -64,6 +66,8 @@ func openGoOra(ctx context.Context, account login) (*server, error) {
 	options := url.Values{"connStr": {account.descriptor}, "PREFETCH_ROWS": {goOraPrefetchRows}}
 	if account.wallet != "" {
 		options.Set("WALLET", account.wallet)
+		opened.Note(filepath.Join(account.wallet, "cwallet.sso"))
+		opened.Note(filepath.Join(account.wallet, "ewallet.p12"))
 	}
 	if account.role != "" {
 		options.Set("DBA PRIVILEGE", account.role)

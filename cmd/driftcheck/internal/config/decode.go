@@ -1,9 +1,11 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
@@ -67,10 +69,27 @@ func parse(path, text string) (*document, error) {
 			return nil, fmt.Errorf("%s: unknown key %s%s", path, key, hint)
 		}
 	}
-	if err := decoded.checkPlaces(&Config{Path: path}); err != nil {
+	if err := cmp.Or(decoded.checkPlaces(&Config{Path: path}), decoded.checkEncodings()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return &decoded, nil
+}
+
+func (d *document) checkEncodings() error {
+	names := []string{d.Encoding}
+	for _, pair := range d.Pair {
+		names = append(names, pair.Encoding)
+	}
+	for _, db := range d.DB {
+		names = append(names, db.Encoding)
+	}
+
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if _, err := textfile.Lookup(name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // isPipelineSetting knows the keys below set and pair.NAME.set, which the pipeline judges.

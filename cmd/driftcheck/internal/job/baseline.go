@@ -27,7 +27,7 @@ func (j *job) applyBaseline(ctx context.Context, report *diff.Report) error {
 		return nil
 	}
 
-	files, err := textfile.NewFiles(textfile.Disk{}, j.settings.encoding)
+	files, err := textfile.NewFiles(textfile.Disk{}, j.settings.options.Encoding)
 	if err != nil {
 		return err
 	}

@@ -85,7 +85,7 @@ func (j *job) asTarget(side introspect.Source) introspect.Source {
 
 // encodingOf lets the flags win over the file, and in each the side's own setting over the general one.
 func (j *job) encodingOf(side introspect.Source, flagOfSide string) string {
-	return cmp.Or(flagOfSide, j.runner.Flags.Settings.Encoding, side.Encoding, j.settings.encoding)
+	return cmp.Or(flagOfSide, j.runner.Flags.Settings.Encoding, side.Encoding, j.settings.options.Encoding)
 }
 
 func (j *job) asEitherSide(side introspect.Source, role string) introspect.Source {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -218,9 +219,9 @@ func TestOutputChecks(t *testing.T) {
 func TestReadScopedTakesOnlyTheFlags(t *testing.T) {
 	runner := newRunner(t, "exclude = ['b']")
 	runner.Flags.Settings = config.Settings{Schemas: []string{"SHOP"}, Exclude: []string{"a"}}
-	catalog, scope, err := runner.ReadScoped(t.Context(), drifted.Source)
-	if err != nil || len(catalog.Tables) != 1 || catalog.Tables[0].Name != "b" {
-		t.Fatalf("got %+v, %v", catalog, err)
+	read, err := runner.ReadScoped(t.Context(), drifted.Source)
+	if err != nil || len(read.Tables) != 1 || read.Tables[0].Name != "b" {
+		t.Fatalf("got %+v, %v", read, err)
 	}
 
 	for name, want := range map[schema.Name]bool{
@@ -230,12 +231,12 @@ func TestReadScopedTakesOnlyTheFlags(t *testing.T) {
 		{Name: "c"}:                 true,
 		{Schema: "hr"}:              true,
 	} {
-		if got := scope.Covers(name); got != want {
+		if got := catalog.Covers(read.Scopes)(name); got != want {
 			t.Errorf("Covers(%v) = %t", name, got)
 		}
 	}
 
 	runner.Flags.Settings.Exclude = []string{"*"}
-	_, _, err = runner.ReadScoped(t.Context(), drifted.Source)
+	_, err = runner.ReadScoped(t.Context(), drifted.Source)
 	wantError(t, err, "is in scope")
 }

@@ -96,7 +96,12 @@ func (r *Runner) Replay(folder, from string) (*diff.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	return diff.Replay(history, from, settings.options)
+	report, err := diff.Replay(history, from, settings.options)
+	if err != nil {
+		return nil, settings.lists.Explain(err)
+	}
+	report.NotChecked = append(report.NotChecked, settings.caveats...)
+	return report, nil
 }
 
 // ReadCheckpoints reads a Replicat's checkpoint table from a live database.

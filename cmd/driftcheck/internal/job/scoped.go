@@ -7,67 +7,40 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
-	"github.com/driftcheck/driftcheck/internal/text/glob"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/text/shell"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Scope is the tables that the flags select.
-type Scope struct {
-	schemas []string
-	include glob.Tables
-	exclude glob.Tables
-}
-
-// Covers reports whether a table is selected. The empty name, which a gap has if it could hide any table, always is.
-func (s Scope) Covers(table schema.Name) bool {
-	if table.Name == "" {
-		return true
-	}
-	isIncluded := s.include.Empty() || s.include.Has(table.Schema, table.Name)
-	return s.coversSchema(table.Schema) && isIncluded && !s.exclude.Has(table.Schema, table.Name)
-}
-
-func (s Scope) coversSchema(name string) bool {
-	if name == "" || len(s.schemas) == 0 {
-		return true
-	}
-	return slices.ContainsFunc(s.schemas, func(wanted string) bool { return strings.EqualFold(wanted, name) })
-}
-
 // ReadScoped reads one source, and keeps the tables that the flags select. The
 // configured scope does not apply, since it belongs to a comparison.
-func (r *Runner) ReadScoped(ctx context.Context, location string) (*schema.Catalog, Scope, error) {
+func (r *Runner) ReadScoped(ctx context.Context, location string) (*schema.Catalog, error) {
 	j, err := r.newJob(config.Settings{Encoding: r.Config.Settings.Encoding}, config.Sides{Source: location})
 	if err != nil {
-		return nil, Scope{}, err
+		return nil, err
 	}
-	catalog, _, err := j.load(ctx)
+	read, _, err := j.load(ctx)
 	if err != nil {
-		return nil, Scope{}, err
+		return nil, err
 	}
 
-	scope := Scope{
-		schemas: j.source.Schemas,
-		include: glob.NewTables(j.settings.options.Tables),
-		exclude: glob.NewTables(j.settings.options.Exclude),
-	}
-	catalog.Tables = slices.DeleteFunc(catalog.Tables, func(table *schema.Table) bool { return !scope.Covers(table.ID()) })
-	catalog.Gaps = slices.DeleteFunc(catalog.Gaps, func(gap schema.Gap) bool { return !scope.Covers(gap.Table) })
+	j.recordScope(read)
+	covers := catalog.Covers(read.Scopes)
+	read.Tables = slices.DeleteFunc(read.Tables, func(table *schema.Table) bool { return !covers(table.ID()) })
+	read.Gaps = slices.DeleteFunc(read.Gaps, func(gap schema.Gap) bool { return !covers(gap.Table) })
 
 	// A live database may really be empty, as at the start of its history.
-	isEmpty := len(catalog.Tables) == 0 && len(catalog.Gaps) == 0
-	mayBeEmpty := j.source.IsLive() && scope.include.Empty()
+	isEmpty := len(read.Tables) == 0 && len(read.Gaps) == 0
+	mayBeEmpty := j.source.IsLive() && len(j.settings.options.Tables) == 0
 	if isEmpty && !mayBeEmpty {
-		err := fmt.Errorf("no table of %s is in scope; check --table, --exclude and --schema", catalog.Name)
-		return nil, Scope{}, j.settings.lists.Explain(err)
+		err := fmt.Errorf("no table of %s is in scope; check --table, --exclude and --schema", read.Name)
+		return nil, j.settings.lists.Explain(err)
 	}
-	j.recordScope(catalog)
-	return catalog, scope, nil
+	return read, nil
 }
 
 // recordScope says in a catalog that it may be only a part, if a flag has selected tables.
-func (j *job) recordScope(catalog *schema.Catalog) {
+func (j *job) recordScope(read *schema.Catalog) {
 	scope := schema.Scope{
 		Schemas:    j.source.Schemas,
 		Tables:     j.settings.options.Tables,
@@ -84,13 +57,13 @@ func (j *job) recordScope(catalog *schema.Catalog) {
 		return
 	}
 
-	catalog.Scopes = append(catalog.Scopes, scope)
-	catalog.Caveats = append(catalog.Caveats, schema.Caveat{
+	read.Scopes = append(read.Scopes, scope)
+	read.Caveats = append(read.Caveats, schema.Caveat{
 		What:  "tables outside the snapshot's scope",
 		Why:   "it was taken with " + strings.Join(flags, " "),
 		Topic: schema.AboutScope,
 	})
-	catalog.Caveats = append(catalog.Caveats, j.settings.caveats...)
+	read.Caveats = append(read.Caveats, j.settings.caveats...)
 }
 
 // mostShown keeps a caveat to a line or two. The snapshot has all the values.

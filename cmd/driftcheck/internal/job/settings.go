@@ -21,8 +21,6 @@ type settings struct {
 	maxAge time.Duration
 	// baseline is the file of accepted findings, or "".
 	baseline string
-	// encoding is that of the files which have none of their own, or "".
-	encoding string
 	// tablesFrom names the lists whose tables are in the options, and lists is what they were read through.
 	tablesFrom []string
 	lists      *textfile.Files
@@ -71,6 +69,7 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 		Pipeline: diff.Pipeline{Inputs: layered.Pipeline, Files: diff.Disk(), Settings: layered.Set},
 		AsOf:     asOf,
 		Horizon:  horizon,
+		Encoding: layered.Encoding,
 		Rules:    layered.Rules,
 		FailOn:   diff.Severity(layered.FailOn),
 	}
@@ -82,7 +81,6 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 		options:    options,
 		maxAge:     maxAge,
 		baseline:   layered.Baseline,
-		encoding:   layered.Encoding,
 		tablesFrom: layered.TablesFrom,
 		lists:      lists,
 		caveats:    caveats,
