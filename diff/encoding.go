@@ -18,7 +18,7 @@ func (o *Options) readPipelineInEncoding() (*textfile.Files, error) {
 }
 
 // noteEncoding lists a doubtful encoding under NotChecked, unless it can have decided only comments:
-// that is so when no name in the catalogs, the findings or the steps depends on an encoding.
+// that is so when no name in the catalogs, the trails, the findings or the steps depends on an encoding.
 func (r *Report) noteEncoding(files *textfile.Files) {
 	caveats := files.Caveats()
 	if len(caveats) == 0 || !r.dependsOnEncoding() {
@@ -35,6 +35,13 @@ func (r *Report) dependsOnEncoding() bool {
 			return true
 		}
 	}
+	inTrails := func(p Process) bool {
+		return slices.ContainsFunc(slices.Concat(p.Reads, p.Writes), textfile.DependsOnEncoding)
+	}
+	if r.Chain != nil && slices.ContainsFunc(r.Chain.Processes, inTrails) {
+		return true
+	}
+
 	inFinding := func(f Finding) bool {
 		return textfile.DependsOnEncoding(f.Schema+f.Table+f.Column+f.Object+f.Target) || slices.ContainsFunc(f.Fix, runsEncodedText)
 	}

@@ -125,7 +125,7 @@ func (in *input) openStream(name string, stream io.ReadCloser) error {
 }
 
 func (in *input) decode(name string, stream io.Reader) io.Reader {
-	return textfile.Decode(in.source.files, name, archive.NewReader(name, stream))
+	return textfile.Decode(in.source.files, name, stream)
 }
 
 // dumpHeadingSize is how much of a script is searched for mysqldump's heading.

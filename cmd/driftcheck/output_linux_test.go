@@ -82,9 +82,10 @@ func TestRunsThatUpdateOneBaselineLoseNoEntry(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	spellings := []string{"b.toml", "link.toml"}
 	var running sync.WaitGroup
 	for i := range runs {
-		baseline := []string{"b.toml", "link.toml"}[i%2]
+		baseline := spellings[i%len(spellings)]
 		command := program(t, "compare", "mysql:a.sql", "mysql:b.sql", "--table", fmt.Sprint("t", i+1), "--baseline", baseline, "--update-baseline")
 		command.Dir = folder
 		running.Go(func() {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/test/cases"
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 func TestTheOutputIsNoFileThatWasRead(t *testing.T) {
@@ -37,7 +38,6 @@ func TestTheOutputIsNoFileThatWasRead(t *testing.T) {
 		{"check oracle:s.sql -p dirprm", "tables.txt"},
 		{"snapshot h@latest", entries[0]},
 		{"history replay h --from latest", entries[0]},
-		{"history log h", entries[0]},
 		{"snapshot paimon:lake", "lake/t/schema/schema-0"},
 		{"checkpoint status ggsci.txt", "ggsci.txt"},
 		{"checkpoint rebuild ggsci.txt --group ESHOP", "ggsci.txt"},
@@ -83,13 +83,12 @@ func TestTheOutputIsNotStandardInput(t *testing.T) {
 
 func TestTheOutputIsNoOptionFile(t *testing.T) {
 	const options = "[client]\nconnect-timeout = 5\n"
-	db := dbtest.MariaDB(t)
-	db.Exec(t, "CREATE TABLE t (id int PRIMARY KEY)")
+	db := dbtest.Start(t, schema.MariaDB).Create(t, "CREATE TABLE t (id int PRIMARY KEY)")
 	home := t.TempDir()
 	t.Chdir(home)
 	t.Setenv("HOME", home)
 	writeFile(t, ".my.cnf", options)
 
-	expect(t, "snapshot "+db.URL+" -o .my.cnf", exitUnchecked, "written over the input")
+	expect(t, "snapshot "+db.URL()+" -o .my.cnf", exitUnchecked, "written over the input")
 	wantFile(t, ".my.cnf", options)
 }

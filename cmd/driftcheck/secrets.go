@@ -103,7 +103,7 @@ func isMisplacedIn(flag, value string) bool {
 	case flag == "set":
 		// A connector's own password is a setting like any other.
 		key, _, _ := strings.Cut(value, "=")
-		return strings.ContainsAny(key, ":/@") && secret.MayHold(value)
+		return strings.ContainsAny(key, ":/@ ") && secret.MayHold(value)
 	case slices.Contains(writtenFlags, flag) && isInExistingFolder(value):
 		return false
 	default:

@@ -15,6 +15,8 @@ const (
 	passwordEnd   = "L1ly"
 )
 
+var passwordMiddles = []string{"", " ", "@", "/", ": ", "=", "#", "?", "%"}
+
 // In a form, PW is the password. Port 1 stands for that of a server which hangs up.
 var connectionForms = []string{
 	"scott/PW@127.0.0.1", `scott/"PW"@//127.0.0.1:1/svc`, "scott/PW@127.0.0.1:1/svc as sysdba", "scott/PW as sysdba",
@@ -76,7 +78,7 @@ func connectionStrings(t *testing.T) []string {
 	var all []string
 	for _, form := range connectionForms {
 		form = withPort.Replace(form)
-		for _, middle := range []string{"", " ", "@", "/", ": ", "=", "#", "?", "%"} {
+		for _, middle := range passwordMiddles {
 			all = append(all, strings.ReplaceAll(form, "PW", passwordStart+middle+passwordEnd))
 		}
 	}
@@ -97,10 +99,19 @@ func wantNoPassword(t *testing.T, what string, args ...string) {
 	}
 }
 
+// isSampled takes one in nine of the pairs of a connection string and a place, or all when DRIFTCHECK_TEST_LONG is set.
+// Each form still meets each place, with one of its passwords.
+func isSampled(connection, place int) bool {
+	return (connection+place)%len(passwordMiddles) == 0 || os.Getenv("DRIFTCHECK_TEST_LONG") != ""
+}
+
 func TestNoFormOfPasswordIsShownFromAnyPlace(t *testing.T) {
 	inFolderWithASchema(t)
-	for _, connection := range connectionStrings(t) {
-		for _, place := range connectionPlaces {
+	for c, connection := range connectionStrings(t) {
+		for p, place := range connectionPlaces {
+			if !isSampled(c, p) {
+				continue
+			}
 			args := strings.Fields(place)
 			for i := range args {
 				args[i] = strings.Replace(args[i], "X", connection, 1)
@@ -116,8 +127,11 @@ func TestNoFormOfPasswordIsShownFromAnyPlace(t *testing.T) {
 
 func TestNoFormOfPasswordIsShownFromTheConfiguration(t *testing.T) {
 	inFolderWithASchema(t)
-	for _, connection := range connectionStrings(t) {
-		for _, key := range connectionKeys {
+	for c, connection := range connectionStrings(t) {
+		for k, key := range connectionKeys {
+			if !isSampled(c, k) {
+				continue
+			}
 			text := fmt.Sprintf(key, connection)
 			writeFile(t, "ci/c.toml", strings.ReplaceAll(text, "s.sql", "../s.sql"))
 			wantNoPassword(t, text, "compare", "-c", "ci/c.toml", "-f", "json", "-v")

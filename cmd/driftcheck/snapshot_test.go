@@ -2,9 +2,11 @@ package main
 
 import "testing"
 
+const threeTables = "CREATE TABLE t1 (id int PRIMARY KEY); CREATE TABLE t2 LIKE t1; CREATE TABLE t3 LIKE t1;"
+
 func TestAReportTellsOfASnapshotsScope(t *testing.T) {
 	t.Chdir(t.TempDir())
-	writeFile(t, "s.sql", numbered(4, "CREATE TABLE t%d (c%d int PRIMARY KEY);\n"))
+	writeFile(t, "s.sql", threeTables)
 	writeFile(t, "list", "t1\nt2\n")
 	expect(t, "snapshot mysql:s.sql -o whole.json", exitClean)
 	expect(t, "snapshot mysql:s.sql --tables-from list -o part.json", exitClean)
@@ -18,7 +20,7 @@ func TestAReportTellsOfASnapshotsScope(t *testing.T) {
 
 func TestASnapshotOfSomeTablesDropsNoOtherFromAHistory(t *testing.T) {
 	t.Chdir(t.TempDir())
-	writeFile(t, "s.sql", numbered(4, "CREATE TABLE t%d (c%d int PRIMARY KEY);\n"))
+	writeFile(t, "s.sql", threeTables)
 	expect(t, "snapshot mysql:s.sql --table t1 -o part.json", exitClean)
 
 	expect(t, "history record mysql:s.sql --dir h", exitClean, "recorded a change")

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/cda"
 	"github.com/wlynxg/chardet/consts"
 	"github.com/wlynxg/chardet/lookup"
 	"github.com/wlynxg/chardet/probe"
@@ -67,7 +67,8 @@ func Lookup(name string) (Encoding, error) {
 
 	switch codec {
 	case nil, encoding.Replacement:
-		return Encoding{}, fmt.Errorf("unknown encoding %q; use a WHATWG or IANA name, such as utf-8, gbk, shift_jis or windows-1252", name)
+		const examples = "utf-8, gbk, shift_jis or windows-1252"
+		return Encoding{}, fmt.Errorf("unknown encoding %q; use a WHATWG or IANA name, such as %s", name, examples)
 	case unicode.UTF8:
 		return plainUTF8, nil
 	case simplifiedchinese.GBK:
@@ -95,13 +96,34 @@ func marked(head []byte) Encoding {
 	return Encoding{}
 }
 
+// leastConfidence is the library's own default.
+const leastConfidence = 0.2
+
 // guess asks the detection library.
 func guess(text []byte) Encoding {
-	detected, err := Lookup(chardet.Detect(text).Charset)
-	if err != nil || !detected.isKnown() {
+	detector := newDetector()
+	detector.Feed(text)
+	detected, err := Lookup(detector.CharSetName())
+	if err != nil || detector.GetConfidence() <= leastConfidence {
 		return lastResort
 	}
 	return detected
+}
+
+// newDetector sets the library up for scripts, which may have only one name that is not ASCII. So GBK needs no
+// least number of characters, and the rarer single-byte encodings are left out, since they claim such Western text.
+func newDetector() probe.CharSetGroupProbe {
+	frequencies := cda.NewGB2312DistributionAnalysis()
+	frequencies.MinimumDataThreshold = 0
+	grammar := probe.NewCodingStateMachine(probe.GB2312SmModel())
+	gbk := probe.NewMultiByteCharSetProbe("GBK", consts.Chinese, consts.AllLangFilter, frequencies, grammar)
+
+	return probe.NewCharSetGroupProbe(consts.AllLangFilter, []probe.Probe{
+		&gbk,
+		probe.MBCGroupProbe(consts.AllLangFilter),
+		probe.NewLatin1Probe(),
+		probe.NewSingleByteCharSetProbe(probe.NewWindows1251RussianModel(), false, nil),
+	})
 }
 
 // leastASCII is the share of ASCII characters by which UTF-16 is known. The library's own is 0.94,

@@ -167,8 +167,8 @@ func (f *Files) Explain(err error) error {
 
 func (r Reading) doubt() error {
 	if r.Basis == Overruled {
-		return option.Errorf("it is valid UTF-8, yet was read as %s, as %s says; for one side alone, give --source-encoding or --target-encoding",
-			r.Encoding.Name, option.Encoding)
+		const advice = "for one side alone, give --source-encoding or --target-encoding"
+		return option.Errorf("it is valid UTF-8, yet was read as %s, as %s says; %s", r.Encoding.Name, option.Encoding, advice)
 	}
 	return option.Errorf("%s is a guess, so names and labels may be misread; give %s", r.Encoding.Name, option.Encoding)
 }

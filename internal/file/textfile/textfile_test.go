@@ -11,6 +11,8 @@ import (
 	"testing/fstest"
 	"testing/iotest"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
@@ -111,6 +113,24 @@ func TestPlainSpaces(t *testing.T) {
 	} {
 		if got := PlainSpaces(withSpaces(text)); got != withSpaces(want) {
 			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
+func TestOneOrTwoNamesAreEnoughForGBKAndWindows1252(t *testing.T) {
+	for codec, names := range map[encoding.Encoding][]string{
+		simplifiedchinese.GBK: {"订单 金额", "用户 姓名", "库存 数量", "部门 编号", "名称", "日志"},
+		charmap.Windows1252:   {"café größe", "año dirección", "qualité", "größe", "créé", "preço", "påske størrelse", "prix_€"},
+	} {
+		for _, name := range names {
+			want := "CREATE TABLE t (id int PRIMARY KEY, `" + name + "` varchar(20) NOT NULL);"
+			saved, err := codec.NewEncoder().Bytes([]byte(want))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got, err := Read(fstest.MapFS{"f": {Data: saved}}, "f"); err != nil || got != want {
+				t.Errorf("%s gives %q, %v", name, got, err)
+			}
 		}
 	}
 }

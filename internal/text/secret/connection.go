@@ -62,5 +62,6 @@ func isPath(before, after string) bool {
 func MayContinue(first, second string) bool {
 	rest, _, hasHost := strings.Cut(second, "@")
 	isWholeItself := strings.ContainsAny(rest, ":/")
-	return hasHost && !isWholeItself && !strings.Contains(first, "@") && !fileExtension.MatchString(first) && MayHold(first+" "+second)
+	isFirstWhole := strings.Contains(first, "@") || fileExtension.MatchString(first)
+	return hasHost && !isWholeItself && !isFirstWhole && MayHold(first+" "+second)
 }

@@ -26,7 +26,8 @@ const NotShown = "(it is not shown, as it may hold a password)"
 
 // Misplaced is the error for a connection string in a place that takes none.
 func Misplaced(place string) error {
-	return fmt.Errorf("%s takes no connection string, and its value looks like one %s; if it is a path, start it with ./", place, NotShown)
+	const advice = "if it is a path, start it with ./"
+	return fmt.Errorf("%s takes no connection string, and its value looks like one %s; %s", place, NotShown, advice)
 }
 
 // Hide masks the known secrets in a text, and whatever stands where a password would.

@@ -124,12 +124,12 @@ func (f format) readFolders(ctx context.Context, files fs.FS, root string, catal
 			return nil
 		}
 
-		f.addTable(catalog, current, f.tableName(root, metadataFolder))
+		f.addTable(files, catalog, current, f.tableName(root, metadataFolder))
 		return fs.SkipDir // its data and branches are no tables
 	})
 }
 
-func (f format) addTable(catalog *schema.Catalog, file metadataFile, name schema.Name) {
+func (f format) addTable(files fs.FS, catalog *schema.Catalog, file metadataFile, name schema.Name) {
 	table, err := f.readFile(files, file.path, name)
 	if err != nil {
 		catalog.Gaps = append(catalog.Gaps, schema.Gap{

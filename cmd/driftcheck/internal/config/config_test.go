@@ -123,6 +123,7 @@ func everySetting(layer string) Settings {
 		Horizon:    layer,
 		MaxAge:     layer,
 		Baseline:   layer,
+		Encoding:   layer,
 		Rules:      map[string]diff.Severity{"rule": diff.Severity(layer)},
 		Map:        []Mapping{{Source: layer}},
 	}
