@@ -22,6 +22,8 @@ type lineage struct {
 	keys map[string]keyDetail
 	// functions gives the function of each trigger.
 	functions map[string]Object
+	// triggerColumns gives the columns that each trigger names.
+	triggerColumns map[string][]string
 	// sequences gives the column that owns each sequence.
 	sequences map[schema.Name]string
 }

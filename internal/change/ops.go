@@ -196,6 +196,8 @@ type (
 		Trigger schema.Trigger
 		// Function is what it runs, where that is an object of its own.
 		Function schema.Name
+		// Columns are those that its UPDATE OF and WHEN name, where it is dropped with them.
+		Columns []string
 	}
 
 	// AlterTrigger drops a trigger or sets when it fires. No name means all.
