@@ -35,7 +35,8 @@ var (
 		rankIndexes:     "index indice partition",
 		rankKeys:        "constraint key primarykey uniquekey check checkconstraint",
 		rankForeignKeys: "refconstraint foreignkey fkey fk",
-		rankDependents:  "view materializedview mview materializedviewlog trigger synonym comment grant objectgrant policy publication data",
+		rankDependents: "view materializedview mview materializedviewlog trigger synonym comment " +
+			"grant objectgrant policy publication data",
 	})
 	rankOfSuffix = ranks(map[rank]string{
 		rankTypes:       ".typ .tps .seq .sqs",

@@ -117,7 +117,8 @@ func (f *folder) readPlan(plan, deploy string, scripts map[string]*file) ([]*fil
 		found := slices.IndexFunc(stems, func(stem string) bool { return scripts[path.Join(deploy, stem)] != nil })
 		if found < 0 {
 			where := schema.Location{File: f.pathOf(plan), Line: change.line}
-			f.addGap(where, "the script "+path.Join(deployFolder, stems[0])+".sql of this change was not found; add it, or read the database live")
+			missing := path.Join(deployFolder, stems[0]) + ".sql"
+			f.addGap(where, "the script "+missing+" of this change was not found; add it, or read the database live")
 			continue
 		}
 

@@ -9,8 +9,9 @@ import (
 
 // goose, sql-migrate, dbmate, MyBatis, Play and tern keep the way back in the same file, under these comments.
 var (
-	undoStart = regexp.MustCompile(`(?i)^[-#\s]+(\+(goose|migrate)\s+down|migrate:down|//\s*@undo|!downs|create above / drop below)\b`)
-	undoEnd   = regexp.MustCompile(`(?i)^[-#\s]+(\+(goose|migrate)\s+up|migrate:up|!ups)\b`)
+	undoStart = regexp.MustCompile(`(?i)^[-#\s]+(\+(goose|migrate)\s+down|migrate:down|` +
+		`//\s*@undo|!downs|create above / drop below)\b`)
+	undoEnd = regexp.MustCompile(`(?i)^[-#\s]+(\+(goose|migrate)\s+up|migrate:up|!ups)\b`)
 )
 
 // StartsUndo reports whether a line is the comment above a script's way back.

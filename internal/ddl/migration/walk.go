@@ -79,7 +79,8 @@ func (w *walker) follow(link string) error {
 	case err == nil && info.IsDir():
 		return w.enter(link)
 	case err != nil && path.Ext(link) == "":
-		w.addGap(schema.Location{File: w.pathOf(link)}, "this link leads nowhere, and may stand for a folder of scripts; mend or remove it")
+		where := schema.Location{File: w.pathOf(link)}
+		w.addGap(where, "this link leads nowhere, and may stand for a folder of scripts; mend or remove it")
 	default:
 		w.files = append(w.files, newFile(link))
 	}

@@ -36,7 +36,8 @@ var (
 	markup      = regexp.MustCompile(`^(<\?xml|<TABLE BORDER)`)
 
 	// onlyShows matches the commands whose whole effect is their output, or that end the session.
-	onlyShows = regexp.MustCompile(`(?i)^\s*((show|desc|describe|status|help|tee|notee|pager|nopager|exit|quit)\b[^;]*;?|\\[qsTtPnh]\b.*)\s*$`)
+	onlyShows = regexp.MustCompile(`(?i)^\s*((show|desc|describe|status|help|tee|notee|pager|nopager|exit|quit)\b[^;]*;?|` +
+		`\\[qsTtPnh]\b.*)\s*$`)
 	// startsSQL matches a statement that was pasted among the results.
 	startsSQL = regexp.MustCompile(`(?i)^\s*((create|alter|drop|rename|use|set|source|delimiter|prepare|execute|call)\s+\S|/\*)`)
 	holdsDDL  = regexp.MustCompile(`(?i)\b(create\s+(definer=\S+\s+|unique\s+|or\s+replace\s+)?(table|trigger|index)|` +
@@ -140,7 +141,10 @@ func (t *transcript) addText(line ddl.Line) {
 		return
 	}
 
-	box, label, batch, text := match[1], match[2], match[3], match[4]
+	box := match[1]
+	label := match[2]
+	batch := match[3]
+	text := match[4]
 	isBare := box+label+batch == ""
 	isComment := strings.HasPrefix(batch, "--") || strings.HasPrefix(batch, "#")
 	if isComment || isBare && t.place == inScript {

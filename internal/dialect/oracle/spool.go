@@ -29,7 +29,8 @@ var (
 	underline    = regexp.MustCompile(`^(-{3,}( +-+)*|_{3,}( +_+)*)$`)
 	alias        = regexp.MustCompile(`^ *(\w*DDL\w*|SCRIPT|STMT|TEXT)$`)
 	done         = regexp.MustCompile(`^` + donePattern + `$`)
-	remark       = regexp.MustCompile(`^(` + countPattern + `|PL/SQL procedure successfully completed\.|(Commit|Rollback) complete\.|` +
+	remark       = regexp.MustCompile(`^(` + countPattern + `|PL/SQL procedure successfully completed\.|` +
+		`(Commit|Rollback) complete\.|` +
 		`(Grant|Revoke) succeeded\.|Elapsed: [\d:.]+|Connected\.|No errors\.|(old|new) +\d+: .*|Help: https://\S+|` +
 		`Warning: .* with compilation errors\.|Disconnected from Oracle.*)$`)
 	startsError = regexp.MustCompile(`^(ERROR( at line \d+)?:|Error starting at line.*|Error report -)$`)
@@ -41,7 +42,8 @@ var (
 	runsFile  = regexp.MustCompile(`(?i)^\s*(@|start\s)`)
 	setsLong  = regexp.MustCompile(`(?i)^\s*set\b.*\blong\s+(\d+)`)
 	// holdsDDL tells a result that is DDL from one that is data, such as the privilege CREATE TABLE.
-	holdsDDL = regexp.MustCompile(`(?i)\b(create|alter|drop)\s+([a-z]+\s+){0,3}(table|index|trigger|type|view|sequence|package|procedure|function)\s+` +
+	holdsDDL = regexp.MustCompile(`(?i)\b(create|alter|drop)\s+([a-z]+\s+){0,3}` +
+		`(table|index|trigger|type|view|sequence|package|procedure|function)\s+` +
 		`("|[\w$#.]+\s*($|[(;])|[\w$#.]+\s+(add|modify|drop|rename|on|as|is|before|after|enable|disable|cascade|purge)\b)|` +
 		`^\s*(rename\s+\S+\s+to|comment\s+on|alter\s+table\s+\S+|alter\s+session|alter\s+database\s+\w+|begin$|declare$)`)
 )
@@ -130,7 +132,8 @@ func (s *spool) continueCommand(line ddl.Line) bool {
 	// With SET SQLNUMBER OFF, or in a paste, a statement goes on with no numbers.
 	last := s.typed[len(s.typed)-1].Text
 	isOpen := startsDDL.MatchString(s.typed[0].Text) && !strings.HasSuffix(last, ";") && strings.TrimSpace(last) != "/"
-	isAnswer := line.Text == "" || done.MatchString(line.Text) || startsError.MatchString(line.Text) || errorCode.MatchString(line.Text)
+	isError := startsError.MatchString(line.Text) || errorCode.MatchString(line.Text)
+	isAnswer := line.Text == "" || done.MatchString(line.Text) || isError
 	if isOpen && !isAnswer {
 		s.typed = append(s.typed, line)
 		return true
@@ -193,7 +196,8 @@ func (s *spool) fail(line ddl.Line, code string) {
 
 // confirm takes in an answer such as "Table altered.", which must have its statement in the spool.
 func (s *spool) confirm(line ddl.Line) {
-	hasBearing := strings.HasPrefix(line.Text, "Table ") || strings.HasPrefix(line.Text, "Index ") || strings.HasPrefix(line.Text, "Trigger ")
+	kind, _, _ := strings.Cut(line.Text, " ")
+	hasBearing := kind == "Table" || kind == "Index" || kind == "Trigger"
 	isShown := s.hasStatement || len(s.row.lines) > 0 || s.row.hasWritten
 	if hasBearing && !isShown {
 		s.script.Fail(line.Number, "the spool shows that DDL ran, but not its text; give the script itself, or spool it with SET ECHO ON")

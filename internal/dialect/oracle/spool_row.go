@@ -169,15 +169,19 @@ func (r *spoolRow) wrappedLine(text string) int {
 			quote = text[quotes[0][0]]
 		}
 
-		last := line.Text[len(line.Text)-1]
-		next := r.lines[i+1].Text[0]
-		inNumber := isNumberByte(last) && isNumberByte(next)
-		inToken := quote == '\'' || isWordByte(last) && isWordByte(next)
-		if quote == '"' || isTable && (inNumber || inToken && r.isFull(line.Text)) {
+		if quote == '"' || isTable && r.breaksToken(line.Text, r.lines[i+1].Text, quote == '\'') {
 			return line.Number
 		}
 	}
 	return 0
+}
+
+// breaksToken reports whether a number, a word or a string goes on from one line into the next.
+func (r *spoolRow) breaksToken(line, next string, inString bool) bool {
+	last := line[len(line)-1]
+	inNumber := isNumberByte(last) && isNumberByte(next[0])
+	inWord := isWordByte(last) && isWordByte(next[0])
+	return inNumber || (inString || inWord) && r.isFull(line)
 }
 
 // isFull reports whether a line fills the column. A tab may have counted as one place, or up to the next stop.
@@ -197,5 +201,7 @@ func (r *spoolRow) isFull(text string) bool {
 func isNumberByte(c byte) bool { return c >= '0' && c <= '9' || c == '.' }
 
 func isWordByte(c byte) bool {
-	return c >= '0' && c <= '9' || c >= 'A' && c <= 'Z' || c >= 'a' && c <= 'z' || c == '_'
+	isLetter := c >= 'A' && c <= 'Z' || c >= 'a' && c <= 'z'
+	isDigit := c >= '0' && c <= '9'
+	return isLetter || isDigit || c == '_'
 }

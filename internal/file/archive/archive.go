@@ -65,7 +65,8 @@ func (r *reader) open() error {
 		}
 
 		r.isGzip = true
-		if stream, err = gzip.NewReader(buffered); err != nil {
+		stream, err = gzip.NewReader(buffered)
+		if err != nil {
 			return r.explain(err)
 		}
 	}

@@ -26,7 +26,11 @@ var formats = []format{
 	{title: "a zip archive", advice: "unpack it with: unzip {in}", matches: startsWith("PK\x03\x04", "PK\x05\x06")},
 	{title: "compressed with bzip2", advice: "unpack it with: bzip2 -dc {in} > {out}", matches: startsWith("BZh")},
 	{title: "compressed with xz", advice: "unpack it with: xz -dc {in} > {out}", matches: startsWith("\xfd7zXZ\x00")},
-	{title: "compressed with zstd", advice: "unpack it with: zstd -dc {in} > {out}", matches: startsWith("\x28\xb5\x2f\xfd", "P*M\x18")},
+	{
+		title:   "compressed with zstd",
+		advice:  "unpack it with: zstd -dc {in} > {out}",
+		matches: startsWith("\x28\xb5\x2f\xfd", "P*M\x18"),
+	},
 	{title: "compressed with lz4", advice: "unpack it with: lz4 -dc {in} > {out}", matches: startsWith("\x04\x22\x4d\x18")},
 	{title: "packed with compress", advice: "unpack it with: gzip -dc {in} > {out}", matches: startsWith("\x1f\x9d")},
 	{title: "a 7-Zip archive", advice: "unpack it with: 7z x {in}", matches: startsWith("7z\xbc\xaf\x27\x1c")},
