@@ -6,6 +6,7 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -49,7 +50,8 @@ func checkDefault(pass *Pass, column *match.ColumnPair) {
 
 // defaultOf returns a column's default as a finding states it, and in normal form. Identities and sequences are alike.
 func defaultOf(side *match.Side, column *schema.Column) (fact, normalForm string) {
-	normalForm = side.NormalForm(column.Default)
+	isBoolean := side.Domain(column).Family == value.Bool
+	normalForm = side.NormalForm(ddl.PlainDefault(side.Dialect.Syntax, column.Default, isBoolean))
 	if column.Identity != "" || normalForm == ddl.NextValue {
 		return finding.FactIdentity, ddl.NextValue
 	}
