@@ -131,6 +131,11 @@ func (b *Builder) moveGaps(c change.Change, gap *trackedGap, mayNotRun bool) {
 		for _, model := range op.Models() {
 			b.spreadGap(model)
 		}
+		if isPlainCopy := op.Like != nil; !isPlainCopy {
+			for _, read := range op.FilledFrom {
+				b.spreadGap(read)
+			}
+		}
 	case change.Attach:
 		b.spreadGap(op.Child)
 	case change.Detach:

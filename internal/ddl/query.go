@@ -18,7 +18,7 @@ func (p *Parser) atQuery() bool {
 	return p.Is("SELECT") || p.Is("(", "SELECT")
 }
 
-// TableQuery reads the query of a CREATE TABLE ... AS. It understands only a copy of plain columns from one table.
+// TableQuery reads the query of a CREATE TABLE ... AS.
 func (p *Parser) TableQuery(d *TableDefinition) {
 	p.Accept("AS")
 	tokens := unwrap(withoutDataClause(p.Rest()))
@@ -26,18 +26,22 @@ func (p *Parser) TableQuery(d *TableDefinition) {
 	p.SkipRest()
 
 	err := try(func() { d.Like = query.plainCopy() })
-	if err != nil {
+	switch workOut := p.Syntax.Grammar.QueryColumns; {
+	case err == nil:
+		d.Like.After = len(d.Table.Columns)
+		d.Like.OnlyTypes = p.Syntax.Traits.QueriesGiveOnlyTypes
+	case workOut != nil:
+		d.Table.Columns = workOut(p.Sub(tokens))
+	default:
 		p.FailFromQuery()
 	}
-	d.Like.After = len(d.Table.Columns)
-	d.Like.OnlyTypes = p.Syntax.Traits.QueriesGiveOnlyTypes
 	d.FilledFrom = p.Sub(tokens).tablesRead()
 }
 
 // withoutDataClause takes WITH [NO] DATA off the end of a query.
 func withoutDataClause(query []Token) []Token {
-	for length := 2; length <= 3 && length < len(query); length++ {
-		if start := len(query) - length; query[start].Is("WITH") && query[len(query)-1].Is("DATA") {
+	for _, length := range []int{2, 3} {
+		if start := len(query) - length; start > 0 && query[start].Is("WITH") && query[len(query)-1].Is("DATA") {
 			return query[:start]
 		}
 	}
@@ -110,8 +114,20 @@ func (p *Parser) tablesRead() []schema.Name {
 	for !p.Done() {
 		if p.Next().IsAny("FROM", "JOIN") {
 			// What is not a name is a subquery, whose own FROM comes later.
-			_ = try(func() { tables = append(tables, p.QualifiedName()) })
+			_ = try(func() {
+				p.Each(func() {
+					tables = append(tables, p.QualifiedName())
+					p.skipAliasBeforeComma()
+				})
+			})
 		}
 	}
 	return tables
+}
+
+func (p *Parser) skipAliasBeforeComma() {
+	p.Accept("AS")
+	if p.Peek().IsName() && p.Ahead(1).Is(",") {
+		p.Next()
+	}
 }

@@ -216,6 +216,8 @@ type Grammar struct {
 	TableItem HookOn[*schema.Table]
 	// TableOption is asked at each clause after that list.
 	TableOption HookOn[*TableDefinition]
+	// QueryColumns works out the columns of a query that is more than a plain copy, or abandons the statement.
+	QueryColumns func(*Parser) []schema.Column
 	// ColumnOption is asked at each clause after a column's type.
 	ColumnOption HookOn[*ColumnDefinition]
 	// IndexOption is asked at each clause after an index's columns.

@@ -116,7 +116,12 @@ func readQueryColumns(p *ddl.Parser, d *ddl.TableDefinition) bool {
 	names := p.Names()
 	p.Sub(query).TableQuery(d)
 	p.SkipRest()
-	d.Like.Names = append(names, d.Like.Names[min(len(names), len(d.Like.Names)):]...)
+	if d.Like != nil {
+		d.Like.Names = append(names, d.Like.Names[min(len(names), len(d.Like.Names)):]...)
+	}
+	for i := range min(len(names), len(d.Table.Columns)) {
+		d.Table.Columns[i].Name = names[i]
+	}
 	return true
 }
 

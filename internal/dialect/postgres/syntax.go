@@ -63,6 +63,7 @@ var Syntax = &ddl.Syntax{
 		DatabaseOption:  readDatabaseOption,
 		TableBody:       readTableBody,
 		TableItem:       readTableItem,
+		QueryColumns:    queryColumns,
 		TableOption:     readInherits,
 		ColumnOption:    skipColumnOption,
 		TriggerClause:   readTriggerFunction,
