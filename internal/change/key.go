@@ -280,7 +280,7 @@ func (op AlterKey) prepareToDisable(e *Editor, table *schema.Table, constraint *
 		}
 		return isPrimary && len(reference.Columns) == 0 || slices.Equal(key, sorted(reference.Columns))
 	}
-	for _, child := range e.entries {
+	for _, child := range e.referrersOf(table.ID()) {
 		for i := range child.table.Constraints {
 			if refersToKey(child.table.Constraints[i].References) {
 				e.writable(child).Constraints[i].Disabled = true

@@ -150,7 +150,7 @@ var arguments = map[string]argument{
 	"<name>":       func(p *Parser, _ Clauses) bool { return p.skipName() },
 	"<label>":      (*Parser).skipLabel,
 	"<value>":      func(p *Parser, _ Clauses) bool { return p.skipValue() },
-	"<item>":       func(p *Parser, _ Clauses) bool { return !columnVerbs[p.Keyword()] && len(p.SkipItem()) > 0 },
+	"<item>":       func(p *Parser, _ Clauses) bool { return !p.atColumnAction() && len(p.SkipItem()) > 0 },
 	"<rest>": func(p *Parser, _ Clauses) bool {
 		p.SkipRest()
 		return true
@@ -190,8 +190,10 @@ func (p *Parser) skipName() bool {
 var clauseStarters = NewWords(`PARTITION SUBPARTITION TABLESPACE LOGGING NOLOGGING ORGANIZATION ENABLE DISABLE
 	AS ADD DROP MODIFY RENAME COMMENT CREATE ALTER`)
 
-// columnVerbs start the actions that must not be lost among the items of a list.
-var columnVerbs = NewWords("ADD DROP MODIFY RENAME ALTER COMMENT")
+// atColumnAction reports whether an action starts here that must not be lost among the items of a list.
+func (p *Parser) atColumnAction() bool {
+	return p.IsAny("ADD", "DROP", "MODIFY", "RENAME", "ALTER") || p.Is("COMMENT", "COLUMN")
+}
 
 func (p *Parser) skipLabel(list Clauses) bool {
 	word := p.Keyword()

@@ -23,9 +23,8 @@
 //  2. The shared grammar, as the dialect's [Traits] and [Keywords] shape it.
 //  3. The lists of what has no bearing on replication, in [NoBearing].
 //
-// A statement, an ALTER TABLE action or a column's clause that none of them
-// knows makes its statement unreadable. Unknown options at the end of a table,
-// an index or a partition are passed over.
+// A statement, action or clause that none of them knows makes its statement
+// unreadable. [NewClauses] gives the notation of the lists.
 //
 // A hook reads tokens with the parser's exported methods and reports changes
 // with [Parser.Emit]. To look ahead, it copies the parser and reads from the copy.

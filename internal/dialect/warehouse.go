@@ -13,7 +13,9 @@ func KeyToLayout(t *schema.Table) {
 	}
 
 	if key := t.PrimaryKey(); key != nil {
-		t.Layout.Rows = schema.Replaces
+		if t.Layout.Rows == schema.Appends {
+			t.Layout.Rows = schema.Replaces
+		}
 		t.Layout.Key = catalog.Parts(key.Columns, nil)
 		for _, name := range key.Columns {
 			if c := t.Column(name); c != nil {

@@ -73,7 +73,7 @@ func skipSecondaryItem(p *ddl.Parser) bool {
 	ahead := *p
 	item := ahead.SkipItem()
 	isIndex := p.Is("INDEX") && ddl.Contains(item, "TYPE")
-	isProjection := p.Is("PROJECTION") && len(item) > 3 && item[3].Is("SELECT")
+	isProjection := p.Is("PROJECTION") && ddl.Contains(item, "SELECT")
 	if !isIndex && !isProjection && !p.Is("CONSTRAINT") {
 		return false
 	}
@@ -99,7 +99,7 @@ func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
 				c.Clauses = "CODEC(" + codec.Raw + ")"
 			}
 		}
-	case p.AcceptAny("TTL", "SETTINGS", "STATISTICS"):
+	case p.Accept("TTL"):
 		p.Expression()
 	default:
 		return false

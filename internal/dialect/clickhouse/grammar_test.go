@@ -32,10 +32,21 @@ func TestGrammarOfActions(t *testing.T) {
 		ddltest.Reads("ALTER TABLE t (MODIFY COLUMN a Nullable(Int8)), (MODIFY COLUMN b REMOVE DEFAULT)",
 			"t AlterColumn{Name:a Type:{Type:Int8} NotNull:false}", "t AlterColumn{Name:b Default:}"),
 		ddltest.Reads("ALTER TABLE t MODIFY SETTING a = 1, b = 2, DROP INDEX x, DROP PARTITION 202401", "t? DropKey{Name:x Index}"),
+		ddltest.Reads("ALTER TABLE t MODIFY TTL d + 1, e TO DISK 'x', DROP COLUMN c",
+			"t SetExpiry{Names:[d e TO DISK]}", "t DropColumn{Name:c}"),
+		ddltest.Reads("ALTER TABLE t ADD COLUMN a Int8 DEFAULT 0 SETTINGS x = 1, y = 2",
+			"t AddColumn{Column:{Name:a Type:Int8 Default:0 NotNull}}"),
+		ddltest.Reads("ALTER TABLE t DELETE WHERE comment = '', ADD PROJECTION IF NOT EXISTS p (SELECT a)"),
 		ddltest.Reads("ALTER TABLE t MODIFY ORDER BY (a, b)", "t SetTable{SortBy:[{Column:a} {Column:b}]}"),
 		ddltest.Reads("EXCHANGE TABLES a AND b", "a RenameTable{To:a_swapped}", "b RenameTable{To:a}", "a_swapped RenameTable{To:b}"),
 	)
 
 	copied := ddltest.Table(t, Syntax, "CREATE TABLE a (id Int32) ENGINE = Log; CREATE TABLE b AS a")
 	ddltest.Expect(t, copied.Columns, "[{Name:id Type:Int32 NotNull}]")
+}
+
+func TestALaterTTLReplacesTheFirst(t *testing.T) {
+	const create = "CREATE TABLE t (a Date, b Date) ENGINE = MergeTree ORDER BY a TTL a + 1;"
+	ddltest.Expect(t, ddltest.Table(t, Syntax, create+"ALTER TABLE t MODIFY TTL b + INTERVAL 1 DAY").Layout.ExpiresBy, "[b]")
+	ddltest.Expect(t, ddltest.Table(t, Syntax, create+"ALTER TABLE t REMOVE TTL").Layout.ExpiresBy, "[]")
 }

@@ -8,6 +8,7 @@ var noBearing = ddl.NoBearing{
 	Objects:    ddl.NewWords("DICTIONARY POLICY PROFILE QUOTA RESOURCE WORKLOAD"),
 	Clauses: ddl.ClauseLists{
 		Statement:    ddl.NewClauses(statements),
+		Column:       ddl.NewClauses("SETTINGS|STATISTICS (...)"),
 		Table:        ddl.NewClauses("INTO <number> BUCKETS [SPLIT_NUMBER <number>] [WITH_RANGE]", "EMPTY"),
 		Index:        ddl.NewClauses("TYPE <name> [(...)]", "GRANULARITY <number>"),
 		Action:       ddl.NewClauses(rowActions, partActions, settingActions, viewActions),

@@ -8,54 +8,80 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// lakeGrammar serves both Spark SQL and Flink SQL.
-var lakeGrammar = ddl.Grammar{
-	TableOption: readTableOption,
-	Action:      readAction,
-}
+var (
+	sparkGrammar = ddl.Grammar{TableOption: readPartitionedBy, Action: readAction}
+	flinkGrammar = ddl.Grammar{TableOption: readPaimonOption, Action: readAction}
+)
 
-func readTableOption(p *ddl.Parser, d *ddl.TableDefinition) bool {
-	t := d.Table
+func layoutOf(t *schema.Table) *schema.Layout {
 	if t.Layout == nil {
 		t.Layout = &schema.Layout{Rows: schema.Appends}
 	}
+	return t.Layout
+}
 
-	switch {
-	case p.Accept("PARTITIONED", "BY"):
-		p.List(func() {
-			transform := schema.IndexPart{Expression: ddl.Join(p.SkipItem())}
-			t.Layout.PartitionBy = append(t.Layout.PartitionBy, transform)
-		})
-	case p.AcceptAny("OPTIONS", "TBLPROPERTIES", "WITH"):
-		readProperties(p.Sub(p.Group()), t)
-	default:
+func readPartitionedBy(p *ddl.Parser, d *ddl.TableDefinition) bool {
+	if !p.Accept("PARTITIONED", "BY") {
 		return false
 	}
+	layout := layoutOf(d.Table)
+	p.List(func() {
+		transform := schema.IndexPart{Expression: ddl.Join(p.SkipItem())}
+		layout.PartitionBy = append(layout.PartitionBy, transform)
+	})
 	return true
 }
 
-// readProperties finds the property that gives a Paimon table its key, which Spark SQL has no clause for.
-func readProperties(list *ddl.Parser, t *schema.Table) {
-	for !list.Done() {
-		property := list.SkipItem()
-		list.Accept(",")
-		if len(property) < 2 || property[0].Text != "primary-key" {
-			continue
-		}
+func readPaimonOption(p *ddl.Parser, d *ddl.TableDefinition) bool {
+	if !p.AcceptAny("OPTIONS", "TBLPROPERTIES", "WITH") {
+		return readPartitionedBy(p, d)
+	}
+	readProperties(p.Sub(p.Group()), d.Table)
+	return true
+}
 
+// readProperties finds the properties that give a Paimon table its key, and say how rows with one key are merged.
+func readProperties(list *ddl.Parser, t *schema.Table) {
+	properties := map[string]string{}
+	for !list.Done() {
+		if property := list.SkipItem(); len(property) > 1 {
+			properties[property[0].Text] = property[len(property)-1].Text
+		}
+		if !list.Done() {
+			list.Expect(",")
+		}
+	}
+
+	if columns := properties["primary-key"]; columns != "" {
 		key := schema.Constraint{Kind: schema.PrimaryKey}
-		for column := range strings.SplitSeq(property[len(property)-1].Text, ",") {
+		for column := range strings.SplitSeq(columns, ",") {
 			key.Columns = append(key.Columns, strings.TrimSpace(column))
 		}
 		t.Constraints = append(t.Constraints, key)
 	}
+	if t.PrimaryKey() != nil {
+		layoutOf(t).Rows = PaimonRows(properties["merge-engine"], properties["ignore-delete"])
+	}
+}
+
+// PaimonRows gives the row model of a table with a primary key, from its options merge-engine and ignore-delete.
+func PaimonRows(mergeEngine, ignoreDelete string) schema.RowModel {
+	// The default engine keeps the last row of each key. The others go by their own names.
+	if mergeEngine != "" && mergeEngine != "deduplicate" {
+		return schema.RowModel(mergeEngine)
+	}
+	if ignoreDelete == "true" {
+		return "ignore-delete"
+	}
+	return schema.Replaces
 }
 
 func readAction(p *ddl.Parser) bool {
 	if p.AtPartitionAction() && p.Ahead(2).Is("FIELD") {
 		p.Fail("driftcheck does not follow a change of partition fields; read the table from its metadata")
 	}
-	return readIdentifierFields(p)
+	// Partitions come and go with the rows, so the shared grammar must not see the actions on them.
+	return p.SkipClause(noBearing.Clauses.Action) || readIdentifierFields(p)
 }
 
 // readIdentifierFields reads the action that gives an Iceberg table its key.

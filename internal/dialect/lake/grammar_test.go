@@ -21,3 +21,15 @@ func TestGrammarOfFlink(t *testing.T) {
 	ddltest.Expect(t, table.Columns, "[{Name:id Type:INT NotNull} {Name:a Type:BIGINT}]")
 	ddltest.Expect(t, table.Layout, "{Rows:replace Key:[{Column:id}]}")
 }
+
+func TestPropertiesGiveTheKeyAndTheRowModel(t *testing.T) {
+	table := ddltest.Table(t, flinkSyntax, `USE CATALOG c; USE c.d;
+		CREATE TABLE t (a INT, b INT) WITH ('primary-key' = 'a, b', 'merge-engine' = 'first-row');
+		ALTER TABLE t DROP PARTITION (b = 1)`)
+
+	ddltest.Expect(t, table.ID(), "d.t")
+	ddltest.Expect(t, table.Layout, "{Rows:first-row Key:[{Column:a} {Column:b}]}")
+
+	iceberg := ddltest.Table(t, sparkSyntax, "CREATE TABLE t (a int) TBLPROPERTIES ('primary-key' = 'a')")
+	ddltest.Expect(t, iceberg.Layout, "{Rows:append}")
+}

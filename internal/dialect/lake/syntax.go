@@ -25,7 +25,7 @@ var sparkSyntax = &ddl.Syntax{
 		IgnoresCascade:      true,
 	},
 	NoBearing: noBearing,
-	Grammar:   lakeGrammar,
+	Grammar:   sparkGrammar,
 	Behavior: change.Behavior{
 		CaseBlindColumns:   true,
 		MayIgnoreTableCase: true,
@@ -51,7 +51,7 @@ var flinkSyntax = &ddl.Syntax{
 		IgnoresCascade:      true,
 	},
 	NoBearing: noBearing,
-	Grammar:   lakeGrammar,
+	Grammar:   flinkGrammar,
 	Behavior: change.Behavior{
 		NormalizeTable: dialect.KeyToLayout,
 	},

@@ -12,13 +12,14 @@ var noBearing = ddl.NoBearing{
 }
 
 var clausesOfNoBearing = ddl.ClauseLists{
-	Statement:      ddl.NewClauses(statements),
-	Item:           ddl.NewClauses("SCOPE FOR (...) IS <name>", "REF (...) WITH ROWID"),
-	Column:         ddl.NewClauses(columnClauses),
-	Table:          ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses, createTableClauses),
-	Index:          ddl.NewClauses(segmentClauses, indexClauses, indexPartitionClauses),
-	Partition:      ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, partitionClauses),
-	Action:         ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses, upkeepClauses, tableActions),
+	Statement: ddl.NewClauses(statements),
+	Item:      ddl.NewClauses("SCOPE FOR (...) IS <name>", "REF (...) WITH ROWID"),
+	Column:    ddl.NewClauses(columnClauses),
+	Table:     ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses, createTableClauses),
+	Index:     ddl.NewClauses(segmentClauses, indexClauses, indexPartitionClauses),
+	Partition: ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, partitionClauses),
+	Action: ddl.NewClauses(segmentClauses, heapClauses, columnStorageClauses, tableClauses,
+		upkeepClauses, tableActions, externalActions),
 	IndexAction:    ddl.NewClauses(segmentClauses, indexClauses, upkeepClauses, indexActions),
 	AfterKey:       ddl.NewClauses("KEEP|DROP INDEX", "ONLINE|PRECHECK|NOPRECHECK"),
 	AfterPartition: ddl.NewClauses(upkeepClauses, afterPartitionClauses),
@@ -202,7 +203,16 @@ const tableActions = `
 	MODIFY OPAQUE TYPE <name> STORE (...) UNPACKED
 	MODIFY COLUMN <name> [NOT] SUBSTITUTABLE AT ALL LEVELS [FORCE]
 	MODIFY|ADD CLUSTERING BY [LINEAR|INTERLEAVED] ORDER (...)
+	DROP ( PERIOD FOR <name> )
 	DROP CLUSTERING`
+
+// externalActions say where an external table's files are, and how they are read.
+const externalActions = `
+	DEFAULT DIRECTORY <name>
+	LOCATION (...)
+	ACCESS PARAMETERS (...)
+	REJECT LIMIT <value>
+	PROJECT COLUMN ALL|REFERENCED`
 
 const statements = `
 	ADMINISTER KEY MANAGEMENT <rest>

@@ -50,6 +50,25 @@ func TestNoWrappedKeywordPasses(t *testing.T) {
 	}
 }
 
+func TestANewTemplateLeavesOldPartitionsAlone(t *testing.T) {
+	table := ddltest.Table(t, Syntax, `CREATE TABLE t (a INT, b INT) PARTITION BY LIST (a) SUBPARTITION BY LIST (b)
+		SUBPARTITION TEMPLATE (SUBPARTITION s VALUES (1)) (PARTITION p VALUES (1));
+		ALTER TABLE t SET SUBPARTITION TEMPLATE (SUBPARTITION u VALUES (2))`)
+	ddltest.Expect(t, table.Partitioning.Partitions[0].Sub.Partitions, "[{Name:S Values:[[1]]}]")
+	ddltest.Expect(t, table.Partitioning.Template.Partitions, "[{Name:U Values:[[2]]}]")
+}
+
+func TestStatementsThatTakeOrBringTables(t *testing.T) {
+	ddltest.Run(t, Syntax,
+		ddltest.Reads("DROP USER u CASCADE; DROP USER v; DROP DATABASE LINK l", "? DropSchema{Name:U}"),
+		ddltest.Reads("DROP CLUSTER c INCLUDING TABLES",
+			"line 1: driftcheck does not know which tables are in a cluster; drop each with DROP TABLE"),
+		ddltest.Reads("FLASHBACK TABLE t TO BEFORE DROP",
+			"line 1: it brings a table back from the recycle bin, which driftcheck does not follow; read it live or from an export"),
+		ddltest.Reads("VACUUM t", "line 1: this is not a statement that driftcheck knows; correct it or comment it out"),
+	)
+}
+
 func TestActionsOfNoBearing(t *testing.T) {
 	ddltest.Run(t, Syntax,
 		ddltest.Reads("ALTER TABLE t MOVE ONLINE TABLESPACE d COMPRESS FOR OLTP UPDATE INDEXES PARALLEL 4", "T MoveTable{Tablespaces:[D]}"),

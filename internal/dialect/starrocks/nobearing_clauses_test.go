@@ -32,3 +32,11 @@ func TestActionsOnPartitions(t *testing.T) {
 			"t AddPartition{Partition:{Name:p To:['5']}}"),
 	)
 }
+
+func TestLaterChangesOfTheLayout(t *testing.T) {
+	table := ddltest.Table(t, StarRocks.Syntax, `CREATE TABLE t (a int, d date) PARTITION BY date_trunc('day', d) DISTRIBUTED BY HASH (a);
+		ALTER TABLE t DISTRIBUTED BY HASH (D) BUCKETS 4; ALTER TABLE t DROP PARTITION p20240101;
+		ALTER TABLE t DROP COLUMN a FROM up`)
+	ddltest.Expect(t, table.Layout.BucketBy, "[{Column:d}]")
+	ddltest.Expect(t, catalog.ColumnNames(table), "[a d]")
+}

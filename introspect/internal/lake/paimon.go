@@ -1,7 +1,6 @@
 package lake
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,13 +15,6 @@ import (
 
 // newestPaimon is the highest version of the schema file that is understood.
 const newestPaimon = 3
-
-const (
-	// deduplicate is Paimon's default merge engine, which keeps the last row of each key.
-	deduplicate = "deduplicate"
-	// ignoresDeletes is the row model of a table that deduplicates, and drops deletes.
-	ignoresDeletes schema.RowModel = "ignore-delete"
-)
 
 // paimonSchema is a table's schema file.
 type paimonSchema struct {
@@ -72,20 +64,9 @@ func (s *paimonSchema) layout() *schema.Layout {
 	}
 	if len(s.PrimaryKeys) > 0 {
 		layout.Key = catalog.Parts(s.PrimaryKeys, nil)
-		layout.Rows = s.Options.rowModel()
+		layout.Rows = lake.PaimonRows(s.Options.MergeEngine, s.Options.IgnoreDelete)
 	}
 	return layout
-}
-
-// rowModel is for a table with a primary key. Other merge engines go by their own names.
-func (o paimonOptions) rowModel() schema.RowModel {
-	if engine := cmp.Or(o.MergeEngine, deduplicate); engine != deduplicate {
-		return schema.RowModel(engine)
-	}
-	if o.IgnoreDelete == "true" {
-		return ignoresDeletes
-	}
-	return schema.Replaces
 }
 
 func (f paimonField) column() (schema.Column, error) {

@@ -30,7 +30,7 @@ func TestPaimonRowModel(t *testing.T) {
 	}{
 		{definition: paimonSchema{}, want: schema.Appends},
 		{definition: paimonSchema{PrimaryKeys: key}, want: schema.Replaces},
-		{definition: paimonSchema{PrimaryKeys: key, Options: paimonOptions{IgnoreDelete: "true"}}, want: ignoresDeletes},
+		{definition: paimonSchema{PrimaryKeys: key, Options: paimonOptions{IgnoreDelete: "true"}}, want: "ignore-delete"},
 		{definition: paimonSchema{PrimaryKeys: key, Options: paimonOptions{MergeEngine: "first-row", IgnoreDelete: "true"}}, want: "first-row"},
 	}
 	for _, test := range tests {
