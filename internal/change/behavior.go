@@ -11,6 +11,8 @@ import (
 type Behavior struct {
 	// DefaultSchema takes the tables that name none, once any table names one.
 	DefaultSchema string
+	// TemporarySchema holds the temporary tables, where they have a schema of their own.
+	TemporarySchema string
 	// CaseBlindColumns is set where the names of columns, keys and indexes match in any letter case.
 	CaseBlindColumns bool
 	// PartitionsAreTables is set where a partition has a table's name and DDL.

@@ -16,7 +16,13 @@ func (op CreateTable) apply(e *Editor, name schema.Name) error {
 		e.drop(old)
 	}
 
-	table := emptyTable(name, op.Table)
+	definition, err := op.withLikes(e)
+	if err != nil {
+		return err
+	}
+	op.Table = definition
+
+	table := emptyTable(name, definition)
 	from, err := op.inherit(e, table)
 	if err != nil {
 		return err
@@ -28,10 +34,6 @@ func (op CreateTable) apply(e *Editor, name schema.Name) error {
 		defaults := e.schemaDefaults[name.Schema]
 		table.Charset = defaults.Charset
 		table.Collation = defaults.Collation
-	}
-	definition, err := op.withLikes(e)
-	if err != nil {
-		return err
 	}
 	if err := e.defineColumns(table, definition.Columns); err != nil {
 		return err
@@ -63,6 +65,9 @@ func (op CreateTable) apply(e *Editor, name schema.Name) error {
 func (op CreateTable) remember(e *Editor, created *entry) {
 	for _, parent := range created.lineage.parents {
 		parent.heirs = append(parent.heirs, created)
+	}
+	for _, name := range op.NullDefaults {
+		created.table.Column(name).Default = op.Table.Column(name).Default
 	}
 	for name, column := range op.NotNullNames {
 		created.nameNotNull(name, column)

@@ -144,6 +144,9 @@ func mayBeSameTable(a, b schema.Name) bool {
 // find returns the table that a statement means by a name, or nil. An exact match wins. Otherwise
 // the name or the table may leave out its schema, and among several the default schema decides.
 func (e *Editor) find(name schema.Name) *entry {
+	if e.engine.IsTemporary(name.Schema) {
+		return e.findClash(name)
+	}
 	ignoreCase := e.catalog.CaseBlindTables || e.Forgiving && e.engine.MayIgnoreTableCase
 
 	var candidates []*entry

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ type lineage struct {
 	// noInherit names the checks that its heirs do not get.
 	noInherit map[string]bool
 
+	// adopted gives the name that a partition has for each key and index of its parent.
+	adopted map[string]string
 	// keys has the details of some keys and indexes, by their names.
 	keys map[string]keyDetail
 	// functions gives the function of each trigger.
@@ -88,8 +91,10 @@ func hasConstraint(table *schema.Table, name string) bool {
 
 // applyToFamily applies a tableOp to a table, and to those that inherit from it.
 func (e *Editor) applyToFamily(subject *entry, change Change) error {
+	if subject.parent != nil && subject.restatesAdopted(change.Op) {
+		return nil
+	}
 	table := e.writable(subject)
-	catchUpWithRoot(subject)
 	op := e.completed(table, e.asColumnChange(subject, change))
 	lost := subject.memberChangedBy(op)
 	if rename, renames := op.(RenameColumn); renames {
@@ -102,6 +107,11 @@ func (e *Editor) applyToFamily(subject *entry, change Change) error {
 	e.rememberColumn(subject, op)
 	e.rememberKey(subject, op)
 
+	for _, partition := range subject.partitions() {
+		if !change.Only || changesOldKey(op) {
+			e.passToPartition(partition, op)
+		}
+	}
 	for _, heir := range subject.heirs {
 		switch {
 		case heir.dropped:
@@ -112,6 +122,15 @@ func (e *Editor) applyToFamily(subject *entry, change Change) error {
 		}
 	}
 	return nil
+}
+
+// changesOldKey reports whether an operation drops or alters a key, which ONLY does not keep from partitions.
+func changesOldKey(op Op) bool {
+	switch op.(type) {
+	case DropKey, AlterKey:
+		return true
+	}
+	return false
 }
 
 // memberChangedBy is the column that an operation drops, or the inherited check that it drops or alters.
@@ -218,11 +237,13 @@ func (e *Editor) rememberKey(subject *entry, op Op) {
 		delete(own.borrowed, member{check: op.Name})
 		delete(own.noInherit, op.Name)
 		delete(own.keys, op.Name)
+		maps.DeleteFunc(own.adopted, func(_, name string) bool { return name == op.Name })
 	case AlterKey:
 		if op.To != "" {
 			moveKey(own.borrowed, member{check: op.Name}, member{check: op.To})
 			moveKey(own.noInherit, op.Name, op.To)
 			moveKey(own.keys, op.Name, op.To)
+			replaceValue(own.adopted, op.Name, op.To)
 			moveKey(subject.notNullColumns, op.Name, op.To)
 		}
 	case AddTrigger:

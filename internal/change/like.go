@@ -19,7 +19,7 @@ func (op CreateTable) copyModel(e *Editor, table *schema.Table) error {
 	if source == nil {
 		return fmt.Errorf("it copies %s, which is not defined before it", like.From)
 	}
-	model := source.model()
+	model := e.model(source)
 
 	if err := like.copyColumns(e, table, model); err != nil {
 		return err
@@ -135,7 +135,7 @@ func (op CreateTable) withLikes(e *Editor) (*schema.Table, error) {
 		if source == nil {
 			return nil, fmt.Errorf("it copies %s, which is not defined before it", like.From)
 		}
-		columns := source.model().Columns
+		columns := e.model(source).Columns
 		for i := range columns {
 			like.strip(&columns[i])
 		}
@@ -169,10 +169,17 @@ func (op CreateTable) copyLikedKeys(e *Editor, created *entry) error {
 		if source == nil {
 			return fmt.Errorf("it copies %s, which is in several schemas; name its schema", like.From)
 		}
-		model := source.model()
+		model := e.model(source)
 
 		for _, check := range model.Constraints {
-			if like.Checks && check.Kind == schema.Check && !hasConstraint(table, check.Name) {
+			if !like.Checks || check.Kind != schema.Check {
+				continue
+			}
+			delete(created.lineage.borrowed, member{check: check.Name})
+			if source.lineage.noInherit[check.Name] {
+				put(&created.lineage.noInherit, check.Name, true)
+			}
+			if !hasConstraint(table, check.Name) {
 				check.NotValidated = false
 				table.Constraints = append(table.Constraints, check)
 			}
@@ -180,7 +187,7 @@ func (op CreateTable) copyLikedKeys(e *Editor, created *entry) error {
 		if !like.Indexes {
 			continue
 		}
-		if err := e.addRenamedKeys(created, model, source.keyDetails()); err != nil {
+		if err := e.addRenamedKeys(created, model, source.lineage.keys); err != nil {
 			return err
 		}
 	}

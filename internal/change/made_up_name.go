@@ -17,9 +17,14 @@ type keyDetail struct {
 	words []string
 }
 
-// completed fills in the names that an operation leaves out of the key or index that it adds.
+// completed is an operation as the engine carries it out, with the names that it leaves out.
 func (e *Editor) completed(table *schema.Table, op Op) Op {
 	switch op := op.(type) {
+	case SetTable:
+		if e.hasPartitionTables(table) {
+			op.Unlogged = nil // it has no storage, and the engine leaves it as it is
+		}
+		return op
 	case AddIndex:
 		e.nameIndex(table, &op.Index, keyDetail{included: op.Included})
 		return op
@@ -103,7 +108,7 @@ func (e *Editor) isKeyNameTaken(name schema.Name) bool {
 // include notes the columns that a new key or index carries along.
 func (en *entry) include(key string, columns []string) {
 	if len(columns) > 0 {
-		put(&en.lineage.keys, key, keyDetail{included: columns})
+		put(&en.lineage.keys, key, keyDetail{included: columns, words: en.lineage.keys[key].words})
 	}
 }
 

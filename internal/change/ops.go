@@ -21,6 +21,8 @@ type (
 		NoInherit []string
 		// NotNullNames gives the column of each NOT NULL that has a name.
 		NotNullNames map[string]string
+		// NullDefaults names the columns that say DEFAULT NULL, and so take no default from a parent.
+		NullDefaults []string
 		// Inclusions are the INCLUDE lists of its keys.
 		Inclusions []Inclusion
 	}
@@ -265,6 +267,8 @@ type (
 		Child     schema.Name
 		Partition schema.Partition
 		Create    bool
+		// Own gives a new partition its own defaults and constraints.
+		Own []Op
 	}
 
 	// Detach makes a partition a table of its own.

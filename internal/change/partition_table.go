@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/driftcheck/driftcheck/schema"
@@ -19,11 +18,12 @@ func (e *Editor) unfold(parent *entry) {
 	if !e.hasPartitionTables(parent.table) {
 		return
 	}
+	columns := columnsOfPartition(parent.table)
 	for _, partition := range parent.table.Partitioning.Partitions {
 		child := e.add(&schema.Table{
 			Schema:          cmp.Or(partition.Schema, parent.table.Schema),
 			Name:            partition.Name,
-			Columns:         parent.table.Columns,
+			Columns:         columns,
 			Partitioning:    partition.Sub,
 			Unlogged:        partition.Unlogged,
 			ReplicaIdentity: partition.ReplicaIdentity,
@@ -74,6 +74,10 @@ func (en *entry) attach(child *entry, bound *schema.Partition) {
 func (e *Editor) dropWithPartitions(parent *entry) {
 	e.drop(parent)
 	e.dropSequences(parent)
+	// A foreign key depends on each partition of the table that it refers to.
+	for above := parent.parent; above != nil && !above.dropped; above = above.parent {
+		e.dropForeignKeysTo(above.table, func([]string) bool { return true })
+	}
 	for _, child := range parent.children {
 		if child.parent == parent && !child.dropped {
 			_ = DropTable{}.apply(e, child.table.ID()) // it is there
@@ -86,78 +90,10 @@ func (e *Editor) dropWithPartitions(parent *entry) {
 	}
 }
 
-func (en *entry) root() *entry {
-	for en.parent != nil {
-		en = en.parent
-	}
-	return en
-}
-
-// catchUpWithRoot gives a writable partition the columns of its root, whose changes are not repeated on it.
-func catchUpWithRoot(partition *entry) {
-	if partition.parent != nil {
-		partition.table.Columns = slices.Clone(partition.root().table.Columns)
-	}
-}
-
-// model returns a copy of the table, for another to be made from. A partition has what the tables above it have.
-func (en *entry) model() *schema.Table {
-	if en.parent == nil {
-		return en.table.Clone()
-	}
-	model := en.parent.model()
-	own := en.table.Clone()
-	for _, constraint := range own.Constraints {
-		isSame := func(other schema.Constraint) bool { return sameConstraint(constraint, other) }
-		model.Constraints = append(slices.DeleteFunc(model.Constraints, isSame), constraint)
-	}
-	for _, index := range own.Indexes {
-		isSame := func(other schema.Index) bool { return sameIndex(index, other) }
-		model.Indexes = append(slices.DeleteFunc(model.Indexes, isSame), index)
-	}
-	return model
-}
-
-func sameConstraint(a, b schema.Constraint) bool {
-	if a.Kind == schema.Check {
-		return a.Name == b.Name
-	}
-	return a.Kind == b.Kind && slices.Equal(a.Columns, b.Columns) && a.Expression == b.Expression
-}
-
-func sameIndex(a, b schema.Index) bool {
-	return a.Unique == b.Unique && a.Method == b.Method && a.Where == b.Where && slices.Equal(a.Parts, b.Parts)
-}
-
-// keyDetails has the details of the keys and indexes in the table's model.
-func (en *entry) keyDetails() map[string]keyDetail {
-	details := map[string]keyDetail{}
-	for ; en != nil; en = en.parent {
-		maps.Copy(details, en.lineage.keys)
-	}
-	return details
-}
-
-// nameKeysAfter renames the keys and indexes that a partition has from above, as the engine did when it made them.
-func (e *Editor) nameKeysAfter(model *schema.Table, partition *entry) {
-	own := partition.table
-	details := partition.keyDetails()
-	for i := range model.Constraints {
-		if key := &model.Constraints[i]; hasIndex(key) && !hasConstraint(own, key.Name) {
-			detail := details[key.Name]
-			key.Name = ""
-			e.nameConstraint(model, key, detail)
-			put(&partition.lineage.keys, key.Name, detail)
-		}
-	}
-	for i := range model.Indexes {
-		if index := &model.Indexes[i]; e.indexAt(own, index.Name) < 0 {
-			detail := details[index.Name]
-			index.Name = ""
-			e.nameIndex(model, index, detail)
-			put(&partition.lineage.keys, index.Name, detail)
-		}
-	}
+// model returns a copy of a table, for another to be made from.
+func (e *Editor) model(source *entry) *schema.Table {
+	e.adoptKeys(source)
+	return source.table.Clone()
 }
 
 func (op Attach) apply(e *Editor, name schema.Name) error {
@@ -179,7 +115,7 @@ func (op Attach) apply(e *Editor, name schema.Name) error {
 		child = e.add(&schema.Table{
 			Schema:       op.Child.Schema,
 			Name:         op.Child.Name,
-			Columns:      parent.table.Columns,
+			Columns:      columnsOfPartition(parent.table),
 			Partitioning: op.Partition.Sub,
 			Unlogged:     op.Partition.Unlogged,
 		})
@@ -195,7 +131,26 @@ func (op Attach) apply(e *Editor, name schema.Name) error {
 		}
 	}
 	parent.attach(child, &op.Partition)
+	e.adoptKeys(child)
+	return op.applyOwn(e, child)
+}
+
+func (op Attach) applyOwn(e *Editor, child *entry) error {
+	for _, own := range op.Own {
+		if err := e.applyToFamily(child, Change{Op: own}); err != nil {
+			return fmt.Errorf("%s: %w", op.Child, inexcusable(err))
+		}
+	}
 	return nil
+}
+
+func columnsOfPartition(parent *schema.Table) []schema.Column {
+	columns := slices.Clone(parent.Columns)
+	for i := range columns {
+		columns[i].Identity = ""
+		columns[i].Comment = ""
+	}
+	return columns
 }
 
 func (op Detach) apply(e *Editor, name schema.Name) error {
@@ -208,19 +163,9 @@ func (op Detach) apply(e *Editor, name schema.Name) error {
 		return absent("partition", op.Child.String(), nil)
 	}
 
-	// Changes to the parent are not repeated on its partitions, so the child catches up now.
-	model := child.model()
-	table := e.writable(child)
-	model.Name = table.Name
-	model.Schema = table.Schema
-	e.nameKeysAfter(model, child)
-	for i := range model.Columns {
-		model.Columns[i].Identity = ""
-	}
-	table.Columns = model.Columns
-	table.Constraints = model.Constraints
-	table.Indexes = model.Indexes
-
+	e.adoptKeys(child)
+	e.writable(child)
+	child.lineage.adopted = nil
 	child.parent = nil
 	parent.children = withoutEntry(parent.children, child)
 	return nil

@@ -118,6 +118,8 @@ func (b *Builder) moveGaps(c change.Change, gap *trackedGap, mayNotRun bool) {
 		if !mayNotRun {
 			b.gaps.dropSchema(op.Name)
 		}
+	case change.Temporary:
+		b.moveGaps(op.Change, b.gapOf(op.Change.Table), mayNotRun)
 	case change.RenameSchema:
 		b.gaps.renameSchema(op.Name, op.To)
 	case change.RenameTable:
@@ -152,6 +154,10 @@ func (b *Builder) spreadGap(table schema.Name) {
 
 // Catalog returns what has been read so far.
 func (b *Builder) Catalog() *schema.Catalog {
+	if temporary := b.Syntax.Behavior.TemporarySchema; temporary != "" {
+		b.editor.DropTemporary()
+		b.gaps.dropSchema(temporary)
+	}
 	read := b.editor.Catalog()
 	read.Gaps = b.gaps.after(b.startGaps)
 	read.Caveats = b.caveats

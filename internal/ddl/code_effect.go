@@ -179,6 +179,9 @@ func otherTable(c change.Change) schema.Name {
 
 // hasBearing reports whether it matters if a change is made.
 func (r *run) hasBearing(c change.Change) bool {
+	if r.p.Syntax.Behavior.IsTemporary(c.Table.Schema) {
+		return false
+	}
 	switch op := c.Op.(type) {
 	case change.Declare, change.Truncate:
 		return false

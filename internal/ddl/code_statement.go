@@ -302,12 +302,12 @@ func (r *run) statement(tokens []Token) {
 }
 
 // checkTemporary reports a statement on a table that a temporary one may hide.
-// The grammar learns of that one only when the whole of the code has been read.
+// Unless that has a schema of its own, the grammar learns of it only when the whole of the code has been read.
 func (r *run) checkTemporary(tokens []Token, table schema.Name) {
 	head, _ := cutAt(tokens, "TABLE", "VIEW", "INDEX", "(")
 	name := table.Name
 	switch {
-	case name == "":
+	case name == "", r.p.Syntax.Behavior.TemporarySchema != "":
 	case tokens[0].IsAny("CREATE", "DROP") && Contains(head, "TEMP", "TEMPORARY"):
 		r.temporary[name] = tokens[0].Is("CREATE")
 	case r.temporary[name] && r.editor != nil && r.mayExist(table):

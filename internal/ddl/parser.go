@@ -60,6 +60,9 @@ func try(parse func()) (err error) {
 	return nil
 }
 
+// Succeeds runs a parsing function, and reports whether it came to its end. Its failure abandons nothing else.
+func Succeeds(parse func()) bool { return try(parse) == nil }
+
 // Sub returns a parser over other tokens, in the same session. Its changes are its own.
 func (p *Parser) Sub(tokens []Token) *Parser {
 	if p.depth >= maxNesting {

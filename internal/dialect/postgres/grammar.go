@@ -151,9 +151,14 @@ func readDatabaseOption(p *ddl.Parser, database *change.CreateSchema) bool {
 	return true
 }
 
-// skipColumnOption consumes a clause that has no bearing.
-func skipColumnOption(p *ddl.Parser, _ *ddl.ColumnDefinition) bool {
+// readColumnOption notes a DEFAULT NULL in a new table, and consumes a clause that has no bearing.
+func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
 	switch {
+	case p.Is("DEFAULT", "NULL"):
+		if d := stateOf(p).table; d != nil && d.Table == c.Table {
+			d.NullDefaults = append(d.NullDefaults, c.Name)
+		}
+		return false
 	case p.Accept("COMPRESSION"):
 		p.Value()
 	case p.Accept("OPTIONS"):

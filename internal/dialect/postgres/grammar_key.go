@@ -9,19 +9,23 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// readCreateIndex adds the INCLUDE list to what the shared grammar reads.
+// readCreateIndex adds ONLY and the INCLUDE list to what the shared grammar reads.
 func readCreateIndex(p *ddl.Parser, modifiers ddl.Modifiers) {
 	ahead := *p
 	p.CreateIndex(modifiers)
+	if len(p.Changes()) != 1 {
+		return
+	}
 
+	made := &p.Changes()[0]
 	for !ahead.Done() && !ahead.Is("INCLUDE", "(") {
+		made.Only = made.Only || ahead.Is("ON", "ONLY")
 		ahead.Skip()
 	}
-	changes := p.Changes()
-	if ahead.Accept("INCLUDE") && ahead.Ahead(1).IsName() && len(changes) == 1 {
-		add := changes[0].Op.(change.AddIndex)
+	if ahead.Accept("INCLUDE") && ahead.Ahead(1).IsName() {
+		add := made.Op.(change.AddIndex)
 		add.Included = ahead.Names()
-		changes[0].Op = add
+		made.Op = add
 	}
 }
 

@@ -12,8 +12,12 @@ func readPartitionOf(p *ddl.Parser, d *ddl.TableDefinition) bool {
 		return false
 	}
 	child := p.Table
-	p.Table = p.QualifiedName()
-	p.SkipGroup() // the partition's own defaults and constraints
+	parent := p.QualifiedName()
+	var own []change.Op
+	if p.Is("(") {
+		own = readOwnItems(p.Sub(p.Group()))
+	}
+	p.Table = parent
 
 	part := readPartitionBound(p)
 	part.Unlogged = d.Table.Unlogged
@@ -21,9 +25,51 @@ func readPartitionOf(p *ddl.Parser, d *ddl.TableDefinition) bool {
 		part.Sub = p.PartitionKey()
 	}
 
-	p.EmitOptional(change.Attach{Child: child, Partition: part, Create: true}, d.Optional)
+	p.EmitOptional(change.Attach{Child: child, Partition: part, Create: true, Own: own}, d.Optional)
 	d.Finished = true
 	return true
+}
+
+// readOwnItems reads the defaults and constraints that a new partition has beside those of its parent.
+func readOwnItems(p *ddl.Parser) []change.Op {
+	p.Each(func() {
+		if p.IsAny("CONSTRAINT", "CHECK", "UNIQUE", "PRIMARY", "FOREIGN", "NOT") || p.Is("EXCLUDE", "(") || p.Is("EXCLUDE", "USING") {
+			p.AddAction()
+		} else {
+			readOwnColumn(p)
+		}
+	})
+	expectEnd(p)
+
+	var own []change.Op
+	for _, c := range p.Changes() {
+		own = append(own, c.Op)
+	}
+	return own
+}
+
+func readOwnColumn(p *ddl.Parser) {
+	column := ddl.ColumnDefinition{Table: &schema.Table{}}
+	column.Name = p.Name()
+	p.Accept("WITH", "OPTIONS")
+	for more := true; more; {
+		more = p.ColumnOption(&column)
+	}
+
+	op := change.AlterColumn{Name: column.Name}
+	if column.StatesDefault {
+		op.Default = &column.Default
+	}
+	if column.Generated != "" {
+		op.Generated = &column.Generated
+	}
+	if column.NotNull {
+		op.NotNull = &column.NotNull
+	}
+	p.Emit(op)
+	for _, constraint := range column.Table.Constraints {
+		p.Emit(change.AddConstraint{Constraint: constraint})
+	}
 }
 
 func readPartitionBound(p *ddl.Parser) schema.Partition {

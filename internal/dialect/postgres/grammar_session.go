@@ -100,7 +100,7 @@ func (s *scriptState) endTransaction() {
 	}
 }
 
-// Observe follows the names that a statement changes, and holds back the changes that reach no lasting table.
+// Observe follows the names that a statement changes, and sets apart the changes that reach no lasting table.
 func (s *scriptState) Observe(changes []change.Change) []change.Change {
 	kept := changes[:0]
 	for _, c := range changes {
@@ -109,14 +109,17 @@ func (s *scriptState) Observe(changes []change.Change) []change.Change {
 		}
 		s.follow(c)
 
-		_, onlyDeclares := c.Op.(change.Declare)
-		if c.Table.Schema == temporarySchema && !onlyDeclares {
-			continue
-		}
 		if s.path() != nil {
 			c.Op = change.QualifyMentions(c.Op, s.qualifier)
 		}
-		kept = append(kept, c)
+
+		_, onlyDeclares := c.Op.(change.Declare)
+		switch {
+		case c.Table.Schema != temporarySchema || onlyDeclares:
+			kept = append(kept, c)
+		case s.session.Editor != nil:
+			kept = append(kept, change.Change{Op: change.Temporary{Change: c}})
+		}
 	}
 
 	// Outside a transaction, each statement is one.

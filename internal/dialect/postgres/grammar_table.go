@@ -15,9 +15,8 @@ func readCreateTable(p *ddl.Parser, modifiers ddl.Modifiers) {
 	ahead.Accept("IF", "NOT", "EXISTS")
 	isBare := !ahead.Ahead(1).Is(".")
 	name := readNewName(&ahead)
-	if modifiers.Has("TEMP", "TEMPORARY") || name.Schema == temporarySchema {
-		declareTemporary(p, name.Name)
-		return
+	if modifiers.Has("TEMP", "TEMPORARY") {
+		name.Schema = temporarySchema
 	}
 
 	state := stateOf(p)
@@ -25,13 +24,56 @@ func readCreateTable(p *ddl.Parser, modifiers ddl.Modifiers) {
 		state.newName = name
 	}
 	defer func() { state.newName = schema.Name{} }()
-	p.CreateTable(modifiers)
-	if d := state.table; len(d.Table.Constraints) > 1 && !state.tellsNullsApart {
-		d.Table.Constraints = mergeEqualKeys(d.Table.Constraints, d.Inclusions)
+	if name.Schema == temporarySchema {
+		definition := withoutOnCommit(p, name)
+		createTemporary(p, name, definition, func() { defineTable(definition, nil) })
+	} else {
+		defineTable(p, modifiers)
 	}
 
 	// The statements that follow it in a block must find it.
 	state.add(relation, name)
+}
+
+func defineTable(p *ddl.Parser, modifiers ddl.Modifiers) {
+	p.CreateTable(modifiers)
+	state := stateOf(p)
+	if d := state.table; len(d.Table.Constraints) > 1 && !state.tellsNullsApart {
+		d.Table.Constraints = mergeEqualKeys(d.Table.Constraints, d.Inclusions)
+	}
+}
+
+// withoutOnCommit follows a temporary table's ON COMMIT, and returns a parser for the rest of its definition.
+func withoutOnCommit(p *ddl.Parser, name schema.Name) *ddl.Parser {
+	all := p.Rest()
+	for !p.Done() && !p.Is("ON", "COMMIT") {
+		p.Skip()
+	}
+	before := all[:len(all)-len(p.Rest())]
+	if p.Accept("ON", "COMMIT", "DROP") {
+		holdsUntilCommit(p)
+		stateOf(p).dropsOnCommit = append(stateOf(p).dropsOnCommit, name)
+	}
+	p.Accept("ON", "COMMIT", "DELETE", "ROWS")
+	return p.Sub(slices.Concat(before, p.Rest()))
+}
+
+// createTemporary reads a definition as far as it can. What it cannot read matters only if the table is copied.
+func createTemporary(p *ddl.Parser, name schema.Name, definition *ddl.Parser, define func()) {
+	p.Table = name
+	p.SkipRest()
+	if stateOf(p).get(relation, name) != nil {
+		return // it says IF NOT EXISTS
+	}
+
+	p.EmitOptional(change.DropTable{}, true) // one of an earlier transaction or session
+	p.Emit(change.Declare{})
+	if ddl.Succeeds(define) {
+		for _, c := range definition.Changes() {
+			p.EmitOn(c.Table, c.Op)
+		}
+	}
+	stateOf(p).add(relation, name)
 }
 
 // readDropTables frees a temporary table's name at once, for the statements that follow in a block.
@@ -46,20 +88,6 @@ func readDropTables(p *ddl.Parser) {
 	})
 	p.AcceptAny("CASCADE", "RESTRICT")
 	expectEnd(p)
-}
-
-func declareTemporary(p *ddl.Parser, name string) {
-	state := stateOf(p)
-	p.Table = schema.Name{Schema: temporarySchema, Name: name}
-	p.Emit(change.Declare{})
-	state.add(relation, p.Table)
-
-	for ; !p.Done(); p.Skip() {
-		if p.Is("ON", "COMMIT", "DROP") {
-			holdsUntilCommit(p)
-			state.dropsOnCommit = append(state.dropsOnCommit, p.Table)
-		}
-	}
 }
 
 // readSelectInto reads the other way to write CREATE TABLE AS. The verb has been consumed.
@@ -84,14 +112,21 @@ func readSelectInto(p *ddl.Parser) {
 	unlogged := p.Accept("UNLOGGED")
 	p.Accept("TABLE")
 	p.Table = readNewName(p)
-	if temporary || p.Table.Schema == temporarySchema {
-		declareTemporary(p, p.Table.Name)
-		return
+	if temporary {
+		p.Table.Schema = temporarySchema
 	}
 
 	d := &ddl.TableDefinition{}
 	d.Table = &schema.Table{Name: p.Table.Name, Location: p.Location(), Unlogged: unlogged}
-	p.Sub(append(query, p.Rest()...)).TableQuery(d)
+	definition := p.Sub(append(query, p.Rest()...))
+	if p.Table.Schema == temporarySchema {
+		createTemporary(p, p.Table, definition, func() {
+			definition.TableQuery(d)
+			definition.Emit(d.CreateTable)
+		})
+		return
+	}
+	definition.TableQuery(d)
 	p.Emit(d.CreateTable)
 	p.SkipRest()
 }
