@@ -23,8 +23,8 @@ func (r *run) stepsOf(called *routine) []step {
 // resolve gives the overloads that a name may call.
 func (r *run) resolve(path []string) []*routine {
 	name := path[len(path)-1]
-	for f := r.frame; f != nil && len(path) == 1; f = f.parent {
-		if local := f.routines[name]; local != nil {
+	for f := r.frame; f != nil; f = f.parent {
+		if local := f.routines[name]; local != nil && len(path) == 1 {
 			return local
 		}
 	}

@@ -128,9 +128,9 @@ func selectItems(list []Token) (items [][]Token, names []string) {
 		}
 		last := len(item) - 1
 		names = append(names, upperName(item[last]))
-		bareAlias := last > 0 && item[last].Kind == Word && !item[last].IsAny("END", "NULL") &&
-			(item[last-1].Is(")") || item[last-1].Kind == String)
-		if bareAlias {
+		mayBeAlias := item[last].Kind == Word && !item[last].IsAny("END", "NULL")
+		followsOperand := last > 0 && (item[last-1].Is(")") || item[last-1].Kind == String)
+		if mayBeAlias && followsOperand {
 			item = item[:last]
 		}
 		item, _ = cutAt(item, "AS")

@@ -212,11 +212,11 @@ func (r *run) attempt(code func()) outcome {
 
 // mergeJumps gives the farther of two branches' jumps, which is in doubt unless both take it.
 func mergeJumps(guard codeValue, a, b *jump) *jump {
-	if a == nil || b != nil && b.label == returnedName {
-		a, b = b, a
-	}
-	if a == nil {
+	if a == nil && b == nil {
 		return nil
+	}
+	if a == nil || b != nil && b.label == returnedName && a.label != returnedName {
+		return mergeJumps(guard, b, a)
 	}
 
 	merged := *a
@@ -330,7 +330,8 @@ func (r *run) numbersIn(source []Token) (numbers []codeValue, known bool) {
 	}
 	low, lowKnown := r.evaluate(Tokenize(r.p.Syntax, bounds[1])).number()
 	high, highKnown := r.evaluate(Tokenize(r.p.Syntax, bounds[2])).number()
-	if !lowKnown || !highKnown || low < 0 || high >= low && high-low >= maxRounds {
+	tooMany := high >= low && high-low >= maxRounds
+	if !lowKnown || !highKnown || low < 0 || tooMany {
 		return nil, false
 	}
 

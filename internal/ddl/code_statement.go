@@ -164,7 +164,8 @@ func assignedInList(query []Token) (plain []Token, names []string) {
 	for _, item := range splitAt(list, ",") {
 		target, source := cutAt(item, ":=")
 		if source == nil {
-			target, source = nil, item
+			target = nil
+			source = item
 		}
 		names = append(names, variableName(target))
 		plain = append(append(plain, source...), Token{Kind: Symbol, Text: ","})

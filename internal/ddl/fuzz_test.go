@@ -48,6 +48,11 @@ func fuzzScripts(f *testing.F, engine schema.Engine) {
 		f.Add([]byte(table + seed))
 	}
 
+	_, code := codeScripts(f, string(engine))
+	for _, script := range code {
+		f.Add([]byte(script.text))
+	}
+
 	f.Fuzz(func(t *testing.T, text []byte) {
 		builder := ddl.NewBuilder(d.Syntax, nil, &schema.Catalog{Engine: engine})
 		if builder.Read("input", textfile.NewReader(bytes.NewReader(text))) != nil {

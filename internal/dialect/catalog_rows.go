@@ -25,7 +25,7 @@ func ColumnRows(row func(c *schema.Column) ddl.Row) func(*schema.Table) []ddl.Ro
 	}
 }
 
-var typeLength = regexp.MustCompile(`char\w*(?: varying)?\((\d+)\)$`)
+var typeLength = regexp.MustCompile(`char\w*\((\d+)\)$`)
 
 // StandardColumnRow is a column in the information schema, without the name of its type.
 func StandardColumnRow(c *schema.Column) ddl.Row {

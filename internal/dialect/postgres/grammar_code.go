@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -63,18 +64,22 @@ func codeViews() map[string]ddl.View {
 	return views
 }
 
-// plainType matches the types that the information schema gives by their own name.
-var plainType = regexp.MustCompile(
-	`^(smallint|integer|bigint|numeric|real|boolean|text|character varying|character|bytea|uuid|jsonb?|date|` +
-		`double precision|timestamp with(?:out)? time zone)(\([\d,]+\))?$`)
+// standardNames gives the information schema's name for the commonest types.
+var standardNames = map[string]string{
+	"smallint": "smallint", "integer": "integer", "bigint": "bigint", "numeric": "numeric",
+	"real": "real", "double precision": "double precision", "boolean": "boolean",
+	"text": "text", "varchar": "character varying", "char": "character",
+	"bytea": "bytea", "uuid": "uuid", "json": "json", "jsonb": "jsonb",
+	"date": "date", "timestamp": "timestamp without time zone", "timestamptz": "timestamp with time zone",
+}
+
+var typeArguments = regexp.MustCompile(`\([\d,]+\)`)
 
 func columnRow(c *schema.Column) ddl.Row {
 	row := dialect.StandardColumnRow(c)
-	if name := plainType.FindStringSubmatch(c.Type); name != nil {
-		row["DATA_TYPE"] = name[1]
-		if row["CHARACTER_MAXIMUM_LENGTH"] == "" {
-			row["CHARACTER_MAXIMUM_LENGTH"] = ddl.Null
-		}
+	if name, known := standardNames[typeArguments.ReplaceAllString(c.Type, "")]; known {
+		row["DATA_TYPE"] = name
+		row["CHARACTER_MAXIMUM_LENGTH"] = cmp.Or(row["CHARACTER_MAXIMUM_LENGTH"], ddl.Null)
 	}
 	return row
 }
