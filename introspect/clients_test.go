@@ -64,7 +64,7 @@ var psqlScripts = []clientScript{
 var mysqlScripts = []clientScript{
 	{"minus minus", `SELECT 1--1; +a; -- +no;~#+no;`, "a"},
 	{"quit", `+a;~quit~+no;`, "a"},
-	{"exit", `+a;~exit;~+no;`, "a"},
+	{"exit", `+a;~exit~+no;`, "a"},
 	{"quit in an included file", `source quits.sql~+a;`, "a before_quit"},
 	{"includes", `source one.sql;~\. sub/three.sql`, "one three"},
 	{"ways to end a statement", `+a\g +b\G~+no\c~+c`, "a b c"},

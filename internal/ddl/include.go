@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
@@ -64,8 +65,7 @@ func (s *Script) include(command *Command, where schema.Location) error {
 
 	path, found := s.find(command, filepath.Dir(where.File))
 	if !found {
-		s.Missing(command.Name, where)
-		return nil
+		return s.missInclude(command.Name, where)
 	}
 
 	switch use := s.useOf(path); {
@@ -76,6 +76,42 @@ func (s *Script) include(command *Command, where schema.Location) error {
 	default:
 		return s.runFile(path, use)
 	}
+}
+
+// missInclude handles a file that is not where a script says. The master script of an
+// export names its files by their full paths on the machine that it was made on.
+func (s *Script) missInclude(name string, where schema.Location) error {
+	folder := filepath.Dir(where.File)
+	switch {
+	case !s.wasMovedTo(folder, name):
+		s.Missing(name, where)
+	case !s.useOf(where.File).alone: // otherwise the file is read with the rest of the folder
+		return s.fault(where, fmt.Errorf("it runs %s, which was not found; this script's folder has a file of that name, "+
+			"so give the folder in place of the script", name))
+	}
+	return nil
+}
+
+var windowsPath = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
+
+// wasMovedTo reports whether a full Windows path ends with the path of a file inside the folder.
+func (s *Script) wasMovedTo(folder, name string) bool {
+	if s.Files == nil || !windowsPath.MatchString(name) {
+		return false
+	}
+	parts := strings.Split(localPath(name), string(filepath.Separator))
+	for first := 1; first < len(parts); first++ {
+		tail := filepath.Join(parts[first:]...)
+		if filepath.IsLocal(tail) && filepath.Ext(tail) == ".sql" && s.isFile(filepath.Join(folder, tail)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Script) isFile(path string) bool {
+	info, err := fs.Stat(s.Files, path)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func withoutExtension(name string) string {
@@ -97,8 +133,7 @@ func (s *Script) find(command *Command, ownFolder string) (path string, found bo
 	for _, folder := range folders {
 		path := filepath.Join(folder, local)
 		for _, path := range []string{path, path + ".sql"} {
-			info, err := fs.Stat(s.Files, path)
-			if err == nil && info.Mode().IsRegular() {
+			if s.isFile(path) {
 				return path, true
 			}
 		}

@@ -41,7 +41,7 @@ type Script struct {
 
 	// transaction is nil outside one.
 	transaction *transaction
-	// hasRunDDL is set once a statement has changed something.
+	// hasRunDDL is set once a statement has changed something inside a database.
 	hasRunDDL        bool
 	notedEndlessDump bool
 }
@@ -227,7 +227,7 @@ func (s *Script) execute(p *Parser, c chunk, where schema.Location) (wasDDL bool
 	statement := s.parse(p, c, where)
 
 	wasDDL = isDDL(statement)
-	s.hasRunDDL = s.hasRunDDL || wasDDL
+	s.hasRunDDL = s.hasRunDDL || slices.ContainsFunc(statement.Changes, staysInDatabase)
 	isInDoubt := c.unknownVariable != "" || c.undecided
 	hasBearing := isInDoubt && (wasDDL || s.Session.Schema != schemaBefore || choosesSchema(c.tokens))
 	switch {
@@ -254,8 +254,13 @@ func (s *Script) execute(p *Parser, c chunk, where schema.Location) (wasDDL bool
 // isDDL reports whether a statement changes something that a catalog holds, or may do so.
 func isDDL(statement change.Statement) bool {
 	return statement.Err != nil || slices.ContainsFunc(statement.Changes, func(c change.Change) bool {
-		_, onlyDeclares := c.Op.(change.Declare)
-		return !onlyDeclares
+		switch op := c.Op.(type) {
+		case change.Declare:
+			return false
+		case change.CreateSchema:
+			return op != change.CreateSchema{} // a database with no settings
+		}
+		return true
 	})
 }
 

@@ -320,7 +320,7 @@ func (s *splitter) acceptEnd() bool {
 	case !s.code.isCode:
 		return s.acceptTerminator() || s.first && s.lacksTerminator()
 	case s.scripting.EndsCode != nil:
-		return s.scripting.EndsCode(s.Lexer, s.tokens[len(s.tokens)-1])
+		return s.scripting.EndsCode(s.Lexer, s.tokens)
 	case s.code.depth > 0 && s.client.delimiter == "":
 		return false
 	}

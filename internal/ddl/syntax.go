@@ -102,7 +102,7 @@ type Scripting struct {
 	RoutineKinds Words
 	// EndsCode is asked before each token of procedural code, and consumes the terminator
 	// if it reports true. By default code ends at a semicolon outside any BEGIN and END.
-	EndsCode func(l *Lexer, last Token) bool
+	EndsCode func(l *Lexer, code []Token) bool
 
 	// SkipRows consumes the rows of data that follow a statement, if it has any.
 	SkipRows func(l *Lexer, statement []Token)

@@ -1,6 +1,7 @@
 package ddl_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/dialect/oracle"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -66,6 +68,7 @@ func TestWhatIsOpenAtTheEnd(t *testing.T) {
 		gives("SELECT $x$ a;", "f:2: a quote starts here"),
 		gives("/* /* */", "f:2: a comment starts here"),
 		gives("COPY t FROM stdin;\n1\n", "f:2: a block of COPY rows starts here"),
+		gives("COPY (SELECT a FROM stdin) TO STDOUT;"),
 		gives("INSERT INTO t VALUES (1", "f:2: a bracket in this statement"),
 		gives("SELECT f(1;\nDROP TABLE t;", "f:2: a bracket in this statement"),
 		gives("CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT 1;\nDROP TABLE t;", "f:2: a block of code"),
@@ -85,6 +88,7 @@ func TestWhatIsOpenAtTheEnd(t *testing.T) {
 		gives("BEGIN; SAVEPOINT s; ROLLBACK TO s;", "f:2: a transaction starts here"),
 		gives("BEGIN;\nsource commit.sql"),
 		gives("BEGIN; BEGIN; COMMIT"),
+		gives("CREATE FUNCTION f(begin int) RETURNS int RETURN 1 DIV begin DIV 2;"),
 	)
 	expectFaults(t, schema.Oracle,
 		gives("BEGIN\n  NULL;\n", "f:2: a block of code"),
@@ -136,6 +140,7 @@ func TestCommandsThatCannotBeFollowed(t *testing.T) {
 		gives("\\if :x\nALTER TABLE t ADD b int;\n\\endif", "f:3: whether this DDL runs depends"),
 		gives("\\if :x\nGRANT ALL ON t TO u;\n\\endif"),
 		gives("\\if :x\n\\q\n\\endif\nCREATE TABLE u (a int); CREATE TABLE v (a int);", "f:3: whether the script ends here"),
+		gives("\\if :x\nCREATE DATABASE d;\n\\endif"),
 		gives("\\q\nDROP TABLE t;", "the text after f:2"),
 		gives("ALTER TABLE t ADD b :type;", "f:2: it uses the variable type"),
 		gives("\\set n 1\nSELECT 2 AS n \\gset\nALTER TABLE t ADD b char(:n);", "f:4: it uses the variable n"),
@@ -167,9 +172,28 @@ func TestCommandsOfSQLPlus(t *testing.T) {
 		gives("DEFINE n = t\nALTER TABLE &&n ADD b int;\nUNDEFINE n\nALTER TABLE &n ADD c int;", "f:5: it uses the variable N"),
 		gives("CREATE TABLE u (a char(3) DEFAULT 'R&D') TABLESPACE &space;"),
 		gives("PROMPT it's -\nALTER TABLE t ADD b int;\nCOL a FORMAT -\n a10\nALTER TABLE t DROP COLUMN b;"),
+		gives(`@C:\export\install.sql`, `f:2: it runs C:\export\install.sql, which was not found; this script's folder has`),
+		gives("DECLARE\n n int;\n rem int;\nBEGIN\n NULL;\n rem := 1;\nEND;\nREM it's over\nDROP TABLE t;"),
+		gives("SET TRANSACTION\n READ ONLY;"),
 		gives("HOST sqlplus @x", "f:2: it runs a program"),
 		gives("GET x.sql", "f:2: the client's command GET may run DDL"),
 	)
+}
+
+func TestAMasterScriptInItsFolder(t *testing.T) {
+	files := fstest.MapFS{
+		"export/master.sql":      {Data: []byte(`@C:\out\Tables\LOAN.sql` + "\n" + `@C:\out\Tables\GONE.sql`)},
+		"export/Tables/LOAN.sql": {Data: []byte("CREATE TABLE loan (a int);")},
+	}
+	builder := ddl.NewBuilder(oracle.Syntax, files, &schema.Catalog{})
+	if err := errors.Join(builder.ReadFile("export/master.sql"), builder.ReadFile("export/Tables/LOAN.sql")); err != nil {
+		t.Fatal(err)
+	}
+
+	built := builder.Catalog()
+	if len(built.Tables) != 1 || len(built.Gaps) != 1 || built.Gaps[0].Location.Line != 2 {
+		t.Errorf("got %d tables and %q, want one table and a gap at line 2", len(built.Tables), describeFaults(built))
+	}
 }
 
 func TestAGapFollowsItsTable(t *testing.T) {

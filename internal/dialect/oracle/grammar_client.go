@@ -14,6 +14,8 @@ import (
 var blockVerbs = ddl.NewWords("BEGIN DECLARE")
 
 var (
+	// settingsOfSQL follow a SET that is a statement, and may span lines.
+	settingsOfSQL = ddl.NewWords("CONSTRAINT CONSTRAINTS ROLE TRANSACTION")
 	// textCommands take the rest of their line as it is, even if it ends in a hyphen.
 	textCommands = commands("REM[ARK] PRO[MPT]")
 	// commandsOfNoBearing run no SQL of the script's. The second group is SQLcl's.
@@ -52,6 +54,8 @@ func readSQLPlusCommand(l *ddl.Lexer) (ddl.Command, bool) {
 		return command, true
 	case first == '!', first == '$':
 		return ddl.Shell(l.RestOfLine()[1:]), true
+	case word == "SET" && settingsOfSQL[l.Word(len("SET "))]:
+		return ddl.Command{}, false
 	case textCommands[word] != "":
 		l.RestOfLine()
 	case first == '.', commandsOfNoBearing[word] != "":
@@ -160,11 +164,11 @@ func startsStatement(verb, object string) bool {
 }
 
 // endsPLSQL ends code at a slash, or where that was left out, at a statement that PL/SQL cannot hold.
-func endsPLSQL(l *ddl.Lexer, last ddl.Token) bool {
+func endsPLSQL(l *ddl.Lexer, code []ddl.Token) bool {
 	if readLoneSlash(l) == ddl.Ended {
 		return true
 	}
-	if !last.Is(";") {
+	if !code[len(code)-1].Is(";") {
 		return false
 	}
 
@@ -172,10 +176,25 @@ func endsPLSQL(l *ddl.Lexer, last ddl.Token) bool {
 		return l.AtLineStart()
 	}
 	switch word := l.Word(0); word {
-	case "CREATE", "ALTER", "DROP", "GRANT", "TRUNCATE", "PROMPT", "REM":
+	case "CREATE", "ALTER", "DROP", "GRANT", "TRUNCATE":
 		return l.AtLineStart()
+	case "PROMPT", "REM": // these can also name variables
+		return l.AtLineStart() && mayBeWhole(code) && !l.Has(len(word), " :=")
 	case "COMMENT":
 		return l.Has(len(word), " ON ")
 	}
 	return false
+}
+
+// mayBeWhole reports whether code that ends in a semicolon could be over: it closes a block, or is a type's declaration.
+func mayBeWhole(code []ddl.Token) bool {
+	const (
+		longestEnd  = 3 // END name;
+		longestHead = 6 // CREATE OR REPLACE EDITIONABLE TYPE BODY
+	)
+	end := code[max(0, len(code)-longestEnd):]
+	head := code[:min(len(code), longestHead)]
+
+	closesBlock := ddl.Contains(end, "END") && !ddl.Contains(end, "IF", "LOOP", "CASE")
+	return closesBlock || ddl.Contains(head, "TYPE") && !ddl.Contains(head, "BODY", "DECLARE")
 }

@@ -197,7 +197,12 @@ func startsStatement(verb, object string) bool {
 }
 
 func skipRowsOfCopy(l *ddl.Lexer, statement []ddl.Token) {
-	if statement[0].Is("COPY") && ddl.Contains(statement, "STDIN") {
+	if !statement[0].Is("COPY") {
+		return
+	}
+	// A query can only be copied out, and a table's first FROM names the origin.
+	from := ddl.IndexOf(statement, "FROM")
+	if from > 0 && from+1 < len(statement) && !statement[1].Is("(") && statement[from+1].Is("STDIN") {
 		skipRows(l)
 	}
 }
