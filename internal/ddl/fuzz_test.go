@@ -55,7 +55,7 @@ func fuzzScripts(f *testing.F, engine schema.Engine) {
 
 	f.Fuzz(func(t *testing.T, text []byte) {
 		builder := ddl.NewBuilder(d.Syntax, nil, &schema.Catalog{Engine: engine})
-		if builder.Read("input", textfile.NewReader(bytes.NewReader(text))) != nil {
+		if builder.Read("input", textfile.Decode(nil, "input", bytes.NewReader(text))) != nil {
 			return
 		}
 		catalog := builder.Catalog()
