@@ -124,8 +124,21 @@ func rank(findings []Finding) {
 		)
 	})
 
-	unsorted := slices.Clone(findings)
-	for place, i := range indexes {
-		findings[place] = unsorted[i]
+	rearrange(findings, indexes)
+}
+
+// rearrange moves to each place the finding whose index stands there, with no second copy of the list.
+func rearrange(findings []Finding, indexes []int) {
+	for start := range indexes {
+		displaced := findings[start]
+		place := start
+		for indexes[place] != start {
+			next := indexes[place]
+			findings[place] = findings[next]
+			indexes[place] = place
+			place = next
+		}
+		findings[place] = displaced
+		indexes[place] = place
 	}
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
@@ -90,7 +91,9 @@ func (r *Report) Script() []ScriptStep {
 			fixes[i] = importSteps(f.Fix)
 		}
 	}
-	for _, scripted := range finding.Script(fixes) {
+	merged := finding.Script(fixes)
+	script = slices.Grow(script, len(merged))
+	for _, scripted := range merged {
 		step := ScriptStep{Step: exportFixStep(scripted.Step)}
 		for _, i := range scripted.Fixes {
 			step.Findings = append(step.Findings, &r.Findings[i])

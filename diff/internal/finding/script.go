@@ -16,7 +16,12 @@ type ScriptStep struct {
 
 // Script merges the fixes of several findings: each step once, in the order in which they can run.
 func Script(fixes [][]Step) []ScriptStep {
-	var script []ScriptStep
+	most := 0
+	for _, steps := range fixes {
+		most += len(steps)
+	}
+
+	script := make([]ScriptStep, 0, most)
 	placeOf := map[int]int{}
 	for i, steps := range fixes {
 		for _, step := range steps {
@@ -42,7 +47,7 @@ func joinStatements(script []ScriptStep) []ScriptStep {
 		on   pipeline.Place
 		text string
 	}
-	var joined []ScriptStep
+	joined := script[:0]
 	firstWith := map[head]int{}
 	for _, next := range script {
 		runsByItself := !next.Step.Manual && !next.Step.Destructive

@@ -2,7 +2,7 @@
 //
 // No one percentage serves. At the runtime's default of 100, the collector marks the same catalogs again and again while
 // they are read. At 400, reading is as fast as here, but the garbage of a large report raises the peak by up to 77%.
-// So the percentage follows the share of garbage that the last collection found.
+// So while catalogs are read, the percentage follows the share of garbage that the last collection found.
 package heap
 
 import (
@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 )
 
 const (
@@ -29,18 +30,41 @@ type sample struct {
 	allocated float64
 }
 
+// The collector is the process's own, so the state of its tuning is too.
+var (
+	tuning    sync.Mutex
+	isReading bool
+)
+
 // Tune starts the tuning, unless the user has set GOGC.
 func Tune() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
+	isReading = true
 	debug.SetGCPercent(100 * smallHeap / runtimeFirstGoal)
 	tuneAfterNextCollection(sample{})
+}
+
+// Settle says that the reading is over. What follows is mostly garbage, which the last collection cannot have foretold.
+func Settle() {
+	tuning.Lock()
+	defer tuning.Unlock()
+	if isReading && measure().live >= smallHeap {
+		debug.SetGCPercent(garbageShare)
+	}
+	isReading = false
 }
 
 // tuneAfterNextCollection drops an object, whose cleanup runs once it has been collected.
 func tuneAfterNextCollection(last sample) {
 	runtime.AddCleanup(new([64]byte), func(last sample) {
+		tuning.Lock()
+		defer tuning.Unlock()
+		if !isReading {
+			debug.SetGCPercent(garbageShare)
+			return
+		}
 		now := measure()
 		debug.SetGCPercent(growth(last, now))
 		tuneAfterNextCollection(now)

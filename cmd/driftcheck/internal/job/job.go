@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/program/heap"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -112,6 +113,7 @@ func (j *job) report(ctx context.Context, judge Judge) (*diff.Report, error) {
 		return nil, err
 	}
 
+	heap.Settle()
 	j.runner.Progress("comparing")
 	report, err := judge(source, target, j.settings.options)
 	if err == nil && probed != nil {
