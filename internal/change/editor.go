@@ -34,6 +34,8 @@ type Editor struct {
 	owners    nameIndex
 	referrers nameIndex
 	objects   objectIndex
+	// withoutKeys lists the new partitions that have yet to be given their parents' keys.
+	withoutKeys []*entry
 	// declared names the views, and the tables that could not be read. A change to one is skipped.
 	declared map[string]bool
 	// schemaDefaults holds the character set and collation of each schema that states one.
@@ -76,6 +78,7 @@ func NewEditor(start *schema.Catalog, behavior Behavior) *Editor {
 
 // Apply makes one change, or says why the engine would refuse it.
 func (e *Editor) Apply(change Change) error {
+	e.keyNewPartitions(change.Op)
 	e.notePartitionEnds(change)
 	err := e.run(change)
 	e.journal.endChange()
@@ -125,6 +128,7 @@ func (e *Editor) run(change Change) error {
 // findSubject finds the table that a change is about, or nil.
 func (e *Editor) findSubject(change Change) *entry {
 	if change.Table.Name == "" {
+		e.keyNewPartitions(change.Op)
 		return e.findOwner(change.Table.Schema, change.Op)
 	}
 	return e.find(change.Table)

@@ -41,7 +41,6 @@ func (e *Editor) add(table *schema.Table) *entry {
 	e.entries = append(e.entries, added)
 	e.listName(added)
 	e.journal.note(added)
-	e.objects.markStale(added)
 	return added
 }
 
@@ -103,7 +102,6 @@ func withoutEntry(entries []*entry, unwanted *entry) []*entry {
 // writable returns an entry's table for changing. It copies one that is shared.
 func (e *Editor) writable(changed *entry) *schema.Table {
 	e.journal.note(changed)
-	e.objects.markStale(changed)
 	if !changed.private {
 		changed.table = changed.table.Clone()
 		changed.private = true

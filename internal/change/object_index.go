@@ -19,8 +19,8 @@ type objectIndex struct {
 
 	// tables gives the tables that use an object.
 	tables map[Object]*entrySet
-	// stale lists the tables that may have come to use more objects since the last search.
-	stale entrySet
+	// position is how much of the journal that has read.
+	position int
 
 	sequenceOwners map[schema.Name]*entry
 }
@@ -49,22 +49,12 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 	(*m)[key] = value
 }
 
-func (x *objectIndex) markStale(changed *entry) {
-	if x.tables != nil {
-		x.stale.add(changed)
-	}
-}
-
 // tablesUsing returns the tables that use an object, or once did.
 func (e *Editor) tablesUsing(object Object) []*entry {
 	x := &e.objects
-	if x.tables == nil {
-		x.stale.list = e.entries
-	}
-	for _, user := range x.stale.list {
+	for _, user := range e.journal.since(&x.position) {
 		e.indexTable(user)
 	}
-	x.stale = entrySet{}
 
 	users := x.tables[object]
 	if users == nil {

@@ -130,9 +130,30 @@ func (op Attach) apply(e *Editor, name schema.Name) error {
 			return errors.New("a table cannot be a partition of itself")
 		}
 	}
-	parent.attach(child, &op.Partition)
+	parent.attach(child, new(op.Partition))
+	if op.isPlainCreate() {
+		e.withoutKeys = append(e.withoutKeys, child)
+		return nil
+	}
 	e.adoptKeys(child)
 	return op.applyOwn(e, child)
+}
+
+// isPlainCreate reports whether it makes a partition that has only what its parent gives it.
+func (op Attach) isPlainCreate() bool {
+	return op.Create && len(op.Own) == 0 && op.Partition.Sub == nil
+}
+
+// keyNewPartitions gives the new partitions their keys, unless the next change only makes another.
+// Naming those keys costs more than all else about a partition, and only a later change can ask for them.
+func (e *Editor) keyNewPartitions(next Op) {
+	if attach, isAttach := next.(Attach); isAttach && attach.isPlainCreate() {
+		return
+	}
+	for _, partition := range e.withoutKeys {
+		e.adoptKeys(partition)
+	}
+	e.withoutKeys = nil
 }
 
 func (op Attach) applyOwn(e *Editor, child *entry) error {

@@ -19,5 +19,9 @@
 // stage starts from what the runbook has done so far. Where no order is safe while rows are written, as for a rename,
 // the writes stop first. The pipeline's own procedure, such as draining and restarting processes, wraps the whole.
 //
+// A change may name thousands of tables, so nothing in a rehearsal walks all tables or all events for one statement:
+// events and edits are indexed by table, and a draft takes in only what its editor has touched. With more than a few
+// stages, each but the last runs the rules on its own tables alone.
+//
 // Each statement's Verify and Undo are worked out from its edits: the table before, and the table after.
 package plan

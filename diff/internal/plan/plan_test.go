@@ -43,6 +43,17 @@ func outline(steps []finding.Step) string {
 	return strings.Join(words, " ")
 }
 
+func TestManyStagesGiveTheSameStepsAsFew(t *testing.T) {
+	const comeBack = "ALTER TABLE t DROP b; ALTER TABLE t ADD b date;"
+	const steps = "source instruction target target source "
+	for _, times := range []int{2, 2 * fewStages} {
+		got := outline(planOrders(t, strings.Repeat(comeBack, times), "").Steps)
+		if want := strings.Repeat(steps, times) + "instruction command"; got != want {
+			t.Errorf("%d times: got %s, want %s", times, got, want)
+		}
+	}
+}
+
 func TestRunbookOrder(t *testing.T) {
 	const proof = " instruction command"
 	tests := []struct{ name, source, target, want string }{
