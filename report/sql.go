@@ -24,6 +24,8 @@ type script struct {
 	// on is diff.OnSource or diff.OnTarget.
 	on               string
 	allowDestructive bool
+	// forClient may be nil.
+	forClient func(statement string) string
 }
 
 func writeFleetSQL(w *bufio.Writer, pairs []*diff.Report, options Options) error {
@@ -58,6 +60,7 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 	if err != nil {
 		return err
 	}
+	s.forClient = engine.ForClient
 
 	s.comment(fmt.Sprintf("driftcheck's script for the %s, %s (%s). Read it, then run it with %s.",
 		s.on, side.Name, engine.Title, engine.Client))
@@ -188,6 +191,8 @@ func (s script) step(step diff.Step) {
 		s.commentOut("On the "+step.On+" (--on "+step.On+" prints that script):", step)
 	case step.Destructive && !s.allowDestructive:
 		s.commentOut("This can destroy data, so it runs only with --allow-destructive:", step)
+	case s.forClient != nil:
+		fmt.Fprintln(s.out, s.forClient(stepText(step)))
 	default:
 		fmt.Fprintln(s.out, stepText(step))
 	}

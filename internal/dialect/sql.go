@@ -13,6 +13,8 @@ type SQL struct {
 	Client string
 	// Preamble opens a script, and makes the client stop at the first error.
 	Preamble []string
+	// ForClient, if set, writes a statement so that the client sends it unchanged.
+	ForClient func(statement string) string
 	// Tested is set when this project runs the statements on the real engine.
 	Tested bool
 	// NameLimit is the length in bytes of the longest name. It is nil where there is no limit.

@@ -66,6 +66,7 @@ func newDialect(engine schema.Engine, title string, syntax *ddl.Syntax, markers 
 				// Strict mode makes an ALTER fail where it would otherwise cut values.
 				"SET SESSION sql_mode = 'STRICT_ALL_TABLES', lock_wait_timeout = 30, time_zone = '+00:00';",
 			},
+			ForClient:     keepCarriageReturns,
 			Tested:        true,
 			NameLimit:     func(*schema.Catalog) int { return nameLimit },
 			Quote:         Quote,

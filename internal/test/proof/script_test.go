@@ -128,3 +128,24 @@ func TestADoctoredTypeCannotEndAStatement(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptKeepsTheLineBreaksInNames(t *testing.T) {
+	t.Parallel()
+	for _, engine := range []schema.Engine{schema.MySQL, schema.MariaDB} {
+		t.Run(string(engine), func(t *testing.T) {
+			server := dbtest.Start(t, engine)
+			create := func(length string) dbtest.Database {
+				const start = "PREPARE s FROM 'CREATE TABLE `a\\r\\nb` (id int PRIMARY KEY, `c\\r\\r\\nd` varchar("
+				return server.Create(t, start+length+"))'; EXECUTE s;")
+			}
+			source := read(t, create("20"))
+			db := create("10")
+
+			db.Exec(t, script(t, compare(t, source, read(t, db)), "target"))
+			table := read(t, db).Tables[0]
+			if column := table.Column("c\r\r\nd"); table.Name != "a\r\nb" || column == nil || column.Type != "varchar(20)" {
+				t.Errorf("the table is now %+v", table)
+			}
+		})
+	}
+}
