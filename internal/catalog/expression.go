@@ -13,7 +13,7 @@ const nameQuotes = "\"`"
 
 var (
 	// wordOrLiteral matches a string whole, so that a word inside it is not taken for a name.
-	wordOrLiteral = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]+"|` + "`[^`]+`" + `|[\pL_][\pL\pN_$#]*`)
+	wordOrLiteral = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]+"|` + "`[^`]+`" + `|\d*[\pL_][\pL\pN_$#]*`)
 	notNullCheck  = regexp.MustCompile(`(?i)^[\s(]*("[^"]+"|[^\s"()]+)\s+IS\s+NOT\s+NULL[\s)]*$`)
 )
 
@@ -34,6 +34,16 @@ func RenameIn(expression, from, to string) string {
 			return word
 		}
 		return strings.Replace(word, strings.Trim(word, nameQuotes), to, 1)
+	})
+}
+
+// QuoteIn returns an SQL expression with each bare mention of a column replaced by its quoted name.
+func QuoteIn(expression, column, quoted string) string {
+	return wordOrLiteral.ReplaceAllStringFunc(expression, func(word string) string {
+		if strings.EqualFold(word, column) {
+			return quoted
+		}
+		return word
 	})
 }
 

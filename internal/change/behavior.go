@@ -48,6 +48,8 @@ type Behavior struct {
 
 	// QuoteName writes a name as it stands in a type or an expression.
 	QuoteName func(name string) string
+	// NewAmender makes what carries out the changes of one editor.
+	NewAmender func() Amender
 	// NameKey names a constraint, or with an empty kind an index, as the engine would.
 	NameKey func(t *schema.Table, kind schema.ConstraintKind, columns []string) string
 	// ExpressionWords is set where such a name has to be free in the whole schema.

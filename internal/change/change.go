@@ -12,6 +12,8 @@ type Change struct {
 	Optional bool
 	// Only keeps the change from the tables that inherit from this one.
 	Only bool
+	// Action is set where the outcome depends on the statement's other changes.
+	Action *Action
 }
 
 // Op is what a Change does. Each is a tableOp or a catalogOp.

@@ -15,6 +15,8 @@ type Editor struct {
 	Forgiving bool
 
 	engine Behavior
+	// amender is nil before the first change, and for an engine that has none.
+	amender Amender
 	// catalog holds all but the tables, which are in entries.
 	catalog schema.Catalog
 	// entries are in order of creation, and include the dropped ones.
@@ -80,7 +82,7 @@ func NewEditor(start *schema.Catalog, behavior Behavior) *Editor {
 func (e *Editor) Apply(change Change) error {
 	e.keyNewPartitions(change.Op)
 	e.notePartitionEnds(change)
-	err := e.run(change)
+	err := e.runAmended(change)
 	e.journal.endChange()
 	if err != nil && !e.excuses(change, err) {
 		return err

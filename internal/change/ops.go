@@ -25,6 +25,8 @@ type (
 		NullDefaults []string
 		// Inclusions are the INCLUDE lists of its keys.
 		Inclusions []Inclusion
+		// Keys has an item for each index and constraint, in the order in which they are written, where that matters.
+		Keys []WrittenKey
 	}
 
 	// Inclusion lists the columns that the key on some others carries along.
@@ -45,6 +47,8 @@ type (
 		Names []string
 		// OnlyTypes leaves out NOT NULL and comments.
 		OnlyTypes bool
+		// Model stands for From where that is a temporary table, which the editor does not hold.
+		Model *schema.Table
 	}
 
 	// Like copies a table's columns, with NOT NULL and the properties that are set.
@@ -57,10 +61,16 @@ type (
 	}
 
 	// Declare announces a view or another thing that DDL may treat as a table.
-	Declare struct{}
+	Declare struct {
+		// Temporary is the definition of a temporary table, on its way to the session that follows it.
+		Temporary *CreateTable
+	}
 
 	// DropTable drops a table with its rows.
-	DropTable struct{}
+	DropTable struct {
+		// OnlyTemporary is DROP TEMPORARY, which the session takes and no editor sees.
+		OnlyTemporary bool
+	}
 
 	// RenameTable renames a table, or moves it to another schema. An empty part of To stays as it is.
 	RenameTable struct{ To schema.Name }
@@ -75,6 +85,8 @@ type (
 		ReplicaIdentity                      *schema.ReplicaIdentity
 		// Convert applies Charset and Collation to the columns too.
 		Convert bool
+		// DefaultsOf names the schema whose character set and collation it takes.
+		DefaultsOf *string
 		// Inherit and Disinherit name a parent whose later changes do, or no longer, reach the table.
 		Inherit, Disinherit *schema.Name
 		SortBy              *[]schema.IndexPart
@@ -155,6 +167,7 @@ type (
 	AddConstraint struct {
 		Constraint schema.Constraint
 		UsingIndex string
+		Wording    Wording
 		// NoInherit keeps a check from the tables that inherit from this one.
 		NoInherit bool
 		// Included are the columns that a key only carries along.
@@ -191,6 +204,7 @@ type (
 		Index schema.Index
 		// Included are the columns that it only carries along.
 		Included []string
+		Wording  Wording
 	}
 
 	// AddTrigger adds or replaces a trigger.

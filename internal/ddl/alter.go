@@ -18,6 +18,9 @@ func (p *Parser) AlterTable() {
 	p.Accept("*")
 	p.afterTableName()
 	p.eachAction()
+	if order := p.Syntax.Grammar.OrderActions; order != nil {
+		p.changes = order(p.changes)
+	}
 
 	for i := range p.changes {
 		c := &p.changes[i]
@@ -45,14 +48,9 @@ const (
 )
 
 func phaseOf(op change.Op) phase {
-	switch op := op.(type) {
+	switch op.(type) {
 	case change.DropKey:
 		return beforeColumns
-	case change.SetTable:
-		// The statement's columns take the table's new defaults.
-		if !op.Convert && (op.Charset != nil || op.Collation != nil) {
-			return beforeColumns
-		}
 	case change.AddColumn, change.DropColumn, change.RenameColumn, change.AlterColumn:
 		return withColumns
 	}
@@ -140,9 +138,9 @@ func (p *Parser) dropAction() {
 }
 
 func (p *Parser) renameAction() {
-	if key, _, found := p.keyReference(); found {
+	if key, optional, found := p.keyReference(); found {
 		p.Accept("TO")
-		p.Emit(change.AlterKey{Key: key, To: p.Name()})
+		p.EmitOptional(change.AlterKey{Key: key, To: p.Name()}, optional)
 		return
 	}
 

@@ -116,6 +116,7 @@ func (p *Parser) alterAction() {
 		return
 	}
 	p.Accept("COLUMN")
+	optional := p.Accept("IF", "EXISTS")
 	unchanged := change.AlterColumn{Name: p.Name()}
 
 	op := unchanged
@@ -124,7 +125,7 @@ func (p *Parser) alterAction() {
 		p.alterProperty(&op)
 	}
 	if op != unchanged {
-		p.Emit(op)
+		p.EmitOptional(op, optional)
 	}
 }
 

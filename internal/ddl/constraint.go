@@ -32,7 +32,7 @@ func (p *Parser) columnConstraint(c *ColumnDefinition) bool {
 		p.ColumnKey(c, k)
 	case p.Is("REFERENCES"):
 		k.Kind = schema.ForeignKey
-		k.References = p.reference()
+		k.References = p.Reference()
 		p.ColumnKey(c, k)
 	case p.Accept("CHECK"):
 		k.Kind = schema.Check
@@ -154,11 +154,12 @@ func (p *Parser) constraintBody(key *KeyDefinition) {
 		p.acceptIfNotExists(key)
 		if p.Syntax.Traits.KeysLookLikeIndexes && !p.Is("(") {
 			indexName := p.Name()
+			p.wording.NamesIndex = key.Name == ""
 			key.Name = cmp.Or(key.Name, indexName)
 		}
 		key.Kind = schema.ForeignKey
 		key.Columns = p.Names()
-		key.References = p.reference()
+		key.References = p.Reference()
 	case p.Accept("CHECK"):
 		key.Kind = schema.Check
 		key.Expression = p.GroupText()
@@ -175,7 +176,7 @@ func (p *Parser) additionOf(key *KeyDefinition, usingIndex string) change.Op {
 	if len(key.Parts) > 0 {
 		onColumns := catalog.KeyOn(key.Name, key.Kind, key.Parts)
 		if onColumns.Columns == nil {
-			return change.AddIndex{Index: schema.Index{Name: key.Name, Parts: key.Parts, Unique: true}}
+			return change.AddIndex{Index: schema.Index{Name: key.Name, Parts: key.Parts, Unique: true}, Wording: p.Wording()}
 		}
 		key.Columns = onColumns.Columns
 		key.Prefixes = onColumns.Prefixes
@@ -184,7 +185,7 @@ func (p *Parser) additionOf(key *KeyDefinition, usingIndex string) change.Op {
 	if len(key.Columns) == 0 && key.Expression == "" && usingIndex == "" {
 		p.Expected("the constraint's columns")
 	}
-	return change.AddConstraint{Constraint: key.Constraint, UsingIndex: usingIndex}
+	return change.AddConstraint{Constraint: key.Constraint, UsingIndex: usingIndex, Wording: p.Wording()}
 }
 
 // KeyParts reads from after the words that give a key's kind, through its columns.
@@ -209,9 +210,15 @@ func (p *Parser) acceptNullsDistinct() bool {
 	return p.Accept("NULLS", "NOT", "DISTINCT") || p.Accept("NULLS", "DISTINCT")
 }
 
-func (p *Parser) reference() *schema.Reference {
+// Reference reads the parent of a foreign key, from REFERENCES on.
+func (p *Parser) Reference() *schema.Reference {
 	p.Expect("REFERENCES")
-	reference := &schema.Reference{Table: p.QualifiedName()}
+	reference := &schema.Reference{}
+	if p.Syntax.Traits.RefersToSiblings {
+		reference.Table = p.SiblingName()
+	} else {
+		reference.Table = p.QualifiedName()
+	}
 	if p.Is("(") {
 		reference.Columns = p.Names()
 	}

@@ -2,6 +2,7 @@ package ddl
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -77,6 +78,9 @@ func (p *Parser) normalWords() []string {
 		case tested != "" && p.Accept("AND"):
 			words = append(words, "and", tested, "<=")
 			tested = ""
+		case p.atBits():
+			p.Next()
+			words = append(words, bitsAsNumber(p.Next().Text))
 		case p.IsAny("(", ")", "[", "]", "ARRAY"), p.atStringPrefix():
 			p.Next()
 		default:
@@ -84,6 +88,17 @@ func (p *Parser) normalWords() []string {
 		}
 	}
 	return words
+}
+
+func (p *Parser) atBits() bool { return p.Is("B") && p.Ahead(1).Kind == String && !p.Ahead(1).Spaced }
+
+// bitsAsNumber gives b'101' the form of 5, for which a server prints it.
+func bitsAsNumber(digits string) string {
+	number, err := strconv.ParseUint(digits, 2, 64)
+	if err != nil {
+		return "b " + digits
+	}
+	return strconv.FormatUint(number, 10)
 }
 
 // atStringPrefix reports whether DATE or a character set, as in _utf8mb4'a', introduces a string.

@@ -42,7 +42,10 @@ func (p *Parser) CreateIndex(modifiers Modifiers) {
 			p.FailAtClause("an index")
 		}
 	}
-	p.EmitOptional(change.AddIndex{Index: index}, optional)
+	if modifiers.Has("REPLACE") {
+		p.EmitOptional(change.DropKey{Key: change.Key{Name: index.Name}, Index: true}, true)
+	}
+	p.EmitOptional(change.AddIndex{Index: index, Wording: p.Wording()}, optional)
 }
 
 // indexedTable reads what stands between an index's ON and its columns.
@@ -90,8 +93,21 @@ func (p *Parser) SkipIndexOptions() { p.SkipClauses(p.clauses().Index) }
 
 func (p *Parser) indexParts() []schema.IndexPart {
 	var parts []schema.IndexPart
-	p.List(func() { parts = append(parts, p.indexPart(p.SkipItem())) })
+	p.List(func() {
+		part := p.indexPart(p.SkipItem())
+		if p.Syntax.Traits.KeysLookLikeIndexes && p.Previous().Is("DESC") {
+			p.wording.Descending = append(p.wording.Descending, part.Column)
+		}
+		parts = append(parts, part)
+	})
 	return parts
+}
+
+// Wording hands over that of the key which has just been read.
+func (p *Parser) Wording() change.Wording {
+	wording := p.wording
+	p.wording = change.Wording{}
+	return wording
 }
 
 // indexPart tells a column from an expression.

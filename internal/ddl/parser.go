@@ -24,6 +24,8 @@ type Parser struct {
 	depth int
 
 	changes []change.Change
+	// wording is that of the key which is being read.
+	wording change.Wording
 	// dynamic, ifExists and actions become the fields of change.Statement.
 	dynamic  bool
 	ifExists bool

@@ -51,6 +51,14 @@ func (p *Parser) use() {
 	p.Session.Schema = path[len(path)-1]
 }
 
+// InnerStatement reads the rest as a statement of its own, which a prefix has introduced.
+func (p *Parser) InnerStatement() {
+	inner := p.Sub(p.Rest())
+	inner.scratch = p.scratch
+	*p = *inner
+	p.statement()
+}
+
 // Modifiers are the words between CREATE and the kind of object.
 type Modifiers []string
 
@@ -112,7 +120,7 @@ func (p *Parser) declare() {
 // DefineSchema reads CREATE or ALTER of a database or schema, from that word on.
 func (p *Parser) DefineSchema() {
 	isDatabase := p.Next().Is("DATABASE")
-	p.Accept("IF", "NOT", "EXISTS")
+	optional := p.Accept("IF", "NOT", "EXISTS")
 
 	// With no name, the change is to the database that holds all schemas.
 	var op change.CreateSchema
@@ -140,7 +148,7 @@ func (p *Parser) DefineSchema() {
 			p.Next()
 		}
 	}
-	p.Emit(op)
+	p.EmitOptional(op, optional)
 }
 
 func (p *Parser) alter() {
@@ -187,9 +195,17 @@ func (p *Parser) renameTables() {
 
 // renameTable reads the table's new name, by which the rest of the statement knows it.
 func (p *Parser) renameTable() {
-	to := p.SiblingName()
+	to := p.NewTableName()
 	p.Emit(change.RenameTable{To: to})
 	p.Table = to
+}
+
+// NewTableName consumes the name that the statement's table is given.
+func (p *Parser) NewTableName() schema.Name {
+	if p.Syntax.Traits.RenamesIntoSession && p.Session.Schema != "" {
+		return p.QualifiedName()
+	}
+	return p.SiblingName()
 }
 
 // SwapWith exchanges the names of the statement's table and another, by way of a third.

@@ -137,6 +137,10 @@ type Traits struct {
 
 	// QueriesGiveOnlyTypes is set where a table that is made from a query gets no NOT NULL and no comment.
 	QueriesGiveOnlyTypes bool
+	// RenamesIntoSession is set where a table's new name, unless it has a schema, is in the session's.
+	RenamesIntoSession bool
+	// RefersToSiblings is set where a foreign key's parent, unless it has a schema, is in the child's.
+	RefersToSiblings bool
 	// EmptyTables allows a table with no columns.
 	EmptyTables bool
 	// TrailingComma allows a comma after the last of a table's columns.
@@ -227,6 +231,8 @@ type Grammar struct {
 
 	// Action is asked at each action of an ALTER TABLE.
 	Action Hook
+	// OrderActions puts the changes of an ALTER TABLE into the order in which they take effect.
+	OrderActions func(written []change.Change) []change.Change
 	// AddItem is asked at each item of an ADD that is neither a constraint nor said to be a column.
 	AddItem Hook
 	// AtAction reports whether an action starts here with no comma before it. It consumes nothing.

@@ -72,8 +72,18 @@ func (p *Parser) tableBody(d *TableDefinition) {
 	case p.Accept("(", ")"):
 	case p.Is("(") && !p.Ahead(1).Is("SELECT"):
 		d.Table.Columns = p.scratch.columns[:0]
-		p.List(func() { p.tableItem(d) })
+		p.List(func() { p.orderedTableItem(d) })
 		p.scratch.columns = d.Table.Columns
+	}
+}
+
+// orderedTableItem also notes the item's keys, where they share their names with indexes.
+func (p *Parser) orderedTableItem(d *TableDefinition) {
+	indexesBefore := len(d.Table.Indexes)
+	p.tableItem(d)
+	key := change.WrittenKey{IsIndex: len(d.Table.Indexes) > indexesBefore, Wording: p.Wording()}
+	for p.Syntax.Traits.KeysLookLikeIndexes && len(d.Keys) < len(d.Table.Indexes)+len(d.Table.Constraints) {
+		d.Keys = append(d.Keys, key)
 	}
 }
 
@@ -84,7 +94,7 @@ func (p *Parser) tableItem(d *TableDefinition) {
 	case p.Syntax.Grammar.TableItem.reads(p, t):
 	case p.skipItemOfNoBearing():
 	case p.atConstraint():
-		p.tableConstraint(t)
+		p.tableConstraint(d.Table)
 	case p.Accept("LIKE"):
 		p.likeItem(d)
 	default:
@@ -96,8 +106,10 @@ func (p *Parser) tableConstraint(t *schema.Table) {
 	op, _ := p.constraint()
 	switch op := op.(type) {
 	case change.AddConstraint:
+		p.wording = op.Wording
 		t.Constraints = append(t.Constraints, op.Constraint)
 	case change.AddIndex:
+		p.wording = op.Wording
 		t.Indexes = append(t.Indexes, op.Index)
 	default:
 		p.Emit(op)

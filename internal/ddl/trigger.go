@@ -11,7 +11,7 @@ import (
 
 // createTrigger follows CREATE TRIGGER.
 func (p *Parser) createTrigger() {
-	p.Accept("IF", "NOT", "EXISTS")
+	optional := p.Accept("IF", "NOT", "EXISTS")
 	name := p.QualifiedName()
 	trigger := schema.Trigger{Name: name.Name}
 	p.triggerEvents(&trigger)
@@ -33,7 +33,7 @@ func (p *Parser) createTrigger() {
 			p.Next()
 		}
 	}
-	p.Emit(op)
+	p.EmitOptional(op, optional)
 }
 
 // triggerEvents reads when a trigger fires, through the ON before its table.

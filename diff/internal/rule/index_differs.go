@@ -50,7 +50,7 @@ func isSameIndex(a, b schema.Index) bool {
 // plainIndexes returns the sorted signatures of a table's indexes that are not unique.
 func plainIndexes(pass *Pass, pair *match.Pair, side *match.Side, t *schema.Table) []string {
 	// One engine makes an index for each foreign key by itself and another does not, which is no drift.
-	skipsForeignKeys := side.Dialect.Syntax.Behavior.IndexesForeignKeys && !pass.Match.SameFamily()
+	skipsForeignKeys := side.Dialect.ForeignKeysNeedIndex && !pass.Match.SameFamily()
 	var signatures []string
 	for _, index := range t.Indexes {
 		if index.Unique || skipsForeignKeys && servesForeignKey(t, index) {

@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -63,7 +64,7 @@ func readAddedIndex(p *ddl.Parser) bool {
 		return false
 	}
 	index, optional := readIndex(p)
-	p.EmitOptional(change.AddIndex{Index: index}, optional)
+	p.EmitOptional(change.AddIndex{Index: index, Wording: p.Wording()}, optional)
 	return true
 }
 
@@ -82,6 +83,24 @@ func readIndex(p *ddl.Parser) (index schema.Index, optional bool) {
 	p.KeyParts(&key)
 	p.SkipIndexOptions()
 	return schema.Index{Name: key.Name, Method: method, Parts: key.Parts}, key.Optional
+}
+
+// readMySQLColumnOption drops a REFERENCES that is written on a column, as the server does before MySQL 9.
+func readMySQLColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
+	if !p.Is("REFERENCES") {
+		return readColumnOption(p, c)
+	}
+	p.Reference()
+	return true
+}
+
+// readMariaDBColumnOption gives a check that is written on a column that column, of whose definition it is a part.
+func readMariaDBColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
+	if !p.Accept("CHECK") {
+		return readColumnOption(p, c)
+	}
+	p.ColumnKey(c, schema.Constraint{Kind: schema.Check, Expression: p.GroupText()})
+	return true
 }
 
 func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
@@ -134,12 +153,27 @@ func skipColumnOption(p *ddl.Parser) bool {
 	return true
 }
 
+// readMariaDBAction makes a change of a copy that is asked for, since that bears on a rename in the same statement.
+func readMariaDBAction(p *ddl.Parser) bool {
+	if p.Accept("ALGORITHM", "=", "COPY") || p.Accept("ALGORITHM", "COPY") {
+		p.Emit(change.SetTable{})
+		return true
+	}
+	return readAction(p)
+}
+
 func readAction(p *ddl.Parser) bool {
 	switch {
 	case p.Accept("CONVERT", "TO"):
 		settings := change.SetTable{Convert: true}
 		p.TableSettings(&settings)
+		if settings.Charset != nil && *settings.Charset == defaultCharset {
+			settings.DefaultsOf = new(cmp.Or(p.Session.Schema, p.Table.Schema)) // MySQL means the session's database
+		}
 		p.Emit(settings)
+	case p.Accept("DROP", "FOREIGN", "KEY"):
+		optional := p.Accept("IF", "EXISTS")
+		p.EmitOptional(change.DropKey{Key: change.Key{Name: p.Name(), Kind: schema.ForeignKey}}, optional)
 	case p.Accept("ORDER", "BY"):
 		p.SkipItem()
 		for atAnotherSortColumn(p) {

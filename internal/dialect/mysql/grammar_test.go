@@ -48,7 +48,7 @@ func TestWhatATableImplies(t *testing.T) {
 	ddltest.Expect(t, table.Columns[1:], "[{Name:a Type:char(1) Charset:latin1 Collation:latin1_bin} {Name:b Type:blob} "+
 		"{Name:c Type:text Charset:latin1 Collation:latin1_swedish_ci} {Name:j Type:json}]")
 	ddltest.Expect(t, table.Constraints, "[]")
-	ddltest.Expect(t, table.Indexes, "[{Name:a Parts:[{Column:a}]} {Name:a_2 Parts:[{Column:a} {Column:id}]} {Name:id Parts:[{Column:id}] Unique}]")
+	ddltest.Expect(t, table.Indexes, "[{Name:id Parts:[{Column:id}] Unique} {Name:a Parts:[{Column:a}]} {Name:a_2 Parts:[{Column:a} {Column:id}]}]")
 	ddltest.Expect(t, table.Storage, "")
 
 	converted := ddltest.Table(t, Syntax, "CREATE TABLE t (a text) CHARSET=latin1; ALTER TABLE t CONVERT TO CHARSET utf8mb4")

@@ -4,6 +4,7 @@ import "github.com/driftcheck/driftcheck/internal/ddl"
 
 // These lists follow the references of MySQL and MariaDB, with the options of the storage engines that they ship.
 var clausesOfNoBearing = ddl.ClauseLists{
+	Statement:      statementsOfNoBearing,
 	Table:          ddl.NewClauses(tableOptions, createTableClauses),
 	Index:          ddl.NewClauses(indexOptions, lockClauses),
 	Partition:      ddl.NewClauses(partitionOptions),

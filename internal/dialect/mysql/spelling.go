@@ -103,7 +103,7 @@ func canonicalType(p *ddl.Parser, spec ddl.TypeSpec, name string) string {
 	case "vector":
 		return sized(name, spec.Size(p, 0, defaultDimensions, 0, maxVaryingLength))
 	case "text":
-		return smallestLOB(name, int64(spec.Size(p, 0, 0, 0, maxLOBLength))*maxBytesPerUTF8MB4)
+		return sizedText(int64(spec.Size(p, 0, 0, 0, maxLOBLength)))
 	case "blob":
 		return smallestLOB(name, int64(spec.Size(p, 0, 0, 0, maxLOBLength)))
 	case "datetime", "timestamp", "time":
@@ -150,6 +150,14 @@ func signAttributes(spec ddl.TypeSpec) string {
 		attributes += " zerofill"
 	}
 	return attributes
+}
+
+// sizedText keeps the length of a TEXT(n) whose size depends on its character set, for inheritCharset.
+func sizedText(chars int64) string {
+	if widest := smallestLOB("text", chars*maxBytesPerUTF8MB4); widest == smallestLOB("text", chars) {
+		return widest
+	}
+	return sized("text", chars)
 }
 
 // smallestLOB picks the size of a TEXT or BLOB that was declared with a length in bytes.

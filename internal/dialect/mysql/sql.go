@@ -118,7 +118,7 @@ func dropKey(w dialect.Writer, op change.DropKey) []dialect.Statement {
 		dropped := change.DropKey{Key: change.Key{Kind: schema.PrimaryKey}}
 		return []dialect.Statement{w.AlterTable(copiesTable, "DROP PRIMARY KEY", dropped)}
 	case op.Kind == schema.ForeignKey:
-		dropped := change.DropKey{Key: byName}
+		dropped := change.DropKey{Key: change.Key{Name: op.Name, Kind: schema.ForeignKey}}
 		return []dialect.Statement{w.AlterTable(dialect.BriefLock, "DROP FOREIGN KEY "+Quote(op.Name), dropped)}
 	case op.Index:
 		dropped := change.DropKey{Key: byName, Index: true}

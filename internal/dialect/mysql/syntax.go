@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -37,7 +37,8 @@ var Syntax = &ddl.Syntax{
 		CaseBlindCollations: true,
 		KeysLookLikeIndexes: true,
 		PrefixLengths:       true,
-		OrdersActions:       true,
+		RenamesIntoSession:  true,
+		RefersToSiblings:    true,
 		ModifyRestates:      true,
 		IgnoresCascade:      true,
 	},
@@ -47,20 +48,22 @@ var Syntax = &ddl.Syntax{
 	},
 	NoBearing: ddl.NoBearing{
 		Clauses: clausesOfNoBearing,
-		Statements: ddl.NewWords(`ANALYZE CHANGE CHECK DEALLOCATE DESC DESCRIBE DO EXECUTE FLUSH INSTALL LOAD LOCK OPTIMIZE
-			PURGE RELEASE REPAIR REPLACE RESET SHOW STOP SYSTEM UNLOCK`),
+		Statements: ddl.NewWords(`ANALYZE BINLOG DEALLOCATE DESC DESCRIBE DO EXECUTE FLUSH HANDLER HELP KILL OPTIMIZE
+			REPAIR REPLACE RESET RESIGNAL RESTART SHOW SHUTDOWN SIGNAL SYSTEM TABLE`),
 		Objects: ddl.NewWords(`AGGREGATE EVENT INSTANCE LIBRARY LOGFILE PACKAGE PREPARE RESOURCE SEQUENCE SERVER SPATIAL
 			TABLESPACE UNDO`),
 	},
 	Code: storedPrograms,
 	Grammar: ddl.Grammar{
-		Create:         readCreateTemporary,
+		Statement:      readStatement,
+		Create:         readCreate,
+		OrderActions:   orderActions,
 		Alter:          readAlter,
-		Drop:           readDropTemporary,
+		Drop:           readDrop,
 		Setting:        readSetting,
 		AfterTableName: skipLockWait,
 		TableItem:      readTableIndex,
-		ColumnOption:   readColumnOption,
+		ColumnOption:   readMySQLColumnOption,
 		Action:         readAction,
 		AddItem:        readAddedIndex,
 		BoundFunction:  evaluateDateFunction,
@@ -68,19 +71,17 @@ var Syntax = &ddl.Syntax{
 	Behavior: change.Behavior{
 		CaseBlindColumns:        true,
 		UniqueIsIndex:           true,
-		IndexesForeignKeys:      true,
-		IgnoresPrimaryKeyName:   true,
 		KeepsKeysToDroppedTable: true,
 		MayIgnoreTableCase:      true,
 		ShrinksIndexes:          true,
-		NameKey:                 nameKey,
+		NewAmender:              newAmender(schema.MySQL),
 		InheritDefaults:         inheritCharset,
 		ConvertColumn:           widenConvertedText,
 		NormalizeTable:          NormalizeTable,
 	},
 	Type:         parseType,
 	FinishColumn: expandSerial,
-	NewState:     newTemporaryTables,
+	NewState:     newTemporaryTables(schema.MySQL),
 }
 
 // mariaDBSyntax is Syntax, with what MariaDB does otherwise.
@@ -88,6 +89,10 @@ var mariaDBSyntax = newMariaDBSyntax()
 
 func newMariaDBSyntax() *ddl.Syntax {
 	syntax := *Syntax
+	syntax.Grammar.ColumnOption = readMariaDBColumnOption
+	syntax.Behavior.NewAmender = newAmender(schema.MariaDB)
+	syntax.NewState = newTemporaryTables(schema.MariaDB)
+	syntax.Grammar.Action = readMariaDBAction
 	return &syntax
 }
 
@@ -103,40 +108,17 @@ func addUniqueKey(t *schema.Table, column string) {
 	t.Constraints = append(t.Constraints, schema.Constraint{Kind: schema.Unique, Columns: []string{column}})
 }
 
-// nameKey names a key as the server does: t_ibfk_1, t_chk_1, or for an index its first column, then a_2.
-func nameKey(t *schema.Table, kind schema.ConstraintKind, columns []string) string {
-	base := "functional_index"
-	switch {
-	case kind == schema.PrimaryKey:
-		return "PRIMARY"
-	case kind == schema.ForeignKey:
-		base = t.Name + "_ibfk"
-	case kind == schema.Check:
-		base = t.Name + "_chk"
-	case len(columns) > 0:
-		base = columns[0]
-	}
-
-	name := base + "_1"
-	if isIndex := kind == ""; isIndex {
-		name = base
-	}
-	for n := 2; hasKeyNamed(t, name); n++ {
-		name = base + "_" + strconv.Itoa(n)
-	}
-	return name
-}
-
-func hasKeyNamed(t *schema.Table, name string) bool {
-	return slices.ContainsFunc(t.Constraints, func(k schema.Constraint) bool { return k.Name == name }) ||
-		slices.ContainsFunc(t.Indexes, func(x schema.Index) bool { return strings.EqualFold(x.Name, name) })
+// storageEngines gives the name that the server shows for each way to write one. The usual engine has none.
+var storageEngines = map[string]string{
+	"innodb": "", "innobase": "", "myisam": "MyISAM", "aria": "Aria", "maria": "Aria", "memory": "MEMORY", "heap": "MEMORY",
+	"archive": "ARCHIVE", "blackhole": "BLACKHOLE", "csv": "CSV", "federated": "FEDERATED",
 }
 
 // NormalizeTable gives DDL and a live read one form.
 func NormalizeTable(t *schema.Table) {
 	t.Charset, t.Collation = completeCharset(t.Charset, t.Collation)
-	if strings.EqualFold(t.Storage, "InnoDB") {
-		t.Storage = ""
+	if name, isKnown := storageEngines[strings.ToLower(t.Storage)]; isKnown {
+		t.Storage = name
 	}
 
 	t.Constraints = slices.DeleteFunc(t.Constraints, func(k schema.Constraint) bool {
@@ -150,8 +132,28 @@ func NormalizeTable(t *schema.Table) {
 		return true
 	})
 
+	for i := range t.Columns {
+		normalizeDefault(&t.Columns[i])
+		if t.Columns[i].Type == "json" {
+			t.Columns[i].Charset = ""
+		}
+	}
+
 	// These come and go with a run of pt-online-schema-change.
 	t.Triggers = slices.DeleteFunc(t.Triggers, func(g schema.Trigger) bool { return strings.HasPrefix(g.Name, "pt_osc_") })
+}
+
+var zeroPadding = regexp.MustCompile(`^('(?:[^\\]|\\.)*?)(?:\\0)+'$`)
+
+// normalizeDefault removes a default that is never used, and the zero bytes with which the server fills that of a BINARY(n).
+func normalizeDefault(c *schema.Column) {
+	switch {
+	case c.Default == "":
+	case c.Identity != "", c.Generated != "":
+		c.Default = ""
+	case strings.HasPrefix(c.Type, "binary("):
+		c.Default = zeroPadding.ReplaceAllString(c.Default, "$1'")
+	}
 }
 
 var jsonCheck = regexp.MustCompile("(?i)^json_valid\\(`?(.+?)`?\\)$")
@@ -195,6 +197,11 @@ func inheritCharset(t *schema.Table, c *schema.Column) {
 		c.Collation = cmp.Or(c.Charset, "utf8mb4") + binaryCollationSuffix
 	}
 
+	if strings.HasPrefix(c.Type, "text(") {
+		_, sizes := dialect.SplitType(c.Type)
+		c.Type = smallestLOB("text", int64(sizes[0])*bytesPerCharacter(c.Charset))
+	}
+
 	// Text in the character set binary is bytes.
 	hasLabels := strings.HasPrefix(c.Type, "enum") || strings.HasPrefix(c.Type, "set")
 	if c.Charset == "binary" && !hasLabels {
@@ -202,6 +209,13 @@ func inheritCharset(t *schema.Table, c *schema.Column) {
 		c.Charset = ""
 		c.Collation = ""
 	}
+}
+
+func bytesPerCharacter(charset string) int64 {
+	if charset == "binary" {
+		return 1
+	}
+	return int64(charsets.Resolve(charset).MaxWidth)
 }
 
 // widenConvertedText gives a TEXT the next size, so that it holds as many characters as before.

@@ -29,7 +29,7 @@ func TestSpelling(t *testing.T) {
 		"NATIONAL CHAR VARYING(5)": "varchar(5)",
 		"TEXT":                     "text",
 		"TEXT(63)":                 "tinytext",
-		"TEXT(64)":                 "text",
+		"TEXT(64)":                 "text(64)", // until its character set is known
 		"BLOB(65536)":              "mediumblob",
 		"DATETIME(0)":              "datetime",
 		"TIME(6)":                  "time(6)",

@@ -1,0 +1,447 @@
+package mysql
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// alteration is an ALTER TABLE that is being applied to a table.
+type alteration struct {
+	*amender
+	statement *change.Alteration
+	held      change.Held
+	notes     *tableNotes
+
+	// effective are the changes that no IF EXISTS or IF NOT EXISTS has ruled out.
+	effective []change.Change
+	keys      keyMaker
+	added     nameSet
+	// reuse is nil unless a new column has the name of an old one.
+	reuse *nameReuse
+}
+
+// alter applies one change of an ALTER TABLE, or a change that stands alone.
+func (a *amender) alter(c change.Change) error {
+	held, found := a.bench.Find(c)
+	if !found {
+		return a.bench.Run(c)
+	}
+	if c.Action == nil {
+		c = orderActions([]change.Change{c})[0]
+	}
+	if a.altering == nil || a.altering.statement != c.Action.Among || a.altering.held != held {
+		a.altering = a.beginAlteration(held, c.Action.Among)
+	}
+
+	s := a.altering
+	if !slices.ContainsFunc(s.effective, func(other change.Change) bool { return other.Action == c.Action }) {
+		return nil
+	}
+	s.reuse.before(c, held)
+	if err := s.apply(c); err != nil {
+		return err
+	}
+	s.reuse.after(c, held)
+
+	if s.isLastOnColumnsAndKeys(c) {
+		a.fitKeys(held.Writable())
+		s.keys.dropSuperseded(held.Writable())
+	}
+	return nil
+}
+
+func (s *alteration) isLastOnColumnsAndKeys(c change.Change) bool {
+	for _, other := range slices.Backward(s.effective) {
+		if phaseOf(other) <= addingKeys {
+			return other.Action == c.Action
+		}
+	}
+	return false
+}
+
+func (a *amender) beginAlteration(held change.Held, statement *change.Alteration) *alteration {
+	s := &alteration{amender: a, statement: statement, held: held, notes: a.notesOf(held)}
+	var addedKeys []change.Op
+	for _, c := range statement.Changes {
+		if c.Action.Conditional && s.isRuledOut(c) {
+			continue
+		}
+		s.effective = append(s.effective, c)
+		if phaseOf(c) == addingKeys {
+			addedKeys = append(addedKeys, c.Op)
+		}
+	}
+	s.keys = a.newKeyMaker(held.Table(), s.notes, addedKeys)
+	s.added = s.addedColumns()
+	s.reuse = findNameReuse(held.Table(), s.effective)
+	return s
+}
+
+// isRuledOut judges IF EXISTS and IF NOT EXISTS as MariaDB does: by the table as it was before
+// the statement, and by the earlier actions of the same kind.
+func (s *alteration) isRuledOut(c change.Change) bool {
+	table := s.held.Table()
+	switch op := c.Op.(type) {
+	case change.AddColumn:
+		return columnAt(table.Columns, op.Column.Name) >= 0 || s.defines(op.Column.Name)
+	case change.DropColumn, change.RenameColumn, change.AlterColumn:
+		return columnAt(table.Columns, c.Action.OldName) < 0
+	case change.AlterKey:
+		return op.To != "" && indexAt(table, c.Action.OldName) < 0
+	case change.DropKey:
+		indexAt, constraintAt := s.findKey(op)
+		return indexAt < 0 && constraintAt < 0
+	case change.AddIndex, change.AddConstraint:
+		return s.hasKeyAlready(op)
+	}
+	return false
+}
+
+// defines reports whether an action that takes effect gives a column of this name its definition.
+func (s *alteration) defines(column string) bool {
+	return slices.ContainsFunc(s.effective, func(c change.Change) bool {
+		return phaseOf(c) == definingColumns && strings.EqualFold(definedName(c), column)
+	})
+}
+
+// addedColumns lists the columns that the statement adds, except those whose name an old column keeps or hands on.
+func (s *alteration) addedColumns() nameSet {
+	var dropped, added nameSet
+	for _, c := range s.effective {
+		switch op := c.Op.(type) {
+		case change.DropColumn:
+			dropped = append(dropped, op.Name)
+		case change.AddColumn:
+			if dropped.has(op.Column.Name) || columnAt(s.held.Table().Columns, op.Column.Name) < 0 {
+				added = append(added, op.Column.Name)
+			}
+		}
+	}
+	return added
+}
+
+func definedName(definition change.Change) string {
+	if added, adds := definition.Op.(change.AddColumn); adds {
+		return added.Column.Name
+	}
+	return definition.Op.(change.AlterColumn).Name
+}
+
+// hasKeyAlready goes by the key's name, or else by that of its first column.
+func (s *alteration) hasKeyAlready(key change.Op) bool {
+	table := s.held.Table()
+	if index, isIndex := indexOf(key); isIndex {
+		name := cmp.Or(index.Name, index.Parts[0].Column)
+		isAdded := slices.ContainsFunc(s.effective, func(c change.Change) bool {
+			other, isIndex := indexOf(c.Op)
+			return isIndex && other.Unique == index.Unique && strings.EqualFold(cmp.Or(other.Name, other.Parts[0].Column), name)
+		})
+		return isAdded || indexAt(table, name) >= 0 || constraintAt(table, schema.PrimaryKey, name) >= 0
+	}
+
+	constraint := key.(change.AddConstraint).Constraint
+	if constraint.Kind == schema.Check && len(constraint.Columns) > 0 {
+		return !s.defines(constraint.Columns[0])
+	}
+	return constraintAt(table, constraint.Kind, constraint.Name) >= 0
+}
+
+func (s *alteration) apply(c change.Change) error {
+	switch op := c.Op.(type) {
+	case change.SetTable:
+		return s.setTable(c, s.withDatabaseDefault(op))
+	case change.DropKey:
+		return s.dropKey(c, op)
+	case change.AlterKey:
+		return s.alterKey(c, op)
+	case change.RenameColumn:
+		return s.renameColumn(c, op)
+	case change.AlterColumn:
+		if op.Replace != nil {
+			return s.redefineColumn(c, op)
+		}
+	case change.AddIndex, change.AddConstraint:
+		return s.addKey(c)
+	}
+	return s.bench.Run(c)
+}
+
+// defaultCharset is the name in CHARACTER SET DEFAULT.
+const defaultCharset = "default"
+
+// withDatabaseDefault writes out what that stands for.
+func (s *alteration) withDatabaseDefault(op change.SetTable) change.SetTable {
+	if op.Charset == nil || *op.Charset != defaultCharset {
+		return op
+	}
+	database := s.held.Table().Schema
+	if s.isMariaDB {
+		defaults, _ := s.bench.Defaults(database)
+		charset, _ := completeCharset(defaults.Charset, defaults.Collation)
+		op.Charset = &charset
+		return op
+	}
+
+	defaults, _ := s.bench.Defaults(*cmp.Or(op.DefaultsOf, &database))
+	op.Charset = &defaults.Charset
+	op.Collation = cmp.Or(op.Collation, &defaults.Collation)
+	return op
+}
+
+// setTable also converts MariaDB's JSON, which is text underneath. Only the length of a key on it shows that.
+func (s *alteration) setTable(c change.Change, op change.SetTable) error {
+	c.Op = op
+	if err := s.bench.Run(c); err != nil || !op.Convert || !s.isMariaDB {
+		return err
+	}
+	table := s.held.Writable()
+	for i := range table.Columns {
+		if table.Columns[i].Type == "json" {
+			table.Columns[i].Charset, _ = completeCharset(table.Charset, table.Collation)
+		}
+	}
+	return nil
+}
+
+// findKey tells the namespaces apart: an index, a foreign key and a check may all have one name. At most one place is not -1.
+func (s *alteration) findKey(op change.DropKey) (index, constraint int) {
+	table := s.held.Table()
+	if op.Kind == schema.PrimaryKey || strings.EqualFold(op.Name, primaryKeyName) {
+		return -1, slices.IndexFunc(table.Constraints, func(k schema.Constraint) bool { return k.Kind == schema.PrimaryKey })
+	}
+	if op.Index {
+		return indexAt(table, op.Name), -1
+	}
+
+	for _, kind := range []schema.ConstraintKind{schema.Check, schema.ForeignKey} {
+		at := constraintAt(table, kind, op.Name)
+		if at >= 0 && (op.Kind == "" || op.Kind == kind) && at != s.columnCheckAt(table, s.notes, op.Name) {
+			return -1, at
+		}
+	}
+	if at := indexAt(table, op.Name); at >= 0 && op.Kind != schema.ForeignKey && table.Indexes[at].Unique {
+		return at, -1
+	}
+	return -1, -1
+}
+
+func (s *alteration) dropKey(c change.Change, op change.DropKey) error {
+	table := s.held.Writable()
+	switch index, constraint := s.findKey(op); {
+	case index >= 0:
+		s.notes.renameIndex(op.Name, "")
+		table.Indexes = slices.Delete(table.Indexes, index, index+1)
+	case constraint >= 0:
+		switch table.Constraints[constraint].Kind {
+		case schema.Check:
+			s.notes.tableChecks.remove(op.Name)
+		case schema.PrimaryKey:
+			s.notes.renameIndex(primaryKeyName, "")
+		}
+		table.Constraints = slices.Delete(table.Constraints, constraint, constraint+1)
+	case !s.repeatsDrop(c, op):
+		return s.bench.Run(c)
+	}
+	return nil
+}
+
+// repeatsDrop reports whether an earlier action has dropped a key of this name.
+func (s *alteration) repeatsDrop(c change.Change, op change.DropKey) bool {
+	first := slices.IndexFunc(s.effective, func(other change.Change) bool {
+		drop, drops := other.Op.(change.DropKey)
+		return drops && strings.EqualFold(drop.Name, op.Name)
+	})
+	return s.effective[first].Action != c.Action
+}
+
+// alterKey renames an index, and not the foreign key that it is named after.
+func (s *alteration) alterKey(c change.Change, op change.AlterKey) error {
+	at := indexAt(s.held.Table(), op.Name)
+	if op.To == "" || at < 0 {
+		return s.bench.Run(c)
+	}
+	s.held.Writable().Indexes[at].Name = op.To
+	s.notes.renameIndex(op.Name, op.To)
+	return nil
+}
+
+func (s *alteration) renameColumn(c change.Change, op change.RenameColumn) error {
+	check := s.columnCheckAt(s.held.Table(), s.notes, op.From)
+	quoteMentions(s.held.Writable(), op.From)
+	if err := s.bench.Run(c); err != nil {
+		return err
+	}
+	s.notes.renameColumn(op.From, op.To)
+	if check >= 0 {
+		s.held.Writable().Constraints[check].Name = op.To
+	}
+	return nil
+}
+
+// quoteMentions readies a table's expressions for a column's new name, which may need quotes.
+func quoteMentions(table *schema.Table, column string) {
+	quote := func(expression *string) { *expression = catalog.QuoteIn(*expression, column, Quote(column)) }
+	for i := range table.Columns {
+		quote(&table.Columns[i].Generated)
+	}
+	for i := range table.Constraints {
+		quote(&table.Constraints[i].Expression)
+	}
+}
+
+// redefineColumn also takes the letter case of the name from the new definition.
+func (s *alteration) redefineColumn(c change.Change, op change.AlterColumn) error {
+	// MariaDB lets a statement redefine a column that it adds. Only the second definition's position counts.
+	if columns := s.held.Table().Columns; s.added.has(c.Action.OldName) && op.Position == (change.Position{}) {
+		if last := columns[len(columns)-1].Name; !strings.EqualFold(last, op.Name) {
+			op.Position.After = last
+			c.Op = op
+		}
+	}
+	if err := s.bench.Run(c); err != nil {
+		return err
+	}
+	table := s.held.Writable()
+	if at := s.columnCheckAt(table, s.notes, op.Name); at >= 0 {
+		table.Constraints = slices.Delete(table.Constraints, at, at+1)
+	}
+	if table.Column(op.Name) != nil {
+		return nil
+	}
+	return s.bench.Run(change.Change{Table: c.Table, Op: change.RenameColumn{From: op.Name, To: op.Name}})
+}
+
+func (s *alteration) addKey(c change.Change) error {
+	for _, made := range s.keys.make(s.held.Writable(), c.Op) {
+		c.Op = made
+		if err := s.bench.Run(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// nameReuse follows the keys through a statement that adds a column under a name which it also drops or renames.
+// The server gives each part of a key to the first column that has that name, or had it.
+type nameReuse struct {
+	// first and last are the actions on columns between which the keys are set aside.
+	first, last *change.Action
+	// oldNames gives, for the new name of each column that is renamed, its old one. The keys are in lower case.
+	oldNames map[string]string
+	added    nameSet
+	// old is the table before the first of those actions.
+	old *schema.Table
+}
+
+func findNameReuse(table *schema.Table, changes []change.Change) *nameReuse {
+	reusesName := slices.ContainsFunc(changes, func(c change.Change) bool {
+		added, adds := c.Op.(change.AddColumn)
+		return adds && columnAt(table.Columns, added.Column.Name) >= 0
+	})
+	if !reusesName {
+		return nil
+	}
+
+	r := &nameReuse{oldNames: map[string]string{}}
+	for _, c := range changes {
+		if phase := phaseOf(c); phase >= droppingColumns && phase <= definingColumns {
+			r.first = cmp.Or(r.first, c.Action)
+			r.last = c.Action
+		}
+		if added, adds := c.Op.(change.AddColumn); adds {
+			r.added = append(r.added, added.Column.Name)
+		}
+		if rename, renames := c.Op.(change.RenameColumn); renames {
+			r.oldNames[strings.ToLower(rename.To)] = c.Action.OldName
+		}
+	}
+	return r
+}
+
+func (r *nameReuse) before(c change.Change, held change.Held) {
+	if r != nil && r.old == nil && c.Action == r.first {
+		r.old = held.Table().Clone()
+	}
+}
+
+func (r *nameReuse) after(c change.Change, held change.Held) {
+	if r == nil || r.old == nil || c.Action != r.last {
+		return
+	}
+	table := held.Writable()
+	table.Indexes = nil
+	for _, index := range r.old.Indexes {
+		index.Parts = r.reassign(index.Parts, table)
+		if len(index.Parts) > 0 {
+			table.Indexes = append(table.Indexes, index)
+		}
+	}
+
+	table.Constraints = slices.DeleteFunc(table.Constraints, func(k schema.Constraint) bool { return k.Kind == schema.PrimaryKey })
+	if key := r.old.PrimaryKey(); key != nil {
+		parts := r.reassign(catalog.Parts(key.Columns, key.Prefixes), table)
+		for _, part := range parts {
+			table.Column(part.Column).NotNull = true
+		}
+		if len(parts) > 0 {
+			table.Constraints = append(table.Constraints, catalog.KeyOn(key.Name, key.Kind, parts))
+		}
+	}
+}
+
+func (r *nameReuse) reassign(parts []schema.IndexPart, table *schema.Table) []schema.IndexPart {
+	var kept []schema.IndexPart
+	for _, part := range parts {
+		at := slices.IndexFunc(table.Columns, func(column schema.Column) bool {
+			return strings.EqualFold(cmp.Or(r.oldNames[strings.ToLower(column.Name)], column.Name), part.Column)
+		})
+		if at >= 0 {
+			part = r.movePart(part, &table.Columns[at])
+		}
+		if at >= 0 || part.Column == "" {
+			kept = append(kept, part)
+		}
+	}
+	return kept
+}
+
+// movePart keeps the length that a part had, if its column is a new one.
+func (r *nameReuse) movePart(part schema.IndexPart, to *schema.Column) schema.IndexPart {
+	if old := r.old.Column(part.Column); old != nil && part.Prefix == 0 && r.added.has(to.Name) {
+		part.Prefix = cmp.Or(stringLength(old.Type), packedLength(old.Type))
+	}
+	part.Column = to.Name
+	return part
+}
+
+// packedLength is how many bytes a key takes for a value that is no string, or 0 if that is not known.
+func packedLength(declared string) int {
+	declared, _, _ = strings.Cut(declared, " ")
+	name, sizes := dialect.SplitType(declared)
+	if bits, isInteger := integerBits[name]; isInteger {
+		return int(bits) / 8
+	}
+
+	switch name {
+	case "decimal":
+		return packedDigits(sizes[0]-sizes[1]) + packedDigits(sizes[1])
+	case "bit":
+		return (sizes[0] + 7) / 8
+	case "time", "datetime", "timestamp":
+		return fixedLengths[name] + (sizes[0]+1)/2
+	}
+	return fixedLengths[name]
+}
+
+var fixedLengths = map[string]int{
+	"year": 1, "enum": 1, "set": 1, "date": 3, "time": 3, "timestamp": 4, "float": 4, "datetime": 5, "double": 8, "uuid": 16, "inet6": 16,
+}
+
+// packedDigits is four bytes for each nine digits, and one for each two of the rest.
+func packedDigits(digits int) int { return digits/9*4 + (digits%9+1)/2 }
