@@ -30,13 +30,22 @@ func TestMentionsAndRenameIn(t *testing.T) {
 		{`"qty sold" > 0`, `"qty sold" > 0`},
 	}
 	for _, test := range tests {
-		if got := RenameIn(test.expression, "qty", "n"); got != test.renamed {
+		if got := RenameIn(test.expression, "qty", "n", "n"); got != test.renamed {
 			t.Errorf("RenameIn(%q) = %q, want %q", test.expression, got, test.renamed)
 		}
 		want := test.renamed != test.expression
 		if got := Mentions(test.expression, "qty"); got != want {
 			t.Errorf("Mentions(%q) = %v", test.expression, got)
 		}
+	}
+}
+
+func TestRenameInKeepsANameOneName(t *testing.T) {
+	if got := RenameIn(`a > "a"`, "a", `x"y`, `"x""y"`); got != `"x""y" > "x""y"` {
+		t.Errorf("got %s", got)
+	}
+	if got := RenameIn(`"x""y" > x`, `x"y`, "a", "a"); got != `"a" > x` {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -13,7 +13,7 @@ const nameQuotes = "\"`"
 
 var (
 	// wordOrLiteral matches a string whole, so that a word inside it is not taken for a name.
-	wordOrLiteral = regexp.MustCompile(`'(?:[^']|'')*'|"[^"]+"|` + "`[^`]+`" + `|\d*[\pL_][\pL\pN_$#]*`)
+	wordOrLiteral = regexp.MustCompile(`'(?:[^']|'')*'|"(?:[^"]|"")+"|` + "`(?:[^`]|``)+`" + `|\d*[\pL_][\pL\pN_$#]*`)
 	notNullCheck  = regexp.MustCompile(`(?i)^[\s(]*("[^"]+"|[^\s"()]+)\s+IS\s+NOT\s+NULL[\s)]*$`)
 )
 
@@ -27,13 +27,18 @@ func Mentions(expression, column string) bool {
 	})
 }
 
-// RenameIn returns an SQL expression with each mention of a column renamed. Quotes stay as they are.
-func RenameIn(expression, from, to string) string {
+// RenameIn returns an SQL expression with each mention of a column renamed. Quotes stay as they are,
+// and a mention that has none becomes spelled, which is the new name with any quotes that it needs.
+func RenameIn(expression, from, to, spelled string) string {
 	return wordOrLiteral.ReplaceAllStringFunc(expression, func(word string) string {
 		if !isName(word, from) {
 			return word
 		}
-		return strings.Replace(word, strings.Trim(word, nameQuotes), to, 1)
+		quote := quoteOf(word)
+		if quote == "" {
+			return spelled
+		}
+		return quote + strings.ReplaceAll(to, quote, quote+quote) + quote
 	})
 }
 
@@ -47,8 +52,19 @@ func QuoteIn(expression, column, quoted string) string {
 	})
 }
 
+// quoteOf is "" for a bare word.
+func quoteOf(word string) string {
+	if strings.ContainsAny(word[:1], nameQuotes) {
+		return word[:1]
+	}
+	return ""
+}
+
 func isName(word, name string) bool {
-	return strings.EqualFold(strings.Trim(word, nameQuotes), name)
+	if quote := quoteOf(word); quote != "" {
+		word = strings.ReplaceAll(word[1:len(word)-1], quote+quote, quote)
+	}
+	return strings.EqualFold(word, name)
 }
 
 // NotNullColumn returns the column of a check that says only "c IS NOT NULL", or nil.

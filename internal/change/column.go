@@ -174,7 +174,7 @@ func (op DropColumn) applyTo(e *Editor, table *schema.Table) error {
 	return nil
 }
 
-// dropColumnDependents drops the generated columns that need a column, and takes the
+// dropColumnDependents drops the generated columns and the triggers that need a column, and takes the
 // table out of the publications whose column list or filter names it.
 func (e *Editor) dropColumnDependents(table *schema.Table, name string) {
 	for _, column := range slices.Clone(table.Columns) {
@@ -183,6 +183,10 @@ func (e *Editor) dropColumnDependents(table *schema.Table, name string) {
 			_ = drop.applyTo(e, table) // it may have gone with an earlier one
 		}
 	}
+	needed := e.triggerColumnsOf(table)
+	table.Triggers = slices.DeleteFunc(table.Triggers, func(trigger schema.Trigger) bool {
+		return slices.Contains(needed[trigger.Name], name)
+	})
 	e.unpublishIf(table.ID(), func(published schema.PublishedTable) bool {
 		return slices.Contains(published.Columns, name) || catalog.Mentions(published.Where, name)
 	})
@@ -239,18 +243,28 @@ func (op RenameColumn) applyTo(e *Editor, table *schema.Table) error {
 	}
 
 	table.Columns[at].Name = op.To
-	op.inTable(table)
+	rename := columnRename{RenameColumn: op, spelled: e.spell(schema.Name{Name: op.To})}
+	rename.inTable(table)
+	for _, columns := range e.triggerColumnsOf(table) {
+		op.inNames(columns)
+	}
 	e.editReferences(table.ID(), func(reference *schema.Reference) { op.inNames(reference.Columns) })
 	e.editPublished(table.ID(), func(published *schema.PublishedTable) {
 		published.Columns = slices.Clone(published.Columns)
 		op.inNames(published.Columns)
-		op.inExpression(&published.Where)
+		rename.inExpression(&published.Where)
 	})
 	return nil
 }
 
+// columnRename is a rename with the new name as it stands in an expression.
+type columnRename struct {
+	RenameColumn
+	spelled string
+}
+
 // inTable renames the column wherever its own table mentions it.
-func (op RenameColumn) inTable(table *schema.Table) {
+func (op columnRename) inTable(table *schema.Table) {
 	op.inNames(table.StoredOrder)
 	for i := range table.Columns {
 		op.inExpression(&table.Columns[i].Generated)
@@ -283,7 +297,7 @@ func (op RenameColumn) inNames(names []string) {
 	}
 }
 
-func (op RenameColumn) inParts(parts []schema.IndexPart) {
+func (op columnRename) inParts(parts []schema.IndexPart) {
 	for i := range parts {
 		op.inExpression(&parts[i].Expression)
 		if parts[i].Column == op.From {
@@ -292,6 +306,6 @@ func (op RenameColumn) inParts(parts []schema.IndexPart) {
 	}
 }
 
-func (op RenameColumn) inExpression(expression *string) {
-	*expression = catalog.RenameIn(*expression, op.From, op.To)
+func (op columnRename) inExpression(expression *string) {
+	*expression = catalog.RenameIn(*expression, op.From, op.To, op.spelled)
 }

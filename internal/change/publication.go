@@ -15,6 +15,7 @@ func (op Publish) apply(e *Editor, _ schema.Name) error {
 		return err
 	}
 	given.Tables = tables
+	given.Schemas = slices.Compact(slices.Sorted(slices.Values(given.Schemas)))
 
 	publications := e.catalog.Publications
 	at := slices.IndexFunc(publications, func(old schema.Publication) bool { return old.Name == given.Name })

@@ -6,13 +6,26 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func (op AddTrigger) applyTo(_ *Editor, table *schema.Table) error {
+func (op AddTrigger) applyTo(e *Editor, table *schema.Table) error {
 	table.Triggers = slices.DeleteFunc(table.Triggers, func(old schema.Trigger) bool { return old.Name == op.Trigger.Name })
 	table.Triggers = append(table.Triggers, op.Trigger)
+
+	delete(e.triggerColumnsOf(table), op.Trigger.Name)
+	if owner := e.findClash(table.ID()); owner != nil && len(op.Columns) > 0 {
+		put(&owner.lineage.triggerColumns, op.Trigger.Name, slices.Clone(op.Columns))
+	}
 	return nil
 }
 
-func (op AlterTrigger) applyTo(_ *Editor, table *schema.Table) error {
+// triggerColumnsOf gives the columns that each trigger of a table needs.
+func (e *Editor) triggerColumnsOf(table *schema.Table) map[string][]string {
+	if owner := e.findClash(table.ID()); owner != nil {
+		return owner.lineage.triggerColumns
+	}
+	return nil
+}
+
+func (op AlterTrigger) applyTo(e *Editor, table *schema.Table) error {
 	if op.Name != "" && !slices.ContainsFunc(table.Triggers, op.picks) {
 		return absent("trigger", op.Name, nil)
 	}
@@ -26,6 +39,8 @@ func (op AlterTrigger) applyTo(_ *Editor, table *schema.Table) error {
 		switch {
 		case op.To != "" && trigger.Name == op.Name:
 			trigger.Name = op.To
+			delete(e.triggerColumnsOf(table), op.To)
+			moveKey(e.triggerColumnsOf(table), op.Name, op.To)
 		case op.picks(*trigger):
 			trigger.Fires = op.Fires
 		}

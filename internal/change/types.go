@@ -24,6 +24,10 @@ func (op CreateType) apply(e *Editor, _ schema.Name) error {
 		return present("type", created.Name)
 	}
 	created.Schema = e.engine.schemaOrDefault(created.Schema)
+	// A domain over another copies its default, and does not follow later changes of it.
+	if base := e.typeAt(e.typeObject(created.Base).Name); base >= 0 {
+		created.Default = cmp.Or(created.Default, e.catalog.Types[base].Default)
+	}
 
 	e.listType(created)
 	return nil
@@ -64,8 +68,10 @@ func (op AlterType) apply(e *Editor, _ schema.Name) error {
 		})
 	case op.OldCheck != "":
 		op.renameCheck(userType)
+	case op.OldLabel != "":
+		return op.renameLabel(e, userType)
 	default:
-		return op.setLabel(userType)
+		return op.addLabel(userType)
 	}
 	return nil
 }
@@ -142,36 +148,4 @@ func addDomainCheck(domain *schema.UserType, check schema.Constraint) {
 		}
 	}
 	domain.Checks = append(slices.Clip(domain.Checks), check)
-}
-
-// setLabel adds or renames a label.
-func (op AlterType) setLabel(enum *schema.UserType) error {
-	if slices.Contains(enum.Labels, op.Label) {
-		return present("label", op.Label)
-	}
-	labels := slices.Clone(enum.Labels)
-	if op.OldLabel == "" {
-		enum.Labels = slices.Insert(labels, op.labelPlace(labels), op.Label)
-		return nil
-	}
-
-	at := slices.Index(labels, op.OldLabel)
-	if at < 0 {
-		return absent("label", op.OldLabel, labels)
-	}
-	labels[at] = op.Label
-	enum.Labels = labels
-	return nil
-}
-
-// labelPlace is where a new label goes.
-func (op AlterType) labelPlace(labels []string) int {
-	neighbour := slices.Index(labels, cmp.Or(op.Before, op.After))
-	switch {
-	case neighbour < 0:
-		return len(labels)
-	case op.Before != "":
-		return neighbour
-	}
-	return neighbour + 1
 }

@@ -14,7 +14,7 @@ func (p *Parser) createTrigger() {
 	optional := p.Accept("IF", "NOT", "EXISTS")
 	name := p.QualifiedName()
 	trigger := schema.Trigger{Name: name.Name}
-	p.triggerEvents(&trigger)
+	columns := p.triggerEvents(&trigger)
 
 	// The others are on views, on TRUNCATE or on the database, or their text is obfuscated.
 	if trigger.Timing == "" || len(trigger.Events) == 0 {
@@ -29,15 +29,23 @@ func (p *Parser) createTrigger() {
 		case p.Syntax.Grammar.TriggerClause.reads(p, &op):
 		case p.Accept("DISABLE"):
 			op.Trigger.Fires = schema.FiresNever
+		case p.Accept("NEW", "."), p.Accept("OLD", "."):
+			if !p.Is("*") {
+				columns = append(columns, p.Name())
+			}
 		default:
 			p.Next()
 		}
 	}
+	// Where a trigger has a body of its own, dropping a column leaves it in place, and broken.
+	if op.Function.Name != "" {
+		op.Columns = columns
+	}
 	p.EmitOptional(op, optional)
 }
 
-// triggerEvents reads when a trigger fires, through the ON before its table.
-func (p *Parser) triggerEvents(trigger *schema.Trigger) {
+// triggerEvents reads when a trigger fires, through the ON before its table. It returns the columns of UPDATE OF.
+func (p *Parser) triggerEvents(trigger *schema.Trigger) (columns []string) {
 	for !p.Done() && !p.Accept("ON") {
 		switch word := p.Next(); {
 		case word.IsAny("BEFORE", "AFTER"):
@@ -46,9 +54,13 @@ func (p *Parser) triggerEvents(trigger *schema.Trigger) {
 			trigger.Timing = "compound"
 		case word.IsAny("INSERT", "UPDATE", "DELETE"):
 			trigger.Events = append(trigger.Events, strings.ToLower(word.Text))
+			if p.Accept("OF") {
+				p.Each(func() { columns = append(columns, p.Name()) })
+			}
 		}
 	}
 	slices.Sort(trigger.Events)
+	return columns
 }
 
 // alterTrigger follows ALTER TRIGGER.
