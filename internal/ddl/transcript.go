@@ -46,7 +46,12 @@ func (r *Rewrite) Keep(line Line) {
 
 // Fail reports that the transcript cannot be trusted at a line.
 func (r *Rewrite) Fail(line int, reason string) {
-	r.faults = append(r.faults, change.Statement{Err: errors.New(reason), Location: schema.Location{Line: line}})
+	r.FailIn(schema.Name{}, line, reason)
+}
+
+// FailIn is Fail for a fault in the definition of a table. The name is empty where the transcript does not show it.
+func (r *Rewrite) FailIn(table schema.Name, line int, reason string) {
+	r.faults = append(r.faults, change.Statement{Err: errors.New(reason), Table: table, Location: schema.Location{Line: line}})
 }
 
 var blockComment = regexp.MustCompile(`(?s)/\*.*?(\*/|$)`)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 const (
@@ -28,6 +29,8 @@ var (
 	startsTable = regexp.MustCompile(`^\s*(CREATE|ALTER) ([A-Z]+ ){0,2}(TABLE|INDEX)\b`)
 	// generatedTable is how DBMS_METADATA names a table.
 	generatedTable = regexp.MustCompile(`CREATE ([A-Z]+ )*TABLE "[^"]+"`)
+	// wholeTableName has groups for the schema and the name.
+	wholeTableName = regexp.MustCompile(`^\s*CREATE (?:[A-Z]+ )*TABLE "([^"]+)"\."([^"]+)"`)
 	// bareTable is a CREATE TABLE that ends before its columns.
 	bareTable = regexp.MustCompile(`^\s*CREATE [A-Z ]*TABLE [^ (]*\s*$`)
 	// quotedText matches names, strings and comments, and the quote of one that is never closed.
@@ -120,14 +123,24 @@ func (r *spoolRow) isWhole(isTerminated bool) bool {
 	text := joined.String()
 
 	if !isTerminated && r.isCut(text) {
-		r.script.Fail(first.Number, "this DDL is cut short, as SQL*Plus prints no more than SET LONG allows; "+spoolSettings)
+		reason := "this DDL is cut short, as SQL*Plus prints no more than SET LONG allows; " + spoolSettings
+		r.script.FailIn(createdTable(first.Text), first.Number, reason)
 		return false
 	}
 	if line := r.wrappedLine(text); line > 0 {
-		r.script.Fail(line, "the spool wraps this line inside a word, a name or a value; "+spoolSettings)
+		r.script.FailIn(createdTable(first.Text), line, "the spool wraps this line inside a word, a name or a value; "+spoolSettings)
 		return false
 	}
 	return true
+}
+
+// createdTable is the table that a row's first line creates. It is empty unless the line holds the whole name.
+func createdTable(line string) schema.Name {
+	match := wholeTableName.FindStringSubmatch(line)
+	if match == nil {
+		return schema.Name{}
+	}
+	return schema.Name{Schema: match[1], Name: match[2]}
 }
 
 func (r *spoolRow) isCut(text string) bool {
