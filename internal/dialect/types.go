@@ -19,8 +19,20 @@ type Types struct {
 	Candidates func(cat *schema.Catalog, want value.Domain, isKey bool) []change.Type
 	// UserType finds the definition that a type names; it is nil where users define none.
 	UserType func(cat *schema.Catalog, declared string) *schema.UserType
+	// Indexed returns the same functions, with an index of user types that lasts between calls. It may be nil.
+	Indexed func(types Types) Types
 	// Charsets are the engine's names for character sets; nil where all text is Unicode.
 	Charsets *Charsets
+}
+
+// ForOneCatalog returns the dialect for one goroutine that asks about many columns of one catalog.
+func (d *Dialect) ForOneCatalog() *Dialect {
+	if d.Indexed == nil {
+		return d
+	}
+	own := *d
+	own.Types = d.Indexed(d.Types)
+	return &own
 }
 
 // Plain makes candidates of types that need no character set.

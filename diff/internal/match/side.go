@@ -53,7 +53,7 @@ func NewSide(cat *schema.Catalog, place pipeline.Place) (*Side, error) {
 // WithCatalog returns the same side as another catalog has it.
 func (s *Side) WithCatalog(cat *schema.Catalog) *Side {
 	side := &Side{
-		Dialect:   s.Dialect,
+		Dialect:   s.Dialect.ForOneCatalog(),
 		Catalog:   cat,
 		Place:     s.Place,
 		byName:    make(map[string][]*schema.Table, len(cat.Tables)),

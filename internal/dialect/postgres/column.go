@@ -122,7 +122,7 @@ func (a *columnAlteration) changeType() {
 	if convertsDefault {
 		a.dropDefault()
 	}
-	if a.wanted.Identity == "" || !domain(w.Catalog, &a.wanted).Integer {
+	if a.wanted.Identity == "" || !w.Domain(w.Catalog, &a.wanted).Integer {
 		a.dropIdentity()
 	}
 
@@ -187,8 +187,8 @@ type conversion struct {
 }
 
 func conversionOf(w dialect.Writer, old, wanted *schema.Column) conversion {
-	from := domain(w.Catalog, old)
-	to := domain(w.Catalog, wanted)
+	from := w.Domain(w.Catalog, old)
+	to := w.Domain(w.Catalog, wanted)
 	toNumeric := to.Family == value.Number || to.Family == value.Float
 
 	switch {

@@ -47,6 +47,7 @@ var Dialect = &dialect.Dialect{
 		Collation:  collation,
 		Candidates: candidates,
 		UserType:   userType,
+		Indexed:    withTypeIndex,
 		Charsets:   charsets,
 	},
 	SQL: dialect.SQL{

@@ -29,7 +29,7 @@ func refusesColumn(w dialect.Writer, op change.AlterColumn) string {
 	}
 
 	dropsNotNull := op.NotNull != nil && !wanted.NotNull
-	named := userType(w.Catalog, old.Type)
+	named := w.UserType(w.Catalog, old.Type)
 	if dropsNotNull && named != nil && named.NotNull {
 		return "its domain is NOT NULL"
 	}
@@ -44,7 +44,7 @@ func refusesType(w dialect.Writer, old, wanted *schema.Column) string {
 		return "the generated column " + generated + " uses it"
 	}
 
-	changesFamily := domain(w.Catalog, old).Family != domain(w.Catalog, wanted).Family
+	changesFamily := w.Domain(w.Catalog, old).Family != w.Domain(w.Catalog, wanted).Family
 	if changesFamily && inExpression(w.Table, old.Name) {
 		return "a check or an index has an expression that was written for its present type"
 	}

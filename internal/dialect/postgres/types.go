@@ -40,12 +40,14 @@ const (
 // maxBaseTypes bounds a chain of CREATE DOMAINs, which in a doctored snapshot may be a loop.
 const maxBaseTypes = 20
 
-func domain(cat *schema.Catalog, c *schema.Column) value.Domain { return domainOf(cat, c.Type, 0) }
+func (x *typeIndex) domain(cat *schema.Catalog, c *schema.Column) value.Domain {
+	return x.domainOf(cat, c.Type, 0)
+}
 
 // domainOf takes the number of base types that have been followed to reach this one.
-func domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
+func (x *typeIndex) domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
 	if elementType, isArray := strings.CutSuffix(declared, "[]"); isArray {
-		element := domainOf(cat, elementType, depth)
+		element := x.domainOf(cat, elementType, depth)
 		return value.Domain{
 			Family:     value.Array,
 			Elements:   []value.Element{{Domain: element}},
@@ -58,12 +60,12 @@ func domainOf(cat *schema.Catalog, declared string, depth int) value.Domain {
 		return builtIn
 	}
 
-	named := userType(cat, declared)
+	named := x.userType(cat, declared)
 	switch {
 	case named == nil:
 		return extensionDomain(cat, declared)
 	case named.Base != "" && depth < maxBaseTypes:
-		return domainOf(cat, named.Base, depth+1)
+		return x.domainOf(cat, named.Base, depth+1)
 	}
 	return value.Domain{Family: value.Enum, Labels: named.Labels}
 }

@@ -1,64 +1,66 @@
 package postgres
 
 import (
-	"runtime"
 	"strings"
-	"sync"
-	"weak"
 
+	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// typeIndexes holds a *typeIndex for each list of types that is in use, by a weak pointer to its first.
-// A catalog is plain data with no room for one, and may have a type in each of thousands of schemas.
-var typeIndexes sync.Map
-
-// typeIndex gives the places of types. An editor only appends to its list and blanks what is dropped, so the index can follow.
+// typeIndex gives the places of a catalog's types, of which there may be one in each of thousands of schemas.
+// An editor only appends to its list and blanks what is dropped, so the index can follow.
 type typeIndex struct {
-	sync.Mutex
+	// indexed is the part of the list that the maps cover.
+	indexed []schema.UserType
 	// bySpelling has the names as a live read gives them, and byBareName the same without their schemas.
 	bySpelling, byBareName map[string]int
-	// length is how much of the list is indexed.
-	length int
 }
+
+// withTypeIndex makes the functions that look up user types share one index.
+func withTypeIndex(types dialect.Types) dialect.Types {
+	index := &typeIndex{}
+	types.Domain = index.domain
+	types.UserType = index.userType
+	return types
+}
+
+// userType and domain keep no index between calls.
+func userType(cat *schema.Catalog, declared string) *schema.UserType {
+	return new(typeIndex).userType(cat, declared)
+}
+
+func domain(cat *schema.Catalog, c *schema.Column) value.Domain { return new(typeIndex).domain(cat, c) }
 
 // userType finds the enum or domain that a column's type names, or nil. A name
 // without a schema is the default schema's type, or else one on the search path.
-func userType(cat *schema.Catalog, declared string) *schema.UserType {
+func (x *typeIndex) userType(cat *schema.Catalog, declared string) *schema.UserType {
 	if len(cat.Types) == 0 {
 		return nil
 	}
-	declared = strings.TrimSuffix(declared, "[]")
-	index := indexOfTypes(cat.Types)
-	index.Lock()
-	defer index.Unlock()
-	index.extend(cat.Types)
+	x.follow(cat.Types)
 
-	for _, places := range []map[string]int{index.bySpelling, index.byBareName} {
+	declared = strings.TrimSuffix(declared, "[]")
+	for _, places := range []map[string]int{x.bySpelling, x.byBareName} {
 		at, found := places[declared]
-		if found && at < len(cat.Types) && cat.Types[at].Name != "" {
+		if found && cat.Types[at].Name != "" {
 			return &cat.Types[at]
 		}
 	}
 	return nil
 }
 
-func indexOfTypes(types []schema.UserType) *typeIndex {
-	first := weak.Make(&types[0])
-	if index, found := typeIndexes.Load(first); found {
-		return index.(*typeIndex)
+// follow takes in the types that were appended to the list, and starts anew for any other list.
+func (x *typeIndex) follow(types []schema.UserType) {
+	isSameList := len(x.indexed) > 0 && len(x.indexed) <= len(types) && &x.indexed[0] == &types[0]
+	if !isSameList {
+		*x = typeIndex{bySpelling: map[string]int{}, byBareName: map[string]int{}}
 	}
 
-	index := &typeIndex{bySpelling: map[string]int{}, byBareName: map[string]int{}}
-	typeIndexes.Store(first, index)
-	runtime.AddCleanup(&types[0], func(gone weak.Pointer[schema.UserType]) { typeIndexes.Delete(gone) }, first)
-	return index
-}
-
-func (x *typeIndex) extend(types []schema.UserType) {
-	for ; x.length < len(types); x.length++ {
-		added := &types[x.length]
-		x.bySpelling[typeName(schema.Name{Schema: added.Schema, Name: added.Name})] = x.length
-		x.byBareName[quote(added.Name)] = x.length
+	for at := len(x.indexed); at < len(types); at++ {
+		added := &types[at]
+		x.bySpelling[typeName(schema.Name{Schema: added.Schema, Name: added.Name})] = at
+		x.byBareName[quote(added.Name)] = at
 	}
+	x.indexed = types
 }

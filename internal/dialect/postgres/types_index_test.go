@@ -8,9 +8,10 @@ import (
 
 func TestUserTypesAreFoundWhileTheirListGrows(t *testing.T) {
 	types := append(make([]schema.UserType, 0, 3), schema.UserType{Schema: "a", Name: "e"})
+	var index typeIndex
 	expect := func(list []schema.UserType, declared string, want *schema.UserType) {
 		t.Helper()
-		if got := userType(&schema.Catalog{Types: list}, declared); got != want {
+		if got := index.userType(&schema.Catalog{Types: list}, declared); got != want {
 			t.Errorf("%s: got %v, want %v", declared, got, want)
 		}
 	}
@@ -26,4 +27,8 @@ func TestUserTypesAreFoundWhileTheirListGrows(t *testing.T) {
 
 	grown[0] = schema.UserType{}
 	expect(grown, "a.e", nil)
+
+	other := []schema.UserType{{Name: "x"}, {Name: "y"}, {Schema: "a", Name: "e"}}
+	expect(other, "a.e", &other[2])
+	expect(other, `"B".e`, nil)
 }
