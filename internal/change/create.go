@@ -72,11 +72,6 @@ func (op CreateTable) remember(e *Editor, created *entry) {
 	for name, column := range op.NotNullNames {
 		created.nameNotNull(name, column)
 	}
-	for _, check := range created.table.Constraints {
-		if slices.Contains(op.NoInherit, check.Expression) && !created.inherits(member{check: check.Name}) {
-			put(&created.lineage.noInherit, check.Name, true)
-		}
-	}
 	for i := range created.table.Columns {
 		e.ownSerial(created, &created.table.Columns[i])
 	}
@@ -197,18 +192,24 @@ func (op CreateTable) defineKeys(e *Editor, created *entry, definition *schema.T
 
 // defineConstraints adds foreign keys last, since they look for an index among the other keys.
 func (op CreateTable) defineConstraints(e *Editor, created *entry, constraints []schema.Constraint) error {
+	checks := 0
 	for _, addsForeignKeys := range []bool{false, true} {
-		for _, constraint := range constraints {
+		for at, constraint := range constraints {
 			if (constraint.Kind == schema.ForeignKey) != addsForeignKeys {
 				continue
 			}
 			e.pinReference(&constraint)
-			included := IncludedBy(op.Inclusions, &constraint)
+			included := op.Included[at]
 			e.nameConstraint(created.table, &constraint, keyDetail{included: included})
 			if err := e.addConstraint(created.table, constraint); err != nil {
 				return err
 			}
 			created.include(constraint.Name, included)
+
+			if constraint.Kind == schema.Check {
+				created.keepToItself(constraint.Name, slices.Contains(op.NoInherit, checks))
+				checks++
+			}
 		}
 	}
 	return nil

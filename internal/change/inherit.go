@@ -43,6 +43,13 @@ func (en *entry) passesOn(m member) bool {
 	return !en.lineage.noInherit[m.check] && slices.ContainsFunc(en.table.Constraints, isCheck)
 }
 
+// keepToItself notes whether a new check says NO INHERIT.
+func (en *entry) keepToItself(check string, noInherit bool) {
+	if noInherit {
+		put(&en.lineage.noInherit, check, true)
+	}
+}
+
 func (en *entry) inherits(m member) bool {
 	return slices.ContainsFunc(en.lineage.parents, func(parent *entry) bool { return parent.passesOn(m) })
 }
@@ -230,9 +237,7 @@ func (e *Editor) rememberKey(subject *entry, op Op) {
 		if op.UsingIndex != "" {
 			moveKey(own.keys, op.UsingIndex, lastConstraint(subject.table).Name)
 		}
-		if op.NoInherit {
-			put(&own.noInherit, lastConstraint(subject.table).Name, true)
-		}
+		subject.keepToItself(lastConstraint(subject.table).Name, op.NoInherit)
 	case DropKey:
 		delete(own.borrowed, member{check: op.Name})
 		delete(own.noInherit, op.Name)

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -91,21 +90,30 @@ func (r *labelRename) inTables() {
 				column := &table.Columns[i]
 				column.Default = r.inExpression(column.Default, nil, r.holdsLabels(column.Type))
 			}
-			for level := range catalog.Levels(table.Partitioning) {
-				r.inBounds(table, level)
+			for _, partition := range user.partitions() {
+				partition.bound = new(*partition.bound)
+				r.inBound(partition.bound, table, table.Partitioning.Key)
 			}
 		}
 	}
 }
 
-func (r *labelRename) inBounds(table *schema.Table, level *schema.Partitioning) {
-	for _, partition := range level.Partitions {
-		for _, bound := range append([][]string{partition.From, partition.To}, partition.Values...) {
-			for i := range min(len(bound), len(level.Key)) {
-				column := table.Column(level.Key[i].Column)
-				bound[i] = r.inExpression(bound[i], nil, column != nil && r.holdsLabels(column.Type))
-			}
+// inBound replaces a partition's lists of values, which a catalog may share.
+func (r *labelRename) inBound(partition *schema.Partition, table *schema.Table, key []schema.IndexPart) {
+	renamed := func(values []string) []string {
+		values = slices.Clone(values)
+		for i := range min(len(values), len(key)) {
+			column := table.Column(key[i].Column)
+			values[i] = r.inExpression(values[i], nil, column != nil && r.holdsLabels(column.Type))
 		}
+		return values
+	}
+
+	partition.From = renamed(partition.From)
+	partition.To = renamed(partition.To)
+	partition.Values = slices.Clone(partition.Values)
+	for i, values := range partition.Values {
+		partition.Values[i] = renamed(values)
 	}
 }
 

@@ -2,6 +2,7 @@ package change
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
@@ -85,6 +86,9 @@ func (e *Editor) freeName(table *schema.Table, kind schema.ConstraintKind, words
 		defer e.journal.note(owner) // it is about to gain the name
 	}
 	taken := schema.Table{Name: table.Name, Constraints: table.Constraints, Indexes: slices.Clip(table.Indexes)}
+	if kind == schema.ForeignKey {
+		taken.Indexes = append(taken.Indexes, e.keysToPartitions(table, words)...)
+	}
 	for {
 		name := e.engine.NameKey(&taken, kind, words)
 		if !e.isKeyNameTaken(schema.Name{Schema: table.Schema, Name: name}) {
@@ -92,6 +96,42 @@ func (e *Editor) freeName(table *schema.Table, kind schema.ConstraintKind, words
 		}
 		taken.Indexes = append(taken.Indexes, schema.Index{Name: name})
 	}
+}
+
+// keysToPartitions gives the names that a table's foreign keys on some columns have taken up besides their own.
+// One to a partitioned table brings a constraint for each partition, which no catalog lists.
+func (e *Editor) keysToPartitions(table *schema.Table, columns []string) []schema.Index {
+	count := 0
+	for _, key := range table.Constraints {
+		if key.References != nil && slices.Equal(key.Columns, columns) {
+			count += countPartitions(e.find(key.References.Table))
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+
+	first := e.engine.NameKey(&schema.Table{Name: table.Name}, schema.ForeignKey, columns)
+	var hidden []schema.Index
+	for name, number := first, 1; len(hidden) < count; number++ {
+		if !hasConstraint(table, name) {
+			hidden = append(hidden, schema.Index{Name: name})
+		}
+		name = first + strconv.Itoa(number)
+	}
+	return hidden
+}
+
+// countPartitions counts those at every level. The table may be nil.
+func countPartitions(parent *entry) int {
+	if parent == nil {
+		return 0
+	}
+	count := 0
+	for _, partition := range parent.partitions() {
+		count += 1 + countPartitions(partition)
+	}
+	return count
 }
 
 func (e *Editor) isKeyNameTaken(name schema.Name) bool {
@@ -168,14 +208,5 @@ func (e *Editor) afterColumnDrop(subject *entry, column string) {
 			delete(subject.lineage.keys, name)
 		}
 	}
-}
-
-// IncludedBy returns the columns that a key carries along.
-func IncludedBy(inclusions []Inclusion, key *schema.Constraint) []string {
-	for _, inclusion := range inclusions {
-		if catalog.IsUniqueKey(key) && slices.Equal(inclusion.Key, key.Columns) {
-			return inclusion.Columns
-		}
-	}
-	return nil
+	e.forgetDroppedIdentity(table)
 }

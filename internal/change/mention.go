@@ -176,9 +176,6 @@ func QualifyMentions(op Op, qualifier func(Object) string) Op {
 	switch op := op.(type) {
 	case CreateTable:
 		eachExpression(op.Table, qualify)
-		for i := range op.NoInherit {
-			qualify(&op.NoInherit[i])
-		}
 	case AddColumn:
 		qualify(&op.Column.Default)
 		qualify(&op.Column.Generated)

@@ -17,20 +17,17 @@ type (
 		FilledFrom []schema.Name
 		// Likes are the LIKE clauses that say which properties they include.
 		Likes []Like
-		// NoInherit holds the expressions of the checks that its heirs do not get.
-		NoInherit []string
+		// NoInherit says which of its checks, counted from 0, its heirs do not get.
+		NoInherit []int
 		// NotNullNames gives the column of each NOT NULL that has a name.
 		NotNullNames map[string]string
 		// NullDefaults names the columns that say DEFAULT NULL, and so take no default from a parent.
 		NullDefaults []string
-		// Inclusions are the INCLUDE lists of its keys.
-		Inclusions []Inclusion
+		// Included gives the columns that a key only carries along, by its place among the table's constraints.
+		Included map[int][]string
 		// Keys has an item for each index and constraint, in the order in which they are written, where that matters.
 		Keys []WrittenKey
 	}
-
-	// Inclusion lists the columns that the key on some others carries along.
-	Inclusion struct{ Key, Columns []string }
 
 	// Copy is LIKE, or AS SELECT of plain columns.
 	Copy struct {

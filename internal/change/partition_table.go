@@ -49,7 +49,7 @@ func (e *Editor) fold(parent *entry) *schema.Table {
 		partition.Name = table.Name
 		partition.Sub = table.Partitioning
 		partition.Unlogged = table.Unlogged
-		partition.ReplicaIdentity = table.ReplicaIdentity
+		partition.ReplicaIdentity = schema.ReplicaIdentity{Kind: table.ReplicaIdentity.Kind} // a catalog lacks its indexes
 		partition.Schema = ""
 		if !e.engine.sameSchema(table.Schema, parent.table.Schema) {
 			partition.Schema = e.engine.schemaOrDefault(table.Schema)

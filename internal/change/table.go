@@ -59,7 +59,7 @@ func (op RenameTable) renameOther(e *Editor, name schema.Name) error {
 	if e.engine.RenamesAnyRelation && op.To.Name != "" {
 		renameIndex := AlterKey{Key: Key{Name: name.Name}, To: op.To.Name}
 		if owner := e.findOwner(name.Schema, renameIndex); owner != nil {
-			return renameIndex.applyTo(e, e.writable(owner))
+			return e.applyToFamily(owner, Change{Op: renameIndex})
 		}
 		// No statement has declared the sequence that the engine made for a serial column.
 		if strings.HasSuffix(name.Name, "_seq") {

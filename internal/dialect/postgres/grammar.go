@@ -88,6 +88,9 @@ func readAlter(p *ddl.Parser) bool {
 	case p.Is("TABLE", "ALL", "IN"): // it moves tables between tablespaces
 	case p.Accept("TABLE"):
 		readAlterTable(p)
+	case renamesTableAsIndex(*p):
+		p.Expect("INDEX")
+		readAlterTable(p)
 	case p.Accept("TYPE"):
 		readAlterType(p)
 	case p.Accept("DOMAIN"):
@@ -110,6 +113,17 @@ func readAlter(p *ddl.Parser) bool {
 		return false
 	}
 	return true
+}
+
+// renamesTableAsIndex reports whether an ALTER INDEX renames a table, which the server allows.
+func renamesTableAsIndex(ahead ddl.Parser) bool {
+	if !ahead.Accept("INDEX") {
+		return false
+	}
+	ahead.Accept("IF", "EXISTS")
+	exists := ahead.Session.Exists
+	name := ahead.QualifiedName()
+	return ahead.Is("RENAME", "TO") && exists != nil && exists(change.Object{Kind: relation, Name: name})
 }
 
 func readDrop(p *ddl.Parser) bool {
@@ -170,6 +184,7 @@ func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
 }
 
 func readAction(p *ddl.Parser) bool {
+	notePass(p)
 	switch {
 	case p.Accept("ATTACH", "PARTITION"):
 		p.Emit(change.Attach{Child: p.QualifiedName(), Partition: readPartitionBound(p)})

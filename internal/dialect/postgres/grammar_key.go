@@ -29,43 +29,98 @@ func readCreateIndex(p *ddl.Parser, modifiers ddl.Modifiers) {
 	}
 }
 
-// inclusions finds the keys that have an INCLUDE list.
-func inclusions(p *ddl.Parser) []change.Inclusion {
-	var found []change.Inclusion
-	for !p.Done() {
-		if !p.AcceptAny("UNIQUE", "KEY") {
-			p.Skip()
+// includedColumns returns the INCLUDE list of a table constraint, or nil.
+func includedColumns(item *ddl.Parser) []string {
+	for ; !item.Done(); item.Skip() {
+		if !item.Is("(") {
 			continue
 		}
-		p.Accept("NULLS", "NOT", "DISTINCT")
-		p.Accept("NULLS", "DISTINCT")
-
-		columns := *p
-		p.SkipGroup()
-		if p.Accept("INCLUDE") {
-			found = append(found, change.Inclusion{Key: columns.Names(), Columns: p.Names()})
+		ahead := *item
+		ahead.SkipGroup()
+		if ahead.Accept("INCLUDE") {
+			return ahead.Names()
 		}
 	}
-	return found
+	return nil
+}
+
+// addedKeys are the primary and unique keys of an ALTER TABLE, in their order.
+type addedKeys []addedKey
+
+type addedKey struct {
+	kind              schema.ConstraintKind
+	columns, included []string
+}
+
+// note takes in what follows an ADD.
+func (keys *addedKeys) note(item *ddl.Parser) {
+	if item.Accept("CONSTRAINT") {
+		item.Next()
+	}
+	var key addedKey
+	switch {
+	case item.Accept("PRIMARY", "KEY"):
+		key.kind = schema.PrimaryKey
+	case item.Accept("UNIQUE"):
+		key.kind = schema.Unique
+	default:
+		return
+	}
+	item.Accept("NULLS", "NOT", "DISTINCT")
+	item.Accept("NULLS", "DISTINCT")
+
+	ahead := *item
+	key.included = includedColumns(&ahead)
+	if ddl.Succeeds(func() { key.columns = item.Names() }) {
+		*keys = append(*keys, key)
+	}
+}
+
+// take returns the INCLUDE list of the first key of this kind and these columns, and forgets that key.
+func (keys *addedKeys) take(key *schema.Constraint) []string {
+	at := slices.IndexFunc(*keys, func(added addedKey) bool {
+		return added.kind == key.Kind && slices.Equal(added.columns, key.Columns)
+	})
+	if at < 0 {
+		return nil
+	}
+	included := (*keys)[at].included
+	*keys = slices.Delete(*keys, at, at+1)
+	return included
 }
 
 // mergeEqualKeys keeps one of the keys of a definition that have the same columns, as the server does.
 // That is the primary key, or else the first. If it has no name, it gets that of another.
-func mergeEqualKeys(constraints []schema.Constraint, differing []change.Inclusion) []schema.Constraint {
-	kept := constraints[:0]
-	for _, key := range constraints {
-		at := slices.IndexFunc(kept, func(earlier schema.Constraint) bool { return areEqualKeys(&earlier, &key) })
+// The INCLUDE lists are given and returned by the places of their keys.
+func mergeEqualKeys(constraints []schema.Constraint, included map[int][]string) ([]schema.Constraint, map[int][]string) {
+	var kept []schema.Constraint
+	var keptIncluded map[int][]string
+	if len(included) > 0 {
+		keptIncluded = map[int][]string{}
+	}
+
+	for place, key := range constraints {
+		twin := -1
+		for at := range kept {
+			if areEqualKeys(&kept[at], &key) && slices.Equal(keptIncluded[at], included[place]) {
+				twin = at
+			}
+		}
+
 		switch {
-		case at < 0 || change.IncludedBy(differing, &key) != nil:
+		case twin < 0:
+			if included[place] != nil {
+				keptIncluded[len(kept)] = included[place]
+			}
 			kept = append(kept, key)
 		case key.Kind == schema.PrimaryKey:
-			key.Name = cmp.Or(key.Name, kept[at].Name)
-			kept[at] = key
+			key.Name = cmp.Or(key.Name, kept[twin].Name)
+			kept[twin] = key
 		default:
-			kept[at].Name = cmp.Or(kept[at].Name, key.Name)
+			kept[twin].Name = cmp.Or(kept[twin].Name, key.Name)
 		}
 	}
-	return kept
+	return kept, keptIncluded
 }
 
 func areEqualKeys(a, b *schema.Constraint) bool {
@@ -77,6 +132,6 @@ func areEqualKeys(a, b *schema.Constraint) bool {
 // mergeKeysOfColumn is for ADD COLUMN, whose constraints are in a table with no name.
 func mergeKeysOfColumn(t *schema.Table, _ *schema.Column) {
 	if t.Name == "" {
-		t.Constraints = mergeEqualKeys(t.Constraints, nil)
+		t.Constraints, _ = mergeEqualKeys(t.Constraints, nil)
 	}
 }

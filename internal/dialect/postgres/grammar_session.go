@@ -29,6 +29,8 @@ type scriptState struct {
 	table *ddl.TableDefinition
 	// tellsNullsApart is set if one of its keys says NULLS [NOT] DISTINCT, and so may differ from another on the same columns.
 	tellsNullsApart bool
+	// passes is what notePass has found in the ALTER TABLE that is being read.
+	passes map[int]pass
 
 	// hasTypedTables is set once ALTER TABLE has tied a table to a composite type.
 	hasTypedTables bool
@@ -39,7 +41,12 @@ type scriptState struct {
 }
 
 func newScriptState() ddl.State {
-	return &scriptState{registry: newRegistry(), ownsNothing: map[string]bool{}, extensions: map[string]string{}}
+	return &scriptState{
+		registry:    newRegistry(),
+		passes:      map[int]pass{},
+		ownsNothing: map[string]bool{},
+		extensions:  map[string]string{},
+	}
 }
 
 func stateOf(p *ddl.Parser) *scriptState {

@@ -37,9 +37,14 @@ func readCreateTable(p *ddl.Parser, modifiers ddl.Modifiers) {
 
 func defineTable(p *ddl.Parser, modifiers ddl.Modifiers) {
 	p.CreateTable(modifiers)
-	state := stateOf(p)
-	if d := state.table; len(d.Table.Constraints) > 1 && !state.tellsNullsApart {
-		d.Table.Constraints = mergeEqualKeys(d.Table.Constraints, d.Inclusions)
+	if stateOf(p).tellsNullsApart {
+		return
+	}
+	for i, c := range p.Changes() {
+		if op, creates := c.Op.(change.CreateTable); creates && len(op.Table.Constraints) > 1 {
+			op.Table.Constraints, op.Included = mergeEqualKeys(op.Table.Constraints, op.Included)
+			p.Changes()[i].Op = op
+		}
 	}
 }
 
@@ -175,8 +180,17 @@ func readTableItem(p *ddl.Parser, t *schema.Table) bool {
 		return false
 	}
 	state.tellsNullsApart = state.tellsNullsApart || ddl.Contains(item, "NULLS")
-	d.Inclusions = append(d.Inclusions, inclusions(p.Sub(item))...)
-	d.NoInherit = append(d.NoInherit, checksWithNoInherit(p.Sub(item))...)
+	if included := includedColumns(p.Sub(item)); included != nil {
+		if d.Included == nil {
+			d.Included = map[int][]string{}
+		}
+		d.Included[len(t.Constraints)] = included
+	}
+	for i, check := range checksIn(p.Sub(item)) {
+		if check.noInherit {
+			d.NoInherit = append(d.NoInherit, countChecks(t)+i)
+		}
+	}
 	if name, column := namedNotNull(p.Sub(item)); name != "" {
 		if d.NotNullNames == nil {
 			d.NotNullNames = map[string]string{}
@@ -228,24 +242,6 @@ func readLike(p *ddl.Parser, after int) change.Like {
 	return like
 }
 
-// checksWithNoInherit returns the expressions of the checks that say NO INHERIT.
-func checksWithNoInherit(p *ddl.Parser) []string {
-	var expressions []string
-	for !p.Done() {
-		if !p.Is("CHECK", "(") {
-			p.Skip()
-			continue
-		}
-		p.Next()
-		expression := p.GroupText()
-		p.Accept("NOT", "VALID")
-		if p.Accept("NO", "INHERIT") {
-			expressions = append(expressions, expression)
-		}
-	}
-	return expressions
-}
-
 // namedNotNull finds CONSTRAINT name NOT NULL, in a column's definition or standing before a column's name.
 func namedNotNull(item *ddl.Parser) (name, column string) {
 	if item.Peek().IsName() && !item.Is("CONSTRAINT") {
@@ -277,12 +273,13 @@ func readAlterTable(p *ddl.Parser) {
 	}
 
 	tokens := p.Rest()
+	clear(state.passes)
 	p.AlterTable()
 	changes := p.Changes()
 	if ddl.Contains(tokens, "CONSTRAINT", "INHERIT", "INCLUDE") {
 		noteAdditions(p, tokens, changes)
 	}
-	slices.SortStableFunc(changes, func(a, b change.Change) int { return cmp.Compare(passOf(a.Op), passOf(b.Op)) })
+	sortByPass(changes, state.passes)
 
 	for _, c := range changes {
 		rename, renames := c.Op.(change.RenameTable)
@@ -300,15 +297,17 @@ func (s *scriptState) isSequence(name schema.Name) bool {
 
 // noteAdditions gives the changes of an ALTER TABLE their NO INHERIT and INCLUDE, and the names of their NOT NULLs.
 func noteAdditions(p *ddl.Parser, tokens []ddl.Token, changes []change.Change) {
-	noInherit := checksWithNoInherit(p.Sub(tokens))
-	included := inclusions(p.Sub(tokens))
+	checks := checksIn(p.Sub(tokens))
+	var keys addedKeys
 	notNullNames := map[string]string{}
 	for actions := p.Sub(tokens); !actions.Done(); actions.Skip() {
 		if actions.Accept("ADD") {
 			actions.Accept("COLUMN")
 			actions.Accept("IF", "NOT", "EXISTS")
-			name, column := namedNotNull(p.Sub(actions.SkipItem()))
+			item := actions.SkipItem()
+			name, column := namedNotNull(p.Sub(item))
 			notNullNames[column] = name
+			keys.note(p.Sub(item))
 		}
 		if actions.Done() {
 			break
@@ -318,8 +317,8 @@ func noteAdditions(p *ddl.Parser, tokens []ddl.Token, changes []change.Change) {
 	for i := range changes {
 		switch op := changes[i].Op.(type) {
 		case change.AddConstraint:
-			op.NoInherit = slices.Contains(noInherit, op.Constraint.Expression)
-			op.Included = change.IncludedBy(included, &op.Constraint)
+			op.NoInherit = checks.take(&op.Constraint)
+			op.Included = keys.take(&op.Constraint)
 			changes[i].Op = op
 		case change.AddColumn:
 			op.NotNullName = notNullNames[op.Column.Name]
@@ -329,38 +328,6 @@ func noteAdditions(p *ddl.Parser, tokens []ddl.Token, changes []change.Change) {
 			changes[i].Op = op
 		}
 	}
-}
-
-// pass is a round in which the server runs some of an ALTER TABLE's actions.
-type pass int
-
-const (
-	dropPass pass = iota
-	typePass
-	addColumnPass
-	lastPass
-)
-
-func passOf(op change.Op) pass {
-	switch op := op.(type) {
-	case change.DropColumn, change.DropKey:
-		return dropPass
-	case change.AddColumn:
-		return addColumnPass
-	case change.AlterColumn:
-		if op.Type != nil {
-			return typePass
-		}
-		if isCleared(op.NotNull) || isCleared(op.Default) || isCleared(op.Generated) || isCleared(op.Identity) {
-			return dropPass
-		}
-	}
-	return lastPass
-}
-
-func isCleared[T comparable](property *T) bool {
-	var zero T
-	return property != nil && *property == zero
 }
 
 func readInherits(p *ddl.Parser, d *ddl.TableDefinition) bool {
