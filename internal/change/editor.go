@@ -144,8 +144,5 @@ func (e *Editor) Subject(change Change) *schema.Table {
 	if subject == nil {
 		return nil
 	}
-	for subject.parent != nil {
-		subject = subject.parent
-	}
-	return e.fold(subject)
+	return e.fold(subject.root())
 }

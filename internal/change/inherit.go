@@ -23,6 +23,8 @@ type lineage struct {
 	adopted map[string]string
 	// keys has the details of some keys and indexes, by their names.
 	keys map[string]keyDetail
+	// hadColumn says whether the last ADD COLUMN IF NOT EXISTS of a name found the column there.
+	hadColumn map[string]bool
 	// functions gives the function of each trigger.
 	functions map[string]Object
 	// triggerColumns gives the columns that each trigger names.
@@ -101,6 +103,9 @@ func (e *Editor) applyToFamily(subject *entry, change Change) error {
 	if subject.parent != nil && subject.restatesAdopted(change.Op) {
 		return nil
 	}
+	if err := e.skipWithColumn(subject, change); err != nil {
+		return err
+	}
 	table := e.writable(subject)
 	op := e.completed(table, e.asColumnChange(subject, change))
 	lost := subject.memberChangedBy(op)
@@ -126,6 +131,21 @@ func (e *Editor) applyToFamily(subject *entry, change Change) error {
 			delete(heir.lineage.borrowed, lost) // what only the parent drops becomes the heir's own
 		default:
 			e.passToHeir(heir, subject, op, lost)
+		}
+	}
+	return nil
+}
+
+// skipWithColumn refuses a constraint that came with a column which the table had already.
+func (e *Editor) skipWithColumn(subject *entry, change Change) error {
+	switch op := change.Op.(type) {
+	case AddColumn:
+		if change.Optional {
+			put(&subject.lineage.hadColumn, op.Column.Name, e.hasColumn(subject.table, op.Column.Name))
+		}
+	case AddConstraint:
+		if subject.lineage.hadColumn[op.WithColumn] {
+			return present("column", op.WithColumn)
 		}
 	}
 	return nil

@@ -14,6 +14,8 @@ type objectIndex struct {
 	types map[string]map[string]int
 	// firstPlaces gives the place that a renamed type had at first, by the one that it has now.
 	firstPlaces map[int]int
+	// renamedChecks gives the place of each renamed domain, by the names of its checks.
+	renamedChecks map[schema.Name]int
 	// domains gives the places of the domains that use an object.
 	domains map[Object][]int
 

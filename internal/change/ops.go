@@ -165,6 +165,8 @@ type (
 		Constraint schema.Constraint
 		UsingIndex string
 		Wording    Wording
+		// WithColumn names the column whose ADD COLUMN IF NOT EXISTS states it. It is skipped if that was.
+		WithColumn string
 		// NoInherit keeps a check from the tables that inherit from this one.
 		NoInherit bool
 		// Included are the columns that a key only carries along.

@@ -21,7 +21,7 @@ func (e *Editor) unfold(parent *entry) {
 	columns := columnsOfPartition(parent.table)
 	for _, partition := range parent.table.Partitioning.Partitions {
 		child := e.add(&schema.Table{
-			Schema:          cmp.Or(partition.Schema, parent.table.Schema),
+			Schema:          cmp.Or(partition.Schema, parent.root().table.Schema),
 			Name:            partition.Name,
 			Columns:         columns,
 			Partitioning:    partition.Sub,
@@ -51,7 +51,7 @@ func (e *Editor) fold(parent *entry) *schema.Table {
 		partition.Unlogged = table.Unlogged
 		partition.ReplicaIdentity = schema.ReplicaIdentity{Kind: table.ReplicaIdentity.Kind} // a catalog lacks its indexes
 		partition.Schema = ""
-		if !e.engine.sameSchema(table.Schema, parent.table.Schema) {
+		if !e.engine.sameSchema(table.Schema, parent.root().table.Schema) {
 			partition.Schema = e.engine.schemaOrDefault(table.Schema)
 		}
 		partitions = append(partitions, partition)
@@ -61,6 +61,14 @@ func (e *Editor) fold(parent *entry) *schema.Table {
 	folded.Partitioning = new(*parent.table.Partitioning)
 	folded.Partitioning.Partitions = partitions
 	return &folded
+}
+
+// root is the table that a partition belongs to. A catalog gives a partition's schema only if it is not the root's.
+func (en *entry) root() *entry {
+	for en.parent != nil {
+		en = en.parent
+	}
+	return en
 }
 
 func (en *entry) attach(child *entry, bound *schema.Partition) {

@@ -39,7 +39,11 @@ func (op RenameTable) apply(e *Editor, name schema.Name) error {
 		Schema: cmp.Or(op.To.Schema, from.Schema),
 		Name:   cmp.Or(op.To.Name, from.Name),
 	}
-	if e.findClash(to) != nil {
+	clash := e.findClash(to)
+	if staysInSchema := clash == renamed && op.To.Name == ""; staysInSchema {
+		return nil
+	}
+	if clash != nil {
 		return fmt.Errorf("table %s already exists", to)
 	}
 

@@ -60,7 +60,7 @@ func (op AlterType) apply(e *Editor, _ schema.Name) error {
 		userType.Default = *op.Default
 		e.indexDomain(at)
 	case op.AddCheck != nil:
-		addDomainCheck(userType, *op.AddCheck)
+		e.addDomainCheck(userType, *op.AddCheck)
 		e.indexDomain(at)
 	case op.DropCheck != "":
 		userType.Checks = slices.DeleteFunc(slices.Clone(userType.Checks), func(check schema.Constraint) bool {
@@ -125,7 +125,11 @@ func (e *Editor) renameType(at int, to schema.Name) {
 		first = at
 	}
 	delete(e.objects.firstPlaces, at)
-	put(&e.objects.firstPlaces, e.listType(renamed), first)
+	place := e.listType(renamed)
+	put(&e.objects.firstPlaces, place, first)
+	for _, check := range renamed.Checks {
+		put(&e.objects.renamedChecks, schema.Name{Schema: renamed.Schema, Name: check.Name}, place)
+	}
 	e.moveObject(old, to)
 }
 
@@ -139,13 +143,21 @@ func (op AlterType) renameCheck(domain *schema.UserType) {
 }
 
 // addDomainCheck names a check as PostgreSQL does: d_check, d_check1, and so on.
-func addDomainCheck(domain *schema.UserType, check schema.Constraint) {
+func (e *Editor) addDomainCheck(domain *schema.UserType, check schema.Constraint) {
 	if check.Name == "" {
 		check.Name = domain.Name + "_check"
-		isTaken := func(other schema.Constraint) bool { return other.Name == check.Name }
-		for n := 1; slices.ContainsFunc(domain.Checks, isTaken); n++ {
+		for n := 1; e.isCheckNameTaken(domain, check.Name); n++ {
 			check.Name = domain.Name + "_check" + strconv.Itoa(n)
 		}
 	}
 	domain.Checks = append(slices.Clip(domain.Checks), check)
+}
+
+// isCheckNameTaken also looks at the domains that were renamed, whose checks are still named after what they were.
+func (e *Editor) isCheckNameTaken(domain *schema.UserType, name string) bool {
+	hasIt := func(owner *schema.UserType) bool {
+		return slices.ContainsFunc(owner.Checks, func(check schema.Constraint) bool { return check.Name == name })
+	}
+	at, wasRenamed := e.objects.renamedChecks[schema.Name{Schema: domain.Schema, Name: name}]
+	return hasIt(domain) || wasRenamed && hasIt(&e.catalog.Types[at])
 }

@@ -195,7 +195,7 @@ func (c *Comparison) SameFamily() bool {
 
 // SameExpression reports whether an expression of the source and one of the target are alike but for spelling.
 func (c *Comparison) SameExpression(source, target string) bool {
-	return c.Source.NormalForm(source) == c.Target.NormalForm(target)
+	return c.Source.Unqualified(c.Source.NormalForm(source)) == c.Target.Unqualified(c.Target.NormalForm(target))
 }
 
 // TargetName spells a source's name as the target would store it unquoted.

@@ -2,6 +2,7 @@ package match
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -183,6 +184,22 @@ func (s *Side) NormalForm(expression string) string {
 	}
 	return normal
 }
+
+// Unqualified leaves the default schema out of a normal form. A server puts it before a function, and a script need not.
+func (s *Side) Unqualified(normalForm string) string {
+	defaultSchema := s.DefaultSchema()
+	if defaultSchema == "" || !strings.Contains(normalForm, defaultSchema+" . ") {
+		return normalForm
+	}
+	return qualifier.ReplaceAllStringFunc(normalForm, func(found string) string {
+		if found == defaultSchema+" . " {
+			return ""
+		}
+		return found
+	})
+}
+
+var qualifier = regexp.MustCompile(`[\pL\pN_$]+ \. `)
 
 // Collation says which values of a column compare as equal.
 func (s *Side) Collation(c *schema.Column) value.Collation {

@@ -86,7 +86,7 @@ func checkMissingKeys(pass *Pass, pair *match.Pair) {
 		}
 		signature := pair.Signature(pass.Source, key.Parts, key.Where)
 		isEqual := func(other match.UniqueKey) bool {
-			return pair.Signature(pass.Target, other.Parts, other.Where) == signature
+			return pass.Target.Unqualified(pair.Signature(pass.Target, other.Parts, other.Where)) == pass.Source.Unqualified(signature)
 		}
 		if !slices.ContainsFunc(match.UniqueKeys(pair.Target), isEqual) {
 			pass.ReportPair(pair, onlyOnSource(schema.Unique, key.Name, fmt.Sprintf(finding.FormatUnique, key)))

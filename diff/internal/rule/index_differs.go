@@ -32,7 +32,7 @@ func checkIndexes(pass *Pass, pair *match.Pair) {
 	target := plainIndexes(pass, pair, pass.Target, pair.Target)
 	onlySource := list.Without(source, target)
 	onlyTarget := list.Without(target, source)
-	if len(onlySource) == 0 && len(onlyTarget) == 0 {
+	if slices.Equal(unqualified(pass.Source, onlySource), unqualified(pass.Target, onlyTarget)) {
 		return
 	}
 	pass.ReportPair(pair, finding.Finding{
@@ -41,6 +41,15 @@ func checkIndexes(pass *Pass, pair *match.Pair) {
 		Target:   cmp.Or(strings.Join(onlyTarget, ", "), finding.FactAbsent),
 		Message:  pair.Source.Name + " has other indexes on the target.",
 	})
+}
+
+func unqualified(side *match.Side, signatures []string) []string {
+	var plain []string
+	for _, signature := range signatures {
+		plain = append(plain, side.Unqualified(signature))
+	}
+	slices.Sort(plain)
+	return plain
 }
 
 func isSameIndex(a, b schema.Index) bool {

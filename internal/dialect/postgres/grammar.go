@@ -184,7 +184,7 @@ func readColumnOption(p *ddl.Parser, c *ddl.ColumnDefinition) bool {
 }
 
 func readAction(p *ddl.Parser) bool {
-	notePass(p)
+	noteAction(p)
 	switch {
 	case p.Accept("ATTACH", "PARTITION"):
 		p.Emit(change.Attach{Child: p.QualifiedName(), Partition: readPartitionBound(p)})

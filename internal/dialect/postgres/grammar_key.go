@@ -89,41 +89,69 @@ func (keys *addedKeys) take(key *schema.Constraint) []string {
 	return included
 }
 
+// keyOptions are what the model does not keep of a key, and yet tells it from another on the same columns.
+type keyOptions struct{ nullsNotDistinct, initiallyDeferred bool }
+
+func keyOptionsIn(item *ddl.Parser) keyOptions {
+	var options keyOptions
+	for ; !item.Done(); item.Skip() {
+		options.nullsNotDistinct = options.nullsNotDistinct || item.Is("NULLS", "NOT", "DISTINCT")
+		options.initiallyDeferred = options.initiallyDeferred || item.Is("INITIALLY", "DEFERRED")
+	}
+	return options
+}
+
+// endItem gives the constraints that a table's last item has added the options of that item.
+func (s *scriptState) endItem(t *schema.Table) {
+	for len(s.keyOptions) < len(t.Constraints) {
+		s.keyOptions = append(s.keyOptions, s.itemOptions)
+	}
+	s.itemOptions = keyOptions{}
+}
+
 // mergeEqualKeys keeps one of the keys of a definition that have the same columns, as the server does.
 // That is the primary key, or else the first. If it has no name, it gets that of another.
-// The INCLUDE lists are given and returned by the places of their keys.
-func mergeEqualKeys(constraints []schema.Constraint, included map[int][]string) ([]schema.Constraint, map[int][]string) {
-	var kept []schema.Constraint
-	var keptIncluded map[int][]string
-	if len(included) > 0 {
-		keptIncluded = map[int][]string{}
+// The INCLUDE lists and the options are by the places of their keys.
+func mergeEqualKeys(constraints []schema.Constraint, included map[int][]string, options []keyOptions) (
+	[]schema.Constraint, map[int][]string,
+) {
+	var places []int
+	for place := range constraints {
+		key := &constraints[place]
+		twin := slices.IndexFunc(places, func(earlier int) bool {
+			hasSameDetails := options[earlier] == options[place] && slices.Equal(included[earlier], included[place])
+			return hasSameDetails && areEqualKeys(&constraints[earlier], key)
+		})
+		if twin < 0 {
+			places = append(places, place)
+			continue
+		}
+
+		earlier := &constraints[places[twin]]
+		if key.Kind == schema.PrimaryKey {
+			key.Name = cmp.Or(key.Name, earlier.Name)
+			places[twin] = place
+		} else {
+			earlier.Name = cmp.Or(earlier.Name, key.Name)
+		}
+	}
+	if len(places) == len(constraints) {
+		return constraints, included
 	}
 
-	for place, key := range constraints {
-		twin := -1
-		for at := range kept {
-			if areEqualKeys(&kept[at], &key) && slices.Equal(keptIncluded[at], included[place]) {
-				twin = at
-			}
-		}
-
-		switch {
-		case twin < 0:
-			if included[place] != nil {
-				keptIncluded[len(kept)] = included[place]
-			}
-			kept = append(kept, key)
-		case key.Kind == schema.PrimaryKey:
-			key.Name = cmp.Or(key.Name, kept[twin].Name)
-			kept[twin] = key
-		default:
-			kept[twin].Name = cmp.Or(kept[twin].Name, key.Name)
-		}
+	var kept []schema.Constraint
+	keptIncluded := map[int][]string{}
+	for at, place := range places {
+		kept = append(kept, constraints[place])
+		keptIncluded[at] = included[place]
 	}
 	return kept, keptIncluded
 }
 
 func areEqualKeys(a, b *schema.Constraint) bool {
+	if a.Kind == schema.Exclusion && b.Kind == schema.Exclusion {
+		return a.Deferrable == b.Deferrable && a.Expression == b.Expression
+	}
 	areKeys := a.Kind == schema.Unique && (b.Kind == schema.Unique || b.Kind == schema.PrimaryKey) ||
 		a.Kind == schema.PrimaryKey && b.Kind == schema.Unique
 	return areKeys && a.Deferrable == b.Deferrable && slices.Equal(a.Columns, b.Columns)
@@ -132,6 +160,6 @@ func areEqualKeys(a, b *schema.Constraint) bool {
 // mergeKeysOfColumn is for ADD COLUMN, whose constraints are in a table with no name.
 func mergeKeysOfColumn(t *schema.Table, _ *schema.Column) {
 	if t.Name == "" {
-		t.Constraints, _ = mergeEqualKeys(t.Constraints, nil)
+		t.Constraints, _ = mergeEqualKeys(t.Constraints, nil, make([]keyOptions, len(t.Constraints)))
 	}
 }

@@ -18,11 +18,17 @@ const (
 	lastPass
 )
 
-// notePass looks at the action that is about to be read, for the ones whose change does not show their pass.
-func notePass(p *ddl.Parser) {
-	passes := stateOf(p).passes
+// action is what the changes of an ALTER TABLE do not show of the action that made them.
+type action struct {
+	pass    pass
+	hasPass bool
+}
+
+// noteAction looks at the action that is about to be read.
+func noteAction(p *ddl.Parser) {
+	actions := stateOf(p).actions
 	next := len(p.Changes())
-	delete(passes, next) // the last action may have made no change
+	actions[next] = action{} // the last one may have made no change
 
 	ahead := *p
 	if !ahead.Accept("ALTER") {
@@ -32,22 +38,40 @@ func notePass(p *ddl.Parser) {
 	ahead.Skip()
 	switch {
 	case ahead.Is("SET", "DEFAULT"): // its change is that of DROP DEFAULT, if the default is NULL
-		passes[next] = addOtherPass
+		actions[next] = action{pass: addOtherPass, hasPass: true}
 	case ahead.Is("SET", "GENERATED"): // its change is that of ADD GENERATED
-		passes[next] = lastPass
+		actions[next] = action{pass: lastPass, hasPass: true}
 	}
 }
 
-// sortByPass takes the passes that notePass found, by the places of their changes.
-func sortByPass(changes []change.Change, noted map[int]pass) {
+// tieKeysToColumns marks the constraints of an ADD COLUMN IF NOT EXISTS, which are skipped with it.
+func tieKeysToColumns(changes []change.Change, actions map[int]action) {
+	column := ""
+	for at, c := range changes {
+		if _, startsAction := actions[at]; startsAction {
+			column = ""
+		}
+		switch op := c.Op.(type) {
+		case change.AddColumn:
+			column = op.Column.Name
+		case change.AddConstraint:
+			if c.Optional {
+				op.WithColumn = column
+				changes[at].Op = op
+			}
+		}
+	}
+}
+
+func sortByPass(changes []change.Change, actions map[int]action) {
 	if len(changes) < 2 {
 		return
 	}
 	var byPass [lastPass + 1][]change.Change
 	for at, c := range changes {
-		round, isNoted := noted[at]
-		if !isNoted {
-			round = passOf(c.Op)
+		round := passOf(c.Op)
+		if actions[at].hasPass {
+			round = actions[at].pass
 		}
 		byPass[round] = append(byPass[round], c)
 	}

@@ -117,7 +117,7 @@ func (s *scriptState) has(kind change.ObjectKind, name schema.Name) bool {
 	// What the script has not touched may have been there before it.
 	_, isTouched := s.names[name.Schema][localName{kind, name.Name}]
 	_, isSchemaTouched := s.schemas[name.Schema]
-	isInModel := kind == relation || kind == change.TypeObject
+	isInModel := name.Schema != temporarySchema && (kind == relation || kind == change.TypeObject)
 	exists := s.session.Exists
 	return isInModel && !isTouched && !isSchemaTouched && exists != nil && exists(change.Object{Kind: kind, Name: name})
 }
@@ -140,13 +140,25 @@ func (s *scriptState) SchemaOf(name string) string {
 	return cmp.Or(found, s.session.Schema)
 }
 
-// qualifier is what must stand before an object's bare name for it to mean the same without the search path.
-func (s *scriptState) qualifier(object change.Object) string {
-	found := s.find(object.Kind, object.Name.Name)
-	if found == "" || found == defaultSchema {
+// qualifierIn says what must stand before a bare name in a table's expressions, for it to mean the same without the search path.
+// A serial column's sequence is made beside that table, whatever the path.
+func (s *scriptState) qualifierIn(table schema.Name) func(change.Object) string {
+	return func(object change.Object) string {
+		name := object.Name.Name
+		found := s.find(object.Kind, name)
+		looksSerial := object.Kind == change.SequenceObject && strings.HasPrefix(name, table.Name+"_") && strings.HasSuffix(name, "_seq")
+		if looksSerial && s.get(object.Kind, schema.Name{Schema: found, Name: name}) == nil {
+			return qualifierOf(table.Schema)
+		}
+		return qualifierOf(found)
+	}
+}
+
+func qualifierOf(schemaName string) string {
+	if schemaName == "" || schemaName == defaultSchema {
 		return ""
 	}
-	return quote(found) + "."
+	return quote(schemaName) + "."
 }
 
 // readName reads the name of an object that exists.

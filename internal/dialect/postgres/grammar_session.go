@@ -27,10 +27,11 @@ type scriptState struct {
 	newName schema.Name
 	// table is the CREATE TABLE that is being read.
 	table *ddl.TableDefinition
-	// tellsNullsApart is set if one of its keys says NULLS [NOT] DISTINCT, and so may differ from another on the same columns.
-	tellsNullsApart bool
-	// passes is what notePass has found in the ALTER TABLE that is being read.
-	passes map[int]pass
+	// keyOptions has those of each of its constraints so far, and itemOptions those of the item that is being read.
+	keyOptions  []keyOptions
+	itemOptions keyOptions
+	// actions are those of the ALTER TABLE that is being read, by the place of their first change.
+	actions map[int]action
 
 	// hasTypedTables is set once ALTER TABLE has tied a table to a composite type.
 	hasTypedTables bool
@@ -43,7 +44,7 @@ type scriptState struct {
 func newScriptState() ddl.State {
 	return &scriptState{
 		registry:    newRegistry(),
-		passes:      map[int]pass{},
+		actions:     map[int]action{},
 		ownsNothing: map[string]bool{},
 		extensions:  map[string]string{},
 	}
@@ -117,7 +118,7 @@ func (s *scriptState) Observe(changes []change.Change) []change.Change {
 		s.follow(c)
 
 		if s.path() != nil {
-			c.Op = change.QualifyMentions(c.Op, s.qualifier)
+			c.Op = change.QualifyMentions(c.Op, s.qualifierIn(c.Table))
 		}
 
 		_, onlyDeclares := c.Op.(change.Declare)

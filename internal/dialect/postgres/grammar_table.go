@@ -37,12 +37,11 @@ func readCreateTable(p *ddl.Parser, modifiers ddl.Modifiers) {
 
 func defineTable(p *ddl.Parser, modifiers ddl.Modifiers) {
 	p.CreateTable(modifiers)
-	if stateOf(p).tellsNullsApart {
-		return
-	}
+	state := stateOf(p)
 	for i, c := range p.Changes() {
 		if op, creates := c.Op.(change.CreateTable); creates && len(op.Table.Constraints) > 1 {
-			op.Table.Constraints, op.Included = mergeEqualKeys(op.Table.Constraints, op.Included)
+			state.endItem(op.Table)
+			op.Table.Constraints, op.Included = mergeEqualKeys(op.Table.Constraints, op.Included, state.keyOptions)
 			p.Changes()[i].Op = op
 		}
 	}
@@ -138,7 +137,8 @@ func readSelectInto(p *ddl.Parser) {
 
 func readTableBody(p *ddl.Parser, d *ddl.TableDefinition) bool {
 	stateOf(p).table = d
-	stateOf(p).tellsNullsApart = false
+	stateOf(p).keyOptions = stateOf(p).keyOptions[:0]
+	stateOf(p).itemOptions = keyOptions{}
 	return readPartitionOf(p, d) || readQueryColumns(p, d)
 }
 
@@ -169,6 +169,7 @@ func readQueryColumns(p *ddl.Parser, d *ddl.TableDefinition) bool {
 func readTableItem(p *ddl.Parser, t *schema.Table) bool {
 	state := stateOf(p)
 	d := state.table
+	state.endItem(t)
 	if p.Accept("LIKE") {
 		d.Likes = append(d.Likes, readLike(p, len(t.Columns)))
 		return true
@@ -176,10 +177,10 @@ func readTableItem(p *ddl.Parser, t *schema.Table) bool {
 
 	ahead := *p
 	item := ahead.SkipItem()
-	if !ddl.Contains(item, "CONSTRAINT", "INHERIT", "REFERENCES", "INCLUDE", "NULLS") {
+	if !ddl.Contains(item, "CONSTRAINT", "INHERIT", "REFERENCES", "INCLUDE", "NULLS", "DEFERRED") {
 		return false
 	}
-	state.tellsNullsApart = state.tellsNullsApart || ddl.Contains(item, "NULLS")
+	state.itemOptions = keyOptionsIn(p.Sub(item))
 	if included := includedColumns(p.Sub(item)); included != nil {
 		if d.Included == nil {
 			d.Included = map[int][]string{}
@@ -273,13 +274,14 @@ func readAlterTable(p *ddl.Parser) {
 	}
 
 	tokens := p.Rest()
-	clear(state.passes)
+	clear(state.actions)
 	p.AlterTable()
 	changes := p.Changes()
 	if ddl.Contains(tokens, "CONSTRAINT", "INHERIT", "INCLUDE") {
 		noteAdditions(p, tokens, changes)
 	}
-	sortByPass(changes, state.passes)
+	tieKeysToColumns(changes, state.actions)
+	sortByPass(changes, state.actions)
 
 	for _, c := range changes {
 		rename, renames := c.Op.(change.RenameTable)

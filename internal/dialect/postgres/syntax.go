@@ -41,7 +41,6 @@ var Syntax = &ddl.Syntax{
 		QueriesGiveOnlyTypes: true,
 		EmptyTables:          true,
 		DefaultCollation:     "default",
-		OrdersActions:        true,
 	},
 	Keywords: ddl.Keywords{
 		Modifiers: ddl.NewWords("UNLOGGED CONSTRAINT TRUSTED PROCEDURAL"),
