@@ -179,7 +179,8 @@ func (e *Editor) namedNotNull(table *schema.Table, name string) *schema.Column {
 	return table.Column(owner.notNullColumns[name])
 }
 
-// forgetDroppedIdentity leaves a replica identity without its index, once that is gone. A new one of its name does not take its place.
+// forgetDroppedIdentity leaves a replica identity without its index, once that is gone.
+// A new index of that name does not take its place.
 func (e *Editor) forgetDroppedIdentity(table *schema.Table) {
 	index := table.ReplicaIdentity.Index
 	if index != "" && !hasConstraint(table, index) && e.indexAt(table, index) < 0 {

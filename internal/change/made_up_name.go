@@ -113,7 +113,8 @@ func (e *Editor) keysToPartitions(table *schema.Table, columns []string) []schem
 
 	first := e.engine.NameKey(&schema.Table{Name: table.Name}, schema.ForeignKey, columns)
 	var hidden []schema.Index
-	for name, number := first, 1; len(hidden) < count; number++ {
+	name := first
+	for number := 1; len(hidden) < count; number++ {
 		if !hasConstraint(table, name) {
 			hidden = append(hidden, schema.Index{Name: name})
 		}

@@ -83,7 +83,10 @@ func (e *Editor) dropWithPartitions(parent *entry) {
 	e.drop(parent)
 	e.dropSequences(parent)
 	// A foreign key depends on each partition of the table that it refers to.
-	for above := parent.parent; above != nil && !above.dropped; above = above.parent {
+	for above := parent.parent; above != nil; above = above.parent {
+		if above.dropped {
+			break
+		}
 		e.dropForeignKeysTo(above.table, func([]string) bool { return true })
 	}
 	for _, child := range parent.children {

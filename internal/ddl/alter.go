@@ -1,9 +1,6 @@
 package ddl
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/driftcheck/driftcheck/internal/change"
 )
 
@@ -27,34 +24,6 @@ func (p *Parser) AlterTable() {
 		c.Optional = c.Optional || ifExists
 		c.Only = only
 	}
-	// After a rename the changes name different tables, and must keep their order.
-	if p.Syntax.Traits.OrdersActions && !slices.ContainsFunc(p.changes, renamesTable) {
-		slices.SortStableFunc(p.changes, func(a, b change.Change) int { return cmp.Compare(phaseOf(a.Op), phaseOf(b.Op)) })
-	}
-}
-
-func renamesTable(c change.Change) bool {
-	_, renames := c.Op.(change.RenameTable)
-	return renames
-}
-
-// phase is when an engine that orders a statement's actions carries one out.
-type phase int
-
-const (
-	beforeColumns phase = iota
-	withColumns
-	afterColumns
-)
-
-func phaseOf(op change.Op) phase {
-	switch op.(type) {
-	case change.DropKey:
-		return beforeColumns
-	case change.AddColumn, change.DropColumn, change.RenameColumn, change.AlterColumn:
-		return withColumns
-	}
-	return afterColumns
 }
 
 // eachAction reads actions up to the end. Some need no comma between them.

@@ -168,8 +168,6 @@ type Traits struct {
 	// UnkeptIndexes is set where the model keeps no index or constraint, so that a dropped one may be unknown.
 	UnkeptIndexes bool
 
-	// OrdersActions is set where one ALTER TABLE drops keys first and adds them last, whatever its order.
-	OrdersActions bool
 	// ModifyRestates is set where MODIFY replaces a column's whole definition.
 	ModifyRestates bool
 	// ModifyResetsNull is set where a new type in MODIFY also says whether the column takes NULL.

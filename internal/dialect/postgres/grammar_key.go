@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/schema"
@@ -152,9 +153,9 @@ func areEqualKeys(a, b *schema.Constraint) bool {
 	if a.Kind == schema.Exclusion && b.Kind == schema.Exclusion {
 		return a.Deferrable == b.Deferrable && a.Expression == b.Expression
 	}
-	areKeys := a.Kind == schema.Unique && (b.Kind == schema.Unique || b.Kind == schema.PrimaryKey) ||
-		a.Kind == schema.PrimaryKey && b.Kind == schema.Unique
-	return areKeys && a.Deferrable == b.Deferrable && slices.Equal(a.Columns, b.Columns)
+	areKeys := catalog.IsUniqueKey(a) && catalog.IsUniqueKey(b)
+	areBothPrimary := a.Kind == schema.PrimaryKey && b.Kind == schema.PrimaryKey
+	return areKeys && !areBothPrimary && a.Deferrable == b.Deferrable && slices.Equal(a.Columns, b.Columns)
 }
 
 // mergeKeysOfColumn is for ADD COLUMN, whose constraints are in a table with no name.

@@ -114,12 +114,16 @@ func (s *scriptState) has(kind change.ObjectKind, name schema.Name) bool {
 	if s.get(kind, name) != nil {
 		return true
 	}
+	if name.Schema == temporarySchema {
+		return false // the editor still has those that were discarded
+	}
 	// What the script has not touched may have been there before it.
 	_, isTouched := s.names[name.Schema][localName{kind, name.Name}]
 	_, isSchemaTouched := s.schemas[name.Schema]
-	isInModel := name.Schema != temporarySchema && (kind == relation || kind == change.TypeObject)
+	isInModel := kind == relation || kind == change.TypeObject
+	mayBeOlder := isInModel && !isTouched && !isSchemaTouched
 	exists := s.session.Exists
-	return isInModel && !isTouched && !isSchemaTouched && exists != nil && exists(change.Object{Kind: kind, Name: name})
+	return mayBeOlder && exists != nil && exists(change.Object{Kind: kind, Name: name})
 }
 
 // SchemaOf returns the schema that a relation's bare name means.

@@ -38,7 +38,7 @@ func TestGrammarOfTables(t *testing.T) {
 		ddltest.Reads("CREATE TABLE p PARTITION OF t FOR VALUES FROM (MINVALUE) TO (to_date('2024', 'YYYY'))",
 			"t Attach{Child:p Partition:{From:[MINVALUE] To:['2024-01-01']} Create}"),
 		ddltest.Reads("ALTER TABLE t ATTACH PARTITION p FOR VALUES WITH (MODULUS 4, REMAINDER 1)", "t Attach{Child:p Partition:{Modulus:4 Remainder:1}}"),
-		ddltest.Reads("ALTER TABLE t DROP partition, DROP CONSTRAINT k", "t DropKey{Name:k}", "t DropColumn{Name:partition}"),
+		ddltest.Reads("ALTER TABLE t DROP partition, DROP CONSTRAINT k", "t DropColumn{Name:partition}", "t DropKey{Name:k}"),
 		ddltest.Reads("ALTER TABLE t REPLICA IDENTITY USING INDEX x", "t SetTable{ReplicaIdentity:{Kind:index Index:x}}"),
 		ddltest.Reads("SELECT public.AddGeometryColumn('s', 't', 'g', 4326, 'POINT', 3, true)", "s.t AddColumn{Column:{Name:g Type:geometry(pointz,4326)}}"),
 		ddltest.Reads("SELECT 1 INTO t", "line 1: its columns come from a query, so only the server knows their types; read it live or from a dump"),
