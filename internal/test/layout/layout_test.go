@@ -73,7 +73,8 @@ func TestNeutralPackagesNameNoProduct(t *testing.T) {
 	for _, word := range wordsIn(t, "diff", "report", "internal/value", "internal/ddl") {
 		// The request for a new table, and the transcripts, are in a product's own form.
 		isAboutProduct := strings.Contains(word.place, "proposal") || strings.Contains(word.place, "checkpoint.go")
-		if !isAboutProduct && productName.MatchString(word.text) {
+		listsSuffixes := strings.Contains(word.place, "migration/file.go")
+		if !isAboutProduct && !listsSuffixes && productName.MatchString(word.text) {
 			t.Errorf("%s has %s", word.place, word.text)
 		}
 	}
