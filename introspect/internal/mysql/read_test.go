@@ -37,6 +37,23 @@ func parseRow(text string) row {
 	return values
 }
 
+func TestAMissingTimeOfCreationIsNoChange(t *testing.T) {
+	for _, c := range []struct {
+		before, recheck string
+		want            bool
+	}{
+		{"10:00", "t|10:00|InnoDB", true},
+		{"10:00", "t|10:01|InnoDB", false},
+		{"10:00", "t||InnoDB", true},
+		{"", "t|10:00|InnoDB", true},
+		{"10:00", "t||", false},
+	} {
+		if got := keepsCreateTime(parseRow(c.recheck), c.before); got != c.want {
+			t.Errorf("%q and then %q: got %v", c.before, c.recheck, got)
+		}
+	}
+}
+
 func TestDefaultSQL(t *testing.T) {
 	tests := []struct {
 		version                        serverVersion

@@ -123,15 +123,18 @@ func (r *databaseReader) listOnce(ctx context.Context) ([]*schema.Table, error) 
 	return listed, err
 }
 
-// The value of recheck.sql.
-const recheckCreateTime = 1
+// The values of recheck.sql.
+const (
+	recheckCreateTime = iota + 1
+	recheckEngine
+)
 
 // checkUnchanged looks for signs of DDL between the queries. A table that is dropped before
 // its keys are read would otherwise look keyless. An ALTER gives a table a new time of creation.
 func (r *databaseReader) checkUnchanged(ctx context.Context) error {
 	unconfirmed := r.createTimes
 	err := r.eachTableRow(ctx, "recheck", func(table *schema.Table, values row) {
-		if values.is(recheckCreateTime, unconfirmed[table]) && isWhole(table) {
+		if keepsCreateTime(values, unconfirmed[table]) && isWhole(table) {
 			delete(unconfirmed, table)
 		}
 	})
@@ -139,6 +142,13 @@ func (r *databaseReader) checkUnchanged(ctx context.Context) error {
 		return err
 	}
 	return r.request.Changed(r.catalog, slices.Collect(maps.Keys(unconfirmed)))
+}
+
+// keepsCreateTime allows for MariaDB, which now and then shows no time for a table with an index on
+// a virtual column, as a long unique key is. A table that could not be opened has no engine either.
+func keepsCreateTime(recheck row, before string) bool {
+	lacksOneTime := before == "" || recheck.isEmpty(recheckCreateTime)
+	return recheck.is(recheckCreateTime, before) || lacksOneTime && !recheck.isEmpty(recheckEngine)
 }
 
 // isWhole reports whether a table has columns, and among them those of its primary key.
