@@ -63,6 +63,9 @@ func (l *Lexer) number() Token {
 	n = l.pastExponent(n)
 
 	if l.lexicon.DigitsStartNames && l.isWordByte(l.Byte(n)) && l.Byte(n) != '$' {
+		if l.Byte(0) == '.' { // as in t.2fa
+			return l.take(1, Symbol)
+		}
 		return l.word(n)
 	}
 	return l.take(n, Number)

@@ -28,6 +28,7 @@ func TestEachLexicalTraitChangesOneThing(t *testing.T) {
 		{Lexicon{UnicodeNames: true}, `U&"\0078"`, `w<U> y<&> q<\0078>`, "q<x>"},
 		{Lexicon{HashInNames: true}, "a#b", "w<A> y<#> w<B>", "w<A#B>"},
 		{Lexicon{DigitsStartNames: true}, "2fa", "n<2> w<FA>", "w<2FA>"},
+		{Lexicon{DigitsStartNames: true}, "t.2fa", "w<T> n<.2> w<FA>", "w<T> y<.> w<2FA>"},
 		{Lexicon{DoubleQuotedText: true}, `"a"`, "q<a>", "s<a>"},
 		{Lexicon{DollarQuotes: true}, "$t$a$t$ $1", "w<$T$A$T$> w<$1>", "s<a> w<$1>"},
 		{Lexicon{ChosenQuotes: true}, "nq'[a]'", "w<NQ> s<[a]>", "s<a>"},
