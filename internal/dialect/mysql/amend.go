@@ -1,8 +1,6 @@
 package mysql
 
 import (
-	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,14 +32,23 @@ type tableNotes struct {
 	// tableChecks are the checks that belong to no column. In MariaDB, the others have their columns' names.
 	tableChecks nameSet
 	descending  []indexedColumn
+	// noDefault are the columns whose default was dropped. That shows only in a copy of them.
+	noDefault nameSet
 }
 
 type indexedColumn struct{ index, column string }
 
-func (n *tableNotes) isEmpty() bool { return len(n.implicit)+len(n.tableChecks)+len(n.descending) == 0 }
+func (n *tableNotes) isEmpty() bool {
+	return len(n.implicit)+len(n.tableChecks)+len(n.descending)+len(n.noDefault) == 0
+}
 
 func (n *tableNotes) clone() *tableNotes {
-	return &tableNotes{implicit: slices.Clone(n.implicit), tableChecks: slices.Clone(n.tableChecks), descending: slices.Clone(n.descending)}
+	return &tableNotes{
+		implicit:    slices.Clone(n.implicit),
+		tableChecks: slices.Clone(n.tableChecks),
+		descending:  slices.Clone(n.descending),
+		noDefault:   slices.Clone(n.noDefault),
+	}
 }
 
 func (n *tableNotes) descendingIn(index string) nameSet {
@@ -65,6 +72,10 @@ func (n *tableNotes) renameIndex(from, to string) {
 }
 
 func (n *tableNotes) renameColumn(from, to string) {
+	if n.noDefault.has(from) {
+		n.noDefault.remove(from)
+		n.noDefault = append(n.noDefault, to)
+	}
 	for i, part := range n.descending {
 		if strings.EqualFold(part.column, from) {
 			n.descending[i].column = to
@@ -120,13 +131,6 @@ func (a *amender) defineDatabase(op change.CreateSchema, ifNotExists bool) {
 	}
 }
 
-// When MariaDB 10.11 copies a table that it renames, it loses the foreign keys that refer to it, and leaves
-// the old definition behind if the file's name has escapes. No script shows for certain whether it copies.
-var errRenamedCopy = errors.New("MariaDB may lose foreign keys, or keep the old name too, when one statement alters and renames this table; " +
-	"rename it in a statement of its own, or read it live or from a dump")
-
-var needsEscapes = regexp.MustCompile(`\W`)
-
 // renameTable also renames the constraints that are named after the table.
 func (a *amender) renameTable(c change.Change, op change.RenameTable) error {
 	held, found := a.bench.Find(c)
@@ -140,7 +144,7 @@ func (a *amender) renameTable(c change.Change, op change.RenameTable) error {
 	if err := a.bench.Run(c); err != nil {
 		return err
 	}
-	if a.isMariaDB && c.Action != nil && len(c.Action.Among.Changes) > 1 && (needsEscapes.MatchString(old.Name) || held.IsReferredTo()) {
+	if a.mayMishandleRename(c, held, old) {
 		return errRenamedCopy
 	}
 

@@ -2,6 +2,7 @@ package mysql
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,6 +23,10 @@ type alteration struct {
 	effective []change.Change
 	keys      keyMaker
 	added     nameSet
+	// mayCopy is set only for MariaDB.
+	mayCopy bool
+	// unconverted are the columns before the statement. It is set only where MySQL converts them.
+	unconverted []schema.Column
 	// reuse is nil unless a new column has the name of an old one.
 	reuse *nameReuse
 }
@@ -79,6 +84,7 @@ func (a *amender) beginAlteration(held change.Held, statement *change.Alteration
 	}
 	s.keys = a.newKeyMaker(held.Table(), s.notes, addedKeys)
 	s.added = s.addedColumns()
+	s.mayCopy = a.isMariaDB && !altersInPlace(held.Table(), s.effective)
 	s.reuse = findNameReuse(held.Table(), s.effective)
 	return s
 }
@@ -89,7 +95,7 @@ func (s *alteration) isRuledOut(c change.Change) bool {
 	table := s.held.Table()
 	switch op := c.Op.(type) {
 	case change.AddColumn:
-		return columnAt(table.Columns, op.Column.Name) >= 0 || s.defines(op.Column.Name)
+		return columnAt(table.Columns, op.Column.Name) >= 0 || s.followsDefinition(c)
 	case change.DropColumn, change.RenameColumn, change.AlterColumn:
 		return columnAt(table.Columns, c.Action.OldName) < 0
 	case change.AlterKey:
@@ -101,6 +107,14 @@ func (s *alteration) isRuledOut(c change.Change) bool {
 		return s.hasKeyAlready(op)
 	}
 	return false
+}
+
+// followsDefinition reports whether an earlier action defines a column of the same name, even one that is ruled out.
+func (s *alteration) followsDefinition(added change.Change) bool {
+	first := slices.IndexFunc(s.statement.Changes, func(c change.Change) bool {
+		return phaseOf(c) == definingColumns && strings.EqualFold(definedName(c), definedName(added))
+	})
+	return s.statement.Changes[first].Action != added.Action
 }
 
 // defines reports whether an action that takes effect gives a column of this name its definition.
@@ -163,13 +177,25 @@ func (s *alteration) apply(c change.Change) error {
 	case change.RenameColumn:
 		return s.renameColumn(c, op)
 	case change.AlterColumn:
+		s.noteDefault(op)
 		if op.Replace != nil {
 			return s.redefineColumn(c, op)
 		}
+	case change.DropColumn:
+		s.notes.noDefault.remove(op.Name)
 	case change.AddIndex, change.AddConstraint:
 		return s.addKey(c)
 	}
 	return s.bench.Run(c)
+}
+
+func (s *alteration) noteDefault(op change.AlterColumn) {
+	if op.Replace != nil || op.Default != nil {
+		s.notes.noDefault.remove(op.Name)
+	}
+	if op.Default != nil && *op.Default == "" {
+		s.notes.noDefault = append(s.notes.noDefault, op.Name)
+	}
 }
 
 // defaultCharset is the name in CHARACTER SET DEFAULT.
@@ -194,16 +220,19 @@ func (s *alteration) withDatabaseDefault(op change.SetTable) change.SetTable {
 	return op
 }
 
-// setTable also converts MariaDB's JSON, which is text underneath. Only the length of a key on it shows that.
+// setTable also converts MariaDB's JSON, which is text underneath. Only a copy, or the length of a key, shows that.
 func (s *alteration) setTable(c change.Change, op change.SetTable) error {
+	if op.Convert && !s.isMariaDB {
+		s.unconverted = slices.Clone(s.held.Table().Columns)
+	}
 	c.Op = op
 	if err := s.bench.Run(c); err != nil || !op.Convert || !s.isMariaDB {
 		return err
 	}
 	table := s.held.Writable()
 	for i := range table.Columns {
-		if table.Columns[i].Type == "json" {
-			table.Columns[i].Charset, _ = completeCharset(table.Charset, table.Collation)
+		if column := &table.Columns[i]; column.Type == "json" {
+			column.Charset, column.Collation = completeCharset(table.Charset, table.Collation)
 		}
 	}
 	return nil
@@ -243,6 +272,10 @@ func (s *alteration) dropKey(c change.Change, op change.DropKey) error {
 			s.notes.tableChecks.remove(op.Name)
 		case schema.PrimaryKey:
 			s.notes.renameIndex(primaryKeyName, "")
+		case schema.ForeignKey:
+			if s.mayCopy && op.Kind != schema.ForeignKey {
+				return errDropInCopy
+			}
 		}
 		table.Constraints = slices.Delete(table.Constraints, constraint, constraint+1)
 	case !s.repeatsDrop(c, op):
@@ -308,6 +341,12 @@ func (s *alteration) redefineColumn(c change.Change, op change.AlterColumn) erro
 		return err
 	}
 	table := s.held.Writable()
+	if at := columnAt(s.unconverted, c.Action.OldName); at >= 0 {
+		if redefined := table.Columns[columnAt(table.Columns, op.Name)]; isResized(s.unconverted[at], redefined) {
+			return fmt.Errorf("beside CONVERT TO, MySQL may size %s by its old type and not as %s; "+
+				"convert the table in a statement of its own, or read it live or from a dump", op.Name, redefined.Type)
+		}
+	}
 	if at := s.columnCheckAt(table, s.notes, op.Name); at >= 0 {
 		table.Constraints = slices.Delete(table.Constraints, at, at+1)
 	}
@@ -315,6 +354,30 @@ func (s *alteration) redefineColumn(c change.Change, op change.AlterColumn) erro
 		return nil
 	}
 	return s.bench.Run(change.Change{Table: c.Table, Op: change.RenameColumn{From: op.Name, To: op.Name}})
+}
+
+// isResized reports whether MySQL gives a TEXT or BLOB another size, the smallest that holds the old column's characters.
+// It does not if the definition has a length, as in TEXT(1000), which the model does not keep.
+func isResized(old, redefined schema.Column) bool {
+	if !isLOB(redefined.Type) || redefined.Type == "json" || strings.HasPrefix(redefined.Type, "long") {
+		return false
+	}
+	width := func(column schema.Column) int64 {
+		if !isText(column.Type) {
+			return 1
+		}
+		return bytesPerCharacter(column.Charset)
+	}
+
+	const kindLength = len("text")
+	length := int64(stringLength(old.Type))
+	if old.Type == "json" {
+		length = lobBytes("long")
+	} else if isLOB(old.Type) {
+		length = lobBytes(old.Type[:len(old.Type)-kindLength])
+	}
+	kind := redefined.Type[len(redefined.Type)-kindLength:]
+	return smallestLOB(kind, max(length/width(old), 1)*width(redefined)) != redefined.Type
 }
 
 func (s *alteration) addKey(c change.Change) error {
@@ -367,6 +430,8 @@ func findNameReuse(table *schema.Table, changes []change.Change) *nameReuse {
 func (r *nameReuse) before(c change.Change, held change.Held) {
 	if r != nil && r.old == nil && c.Action == r.first {
 		r.old = held.Table().Clone()
+		table := held.Writable()
+		table.Constraints = slices.DeleteFunc(table.Constraints, func(k schema.Constraint) bool { return k.Kind == schema.PrimaryKey })
 	}
 }
 
@@ -383,7 +448,6 @@ func (r *nameReuse) after(c change.Change, held change.Held) {
 		}
 	}
 
-	table.Constraints = slices.DeleteFunc(table.Constraints, func(k schema.Constraint) bool { return k.Kind == schema.PrimaryKey })
 	if key := r.old.PrimaryKey(); key != nil {
 		parts := r.reassign(catalog.Parts(key.Columns, key.Prefixes), table)
 		for _, part := range parts {

@@ -40,7 +40,7 @@ func (a *amender) createTable(c change.Change, op change.CreateTable) error {
 	var selected []schema.Column
 	if model != nil {
 		var err error
-		definition.Columns, selected, err = withSelected(definition.Columns, op.Like, model)
+		definition.Columns, selected, err = a.withSelected(definition.Columns, op.Like, model, modelNotes)
 		if err != nil {
 			return err
 		}
@@ -127,30 +127,56 @@ func keepCharsets(created change.Held, copied []schema.Column) {
 
 // withSelected puts a query's columns after the table's own. One that the table defines too stands where
 // the query has it. It also returns those that only the query gives.
-func withSelected(own []schema.Column, query *change.Copy, model *schema.Table) (all, selected []schema.Column, err error) {
+func (a *amender) withSelected(own []schema.Column, query *change.Copy, model *schema.Table, notes *tableNotes) (
+	all, selected []schema.Column, err error,
+) {
 	columns, err := selectColumns(query, model)
 	if err != nil {
 		return nil, nil, err
 	}
 
 	all = slices.Clone(own)
-	for _, column := range columns {
+	for i, column := range columns {
 		if at := columnAt(all, column.Name); at >= 0 {
 			defined := all[at]
 			all = append(slices.Delete(all, at, at+1), defined)
 			continue
 		}
-		if column.Identity != "" {
-			column.Default = "0"
+		original := column.Name
+		if len(query.Columns) > 0 {
+			original = query.Columns[i]
 		}
-		column.Identity = ""
-		column.Generated = ""
-		column.Stored = false
-		column.Invisible = false
+		column = a.selectedColumn(column, notes.noDefault.has(original))
 		all = append(all, column)
 		selected = append(selected, column)
 	}
 	return all, selected, nil
+}
+
+// selectedColumn is what a query's result keeps of a column.
+func (a *amender) selectedColumn(column schema.Column, lostDefault bool) schema.Column {
+	if column.Identity != "" && !lostDefault {
+		column.Default = cmp.Or(column.Default, "0")
+	}
+	column.Identity = ""
+	column.Generated = ""
+	column.Stored = false
+	column.Invisible = false
+
+	// MySQL copies ON UPDATE only along with a default, which may be NULL.
+	lacksDefault := column.Default == "" && (column.NotNull || lostDefault)
+	if !a.isMariaDB && lacksDefault && strings.HasPrefix(column.Clauses, "ON UPDATE") {
+		column.Clauses = ""
+	}
+	// The check that makes MariaDB's text JSON is not copied.
+	if a.isMariaDB && column.Type == "json" {
+		column.Type = "longtext"
+		if column.Charset == "" {
+			column.Charset = "utf8mb4"
+			column.Collation = "utf8mb4_bin"
+		}
+	}
+	return column
 }
 
 func selectColumns(query *change.Copy, model *schema.Table) ([]schema.Column, error) {

@@ -148,7 +148,7 @@ func (k *keyMaker) makeForeignKey(table *schema.Table, added change.AddConstrain
 	var made []change.Op
 	constraint := added.Constraint
 	needed := schema.Index{Name: constraint.Name, Parts: catalog.Parts(constraint.Columns, nil)}
-	if !k.isServed(table, needed) {
+	if !k.isServed(table, needed) && !k.makesDo(table, needed) {
 		// Of two indexes that were made for the same columns, the newer stays.
 		k.dropImplicit(table, func(old schema.Index) bool { return serves(needed, old) })
 		index := namedIndex(table, needed)
@@ -164,6 +164,13 @@ func (k *keyMaker) makeForeignKey(table *schema.Table, added change.AddConstrain
 		constraint.Name = fmt.Sprint(table.Name, foreignKeyInfix, k.lastForeignKey)
 	}
 	return append(made, change.AddConstraint{Constraint: constraint})
+}
+
+// makesDo reports whether a foreign key's name is taken, and a descending index has its columns. MySQL makes
+// no foreign key so, but lets one come to this, and its dump must not be unreadable.
+func (k *keyMaker) makesDo(table *schema.Table, needed schema.Index) bool {
+	isTaken := indexAt(table, needed.Name) >= 0 && !k.notes.implicit.has(needed.Name)
+	return !k.isMariaDB && isTaken && slices.ContainsFunc(table.Indexes, func(index schema.Index) bool { return serves(index, needed) })
 }
 
 // enginesWithoutForeignKeys read a foreign key, make its index, and forget it.
@@ -259,9 +266,12 @@ func (a *amender) columnCheckAt(table *schema.Table, notes *tableNotes, column s
 	return constraintAt(table, schema.Check, column)
 }
 
-// fitKeys gives each part of a key the prefix that the server keeps.
+// fitKeys gives each part of a key the prefix that the server keeps. MySQL also makes an index on a geometry spatial.
 func (a *amender) fitKeys(table *schema.Table) {
-	for _, index := range table.Indexes {
+	for at, index := range table.Indexes {
+		if !a.isMariaDB && isOnGeometry(table, index) {
+			table.Indexes[at].Method = "spatial"
+		}
 		for i := range index.Parts {
 			part := &index.Parts[i]
 			part.Prefix = fittingPrefix(table, part.Column, part.Prefix)
@@ -278,6 +288,14 @@ func (a *amender) fitKeys(table *schema.Table) {
 		}
 		key.Prefixes = catalog.KeyOn(key.Name, key.Kind, parts).Prefixes
 	}
+}
+
+func isOnGeometry(table *schema.Table, index schema.Index) bool {
+	if len(index.Parts) != 1 {
+		return false
+	}
+	column := table.Column(index.Parts[0].Column)
+	return column != nil && geometryTypes[column.Type]
 }
 
 // fittingPrefix is 0 for a prefix that is no shorter than its column, or on a type that can have none.

@@ -153,9 +153,11 @@ func skipColumnOption(p *ddl.Parser) bool {
 	return true
 }
 
-// readMariaDBAction makes a change of a copy that is asked for, since that bears on a rename in the same statement.
+// readMariaDBAction makes a change of an action that forces a copy, since that bears on the statement's other actions.
 func readMariaDBAction(p *ddl.Parser) bool {
-	if p.Accept("ALGORITHM", "=", "COPY") || p.Accept("ALGORITHM", "COPY") {
+	isAmongOthers := p.Previous().Is(",") || p.Ahead(2).Is(",")
+	togglesKeys := isAmongOthers && (p.Accept("DISABLE", "KEYS") || p.Accept("ENABLE", "KEYS"))
+	if togglesKeys || p.Accept("ALGORITHM", "=", "COPY") || p.Accept("ALGORITHM", "COPY") {
 		p.Emit(change.SetTable{})
 		return true
 	}

@@ -57,11 +57,34 @@ func phaseOf(c change.Change) phase {
 	return finishing
 }
 
+// orderMySQLActions leaves out the table's collation if a later CONVERT TO overrules it. In MariaDB it stands.
+func orderMySQLActions(written []change.Change) []change.Change {
+	for i, c := range written {
+		if phaseOf(c) == settingDefaults && converts(c) {
+			forgetCharsets(written[:i])
+		}
+	}
+	return orderActions(written)
+}
+
+func forgetCharsets(changes []change.Change) {
+	for i := range changes {
+		if op, sets := changes[i].Op.(change.SetTable); sets && !op.Convert {
+			op.Charset = nil
+			op.Collation = nil
+			changes[i].Op = op
+		}
+	}
+}
+
 // orderActions also gives each change its [change.Action].
 func orderActions(written []change.Change) []change.Change {
 	alteration := &change.Alteration{}
 	var phases [renamingTable + 1][]change.Change
 	for i, c := range written {
+		if isRedefinedCheck(written, i) {
+			continue
+		}
 		c.Table = written[0].Table
 		c.Action = &change.Action{Among: alteration, Conditional: c.Optional, OldName: oldName(written, i)}
 		phases[phaseOf(c)] = append(phases[phaseOf(c)], c)
@@ -75,7 +98,7 @@ func orderActions(written []change.Change) []change.Change {
 
 	settings := mergeCharsets(phases[settingDefaults])
 	phases[settingDefaults] = settings
-	if at := slices.IndexFunc(settings, converts); at >= 0 {
+	if at := lastConversion(settings); at >= 0 {
 		// The statement's own columns are converted too, whatever they and the table's new default say.
 		phases[settingDefaults] = append(slices.DeleteFunc(slices.Clone(settings), setsCharset), settings[at])
 		phases[finishing] = slices.Concat(slices.DeleteFunc(settings, func(c change.Change) bool {
@@ -88,6 +111,22 @@ func orderActions(written []change.Change) []change.Change {
 
 	alteration.Changes = slices.Concat(phases[:]...)
 	return slices.Clone(alteration.Changes)
+}
+
+// isRedefinedCheck reports whether a change is a column's own check, and a later action defines that column anew.
+func isRedefinedCheck(written []change.Change, at int) bool {
+	added, _ := written[at].Op.(change.AddConstraint)
+	if added.Constraint.Kind != schema.Check || len(added.Constraint.Columns) == 0 {
+		return false
+	}
+	column := added.Constraint.Columns[0]
+	for later := at + 1; later < len(written); later++ {
+		op, _ := written[later].Op.(change.AlterColumn)
+		if op.Replace != nil && strings.EqualFold(op.Name, column) && strings.EqualFold(oldName(written, later), column) {
+			return true
+		}
+	}
+	return false
 }
 
 // oldName allows for CHANGE, which is read as a rename and then a definition under the new name.
@@ -154,6 +193,16 @@ func orderRenames(waiting []change.Change) []change.Change {
 }
 
 func converts(c change.Change) bool { return c.Op.(change.SetTable).Convert }
+
+// lastConversion returns the place of the CONVERT TO that counts, or -1.
+func lastConversion(settings []change.Change) int {
+	for at, c := range slices.Backward(settings) {
+		if converts(c) {
+			return at
+		}
+	}
+	return -1
+}
 
 func setsCharset(c change.Change) bool {
 	op := c.Op.(change.SetTable)

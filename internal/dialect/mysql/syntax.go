@@ -57,7 +57,7 @@ var Syntax = &ddl.Syntax{
 	Grammar: ddl.Grammar{
 		Statement:      readStatement,
 		Create:         readCreate,
-		OrderActions:   orderActions,
+		OrderActions:   orderMySQLActions,
 		Alter:          readAlter,
 		Drop:           readDrop,
 		Setting:        readSetting,
@@ -91,7 +91,9 @@ func newMariaDBSyntax() *ddl.Syntax {
 	syntax := *Syntax
 	syntax.Grammar.ColumnOption = readMariaDBColumnOption
 	syntax.Behavior.NewAmender = newAmender(schema.MariaDB)
+	syntax.Behavior.NormalizeTable = normalizeMariaDBTable
 	syntax.NewState = newTemporaryTables(schema.MariaDB)
+	syntax.Grammar.OrderActions = orderActions
 	syntax.Grammar.Action = readMariaDBAction
 	return &syntax
 }
@@ -136,11 +138,27 @@ func NormalizeTable(t *schema.Table) {
 		normalizeDefault(&t.Columns[i])
 		if t.Columns[i].Type == "json" {
 			t.Columns[i].Charset = ""
+			t.Columns[i].Collation = ""
 		}
 	}
 
 	// These come and go with a run of pt-online-schema-change.
 	t.Triggers = slices.DeleteFunc(t.Triggers, func(g schema.Trigger) bool { return strings.HasPrefix(g.Name, "pt_osc_") })
+}
+
+// normalizeMariaDBTable also writes out the zero default that ON UPDATE gives a DATETIME NOT NULL.
+func normalizeMariaDBTable(t *schema.Table) {
+	NormalizeTable(t)
+	for i := range t.Columns {
+		c := &t.Columns[i]
+		if !c.NotNull || c.Default != "" || !strings.HasPrefix(c.Clauses, "ON UPDATE") {
+			continue
+		}
+		if name, sizes := dialect.SplitType(c.Type); name == "datetime" {
+			fraction := strings.TrimSuffix("."+strings.Repeat("0", sizes[0]), ".")
+			c.Default = "'0000-00-00 00:00:00" + fraction + "'"
+		}
+	}
 }
 
 var zeroPadding = regexp.MustCompile(`^('(?:[^\\]|\\.)*?)(?:\\0)+'$`)
