@@ -345,7 +345,11 @@ const (
 // Operations on schemas and types.
 type (
 	// CreateSchema makes a schema, or sets the defaults of one. No name means the database.
-	CreateSchema struct{ Name, Charset, Collation string }
+	CreateSchema struct {
+		Name, Charset, Collation string
+		// MayBeCurrent is set for ALTER DATABASE in a script that has not said which database it runs in.
+		MayBeCurrent bool
+	}
 
 	// DropSchema drops a schema with its tables and types.
 	DropSchema struct {

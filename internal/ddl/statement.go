@@ -119,6 +119,7 @@ func (p *Parser) declare() {
 
 // DefineSchema reads CREATE or ALTER of a database or schema, from that word on.
 func (p *Parser) DefineSchema() {
+	alters := p.Previous().Is("ALTER")
 	isDatabase := p.Next().Is("DATABASE")
 	optional := p.Accept("IF", "NOT", "EXISTS")
 
@@ -130,6 +131,7 @@ func (p *Parser) DefineSchema() {
 		op.Name = p.Session.Schema
 	case named && p.Peek().IsName():
 		op.Name = p.Name()
+		op.MayBeCurrent = alters && p.Session.Schema == ""
 	case isDatabase:
 	case Contains(p.Rest(), "CREATE"):
 		p.Fail("objects are created inside CREATE SCHEMA; give each a statement of its own")

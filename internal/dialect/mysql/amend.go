@@ -1,6 +1,7 @@
 package mysql
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ type amender struct {
 	bench     change.Workbench
 	// notes has only the tables that need some.
 	notes map[change.Held]*tableNotes
+	// current is the database that a script with no USE is taken to run in: the first that it alters and has not created.
+	current string
 	// altering is the ALTER TABLE that the last change belonged to.
 	altering *alteration
 }
@@ -127,6 +130,14 @@ func (a *amender) defineDatabase(op change.CreateSchema, ifNotExists bool) {
 	_, exists := a.bench.Defaults(op.Name)
 	statesDefaults := op.Charset != "" || op.Collation != ""
 	if !exists || statesDefaults && !ifNotExists {
+		a.bench.SetDefaults(op)
+	}
+
+	if op.MayBeCurrent && !exists {
+		a.current = cmp.Or(a.current, op.Name)
+	}
+	if op.MayBeCurrent && op.Name == a.current && statesDefaults {
+		op.Name = ""
 		a.bench.SetDefaults(op)
 	}
 }
