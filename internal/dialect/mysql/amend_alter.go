@@ -504,7 +504,8 @@ func packedLength(declared string) int {
 }
 
 var fixedLengths = map[string]int{
-	"year": 1, "enum": 1, "set": 1, "date": 3, "time": 3, "timestamp": 4, "float": 4, "datetime": 5, "double": 8, "uuid": 16, "inet6": 16,
+	"year": 1, "enum": 1, "set": 1, "date": 3, "time": 3, "timestamp": 4,
+	"float": 4, "datetime": 5, "double": 8, "uuid": 16, "inet6": 16,
 }
 
 // packedDigits is four bytes for each nine digits, and one for each two of the rest.

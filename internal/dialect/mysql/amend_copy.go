@@ -13,8 +13,8 @@ import (
 // MariaDB 10.11 mishandles two actions in an ALTER TABLE that copies the table. No script shows for certain
 // whether it copies, or which release runs it, so the reader gives up on these.
 var (
-	errRenamedCopy = errors.New("MariaDB may lose foreign keys, or keep the old name too, when one statement alters and renames this table; " +
-		"rename it in a statement of its own, or read it live or from a dump")
+	errRenamedCopy = errors.New("MariaDB may lose foreign keys, or keep the old name too, " +
+		"when one statement alters and renames this table; rename it in a statement of its own, or read it live or from a dump")
 	errDropInCopy = errors.New("MariaDB may keep a foreign key in spite of DROP CONSTRAINT, when the statement copies the table; " +
 		"write DROP FOREIGN KEY, or read it live or from a dump")
 )
@@ -33,7 +33,7 @@ func (a *amender) mayMishandleRename(c change.Change, held change.Held, old sche
 		return false
 	}
 
-	hasForeignKey := slices.ContainsFunc(table.Constraints, func(k schema.Constraint) bool { return k.Kind == schema.ForeignKey })
+	hasForeignKey := slices.ContainsFunc(table.Constraints, isForeignKey)
 	movesForeignKey := hasForeignKey && table.Schema != old.Schema
 	return movesForeignKey || needsEscapes.MatchString(old.Name) || held.IsReferredTo()
 }

@@ -86,7 +86,7 @@ func (a *amender) createLike(c change.Change, op change.CreateTable, model *sche
 	definition := model.Clone()
 	definition.Location = op.Table.Location
 	definition.Triggers = nil
-	definition.Constraints = slices.DeleteFunc(definition.Constraints, func(k schema.Constraint) bool { return k.Kind == schema.ForeignKey })
+	definition.Constraints = slices.DeleteFunc(definition.Constraints, isForeignKey)
 	if !a.isMariaDB {
 		numberChecks(definition.Constraints, c.Table.Name)
 	}

@@ -137,8 +137,9 @@ func namedIndex(table *schema.Table, index schema.Index) change.AddIndex {
 		base = table.Columns[at].Name
 	}
 
+	isTaken := func(name string) bool { return indexAt(table, name) >= 0 || strings.EqualFold(name, primaryKeyName) }
 	index.Name = base
-	for n := 2; indexAt(table, index.Name) >= 0 || strings.EqualFold(index.Name, primaryKeyName); n++ {
+	for n := 2; isTaken(index.Name); n++ {
 		index.Name = fmt.Sprint(base, "_", n)
 	}
 	return change.AddIndex{Index: index}
@@ -170,7 +171,8 @@ func (k *keyMaker) makeForeignKey(table *schema.Table, added change.AddConstrain
 // no foreign key so, but lets one come to this, and its dump must not be unreadable.
 func (k *keyMaker) makesDo(table *schema.Table, needed schema.Index) bool {
 	isTaken := indexAt(table, needed.Name) >= 0 && !k.notes.implicit.has(needed.Name)
-	return !k.isMariaDB && isTaken && slices.ContainsFunc(table.Indexes, func(index schema.Index) bool { return serves(index, needed) })
+	hasColumns := func(index schema.Index) bool { return serves(index, needed) }
+	return !k.isMariaDB && isTaken && slices.ContainsFunc(table.Indexes, hasColumns)
 }
 
 // enginesWithoutForeignKeys read a foreign key, make its index, and forget it.
@@ -239,7 +241,8 @@ func (k *keyMaker) nameCheck(table *schema.Table, check *schema.Constraint) {
 		return
 	case check.Name != "":
 	case k.isMariaDB:
-		for n := 1; check.Name == "" || k.isCheckName(table, check.Name); n++ {
+		check.Name = checkPrefixOfMaria + "1"
+		for n := 2; k.isCheckName(table, check.Name); n++ {
 			check.Name = fmt.Sprint(checkPrefixOfMaria, n)
 		}
 	default:
@@ -359,6 +362,8 @@ func stringLength(declared string) int {
 	return 0
 }
 
+func isForeignKey(k schema.Constraint) bool { return k.Kind == schema.ForeignKey }
+
 func columnAt(columns []schema.Column, name string) int {
 	return slices.IndexFunc(columns, func(column schema.Column) bool { return strings.EqualFold(column.Name, name) })
 }
@@ -368,5 +373,7 @@ func indexAt(table *schema.Table, name string) int {
 }
 
 func constraintAt(table *schema.Table, kind schema.ConstraintKind, name string) int {
-	return slices.IndexFunc(table.Constraints, func(k schema.Constraint) bool { return k.Kind == kind && strings.EqualFold(k.Name, name) })
+	return slices.IndexFunc(table.Constraints, func(k schema.Constraint) bool {
+		return k.Kind == kind && strings.EqualFold(k.Name, name)
+	})
 }

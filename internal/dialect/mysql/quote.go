@@ -17,7 +17,8 @@ var literalEscapes = strings.NewReplacer(
 // Literal writes a string with backslash escapes.
 func Literal(text string) string { return "'" + literalEscapes.Replace(text) + "'" }
 
-// keepCarriageReturns doubles a CR that ends a line, of which the client drops one. Only a name can hold one, since it has no escapes.
+// keepCarriageReturns doubles a CR that ends a line, of which the client drops one.
+// Only a name can hold one, since it has no escapes.
 func keepCarriageReturns(statement string) string {
 	return strings.ReplaceAll(statement, "\r\n", "\r\r\n")
 }

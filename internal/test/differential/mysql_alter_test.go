@@ -2,6 +2,7 @@ package differential
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 )
@@ -14,7 +15,7 @@ func (w *mysqlWriter) alterTable() string {
 	for range 1 + w.IntN(2)*w.IntN(4) {
 		actions = append(actions, strings.Split(w.action(t), actionBreak)...)
 	}
-	w.Shuffle(len(actions), func(i, j int) { actions[i], actions[j] = actions[j], actions[i] })
+	w.Shuffle(len(actions), reflect.Swapper(actions))
 	return sentence("ALTER TABLE", w.onMariaDB(5, "IF EXISTS"), name, strings.Join(actions, w.pick(", ", ",\n  ")))
 }
 

@@ -238,8 +238,11 @@ func (w *mysqlWriter) renameTables() string {
 	}
 
 	text := fmt.Sprintf("RENAME TABLE %s TO aside, %s TO %[1]s, aside TO %[2]s", from, w.nameOf(b))
-	a.database, b.database = b.database, a.database
-	a.name, b.name = b.name, a.name
+	aside := *a
+	a.database = b.database
+	a.name = b.name
+	b.database = aside.database
+	b.name = aside.name
 	return text
 }
 
