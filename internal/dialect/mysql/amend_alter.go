@@ -102,6 +102,9 @@ func (s *alteration) isRuledOut(c change.Change) bool {
 		return op.To != "" && indexAt(table, c.Action.OldName) < 0
 	case change.DropKey:
 		indexAt, constraintAt := s.findKey(op)
+		if indexAt >= 0 && !op.Index {
+			return isHashed(table, table.Indexes[indexAt]) // it does not look for such a key among the constraints
+		}
 		return indexAt < 0 && constraintAt < 0
 	case change.AddIndex, change.AddConstraint:
 		return s.hasKeyAlready(op)

@@ -55,6 +55,12 @@ func TestADumpedForeignKeyMayHaveOnlyADescendingIndex(t *testing.T) {
 	ddltest.Expect(t, ddltest.Table(t, Syntax, dumped).Indexes, "[{Name:a Parts:[{Column:a}]} {Name:f Parts:[{Column:b}]}]")
 }
 
+func TestDropConstraintIfExistsMissesALongUniqueKey(t *testing.T) {
+	table := ddltest.Table(t, mariaDBSyntax, `CREATE TABLE t (a text UNIQUE, b int UNIQUE);
+		ALTER TABLE t DROP CONSTRAINT IF EXISTS a, DROP CONSTRAINT IF EXISTS b`)
+	ddltest.Expect(t, table.Indexes, "[{Name:a Parts:[{Column:a}] Unique}]")
+}
+
 func TestWhatMariaDBMishandlesInACopyIsUnreadable(t *testing.T) {
 	const start = "CREATE TABLE t (id int KEY, a int, CONSTRAINT f FOREIGN KEY (a) REFERENCES t (id)); ALTER TABLE t "
 	for actions, want := range map[string]string{
