@@ -21,6 +21,8 @@ type lineage struct {
 
 	// adopted gives the name that a partition has for each key and index of its parent.
 	adopted map[string]string
+	// withheld names the keys and indexes that were added to its parent alone. It may get equal ones later.
+	withheld map[string]bool
 	// keys has the details of some keys and indexes, by their names.
 	keys map[string]keyDetail
 	// hadColumn says whether the last ADD COLUMN IF NOT EXISTS of a name found the column there.
@@ -122,6 +124,8 @@ func (e *Editor) applyToFamily(subject *entry, change Change) error {
 	for _, partition := range subject.partitions() {
 		if !change.Only || changesOldKey(op) {
 			e.passToPartition(partition, op)
+		} else {
+			partition.withhold(op)
 		}
 	}
 	for _, heir := range subject.heirs {

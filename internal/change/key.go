@@ -218,10 +218,24 @@ func (op DropKey) applyTo(e *Editor, table *schema.Table) error {
 // dropDependents drops the foreign keys that refer to the key's columns, in any order.
 func (op DropKey) dropDependents(e *Editor, table *schema.Table) {
 	key := sorted(e.uniqueColumns(table, op.Key))
-	if len(key) == 0 {
+	if len(key) == 0 || op.followsEqualKey(e, table, key) {
 		return
 	}
 	e.dropForeignKeysTo(table, func(columns []string) bool { return slices.Equal(key, sorted(columns)) })
+}
+
+// followsEqualKey reports whether an older key has the same columns. Foreign keys rest on the oldest, or on the primary key.
+func (op DropKey) followsEqualKey(e *Editor, table *schema.Table, columns []string) bool {
+	older := table.Constraints
+	if at := e.constraintAt(table, op.Key); at >= 0 {
+		if table.Constraints[at].Kind == schema.PrimaryKey {
+			return false
+		}
+		older = older[:at]
+	}
+	return slices.ContainsFunc(older, func(key schema.Constraint) bool {
+		return catalog.IsUniqueKey(&key) && !key.Deferrable && slices.Equal(columns, sorted(key.Columns))
+	})
 }
 
 func sorted(names []string) []string {

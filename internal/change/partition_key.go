@@ -31,8 +31,10 @@ func (e *Editor) passToPartition(partition *entry, op Op) {
 			pass(op)
 		}
 	case AddIndex:
+		delete(partition.lineage.withheld, op.Index.Name) // an older one may have had the name
 		e.adoptIndex(partition, parent.table.Indexes[len(parent.table.Indexes)-1])
 	case AddConstraint:
+		delete(partition.lineage.withheld, op.Constraint.Name)
 		e.adoptConstraint(partition, lastConstraint(parent.table))
 	case DropKey:
 		if own, found := partition.lineage.adopted[op.Name]; found {
@@ -43,12 +45,23 @@ func (e *Editor) passToPartition(partition *entry, op Op) {
 		own, found := partition.lineage.adopted[op.Name]
 		if op.To != "" {
 			moveKey(partition.lineage.adopted, op.Name, op.To)
+			moveKey(partition.lineage.withheld, op.Name, op.To)
 		}
 		// Of all keys, only a check has to keep its parent's name.
 		if found && (op.To == "" || parent.passesOn(member{check: op.To})) {
 			op.Name = own
 			pass(op)
 		}
+	}
+}
+
+// withhold notes a key or an index that ONLY has kept from a partition.
+func (en *entry) withhold(op Op) {
+	switch op := op.(type) {
+	case AddIndex:
+		put(&en.lineage.withheld, op.Index.Name, true)
+	case AddConstraint:
+		put(&en.lineage.withheld, op.Constraint.Name, true)
 	}
 }
 
@@ -96,6 +109,9 @@ func (e *Editor) adoptIndex(partition *entry, index schema.Index) {
 			return
 		}
 	}
+	if partition.lineage.withheld[parents] {
+		return
+	}
 
 	index.Name = ""
 	e.nameIndex(partition.table, &index, detail)
@@ -113,6 +129,9 @@ func (e *Editor) adoptConstraint(partition *entry, constraint schema.Constraint)
 			put(&partition.lineage.adopted, parents, own.Name)
 			return
 		}
+	}
+	if partition.lineage.withheld[parents] {
+		return
 	}
 
 	if hasIndex(&constraint) || hasConstraint(partition.table, parents) {

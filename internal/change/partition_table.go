@@ -198,6 +198,7 @@ func (op Detach) apply(e *Editor, name schema.Name) error {
 	e.adoptKeys(child)
 	e.writable(child)
 	child.lineage.adopted = nil
+	child.lineage.withheld = nil
 	child.parent = nil
 	parent.children = withoutEntry(parent.children, child)
 	return nil

@@ -32,6 +32,8 @@ type named struct {
 	dropped bool
 	// table is that of an index, which goes with it.
 	table *named
+	// indexes are the names that a table's indexes have had.
+	indexes []string
 	// signatures are the parameter lists of a function's overloads.
 	signatures []string
 }
@@ -59,6 +61,9 @@ func (r *registry) put(kind change.ObjectKind, name schema.Name, object *named) 
 		r.names[schemaName] = map[localName]*named{}
 	}
 	r.names[schemaName][localName{kind, name.Name}] = object
+	if object != nil && object.table != nil {
+		object.table.indexes = append(object.table.indexes, name.Name)
+	}
 
 	if kind == relation && schemaName != defaultSchema && schemaName != temporarySchema {
 		r.outsideDefault[name.Name] = true
@@ -78,11 +83,25 @@ func (r *registry) drop(kind change.ObjectKind, name schema.Name) {
 	}
 }
 
-// move renames an object. An empty part of the new name stays as it is.
+// move renames an object. An empty part of the new name stays as it is. A table takes its indexes to a new schema.
 func (r *registry) move(kind change.ObjectKind, from, to schema.Name) {
-	if object := r.get(kind, from); object != nil {
-		r.put(kind, from, nil)
-		r.put(kind, schema.Name{Schema: cmp.Or(to.Schema, from.Schema), Name: cmp.Or(to.Name, from.Name)}, object)
+	object := r.get(kind, from)
+	if object == nil {
+		return
+	}
+	r.put(kind, from, nil)
+	r.put(kind, schema.Name{Schema: cmp.Or(to.Schema, from.Schema), Name: cmp.Or(to.Name, from.Name)}, object)
+	if to.Schema == "" {
+		return
+	}
+
+	indexes := object.indexes
+	object.indexes = nil // each enters its name again as it moves
+	for _, name := range indexes {
+		index := schema.Name{Schema: from.Schema, Name: name}
+		if found := r.get(relation, index); found != nil && found.table == object {
+			r.move(relation, index, schema.Name{Schema: to.Schema})
+		}
 	}
 }
 

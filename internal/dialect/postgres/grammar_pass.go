@@ -14,6 +14,8 @@ const (
 	dropPass pass = iota
 	typePass
 	addColumnPass
+	// columnKeysPass has the constraints that are written on new columns, which get their names first.
+	columnKeysPass
 	addOtherPass
 	lastPass
 )
@@ -70,8 +72,13 @@ func sortByPass(changes []change.Change, actions map[int]action) {
 	var byPass [lastPass + 1][]change.Change
 	for at, c := range changes {
 		round := passOf(c.Op)
-		if actions[at].hasPass {
-			round = actions[at].pass
+		noted, startsAction := actions[at]
+		_, addsConstraint := c.Op.(change.AddConstraint)
+		switch {
+		case noted.hasPass:
+			round = noted.pass
+		case addsConstraint && !startsAction:
+			round = columnKeysPass
 		}
 		byPass[round] = append(byPass[round], c)
 	}
