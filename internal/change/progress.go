@@ -27,7 +27,10 @@ func (e *Editor) Progress() (Progress, bool) {
 	done := map[*entry]bool{}
 	for _, changed := range e.journal.since(&e.handedOut) {
 		// A partition is a part of its root. One that was a table of its own until now has gone.
-		for ; changed != nil && !done[changed]; changed = changed.parent {
+		for ; changed != nil; changed = changed.parent {
+			if done[changed] {
+				break
+			}
 			done[changed] = true
 			old := changed.handedOut
 			if current := e.handOut(changed); current != old {

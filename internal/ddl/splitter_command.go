@@ -51,11 +51,11 @@ func (s *splitter) innerCommand(c *chunk) (consumed, over bool) {
 
 // interrupt takes a command that the script has to act on, and reports whether it ends the statement.
 func (s *splitter) interrupt(c *chunk, command Command, line int32) bool {
-	switch {
-	case command.Action == Discard:
+	switch command.Action {
+	case Discard:
 		s.tokens = s.tokens[:0]
 		s.size = statementSize{}
-	case command.Action == RunFile:
+	case RunFile:
 		c.err = errCommandInStatement
 	default:
 		// Most likely the statement lacks its terminator.

@@ -28,6 +28,7 @@ var (
 	unfollowedCommands = commands(`A[PPEND] C[HANGE] COPY DEL ED[IT] GET I[NPUT] R[UN]
 
 		ALIAS APEX BRIDGE DATAPUMP DP LB LIQUIBASE PROJECT REPEAT SCRIPT SODA`)
+	//nolint:misspell // the end of CONNECT
 	followedCommands = commands(`ACC[EPT] ARG[UMENT] CD COL[UMN] CONN[ECT] DEF[INE] EXEC[UTE] EXIT HO[ST] LOAD QUIT SAV[E] SET
 		SPO[OL] STA[RT] UNDEF[INE]`)
 )
