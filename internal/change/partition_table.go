@@ -147,6 +147,9 @@ func (op Attach) apply(e *Editor, name schema.Name) error {
 		return nil
 	}
 	e.adoptKeys(child)
+	if op.Create {
+		e.validateChecks(child)
+	}
 	return op.applyOwn(e, child)
 }
 
@@ -165,6 +168,15 @@ func (e *Editor) keyNewPartitions(next Op) {
 		e.adoptKeys(partition)
 	}
 	e.withoutKeys = nil
+}
+
+// validateChecks is for a new partition, which has no rows that could fail its parent's checks.
+func (e *Editor) validateChecks(partition *entry) {
+	for i, constraint := range partition.table.Constraints {
+		if constraint.Kind == schema.Check && constraint.NotValidated {
+			e.writable(partition).Constraints[i].NotValidated = false
+		}
+	}
 }
 
 func (op Attach) applyOwn(e *Editor, child *entry) error {

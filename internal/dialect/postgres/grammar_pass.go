@@ -48,19 +48,28 @@ func noteAction(p *ddl.Parser) {
 
 // tieKeysToColumns marks the constraints of an ADD COLUMN IF NOT EXISTS, which are skipped with it.
 func tieKeysToColumns(changes []change.Change, actions map[int]action) {
+	var added []string
 	column := ""
+	isRepeated := false
 	for at, c := range changes {
 		if _, startsAction := actions[at]; startsAction {
 			column = ""
+			isRepeated = false
 		}
 		switch op := c.Op.(type) {
 		case change.AddColumn:
 			column = op.Column.Name
+			isRepeated = slices.Contains(added, column)
+			added = append(added, column)
 		case change.AddConstraint:
 			if c.Optional {
 				op.WithColumn = column
 				changes[at].Op = op
 			}
+		}
+		// A column that one statement adds twice is found there only after the constraints of the first have been added.
+		if isRepeated {
+			actions[at] = action{pass: lastPass, hasPass: true}
 		}
 	}
 }
