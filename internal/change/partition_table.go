@@ -166,6 +166,7 @@ func (e *Editor) keyNewPartitions(next Op) {
 	}
 	for _, partition := range e.withoutKeys {
 		e.adoptKeys(partition)
+		e.validateChecks(partition)
 	}
 	e.withoutKeys = nil
 }
