@@ -68,8 +68,7 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 		s.comment("These statements follow the vendor's documentation; they were not tested on a real " + engine.Title + " server.")
 	}
 	s.comment(verdictOf(r).String())
-	s.doubtfulEncodings(r.Source)
-	s.doubtfulEncodings(r.Target)
+	s.doubtfulEncodings(r.NotChecked)
 
 	if r.Kind() == diff.KindPlan {
 		s.runbook(r, engine)
@@ -80,11 +79,8 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 }
 
 // doubtfulEncodings warns that the names in the statements may not be the database's.
-func (s script) doubtfulEncodings(side *diff.Side) {
-	if side == nil || side.Catalog == nil {
-		return
-	}
-	for _, caveat := range side.Catalog.Caveats {
+func (s script) doubtfulEncodings(notChecked []schema.Caveat) {
+	for _, caveat := range notChecked {
 		if caveat.Topic == schema.AboutEncoding {
 			s.comment(fmt.Sprintf("Not checked: %s: %s.", caveat.What, caveat.Why))
 		}

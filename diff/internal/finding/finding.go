@@ -126,7 +126,11 @@ type Caveats struct {
 
 // Add notes that something was not checked.
 func (c *Caveats) Add(what, why string) {
-	caveat := schema.Caveat{What: what, Why: why}
+	c.Keep(schema.Caveat{What: what, Why: why})
+}
+
+// Keep is Add for a caveat that may have a topic.
+func (c *Caveats) Keep(caveat schema.Caveat) {
 	if c.seen[caveat] {
 		return
 	}

@@ -110,7 +110,7 @@ func (pl *planner) findAdded(after *rule.Result) (*Result, error) {
 
 func (pl *planner) noteLimits(notChecked *finding.Caveats) {
 	for _, caveat := range pl.alone.notChecked.List() {
-		notChecked.Add(caveat.What, caveat.Why)
+		notChecked.Keep(caveat)
 	}
 	notChecked.Add("the apply account's privileges on what the change makes", "they are not in the definitions")
 	notChecked.Add("whether the source's rows, views and code allow the change", "driftcheck does not run it")

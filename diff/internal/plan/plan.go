@@ -138,7 +138,7 @@ func (pl *planner) read(d *dialect.Dialect, cat *schema.Catalog, names []string)
 		return nil, err
 	}
 	for _, caveat := range reader.Caveats {
-		pl.alone.notChecked.Add(caveat.What, caveat.Why)
+		pl.alone.notChecked.Keep(caveat)
 	}
 	return reader.Statements, nil
 }

@@ -191,7 +191,8 @@ func (r *runner) noteAssumptions() {
 	c := result.Comparison
 	for _, side := range c.Sides() {
 		for _, caveat := range side.Catalog.Caveats {
-			result.NotChecked.Add(fmt.Sprintf("%s on the %s", caveat.What, side.Place), caveat.Why)
+			caveat.What = fmt.Sprintf("%s on the %s", caveat.What, side.Place)
+			result.NotChecked.Keep(caveat)
 		}
 		if !r.assumesUnicode[side] {
 			continue
