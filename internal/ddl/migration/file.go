@@ -5,6 +5,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
+
+	"github.com/driftcheck/driftcheck/internal/file/textfile"
 )
 
 // standInSuffix, after the whole name of a migration that is not SQL, names the file that has its DDL.
@@ -101,7 +103,7 @@ func (f *folder) keepMigrations() {
 	})
 }
 
-// startOf returns the first bytes of a file. It ignores errors, which reading it in full reports.
+// startOf returns the first bytes of a file's text. It ignores errors, which reading it in full reports.
 func (f *folder) startOf(file *file) string {
 	const size = 4096
 	stream, err := f.disk.Open(f.pathOf(file.name))
@@ -110,7 +112,8 @@ func (f *folder) startOf(file *file) string {
 	}
 	defer stream.Close()
 
-	start, _ := io.ReadAll(io.LimitReader(stream, size))
+	text := textfile.Decode(nil, file.name, stream)
+	start, _ := io.ReadAll(io.LimitReader(text, size))
 	return string(start)
 }
 
