@@ -23,6 +23,8 @@ type Script struct {
 	// KeepText keeps the text of each statement, and the statements that change only rows.
 	// No statement is then left out, so DDL that is rolled back is an error.
 	KeepText bool
+	// ReadsDefinitions says that each text is one table's definition, as a server prints it, and so can hide no other.
+	ReadsDefinitions bool
 	// Each receives the statements in order, and the faults of whole files. An error ends the reading.
 	Each func(change.Statement) error
 	// Missing receives the included files that could not be opened.
@@ -240,7 +242,8 @@ func (s *Script) execute(p *Parser, c chunk, where schema.Location) (wasDDL bool
 	s.databases.confine(&statement)
 
 	// What is left open hides the text after it, which may be about any table.
-	if c.unclosed != nil && (c.hidesText || statement.Err == nil) {
+	hidesOthers := c.hidesText && !s.ReadsDefinitions
+	if c.unclosed != nil && (hidesOthers || statement.Err == nil) {
 		if statement.Table.Name == "" {
 			statement.Err = nil
 		}

@@ -24,6 +24,7 @@ func FromDefinitions(syntax *ddl.Syntax, start *schema.Catalog, definitions []De
 	}
 
 	builder := ddl.NewBuilder(syntax, nil, start)
+	builder.ReadsDefinitions = true
 	for _, definition := range definitions {
 		builder.Session.Schema = definition.Table.Schema
 		if err := builder.Read("", strings.NewReader(definition.Statement)); err != nil {

@@ -39,7 +39,7 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 		Engine:  s.dialect.Engine,
 		Version: s.version,
 		Schemas: databases,
-		Caveats: []schema.Caveat{{What: "tables that the login has no privilege on", Why: "the server hides them"}},
+		Caveats: []schema.Caveat{{What: "tables that the login may not see", Why: "the server hides them"}},
 	}
 	return live.FromDefinitions(s.dialect.Syntax, catalog, definitions)
 }
