@@ -21,6 +21,7 @@ const defaultPort = "3306"
 const (
 	accessDenied         = 1045
 	hostNotAllowed       = 1130
+	pluginNotLoaded      = 1524
 	deniedByPlugin       = 1698 // such as auth_socket, which takes no password
 	passwordExpired      = 1862
 	accountLocked        = 3118
@@ -128,6 +129,10 @@ func explainLoginFailure(err error, hasPassword bool) error {
 		return live.Mark(fmt.Errorf("%w; put it in the URL, MYSQL_PWD or ~/.my.cnf", live.ErrNeedsPassword), err)
 	}
 	switch refusal.Number {
+	case pluginNotLoaded:
+		// MySQL 8.4 gives an unknown user a plugin at random, to hide which accounts exist.
+		explained := fmt.Errorf("%w; the account does not exist, or logs in with a plugin that the server has turned off", err)
+		return live.Mark(explained, live.ErrLoginRefused)
 	case accessDenied, hostNotAllowed, deniedByPlugin, passwordExpired, accountLocked, accountLockedMariaDB:
 		return live.Mark(err, live.ErrLoginRefused)
 	}
