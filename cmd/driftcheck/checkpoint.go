@@ -68,7 +68,8 @@ func (a *app) status(ctx context.Context, flags statusFlags, files []string) err
 	maxLag, maxLagErr := config.ParseSpan("max-lag", flags.maxLag)
 	formatErr := a.chooseFormat(&flags.report)
 	configErr := a.loadConfig()
-	if err := errors.Join(maxLagErr, formatErr, configErr); err != nil {
+	outputErr := a.output.CheckFiles(files...)
+	if err := errors.Join(maxLagErr, formatErr, configErr, outputErr); err != nil {
 		return err
 	}
 
@@ -115,7 +116,9 @@ func (a *app) rebuildCommand() *cobra.Command {
 }
 
 func (a *app) rebuild(flags rebuildFlags, files []string) error {
-	if err := a.loadConfig(); err != nil {
+	configErr := a.loadConfig()
+	outputErr := a.output.CheckFiles(files...)
+	if err := errors.Join(configErr, outputErr); err != nil {
 		return err
 	}
 	steps, err := diff.CheckpointRebuild(a.transcripts(files), flags.group, flags.threads)

@@ -37,7 +37,8 @@ var savings = []saving{
 	{name: "cr", options: []string{"cr"}},
 	{name: "bom", options: []string{"utf-8-sig"}},
 	{name: "utf-16", options: []string{"crlf", "utf-16"}},
-	{name: "utf-16-be", options: []string{"utf-16-be"}},
+	// With no byte-order mark the encoding is a guess. A list is too short for one, and no baseline is written on one.
+	{name: "utf-16-be", options: []string{"utf-16-be"}, extensions: ".sql .prm .oby .inc .txt .def .json .jsonl .yaml .properties"},
 	{name: "blank lines", editLine: addBlankLine},
 	{
 		name:       "blanks after",

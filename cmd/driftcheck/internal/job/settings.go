@@ -106,6 +106,10 @@ func readTableLists(files *textfile.Files, paths []string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		// A list can be too short for its encoding to be told.
+		if strings.ContainsRune(text, 0) {
+			return nil, fmt.Errorf("%s holds zero bytes, as UTF-16 does; save it as UTF-8, or give --encoding", path)
+		}
 		tables := parseTableList(text)
 		if len(tables) == 0 {
 			return nil, fmt.Errorf("%s names no table; put one name or glob on each line", path)
