@@ -5,13 +5,16 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/driftcheck/driftcheck/internal/ddl"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 func TestTablesMadeFromQueriesAgreeWithPostgres(t *testing.T) {
 	var script strings.Builder
-	script.WriteString(`CREATE TYPE mood AS ENUM ('low', 'high');
+	script.WriteString(`SET search_path = public;
+		CREATE TYPE mood AS ENUM ('low', 'high');
 		CREATE TABLE a (id serial PRIMARY KEY, v varchar(5) NOT NULL DEFAULT 'x', at timestamptz, m mood, c text COLLATE "C");
 		CREATE TABLE b (a_id bigint, small smallint, n numeric(5,2), flag boolean, tags text[]);`)
 	for i, query := range []string{
@@ -30,5 +33,10 @@ func TestTablesMadeFromQueriesAgreeWithPostgres(t *testing.T) {
 	script.WriteString("CREATE TABLE named (one, two) AS SELECT a.id, n, flag FROM a, b; SELECT a.id, n INTO selected FROM a, b;")
 
 	db := dbtest.Start(t, schema.Postgres).Create(t, script.String())
-	dbtest.Agree(t, load(t, onStdin("-", db.Dump(t))), load(t, onStdin("postgres:-", script.String())), strings.TrimSpace)
+	postgres, err := dialects.For(schema.Postgres)
+	if err != nil {
+		t.Fatal(err)
+	}
+	normalForm := func(expression string) string { return ddl.NormalForm(postgres.Syntax, expression) }
+	dbtest.Agree(t, load(t, onStdin("-", db.Dump(t))), load(t, onStdin("postgres:-", script.String())), normalForm)
 }

@@ -16,7 +16,7 @@ import (
 func Agree(t testing.TB, want, got *schema.Catalog, normalize func(string) string) {
 	t.Helper()
 	for _, difference := range Differences(t, want, got, normalize) {
-		t.Error(difference)
+		t.Errorf("%s", difference)
 	}
 }
 
