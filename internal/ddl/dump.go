@@ -18,6 +18,9 @@ type Dump struct {
 	Program string
 	// Heading matches the comment that starts a dump.
 	Heading *regexp.Regexp
+	// IsFramed is set if the program puts more comment under its heading.
+	// The same words directly above a statement are then a title that someone wrote.
+	IsFramed bool
 	// Closing starts the comment that ends it.
 	Closing string
 	// WholeClosing matches the end of that comment, where more may follow Closing. A line break after it is proof enough.
@@ -78,12 +81,25 @@ func (l *Lexer) followDumps(comment string) {
 	for i := range l.dumps {
 		switch dump := &l.dumps[i]; {
 		case dump.Heading.MatchString(comment):
-			l.client.Owe(dump.Closing, l.line, CutDump(dump.Program, dump.Closing))
+			isTitle := dump.IsFramed && l.nextLineIsCode()
+			if !isTitle {
+				l.client.Owe(dump.Closing, l.line, CutDump(dump.Program, dump.Closing))
+			}
 		case !strings.HasPrefix(comment, dump.Closing):
 		case l.Byte(0) != eof, dump.WholeClosing == nil, dump.WholeClosing.MatchString(comment):
 			l.client.Settle(dump.Closing)
 		}
 	}
+}
+
+// nextLineIsCode is asked at the end of a line.
+func (l *Lexer) nextLineIsCode() bool {
+	start := 1
+	if l.Byte(0) == '\r' && l.Byte(1) == '\n' {
+		start = 2
+	}
+	first := l.Byte(start)
+	return first != eof && first != '-' && !isBlank(first)
 }
 
 // reportDebts reports the first thing that each file has left open. It waits for the

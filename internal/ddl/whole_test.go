@@ -24,7 +24,7 @@ func gives(text string, want ...string) faultCase { return faultCase{text: text,
 
 var besideScript = fstest.MapFS{
 	"install.sql": {Data: []byte("CREATE TABLE installed (a int);")},
-	"cut.sql":     {Data: []byte("-- PostgreSQL database dump\nCREATE TABLE c (a int);")},
+	"cut.sql":     {Data: []byte("-- PostgreSQL database dump\n--\nCREATE TABLE c (a int);")},
 	"commit.sql":  {Data: []byte("COMMIT;")},
 	"exit.sql":    {Data: []byte("EXIT")},
 	"named.sql":   {Data: []byte("ALTER TABLE &1 ADD b int;")},
@@ -100,13 +100,15 @@ func TestWhatIsOpenAtTheEnd(t *testing.T) {
 func TestDumpsThatLackTheirEnd(t *testing.T) {
 	const (
 		cut     = "f:2: the dump that starts here lacks its closing line"
-		heading = "-- MySQL dump 10.13\n"
+		heading = "-- MySQL dump 10.13  Distrib 8.4.2, for Linux (x86_64)\n"
 		saves   = "/*!40111 SET @OLD_SQL_NOTES=@@SQL_NOTES, SQL_NOTES=0 */;\n"
 		compact = "/*!40101 SET @saved_cs_client = @@character_set_client */;\n"
 		export  = "SET SQL_MODE = \"NO_AUTO_VALUE_ON_ZERO\"; START TRANSACTION; CREATE TABLE u (a int);"
 	)
 	expectFaults(t, schema.MySQL,
 		gives(heading, cut),
+		gives("-- MariaDB dump 10.19-11.4.2-MariaDB, for debian-linux-gnu (x86_64)\n", cut),
+		gives("-- MySQL dump 10.13\nSELECT 1;"),
 		gives(heading+saves+compact+"-- Dump completed\n"),
 		gives(heading+"-- Dump completed on 2026-01-02  3:04:05"),
 		gives(heading+"-- Dump completed on 2026-01", cut),
@@ -122,8 +124,11 @@ func TestDumpsThatLackTheirEnd(t *testing.T) {
 	)
 	expectFaults(t, schema.Postgres,
 		gives("-- PostgreSQL database cluster dump\n-- PostgreSQL database dump\n-- PostgreSQL database dump complete\n", cut),
-		gives("-- PostgreSQL database dump\n\\i install.sql\n-- PostgreSQL database dump complete"),
+		gives("-- PostgreSQL database dump\n--\n\\i install.sql\n-- PostgreSQL database dump complete"),
 		gives("\\i cut.sql\n\\q", "cut.sql:1: the dump that starts here"),
+		gives("-- PostgreSQL database dump\r\n--\r\nSELECT 1;", cut),
+		gives("-- PostgreSQL database dump\n\nSELECT 1;", cut),
+		gives("-- PostgreSQL database dump\nSELECT 1;"),
 		gives("\\restrict key\n\\unrestrict ke", cut),
 		gives("\\restrict key\n\\unrestrict key"),
 	)

@@ -19,7 +19,7 @@ const (
 var dumps = []ddl.Dump{
 	{
 		Program:      dumpPrograms,
-		Heading:      regexp.MustCompile(`^-- (MySQL|MariaDB) dump \d`),
+		Heading:      regexp.MustCompile(`^-- (MySQL|MariaDB) dump \d.*(Distrib|, for )`),
 		Closing:      dumpClosing,
 		WholeClosing: regexp.MustCompile(`:\d\d:\d\d$`),
 	},

@@ -11,9 +11,10 @@ import (
 
 var dumps = []ddl.Dump{
 	{
-		Program: "pg_dump",
-		Heading: regexp.MustCompile(`^-- PostgreSQL database dump$`),
-		Closing: "-- PostgreSQL database dump complete",
+		Program:  "pg_dump",
+		IsFramed: true,
+		Heading:  regexp.MustCompile(`^-- PostgreSQL database dump$`),
+		Closing:  "-- PostgreSQL database dump complete",
 	},
 	{
 		Program: "pg_dumpall",
