@@ -6,20 +6,22 @@ import (
 )
 
 // next consumes a token. The caller has skipped the blanks before it.
-func (l *Lexer) next() Token {
+// It fills the token in place, since a copy at each level of the lexer slows the reading of a large file.
+func (l *Lexer) next(t *Token) {
 	line := l.line
 
-	var t Token
 	c := l.Byte(0)
 	switch q, isQuote := l.quoteAhead(); {
 	case isQuote:
-		t = l.quoted(q)
+		*t = l.quoted(q)
 	case isDigit(c), c == '.' && isDigit(l.Byte(1)):
-		t = l.number()
+		l.number(t)
 	case l.isWordByte(c):
-		t = l.word(0)
+		l.word(t, 0)
 	case c != eof:
-		t = l.symbol()
+		l.symbol(t)
+	default:
+		*t = Token{}
 	}
 
 	t.Line = line
@@ -27,11 +29,10 @@ func (l *Lexer) next() Token {
 	t.First = l.first
 	l.spaced = false
 	l.first = false
-	return t
 }
 
 // word consumes a word, of which the first n bytes are known.
-func (l *Lexer) word(n int) Token {
+func (l *Lexer) word(t *Token, n int) {
 	if l.client.delimiter == "" {
 		buffered := l.buffer[l.pos:]
 		for n < len(buffered) && isPlainWordByte(int(buffered[n])) {
@@ -44,7 +45,7 @@ func (l *Lexer) word(n int) Token {
 		}
 		n++
 	}
-	return l.take(n, Word)
+	l.take(t, n, Word)
 }
 
 // breaksWord reports whether a blank or the delimiter, as in END$$, starts i places ahead.
@@ -55,20 +56,22 @@ func (l *Lexer) breaksWord(i int) bool {
 	return l.client.delimiter != "" && l.Has(i, l.client.delimiter)
 }
 
-func (l *Lexer) number() Token {
+func (l *Lexer) number(t *Token) {
 	n := l.pastDigits(0)
 	if l.Byte(n) == '.' {
 		n = l.pastDigits(n + 1)
 	}
 	n = l.pastExponent(n)
 
-	if l.lexicon.DigitsStartNames && l.isWordByte(l.Byte(n)) && l.Byte(n) != '$' {
-		if l.Byte(0) == '.' { // as in t.2fa
-			return l.take(1, Symbol)
-		}
-		return l.word(n)
+	isName := l.lexicon.DigitsStartNames && l.isWordByte(l.Byte(n)) && l.Byte(n) != '$'
+	switch {
+	case !isName:
+		l.take(t, n, Number)
+	case l.Byte(0) == '.': // as in t.2fa
+		l.take(t, 1, Symbol)
+	default:
+		l.word(t, n)
 	}
-	return l.take(n, Number)
 }
 
 func (l *Lexer) pastDigits(i int) int {
@@ -93,29 +96,34 @@ func (l *Lexer) pastExponent(i int) int {
 	return l.pastDigits(digits)
 }
 
-func (l *Lexer) symbol() Token {
+func (l *Lexer) symbol(t *Token) {
 	const commonest = "(),"
 	if at := strings.IndexByte(commonest, byte(l.Byte(0))); at >= 0 {
 		l.pos++
-		text := commonest[at : at+1]
-		return Token{Raw: text, Text: text, Kind: Symbol}
+		t.Raw = commonest[at : at+1]
+		t.Text = t.Raw
+		t.Kind = Symbol
+		return
 	}
 
 	switch string(l.peek(0, 2)) {
 	case "::", "<=", ">=", "<>", "!=", "||", "~~", "=>", ":=", "->":
-		return l.take(2, Symbol)
+		l.take(t, 2, Symbol)
+	default:
+		l.take(t, 1, Symbol)
 	}
-	return l.take(1, Symbol)
 }
 
 // take consumes n bytes as an unquoted token.
-func (l *Lexer) take(n int, kind Kind) Token {
+func (l *Lexer) take(t *Token, n int, kind Kind) {
 	cached, known := l.recall(l.buffer[l.pos : l.pos+n])
 	if !known {
 		cached.text = strings.ToUpper(cached.raw)
 	}
 	l.pos += n
-	return Token{Raw: cached.raw, Text: cached.text, Kind: kind}
+	t.Raw = cached.raw
+	t.Text = cached.text
+	t.Kind = kind
 }
 
 // cachedToken holds the strings of a token.

@@ -87,7 +87,9 @@ func TestTokensDoNotDependOnHowTheInputArrives(t *testing.T) {
 		var got []Token
 		l := newLexer(newClient(syntax), iotest.OneByteReader(strings.NewReader(text)), 2)
 		for l.SkipBlanks(); l.Byte(0) != eof; l.SkipBlanks() {
-			if token := l.next(); token.Kind != End {
+			var token Token
+			l.next(&token)
+			if token.Kind != End {
 				got = append(got, token)
 			}
 		}

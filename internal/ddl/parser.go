@@ -146,10 +146,10 @@ func (p *Parser) Done() bool { return p.pos >= len(p.tokens) }
 
 // Keyword returns the current token's text if it is an unquoted word, or "".
 func (p *Parser) Keyword() string {
-	if t := p.Peek(); t.Kind == Word {
-		return t.Text
+	if p.Done() || p.tokens[p.pos].Kind != Word {
+		return ""
 	}
-	return ""
+	return p.tokens[p.pos].Text
 }
 
 // atWordOf reports whether the current token is in the shared grammar's list or in the dialect's.
@@ -164,7 +164,7 @@ func (p *Parser) Is(words ...string) bool {
 		return false
 	}
 	for i, word := range words {
-		if !p.tokens[p.pos+i].Is(word) {
+		if t := &p.tokens[p.pos+i]; t.Text != word || !t.isBare() {
 			return false
 		}
 	}
@@ -175,7 +175,18 @@ func (p *Parser) Is(words ...string) bool {
 func (p *Parser) IsAny(words ...string) bool { return p.Peek().IsAny(words...) }
 
 // AtItemEnd reports whether a comma, a closing parenthesis or nothing comes next.
-func (p *Parser) AtItemEnd() bool { return p.Done() || p.Is(",") || p.Is(")") }
+func (p *Parser) AtItemEnd() bool {
+	symbol := p.symbol()
+	return p.Done() || symbol == "," || symbol == ")"
+}
+
+// symbol returns the current token's text if it is a symbol, or "".
+func (p *Parser) symbol() string {
+	if p.Done() || p.tokens[p.pos].Kind != Symbol {
+		return ""
+	}
+	return p.tokens[p.pos].Text
+}
 
 // Next consumes the current token.
 func (p *Parser) Next() Token {
@@ -295,14 +306,13 @@ func (p *Parser) SkipGroup() {
 func (p *Parser) Skip() {
 	depth := 0
 	for {
-		t := p.Peek()
-		switch {
-		case t.Is("("), t.Is("["):
+		switch p.symbol() {
+		case "(", "[":
 			depth++
-		case t.Is(")"), t.Is("]"):
+		case ")", "]":
 			depth--
 		}
-		if depth < 0 || t.Kind == End && depth > 0 {
+		if depth < 0 || p.Done() && depth > 0 {
 			p.Fail("its parentheses do not balance")
 		}
 

@@ -203,7 +203,8 @@ func (s *splitter) statement() chunk {
 			continue
 		}
 
-		t := s.next()
+		var t Token
+		s.next(&t)
 		if t.Kind == End {
 			break
 		}
@@ -297,10 +298,13 @@ type statementSize struct {
 func (size *statementSize) add(t *Token) error {
 	size.bytes += len(t.Raw)
 	size.tokens++
-	if t.Is("(") {
-		size.openBrackets++
-	} else if t.Is(")") {
-		size.openBrackets--
+	if t.Kind == Symbol {
+		switch t.Text {
+		case "(":
+			size.openBrackets++
+		case ")":
+			size.openBrackets--
+		}
 	}
 
 	switch {

@@ -29,7 +29,7 @@ func (s *splitter) skipDeadToken() {
 	if q, isQuote := s.quoteAhead(); isQuote {
 		s.skipQuoted(q)
 	} else {
-		s.next()
+		s.next(&Token{})
 	}
 }
 

@@ -35,12 +35,15 @@ type Token struct {
 
 // Is reports whether the token is this keyword or symbol.
 func (t Token) Is(text string) bool {
-	return t.Text == text && (t.Kind == Word || t.Kind == Symbol)
+	return t.Text == text && t.isBare()
 }
+
+// isBare reports whether it is a word or a symbol. The loops that see every token use it in place of Is, which copies the token.
+func (t *Token) isBare() bool { return t.Kind == Word || t.Kind == Symbol }
 
 // IsAny reports whether the token is one of these keywords or symbols.
 func (t Token) IsAny(texts ...string) bool {
-	return (t.Kind == Word || t.Kind == Symbol) && slices.Contains(texts, t.Text)
+	return t.isBare() && slices.Contains(texts, t.Text)
 }
 
 // IsName reports whether the token can name something.
@@ -50,7 +53,12 @@ func (t Token) IsName() bool {
 
 // IndexOf returns the place of the first token that is one of these keywords or symbols, or -1.
 func IndexOf(tokens []Token, texts ...string) int {
-	return slices.IndexFunc(tokens, func(t Token) bool { return t.IsAny(texts...) })
+	for i := range tokens {
+		if t := &tokens[i]; t.isBare() && slices.Contains(texts, t.Text) {
+			return i
+		}
+	}
+	return -1
 }
 
 // Contains reports whether any token is one of these keywords or symbols.
@@ -65,7 +73,9 @@ func tokenize(client *Client, text string) []Token {
 
 	var tokens []Token
 	for l.SkipBlanks(); l.Byte(0) != eof; l.SkipBlanks() {
-		if t := l.next(); t.Kind != End {
+		var t Token
+		l.next(&t)
+		if t.Kind != End {
 			tokens = append(tokens, t)
 		}
 	}
