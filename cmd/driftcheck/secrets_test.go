@@ -2,11 +2,12 @@ package main
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/driftcheck/driftcheck/internal/test/cases"
 )
 
 // Each password has both of these parts, and neither may be shown.
@@ -50,29 +51,8 @@ var connectionKeys = []string{
 	"baseline = %q\n[pair.a]\nsource = 's.sql'",
 }
 
-// portThatHangsUp starts a server that closes every connection.
-func portThatHangsUp(t *testing.T) string {
-	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { listener.Close() })
-	go func() {
-		for {
-			connection, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			connection.Close()
-		}
-	}()
-
-	_, port, _ := net.SplitHostPort(listener.Addr().String()) // a listener's address has one
-	return port
-}
-
 func connectionStrings(t *testing.T) []string {
-	port := portThatHangsUp(t)
+	port := cases.HangUpPort(t)
 	withPort := strings.NewReplacer("127.0.0.1:1", "127.0.0.1:"+port, "PORT=1", "PORT="+port, "port=1", "port="+port)
 
 	var all []string
