@@ -23,6 +23,9 @@ const (
 	Paimon     Engine = "paimon"
 )
 
+// LatestReading counts the releases that have read more of a database than the one before.
+const LatestReading = 2
+
 // Catalog is everything that was read from one side.
 type Catalog struct {
 	// Name says where the catalog came from. It never holds a password.
@@ -33,6 +36,9 @@ type Catalog struct {
 	ReadAt time.Time `json:"read_at,omitzero"`
 	// Position is the SCN, LSN or binlog position at ReadAt.
 	Position string `json:"position,omitempty"`
+	// Reading is 0, unless the catalog was stored by a release that read less of a database. It is then that release's
+	// LatestReading, and the fields whose tag "reading" is higher are unknown.
+	Reading int `json:"reading,omitempty"`
 	// WallClock is set when the tables' ChangedAt is on the server's own clock, and only written as UTC.
 	WallClock bool `json:"wall_clock,omitempty"`
 
@@ -52,6 +58,9 @@ type Catalog struct {
 	Scopes []Scope `json:"scopes,omitempty"`
 	// EncodingInDoubt is set if some of its text, be it only a comment, depends on an encoding that may be the wrong one.
 	EncodingInDoubt bool `json:"encoding_in_doubt,omitempty"`
+
+	// Server is nil unless a running server was read, by a release that knew of it.
+	Server *Server `json:"server,omitempty"`
 
 	Logging      Logging       `json:"logging,omitzero"`
 	Publications []Publication `json:"publications,omitempty"`

@@ -3,6 +3,7 @@ package schema
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,6 +11,9 @@ import (
 
 // snapshotVersion is the format that is written, and the newest that is read.
 const snapshotVersion = 1
+
+// firstReading is that of a snapshot which states none.
+const firstReading = 1
 
 // snapshotHead is all of a snapshot but its tables.
 type snapshotHead struct {
@@ -47,6 +51,10 @@ func (c *Catalog) WriteSnapshot(w io.Writer) error {
 // marshalHead leaves the object open, for the tables to follow.
 func (c *Catalog) marshalHead() ([]byte, error) {
 	head := *c
+	head.Reading = cmp.Or(head.Reading, LatestReading)
+	if head.Reading == firstReading {
+		head.Reading = 0
+	}
 	if head.Gaps == nil {
 		head.Gaps = []Gap{}
 	}

@@ -40,6 +40,10 @@ func ReadSnapshot(r io.Reader) (*Catalog, error) {
 	}
 
 	file.Catalog.Tables = file.Tables
+	file.Reading = max(file.Reading, firstReading)
+	if file.Reading >= LatestReading {
+		file.Reading = 0
+	}
 	return file.Catalog, nil
 }
 

@@ -64,6 +64,7 @@ func TestSnapshotHasALineForEachColumn(t *testing.T) {
 	const want = `{
   "format_version": 1,
   "engine": "mysql",
+  "reading": 2,
   "gaps": [],
   "tables": [
     {"schema":"","name":"t","columns":[

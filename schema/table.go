@@ -36,6 +36,9 @@ type Table struct {
 	// SupportMode is what DBA_GOLDENGATE_SUPPORT_MODE says, when not FULL.
 	SupportMode string `json:"support_mode,omitempty"`
 
+	// ReadOnly is set for a table that takes no writes, as Oracle's READ ONLY.
+	ReadOnly bool `json:"read_only,omitempty" reading:"2"`
+
 	// ChangedAt is when its definition last changed, where Oracle or a history knows. See Catalog.WallClock.
 	ChangedAt time.Time `json:"changed_at,omitzero"`
 

@@ -40,8 +40,10 @@ type entry struct {
 
 	// changed has the catalog's own settings, and the tables that differ. In the file it is a snapshot.
 	changed *schema.Catalog
-	name    string
-	base    *entry
+	// reread is nil, or what a later release has learned of the same schema.
+	reread *schema.Catalog
+	name   string
+	base   *entry
 	// depth is the length of the chain of bases.
 	depth int
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/timeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -37,6 +38,9 @@ func (s *Store) Add(observed Observation) (stored bool, err error) {
 		}
 	}
 
+	if err := s.reread(s.baseFor(observed), observed.Catalog); err != nil {
+		return false, err
+	}
 	e := s.newEntry(observed)
 	if !e.differsFromBase() {
 		return false, s.noteUnchanged(e)
@@ -95,7 +99,7 @@ func (s *Store) newEntry(observed Observation) *entry {
 		table = withoutChangeTime(table)
 		if sameJSON(before[name], table) {
 			before[name] = table // so that the next comparison in an import is of pointers
-		} else {
+		} else if !differsOnlyInReading(before[name], table, catalog.ReadingOf(observed.Catalog)) {
 			e.changed.Tables = append(e.changed.Tables, table)
 		}
 	}
@@ -128,7 +132,7 @@ func (e *entry) differsFromBase() bool {
 	if len(e.changed.Tables) > 0 || len(e.Dropped) > 0 || len(e.Truncated) > 0 {
 		return true
 	}
-	return e.base == nil || !sameJSON(e.changed, settingsOf(e.base.changed))
+	return e.base == nil || !sameSettings(e.changed, e.base.settings())
 }
 
 // noteUnchanged takes an entry that does not differ from its base, and so is not written.
@@ -150,21 +154,22 @@ func (s *Store) applyLastSeen(e *entry) error {
 	}
 
 	// The base's schema was seen even after the new one, so the way back to it now takes an entry.
-	back := &entry{At: s.lastSeen.At, Position: s.lastSeen.Position, changed: settingsOf(e.base.changed)}
+	back := &entry{At: s.lastSeen.At, Position: s.lastSeen.Position, changed: settingsOf(e.base.settings())}
 	back.buildOn(e.base)
 	return s.writeEntry(back)
 }
 
 // settingsOf leaves out the tables, and what differs from one read to the next.
-func settingsOf(catalog *schema.Catalog) *schema.Catalog {
-	settings := *catalog
+func settingsOf(whole *schema.Catalog) *schema.Catalog {
+	settings := *whole
 	settings.Name = ""
 	settings.ReadAt = time.Time{}
 	settings.Position = ""
 	settings.WallClock = false
 	settings.Tablespaces = nil
+	settings.Server = nil
 	settings.Tables = nil
-	settings.Gaps = append([]schema.Gap{}, catalog.Gaps...)
+	settings.Gaps = append([]schema.Gap{}, whole.Gaps...)
 	return &settings
 }
 

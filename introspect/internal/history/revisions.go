@@ -67,13 +67,16 @@ func (s *Store) advance(tables tableSet, previous, next *entry) []schema.TableCh
 			tables[name] = after
 		}
 	}
+	for _, table := range next.rereadTables() {
+		tables[table.ID()] = table
+	}
 	return changes
 }
 
 // Catalog is the schema after a revision of the store's history. Each table says when its columns last changed.
 func (s *Store) Catalog(history *schema.History, revision int) *schema.Catalog {
 	e := s.entries[revision]
-	catalog := *e.changed
+	catalog := *e.settings()
 	catalog.Name = s.folder
 	catalog.Caveats = slices.Clone(catalog.Caveats)
 	catalog.ReadAt = e.At

@@ -66,6 +66,9 @@ func Open(folder string) (*Store, error) {
 		if err != nil {
 			return nil, err
 		}
+		if err := e.loadReread(folder); err != nil {
+			return nil, err
+		}
 		s.entries = append(s.entries, e)
 		byName[e.name] = e
 	}

@@ -16,7 +16,7 @@ func (tables tableSet) apply(e *entry) {
 	for _, name := range e.Dropped {
 		delete(tables, name)
 	}
-	for _, table := range e.changed.Tables {
+	for _, table := range slices.Concat(e.changed.Tables, e.rereadTables()) {
 		tables[table.ID()] = table
 	}
 }

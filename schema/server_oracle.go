@@ -1,0 +1,4 @@
+package schema
+
+// OracleServer is the state of an Oracle database.
+type OracleServer struct{}
