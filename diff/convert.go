@@ -36,6 +36,9 @@ func reportOf(result *rule.Result, options Options) *Report {
 	report.Findings = exportFindings(result.Findings, result.Comparison.Source.Dialect, options)
 	report.NotChecked = append(report.NotChecked, result.NotChecked.List()...)
 	report.rankAndCount()
+	for _, process := range result.Comparison.Pipeline.Processes {
+		report.Streams = append(report.Streams, Stream(process))
+	}
 
 	var tables []*match.Table
 	for _, t := range result.Tables {

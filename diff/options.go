@@ -11,6 +11,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/diff/internal/rule"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
 )
 
@@ -30,6 +31,12 @@ type Options struct {
 	AsOf time.Time
 	// Horizon is how far ahead date partitions must reach. The default is 45 days.
 	Horizon time.Duration
+
+	// Cutover says that the target is about to take over. Its sequences, keys, constraints, defaults and indexes
+	// must then be the source's, and the pipeline must have caught up.
+	Cutover bool
+	// MaxLag is the most that a subscription, a replica or a slot may be behind. The default is five minutes.
+	MaxLag time.Duration
 
 	// Rules changes the severity of rules, by id.
 	Rules map[string]Severity
@@ -57,6 +64,8 @@ type Pipeline struct {
 	Files fs.FS
 	// Settings are the product's settings, which win over its files.
 	Settings map[string]string
+	// CaptureUser and ApplyUser are its logins on the source and the target, where neither its files nor the servers name them.
+	CaptureUser, ApplyUser string
 }
 
 const defaultHorizon = 45 * 24 * time.Hour
@@ -101,7 +110,7 @@ func (o Options) forMatch() match.Options {
 	options := match.Options{
 		Tables:   o.Tables,
 		Exclude:  o.Exclude,
-		Pipeline: match.PipelineInputs(o.Pipeline),
+		Pipeline: o.pipelineInputs(),
 		AsOf:     o.AsOf,
 		Horizon:  cmp.Or(o.Horizon, defaultHorizon),
 	}
@@ -113,6 +122,20 @@ func (o Options) forMatch() match.Options {
 		options.Mappings = append(options.Mappings, match.Mapping(mapping))
 	}
 	return options
+}
+
+func (o Options) pipelineInputs() match.PipelineInputs {
+	return match.PipelineInputs{
+		Inputs:   o.Pipeline.Inputs,
+		Files:    o.Pipeline.Files,
+		Settings: o.Pipeline.Settings,
+		Wishes: pipeline.Wishes{
+			CaptureUser: o.Pipeline.CaptureUser,
+			ApplyUser:   o.Pipeline.ApplyUser,
+			Cutover:     o.Cutover,
+			MaxLag:      cmp.Or(o.MaxLag, defaultMaxLag),
+		},
+	}
 }
 
 // Settings says what was asked for, and what was switched off.
@@ -132,6 +155,7 @@ type Settings struct {
 	AsOf       time.Time `json:"as_of,omitzero"`
 	// Horizon is how far ahead partitions had to reach, such as 168h0m0s, if that is not the default.
 	Horizon string `json:"horizon,omitempty"`
+	Cutover bool   `json:"cutover,omitempty"`
 }
 
 // settings records the options. Scope and RulesOff are never nil, so that JSON always has a list.
@@ -142,6 +166,7 @@ func (o Options) settings() Settings {
 		RulesOff: []string{},
 		FailOn:   cmp.Or(o.FailOn, Error),
 		AsOf:     o.AsOf,
+		Cutover:  o.Cutover,
 	}
 	if o.Horizon != 0 && o.Horizon != defaultHorizon {
 		s.Horizon = o.Horizon.String()

@@ -34,6 +34,8 @@ type Report struct {
 	// Restart comes from Replay, and Chain from CheckpointStatus.
 	Restart *Restart `json:"restart,omitempty"`
 	Chain   *Chain   `json:"chain,omitempty"`
+	// Streams has the subscriptions, slots and channels that were found on the servers.
+	Streams []Stream `json:"streams,omitempty"`
 	// Routes has a row for each source table when the pipeline's files were read.
 	Routes []Route `json:"routes,omitempty"`
 	// Drifted holds the tables that have findings, for formats that show definitions.
@@ -114,6 +116,18 @@ type Route struct {
 	Mapped   string `json:"mapped"`
 	InTarget string `json:"in_target"`
 	Logged   string `json:"logged"`
+}
+
+// Stream is a subscription, a replication slot or a replica's channel. What is not known is nil.
+type Stream struct {
+	Name string `json:"name"`
+	// Kind is "subscription", "slot" or "channel".
+	Kind    string `json:"kind"`
+	Running bool   `json:"running"`
+	// LagSeconds and LagBytes say how far it is behind, and RetainedBytes how much log the source keeps for it.
+	LagSeconds    *int64 `json:"lag_seconds,omitempty"`
+	LagBytes      *int64 `json:"lag_bytes,omitempty"`
+	RetainedBytes *int64 `json:"retained_bytes,omitempty"`
 }
 
 // Match is a source table and its target. Either may be nil.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -49,6 +50,21 @@ type Source struct {
 
 // IsLive reports whether the source is a server.
 func (s Source) IsLive() bool { return strings.Contains(s.Location, "://") }
+
+// Label returns the name that its catalog has, even if it cannot be read. It never holds a password.
+func (s Source) Label() string {
+	if s.Name != "" {
+		return s.Name
+	}
+	if address, err := live.ParseAddress(s.Location); s.IsLive() && err == nil {
+		return address.String()
+	}
+	if secret.MayHold(s.Location) {
+		return secret.Mask
+	}
+	_, path := splitPrefix(s.Location)
+	return path
+}
 
 // hideIfMistyped takes the error of opening a source as a file. Its text may have only the part of the location
 // after an engine's name, as with postgres:/user:password@host, so the location is judged whole.

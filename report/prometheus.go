@@ -76,12 +76,32 @@ var metrics = []metric{
 	},
 	{
 		name:    "process_lag_seconds",
-		help:    "A process's lag at its last checkpoint.",
+		help:    "How far a process is behind, in time.",
 		collect: collectLags,
+	},
+	{
+		name:    "process_lag_bytes",
+		help:    "How much log a process has yet to take.",
+		collect: collectOfStreams(func(stream diff.Stream) *int64 { return stream.LagBytes }),
+	},
+	{
+		name:    "process_retained_log_bytes",
+		help:    "How much log the source keeps for a process.",
+		collect: collectOfStreams(func(stream diff.Stream) *int64 { return stream.RetainedBytes }),
+	},
+	{
+		name:    "process_running",
+		help:    "1 if a process runs.",
+		collect: collectRunning,
 	},
 }
 
 func writePrometheus(w *bufio.Writer, pairs []*diff.Report, _ Options) error {
+	for _, r := range pairs {
+		if r.Kind() == diff.KindUnchecked {
+			fmt.Fprintf(w, "# could not check %s: %s\n", plain.Line(reportName(r)), plain.Line(r.Error))
+		}
+	}
 	for _, m := range metrics {
 		name := toolName + "_" + m.name
 		fmt.Fprintf(w, "# HELP %s %s\n", name, m.help)
@@ -113,11 +133,11 @@ func countSample(count int, labels ...label) []sample {
 	return []sample{{value: int64(count), labels: labels}}
 }
 
-func flagSample(isSet bool) []sample {
+func flagSample(isSet bool, labels ...label) []sample {
 	if isSet {
-		return countSample(1)
+		return countSample(1, labels...)
 	}
-	return countSample(0)
+	return countSample(0, labels...)
 }
 
 func severityLabel(severity diff.Severity) label {
@@ -162,18 +182,4 @@ func collectReadTime(r *diff.Report) []sample {
 		return nil
 	}
 	return []sample{{value: r.Source.ReadAt.Unix()}}
-}
-
-func collectLags(r *diff.Report) []sample {
-	if r.Chain == nil {
-		return nil
-	}
-
-	var samples []sample
-	for _, process := range r.Chain.Processes {
-		if process.LagSeconds != nil {
-			samples = append(samples, sample{value: *process.LagSeconds, labels: []label{{name: "process", value: process.Name}}})
-		}
-	}
-	return samples
 }

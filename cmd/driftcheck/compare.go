@@ -31,5 +31,7 @@ in driftcheck.toml.`,
 	}
 	a.addJudgeFlags(command, &flags, sourceAndTarget)
 	a.addFleetFlags(command, &flags)
+	command.Flags().BoolVar(&flags.job.Cutover, "cutover", false,
+		"ask whether the target can take over: caught up, with its sequences, keys and indexes")
 	return command
 }

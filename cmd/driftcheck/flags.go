@@ -59,6 +59,16 @@ func addPipelineFlags(command *cobra.Command, in *job.Flags) {
 	completeWith(command, "pipeline", cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveDefault))
 }
 
+// addStateFlags adds the flags by which a running pipeline is judged.
+func addStateFlags(command *cobra.Command, in *job.Flags, sides sideCount) {
+	flags := command.Flags()
+	flags.StringVar(&in.Settings.MaxLag, "max-lag", "", "how far behind a subscription, replica or slot may be (default 5m)")
+	flags.StringVar(&in.Settings.CaptureUser, "capture-user", "", "the pipeline's `login` on the source, if nothing else names it")
+	if sides == sourceAndTarget {
+		flags.StringVar(&in.Settings.ApplyUser, "apply-user", "", "the pipeline's `login` on the target, if nothing else names it")
+	}
+}
+
 func addTimeFlags(command *cobra.Command, in *job.Flags) {
 	flags := command.Flags()
 	flags.StringVar(&in.AsOf, "as-of", "",

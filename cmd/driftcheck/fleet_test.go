@@ -104,3 +104,18 @@ func TestAnEntryHoldsOnlyForItsPairs(t *testing.T) {
 	writeFile(t, "b.toml", "[[accept]]\npair = 'e*'\nrule = 'type-loss'")
 	expect(t, "compare", exitFindings, "1 passed, 1 failed")
 }
+
+func TestMetricsTellOfADatabaseThatCannotBeReached(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeFile(t, "m.prom", "driftcheck_failed 0\n")
+	address := "127.0.0.1:" + cases.HangUpPort(t) + "/shop"
+	expect(t, "compare postgres://app:hunter2@"+address+" "+shopTarget+" -o m.prom", exitUnchecked, "cannot connect")
+
+	metrics := readFile(t, "m.prom")
+	pair := `{pair="postgres://app@` + address + " → " + shopTarget + `"}`
+	for _, want := range []string{"driftcheck_checked" + pair + " 0", "driftcheck_failed" + pair + " 1", "cannot connect"} {
+		if !strings.Contains(metrics, want) || strings.Contains(metrics, "hunter2") {
+			t.Errorf("want %s, and no password, in:\n%s", want, metrics)
+		}
+	}
+}

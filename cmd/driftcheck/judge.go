@@ -27,6 +27,7 @@ func (a *app) addJudgeFlags(command *cobra.Command, flags *judgeFlags, sides sid
 	addCharsetFlags(command, &flags.job, sides)
 	a.addEncodingFlag(command)
 	addPipelineFlags(command, &flags.job)
+	addStateFlags(command, &flags.job, sides)
 	addTimeFlags(command, &flags.job)
 	addProbeFlags(command, &flags.job.Probe)
 	addFailOnFlag(command, &flags.job.Settings.FailOn)
@@ -74,6 +75,12 @@ func (a *app) judgeOne(ctx context.Context, flags *judgeFlags, sides config.Side
 	}
 
 	result, err := a.runner(flags.job).Run(ctx, sides, judge)
+	// Metrics that stayed as they were would tell a monitor that all is well.
+	tellsMonitor := result != nil && flags.report.Format == "prometheus" && ctx.Err() == nil
+	if err != nil && tellsMonitor {
+		writeErr := a.write(a.output, func(w io.Writer) error { return report.Write(w, result, flags.report) })
+		return errors.Join(err, writeErr)
+	}
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,8 @@ type Dialect struct {
 	Markers Markers
 	// Complete completes a catalog that has been read, where its tables depend on each other. It may be nil.
 	Complete func(cat *schema.Catalog)
+	// Obstacles lists the states of a target table that refuse or discard rows. It may be nil.
+	Obstacles func(w Write) []Obstacle
 
 	Traits
 	Types

@@ -12,6 +12,7 @@ type Pipeline struct {
 	// Applier is what stops, as in "stops Replicat".
 	Applier string
 	Traits
+	Attachment
 
 	// A product may leave these out. FillDefaults supplies them, so a caller never finds them nil.
 
@@ -45,6 +46,10 @@ type Pipeline struct {
 	Online *OnlineTool
 	// Server holds logging settings that were given to the pipeline. Without it, the source's stand.
 	Server *schema.Logging
+
+	// KnowsState is set when it is known whether the pipeline runs, or a caveat says why not. Processes has the details.
+	KnowsState bool
+	Processes  []Process
 
 	// Problems are those of the whole pipeline; a table's are in its Route.
 	Problems []Problem

@@ -20,12 +20,19 @@ const (
 	NeedsRestart                       // a process still has an old definition
 	IsDown                             // a process has failed
 	NeverApplied                       // records are on their way that nothing maps
+	Lags                               // a process is far behind
+	HarmfulSetting                     // a setting drops operations, alters values or keeps the pipeline from starting
+	UnfitServer                        // a server cannot run the pipeline
+	LosesLog                           // the log that is needed is gone or at risk, or is kept for nobody
+	LacksGrant                         // the pipeline's login lacks a right
+	RefusesWrites                      // the target refuses or discards rows
+	NotLogged                          // a server keeps changes out of its log
 
 	// ProblemKinds counts the kinds above, each of which needs a rule to report it.
 	ProblemKinds
 )
 
-// Problem is something that only the pipeline's own files show. It becomes a finding.
+// Problem is something that only the pipeline's own files or its servers' state show. It becomes a finding.
 //
 // Object, Source and Target are hashed into the fingerprints that baselines store, so a
 // product keeps their fixed texts in constants and never changes them.
@@ -46,8 +53,11 @@ type Problem struct {
 
 	// Doubtful lowers an error to a warning.
 	Doubtful bool
-	// Stops is set when the harm is not silent.
+	// IsAdvice lowers it to info.
+	IsAdvice bool
+	// Stops is set when the harm is not silent, and Slows when it is only delay.
 	Stops bool
+	Slows bool
 
 	Location schema.Location
 	Fix      []Step

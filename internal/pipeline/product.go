@@ -40,6 +40,7 @@ type Input struct {
 	FS fs.FS
 	// Settings win over the files.
 	Settings Settings
+	Wishes   Wishes
 	Source   Side
 	// Target is zero when only the source is checked.
 	Target Side

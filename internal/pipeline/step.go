@@ -35,6 +35,10 @@ type Step struct {
 	Tables []string
 	// Incomplete is set when Run has a placeholder, which a person has to fill in.
 	Incomplete bool
+	// IsChoice is set when a person has to decide on it, so that a script only shows it.
+	IsChoice bool
+	// Hazard says what it risks or leaves to be done.
+	Hazard string
 }
 
 // StepKind is what a step is for.

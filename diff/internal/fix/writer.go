@@ -103,6 +103,8 @@ func (w *Writer) Follow(f *finding.Finding, source *schema.Table, steps []pipeli
 		switch {
 		case step.Op == nil:
 			own := finding.Step{On: step.On, Kind: finding.KindOf(step), Run: step.Run, Why: step.Why, Phase: finding.PhasePipeline}
+			own.Manual = step.IsChoice
+			own.AddHazards(step.Hazard)
 			f.AddFix(w.shareStep(own)...)
 		case step.On == pipeline.OnSource:
 			f.AddFix(w.Render(w.source, source, finding.PhaseLogging, step.Op)...)

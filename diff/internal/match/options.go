@@ -53,6 +53,7 @@ type PipelineInputs struct {
 	Inputs   []string
 	Files    fs.FS
 	Settings map[string]string
+	Wishes   pipeline.Wishes
 }
 
 // Load builds the pipeline between two sides, of which the target may be nil.
@@ -61,10 +62,9 @@ func (p PipelineInputs) Load(source, target *Side) (*pipeline.Pipeline, *Side, e
 	in := pipeline.Input{
 		FS:       p.Files,
 		Settings: p.Settings,
-		Source:   pipeline.Side{Catalog: source.Catalog, Dialect: source.Dialect},
-	}
-	if target != nil {
-		in.Target = pipeline.Side{Catalog: target.Catalog, Dialect: target.Dialect}
+		Wishes:   p.Wishes,
+		Source:   source.forPipeline(),
+		Target:   target.forPipeline(),
 	}
 	loaded, err := pipelines.Load(p.Inputs, in)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
 )
 
 var loggingMissing = &Rule{
@@ -18,6 +19,8 @@ var loggingMissing = &Rule{
 		"row it is for; an unlogged table leaves no trace at all.",
 	Cure:   "Turn the logging on, on the source. It covers only later changes, so copy the affected tables again.",
 	Errors: []string{"OGG-01967", "ORA-01403", "SQLSTATE 55000"},
+
+	problems: []pipeline.ProblemKind{pipeline.NotLogged},
 
 	server: checkServerLogs,
 	table:  checkTableLogs,

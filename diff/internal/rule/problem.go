@@ -59,6 +59,13 @@ func findingOf(problem pipeline.Problem) finding.Finding {
 		f.Effect = finding.Unknown
 	case problem.Stops:
 		f.Effect = finding.Stops
+	case problem.Slows:
+		f.Effect = finding.Slow
+	case problem.IsAdvice:
+		f.Effect = finding.None
+	}
+	if problem.IsAdvice {
+		f.Severity = finding.Info
 	}
 	return f
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 )
 
-// The rules on the state of a pipeline's processes, which diff.CheckpointStatus reports.
+// The rules on the state of a pipeline's processes, which diff.CheckpointStatus reports too.
 
 // ProcessDown is the rule process-down.
 var ProcessDown = &Rule{
@@ -27,6 +27,8 @@ var ProcessLagging = &Rule{
 	SeverityText: "warning",
 	Problem:      "The target is stale, a drain takes as long, and a restart needs all the redo since the oldest open transaction.",
 	Cure:         "Ask the process for its status and its open transactions.",
+
+	problems: []pipeline.ProblemKind{pipeline.Lags},
 }
 
 // TrailNotDrained is the rule trail-not-drained.

@@ -1,7 +1,7 @@
 package rule
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/fix"
@@ -75,7 +75,8 @@ func newRunner(c *match.Comparison, rules []*Rule, options Options) *runner {
 func Run(c *match.Comparison, options Options) *Result {
 	r := newRunner(c, All, options)
 	r.checkServer()
-	for _, problem := range c.Pipeline.Problems {
+	servers := c.JudgeServers()
+	for _, problem := range slices.Concat(c.Pipeline.Problems, servers.Problems) {
 		r.reportProblem(nil, problem)
 	}
 	for _, t := range c.Tables {
@@ -90,6 +91,7 @@ func Run(c *match.Comparison, options Options) *Result {
 	}
 	r.fixes.Finish()
 	r.noteAssumptions()
+	r.noteUnknownState(servers.Caveats)
 	return r.result
 }
 
@@ -183,27 +185,4 @@ func driftOf(pair *match.Pair) Drift {
 		}
 	}
 	return drift
-}
-
-// noteAssumptions lists what the catalogs and the pipeline leave unknown.
-func (r *runner) noteAssumptions() {
-	result := r.result
-	c := result.Comparison
-	for _, side := range c.Sides() {
-		for _, caveat := range side.Catalog.Caveats {
-			caveat.What = fmt.Sprintf("%s on the %s", caveat.What, side.Place)
-			result.NotChecked.Keep(caveat)
-		}
-		if !r.assumesUnicode[side] {
-			continue
-		}
-		why := "driftcheck does not know one that it uses, so Unicode is assumed"
-		if side.Catalog.Charset == "" {
-			why = fmt.Sprintf("its DDL states none, so Unicode is assumed; give --%s-charset", side.Place)
-		}
-		result.NotChecked.Add(fmt.Sprintf("the %s's character set", side.Place), why)
-	}
-	for _, caveat := range c.Pipeline.Caveats {
-		result.NotChecked.Add(caveat.What, caveat.Why)
-	}
 }

@@ -1,6 +1,7 @@
 package all
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,6 +37,8 @@ func Load(inputs []string, in pipeline.Input) (*pipeline.Pipeline, error) {
 		return nil, err
 	}
 	built.Online = tool
+	built.CaptureUser = cmp.Or(in.Wishes.CaptureUser, built.CaptureUser)
+	built.ApplyUser = cmp.Or(in.Wishes.ApplyUser, built.ApplyUser)
 	return built, nil
 }
 

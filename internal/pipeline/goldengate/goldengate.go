@@ -41,6 +41,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		d.pipeline.Logged = d.logged
 	}
 
+	d.pipeline.KnowsState = len(d.running.processes) > 0
 	d.noteMissingRoles()
 	d.pipeline.Problems = slices.Concat(d.parameterProblems(), d.logdumpProblems(), d.failedProcesses())
 	return d.pipeline, nil

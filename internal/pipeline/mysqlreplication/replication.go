@@ -57,13 +57,14 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 
 	built := &pipeline.Pipeline{
-		Applier:   "the replica",
-		Traits:    traits,
-		React:     react,
-		Convert:   target.convert,
-		Handle:    handle,
-		Procedure: procedure,
-		Server:    &logging,
+		Applier:    "the replica",
+		Traits:     traits,
+		Attachment: pipeline.Attachment{IsNative: true},
+		React:      react,
+		Convert:    target.convert,
+		Handle:     handle,
+		Procedure:  procedure,
+		Server:     &logging,
 	}
 	if target.modesAssumed {
 		built.Caveats = append(built.Caveats, schema.Caveat{

@@ -80,15 +80,16 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	logging := in.Source.Catalog.Logging
 	logging.WALLevel = cmp.Or(walLevel, logging.WALLevel)
 	built := &pipeline.Pipeline{
-		Applier:   "the subscription",
-		Traits:    traits,
-		Route:     s.route,
-		React:     react,
-		Convert:   s.convert,
-		Logged:    s.logged,
-		Handle:    s.handle,
-		Procedure: s.procedure,
-		Server:    &logging,
+		Applier:    "the subscription",
+		Traits:     traits,
+		Attachment: pipeline.Attachment{IsNative: true},
+		Route:      s.route,
+		React:      react,
+		Convert:    s.convert,
+		Logged:     s.logged,
+		Handle:     s.handle,
+		Procedure:  s.procedure,
+		Server:     &logging,
 	}
 
 	if len(chosen) == 0 {

@@ -10,19 +10,22 @@ import (
 // Settings are what the file, a pair and the flags can each say. A nil list says
 // nothing, while an empty one overrides the list of a lower layer.
 type Settings struct {
-	Schemas    []string                 `toml:"schemas"`
-	Tables     []string                 `toml:"tables"`
-	TablesFrom []string                 `toml:"tables_from"`
-	Exclude    []string                 `toml:"exclude"`
-	Pipeline   []string                 `toml:"pipeline"`
-	Set        PipelineSettings         `toml:"set"`
-	FailOn     string                   `toml:"fail_on"`
-	Horizon    string                   `toml:"horizon"`
-	MaxAge     string                   `toml:"max_age"`
-	Baseline   string                   `toml:"baseline"`
-	Encoding   string                   `toml:"encoding"`
-	Rules      map[string]diff.Severity `toml:"rules"`
-	Map        []Mapping                `toml:"map"`
+	Schemas     []string                 `toml:"schemas"`
+	Tables      []string                 `toml:"tables"`
+	TablesFrom  []string                 `toml:"tables_from"`
+	Exclude     []string                 `toml:"exclude"`
+	Pipeline    []string                 `toml:"pipeline"`
+	Set         PipelineSettings         `toml:"set"`
+	FailOn      string                   `toml:"fail_on"`
+	Horizon     string                   `toml:"horizon"`
+	MaxAge      string                   `toml:"max_age"`
+	MaxLag      string                   `toml:"max_lag"`
+	CaptureUser string                   `toml:"capture_user"`
+	ApplyUser   string                   `toml:"apply_user"`
+	Baseline    string                   `toml:"baseline"`
+	Encoding    string                   `toml:"encoding"`
+	Rules       map[string]diff.Severity `toml:"rules"`
+	Map         []Mapping                `toml:"map"`
 }
 
 // Mapping is a [[map]], with the fields of diff.Mapping.
@@ -60,6 +63,9 @@ func (s Settings) Over(below Settings) Settings {
 	s.FailOn = cmp.Or(s.FailOn, below.FailOn)
 	s.Horizon = cmp.Or(s.Horizon, below.Horizon)
 	s.MaxAge = cmp.Or(s.MaxAge, below.MaxAge)
+	s.MaxLag = cmp.Or(s.MaxLag, below.MaxLag)
+	s.CaptureUser = cmp.Or(s.CaptureUser, below.CaptureUser)
+	s.ApplyUser = cmp.Or(s.ApplyUser, below.ApplyUser)
 	s.Baseline = cmp.Or(s.Baseline, below.Baseline)
 	s.Encoding = cmp.Or(s.Encoding, below.Encoding)
 

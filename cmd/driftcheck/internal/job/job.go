@@ -11,6 +11,8 @@ import (
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/program/heap"
+	"github.com/driftcheck/driftcheck/internal/text/option"
+	"github.com/driftcheck/driftcheck/internal/text/secret"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -127,6 +129,16 @@ func (j *job) report(ctx context.Context, judge Judge) (*diff.Report, error) {
 	report.NotChecked = append(report.NotChecked, j.settings.caveats...)
 	report.Settings.Set = WithoutPasswords(report.Settings.Set)
 	return report, nil
+}
+
+// unchecked is the report of a job that failed. It names the sides as a report of its success would.
+func (j *job) unchecked(err error) *diff.Report {
+	report := diff.Unchecked("", secret.Hide(option.WithFlags(err)))
+	report.Source = &diff.Side{Name: j.source.Label()}
+	if j.target != nil {
+		report.Target = &diff.Side{Name: j.target.Label()}
+	}
+	return report
 }
 
 // load reads the source and, if the job has one, the target.

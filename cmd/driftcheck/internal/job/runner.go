@@ -40,8 +40,9 @@ type Flags struct {
 	// Settings are those that the configuration has too, but for Set.
 	Settings config.Settings
 	// Set holds each KEY=VALUE.
-	Set  []string
-	AsOf string
+	Set     []string
+	AsOf    string
+	Cutover bool
 
 	SourceCharset  string
 	TargetCharset  string
@@ -63,18 +64,18 @@ func CompareOrCheck(source, target *schema.Catalog, options diff.Options) (*diff
 	return diff.Compare(source, target, options)
 }
 
-// Run does one job.
+// Run does one job. If the job started and failed, the error comes with a report that says so, for a monitor.
 func (r *Runner) Run(ctx context.Context, sides config.Sides, judge Judge) (*diff.Report, error) {
 	j, err := r.newJob(r.Config.Settings, sides)
 	if err != nil {
 		return nil, err
 	}
 	report, err := j.report(ctx, judge)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = j.applyBaseline(ctx, report)
 	}
-	if err := j.applyBaseline(ctx, report); err != nil {
-		return nil, err
+	if err != nil {
+		return j.unchecked(err), err
 	}
 	return report, nil
 }

@@ -53,11 +53,12 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 	// These mistakes do not depend on each other, so the user hears of all at once.
 	horizon, horizonErr := config.ParseSpan("horizon", layered.Horizon)
 	maxAge, maxAgeErr := config.ParseSpan("max-age", layered.MaxAge)
+	maxLag, maxLagErr := config.ParseSpan("max-lag", layered.MaxLag)
 	asOf, asOfErr := config.ParseTime("as-of", r.Flags.AsOf)
 	listed, listsErr := readTableLists(lists, layered.TablesFrom)
 	overListErr := r.Output.CheckFiles(layered.TablesFrom...)
 	overPipelineErr := r.Output.CheckFiles(layered.Pipeline...)
-	if err := errors.Join(horizonErr, maxAgeErr, asOfErr, listsErr, overListErr, overPipelineErr); err != nil {
+	if err := errors.Join(horizonErr, maxAgeErr, maxLagErr, asOfErr, listsErr, overListErr, overPipelineErr); err != nil {
 		return settings{}, err
 	}
 
@@ -66,7 +67,15 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 		Tables:   append(slices.Clip(layered.Tables), listed...), // clipped, since a fleet's jobs share the list
 		Exclude:  layered.Exclude,
 		Mappings: mappings,
-		Pipeline: diff.Pipeline{Inputs: layered.Pipeline, Files: diff.Disk(), Settings: layered.Set},
+		Pipeline: diff.Pipeline{
+			Inputs:      layered.Pipeline,
+			Files:       diff.Disk(),
+			Settings:    layered.Set,
+			CaptureUser: layered.CaptureUser,
+			ApplyUser:   layered.ApplyUser,
+		},
+		Cutover:  r.Flags.Cutover,
+		MaxLag:   maxLag,
 		AsOf:     asOf,
 		Horizon:  horizon,
 		Encoding: layered.Encoding,

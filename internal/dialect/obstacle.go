@@ -1,0 +1,33 @@
+package dialect
+
+import (
+	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Write is a pipeline's writing into one target table.
+type Write struct {
+	Catalog *schema.Catalog
+	Table   *schema.Table
+	// Origin is the source table if it is of the same family of engines, or else nil.
+	Origin *schema.Table
+	// IsNative is set when the server's own replication writes.
+	IsNative bool
+}
+
+// Obstacle is a state of a table that makes it refuse or discard rows that fit its columns.
+type Obstacle struct {
+	// Variant, Object and State are hashed into fingerprints, or fold findings. Their text must never change.
+	Variant string
+	Object  string
+	State   string
+	Message string
+
+	// Discards is set when no error is raised, and SomeRows when not every write is hit.
+	Discards bool
+	SomeRows bool
+
+	// Fix ends the state, and is nil where no statement will do. Advice says why, or else what to do.
+	Fix    change.Op
+	Advice string
+}

@@ -1,0 +1,12 @@
+// Package postgres judges PostgreSQL servers.
+package postgres
+
+import (
+	"github.com/driftcheck/driftcheck/internal/preflight"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// Engine lists the checks.
+var Engine = preflight.Engine{
+	Family: schema.Postgres,
+}
