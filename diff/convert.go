@@ -36,7 +36,7 @@ func reportOf(result *rule.Result, options Options) *Report {
 	report.Findings = exportFindings(result.Findings, result.Comparison.Source.Dialect, options)
 	report.NotChecked = append(report.NotChecked, result.NotChecked.List()...)
 	report.rankAndCount()
-	for _, process := range result.Comparison.Pipeline.Processes {
+	for _, process := range result.Processes {
 		report.Streams = append(report.Streams, Stream(process))
 	}
 

@@ -58,6 +58,7 @@ func (r *remote) readCatalog(ctx context.Context, server live.Server) (*schema.C
 		Schemas:      r.source.Schemas,
 		OtherSchemas: r.source.OtherSchemas,
 		Tables:       r.source.Tables,
+		Cutover:      r.source.Cutover,
 		Progress:     r.source.reportProgress,
 	}
 

@@ -33,6 +33,10 @@ type Source struct {
 	// Tables lets a live read skip the tables that match none of these globs. It may still return them.
 	Tables []string
 
+	// Cutover has a live read also find how far each sequence has come, and the highest value in the column that it fills.
+	// The read then waits a few seconds for the readers of the log to reach its end.
+	Cutover bool
+
 	// Password is used when the URL has none.
 	Password string
 	// AskPassword is called when a server refuses a login for which no password was found.

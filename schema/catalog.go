@@ -64,11 +64,13 @@ type Catalog struct {
 
 	Logging      Logging       `json:"logging,omitzero"`
 	Publications []Publication `json:"publications,omitempty"`
-	Tablespaces  []Tablespace  `json:"tablespaces,omitempty"`
-	Types        []UserType    `json:"types,omitempty"`
-	Caveats      []Caveat      `json:"caveats,omitempty"`
-	Gaps         []Gap         `json:"gaps"`
-	Tables       []*Table      `json:"tables"`
+	// Subscriptions, like Server, are no part of a catalog's hash or history.
+	Subscriptions []Subscription `json:"subscriptions,omitempty"`
+	Tablespaces   []Tablespace   `json:"tablespaces,omitempty"`
+	Types         []UserType     `json:"types,omitempty"`
+	Caveats       []Caveat       `json:"caveats,omitempty"`
+	Gaps          []Gap          `json:"gaps"`
+	Tables        []*Table       `json:"tables"`
 }
 
 // Name is a table's or a type's name as the engine stores it. Schema is empty

@@ -36,6 +36,8 @@ type Table struct {
 	// SupportMode is what DBA_GOLDENGATE_SUPPORT_MODE says, when not FULL.
 	SupportMode string `json:"support_mode,omitempty"`
 
+	// RowSecurity is PostgreSQL's row-level security; empty when it is off.
+	RowSecurity RowSecurity `json:"row_security,omitempty" reading:"2"`
 	// ReadOnly is set for a table that takes no writes, as Oracle's READ ONLY.
 	ReadOnly bool `json:"read_only,omitempty" reading:"2"`
 
@@ -45,6 +47,17 @@ type Table struct {
 	// Location is where a DDL file defines the table. Snapshots leave it out.
 	Location Location `json:"-"`
 }
+
+// RowSecurity says whom a table's policies bind.
+type RowSecurity string
+
+// The states of row security.
+const (
+	// RowSecurityEnabled binds all but the table's owner.
+	RowSecurityEnabled RowSecurity = "enabled"
+	// RowSecurityForced binds the owner too.
+	RowSecurityForced RowSecurity = "forced"
+)
 
 // Identity says whether the engine numbers a column's rows.
 type Identity string

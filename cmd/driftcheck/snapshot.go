@@ -38,6 +38,7 @@ The exit code is 1 if a table could not be read, or may be hidden; the snapshot 
 	addCharsetFlags(command, &flags.job, sourceOnly)
 	a.addEncodingFlag(command)
 	a.addOutputFlag(command)
+	command.Flags().BoolVar(&flags.job.Cutover, "cutover", false, "also store how far each sequence has come, for compare --cutover")
 	command.Flags().BoolVar(&flags.loggingSQL, "logging-sql", false,
 		"print the statements that restore the supplemental logging, in place of the snapshot")
 	return command

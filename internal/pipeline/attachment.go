@@ -15,7 +15,44 @@ type Attachment struct {
 
 	// IsNative is set when the target server itself fetches and applies the changes.
 	IsNative bool
+	// IsStreaming is set when it was seen to read from the source, which proves that it could start.
+	IsStreaming bool
+	// WillCopy names the table, or the partitions, whose rows it has yet to read. Without it, it may read every table.
+	WillCopy func(t *schema.Table) []schema.Name
+	// ActsAsTableOwner is set when it writes each table with the rights of that table's owner.
+	ActsAsTableOwner bool
+	// OrdersPerTable is set when the changes of two tables can be applied in another order than they were made in.
+	OrdersPerTable bool
+	// TimeZone is the one that it takes the source to be in, and TimeZoneSetting names the setting that says so.
+	TimeZone        string
+	TimeZoneSetting string
+
+	// Slots names its replication slots, whether or not they have been made. Plugin is their output plug-in.
+	Slots  []string
+	Plugin string
+	// Publication is the one that it makes if the source lacks it, for all tables or only for those that it captures.
+	Publication  string
+	PublishesAll bool
+
+	// FirstReplicaID and LastReplicaID bound the server ids under which it reads a binary log. They are 0 if those are not known.
+	FirstReplicaID int64
+	LastReplicaID  int64
+
+	// Miner says how it reads redo.
+	Miner Miner
 }
+
+// Miner is a way to read redo.
+type Miner uint8
+
+// The ways.
+const (
+	UnknownMiner Miner = iota
+	// LogMiner is queries from a session of the pipeline's own.
+	LogMiner
+	// CaptureProcess is a process inside the database, which needs its replication parameter and its streams pool.
+	CaptureProcess
+)
 
 // Wishes is what the user has said of the pipeline, beside its files and settings.
 type Wishes struct {
@@ -37,12 +74,4 @@ type Process struct {
 	LagSeconds    *int64
 	LagBytes      *int64
 	RetainedBytes *int64
-}
-
-// WhyRefused words a refusal for the list of what was not checked.
-func WhyRefused(refusal schema.Refusal) string {
-	if refusal.Grant == "" {
-		return "the login may not read it"
-	}
-	return "the login may not read it; " + refusal.Grant
 }

@@ -58,6 +58,8 @@ type Problem struct {
 	// Stops is set when the harm is not silent, and Slows when it is only delay.
 	Stops bool
 	Slows bool
+	// OfRunningState is set when it comes from what a server was doing, and not from a definition.
+	OfRunningState bool
 
 	Location schema.Location
 	Fix      []Step

@@ -59,3 +59,14 @@ func Tell(format string, args ...any) []Step {
 func WaitFor(run, verify string) []Step {
 	return []Step{{On: ByOperator, Run: run, Why: "rows in the old shape may still be on their way", Verify: verify}}
 }
+
+// Offer is a fix of statements that an administrator decides on, since they bear on a whole server or a running pipeline.
+// The hazard, which may be "", goes with the first.
+func Offer(on Place, hazard string, statements ...string) []Step {
+	var steps []Step
+	for _, statement := range statements {
+		steps = append(steps, Step{On: on, Run: statement, IsChoice: true})
+	}
+	steps[0].Hazard = hazard
+	return steps
+}

@@ -29,7 +29,7 @@ func (c *Comparison) JudgeServers() preflight.Result {
 }
 
 func (t *Table) flow() preflight.Flow {
-	flow := preflight.Flow{Source: t.Source}
+	flow := preflight.Flow{Source: t.Source, InsertsOnly: t.Route.InsertsOnly}
 	for _, destination := range t.Destinations {
 		if destination.Target != nil {
 			flow.Targets = append(flow.Targets, destination.Target)

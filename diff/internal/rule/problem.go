@@ -29,6 +29,9 @@ func (r *runner) reportProblem(facts *match.Facts, problem pipeline.Problem) {
 	if problem.Kind == pipeline.NeedsPartition && slices.ContainsFunc(facts.Pairs, lacksPartitions) {
 		return // it is the same cause
 	}
+	if problem.Kind == pipeline.NeverApplied && problem.OfRunningState && facts.Table.IsNew {
+		return // the state was read before the table had this name, and a runbook lets it through
+	}
 	source := facts.Table.Source
 	if column := source.Column(problem.Column); column != nil {
 		f.Location = cmp.Or(f.Location, column.Location)

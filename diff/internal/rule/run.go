@@ -6,6 +6,7 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/fix"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -26,6 +27,8 @@ type Result struct {
 	Tables []TableResult
 	// Drifted has the tables with findings.
 	Drifted []Drift
+	// Processes has those that were found on the servers.
+	Processes []pipeline.Process
 }
 
 // TableResult is a source table with its row of the health table, which may be nil.
@@ -92,6 +95,7 @@ func Run(c *match.Comparison, options Options) *Result {
 	r.fixes.Finish()
 	r.noteAssumptions()
 	r.noteUnknownState(servers.Caveats)
+	r.result.Processes = slices.Concat(c.Pipeline.Processes, servers.Processes)
 	return r.result
 }
 

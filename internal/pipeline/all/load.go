@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Load builds the pipeline that the inputs name, each by a kind, a file or a folder. With none,
@@ -39,6 +41,12 @@ func Load(inputs []string, in pipeline.Input) (*pipeline.Pipeline, error) {
 	built.Online = tool
 	built.CaptureUser = cmp.Or(in.Wishes.CaptureUser, built.CaptureUser)
 	built.ApplyUser = cmp.Or(in.Wishes.ApplyUser, built.ApplyUser)
+	if target := serverstate.Postgres(in.Target.Catalog); target != nil && built.ApplyUser != "" {
+		if serverstate.SessionOf(target, built.ApplyUser).SkipsTriggers {
+			built.Triggers = schema.Off
+			built.Cascades = schema.Off
+		}
+	}
 	return built, nil
 }
 

@@ -84,15 +84,16 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		problems = append(problems, c.problems...)
 	}
 	return &pipeline.Pipeline{
-		Applier:   "the sink",
-		Traits:    d.reader().Traits(),
-		Route:     d.route,
-		React:     d.react,
-		Narrows:   d.reader().Narrows,
-		Err:       d.timedOut,
-		Handle:    d.handle,
-		Procedure: d.procedure,
-		Problems:  problems,
+		Applier:    "the sink",
+		Traits:     d.reader().Traits(),
+		Attachment: d.attachment(),
+		Route:      d.route,
+		React:      d.react,
+		Narrows:    d.reader().Narrows,
+		Err:        d.timedOut,
+		Handle:     d.handle,
+		Procedure:  d.procedure,
+		Problems:   problems,
 	}, nil
 }
 

@@ -103,14 +103,16 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 
 	j.built = &pipeline.Pipeline{
-		Applier:   "the job",
-		Traits:    traits,
-		Route:     j.route,
-		Narrows:   j.narrows,
-		Err:       j.timedOut,
-		Handle:    j.handle,
-		Procedure: j.procedure,
-		Problems:  j.staleNames(),
+		Applier:    "the job",
+		Traits:     traits,
+		Attachment: j.attachment(),
+		Caveats:    j.timeZoneCaveats(),
+		Route:      j.route,
+		Narrows:    j.narrows,
+		Err:        j.timedOut,
+		Handle:     j.handle,
+		Procedure:  j.procedure,
+		Problems:   j.staleNames(),
 	}
 	return j.built, nil
 }

@@ -27,15 +27,16 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 
 	d.pipeline = &pipeline.Pipeline{
-		Applier:   "Replicat",
-		Traits:    d.traits(),
-		Route:     d.routeWithRestarts,
-		React:     react,
-		Relog:     d.relog,
-		NameKey:   d.nameKey,
-		OwnsTable: isOwnTable,
-		Handle:    d.handle,
-		Procedure: d.procedure,
+		Applier:    "Replicat",
+		Traits:     d.traits(),
+		Attachment: d.attachment(),
+		Route:      d.routeWithRestarts,
+		React:      react,
+		Relog:      d.relog,
+		NameKey:    d.nameKey,
+		OwnsTable:  isOwnTable,
+		Handle:     d.handle,
+		Procedure:  d.procedure,
 	}
 	if !d.trandata.isEmpty() {
 		d.pipeline.Logged = d.logged
@@ -60,6 +61,18 @@ func (d *deployment) traits() pipeline.Traits {
 		traits.Triggers = schema.Off
 	}
 	return traits
+}
+
+// attachment takes each side's login from the first process that has a USERID. An alias does not show whose it is.
+func (d *deployment) attachment() pipeline.Attachment {
+	attachment := pipeline.Attachment{Miner: pipeline.CaptureProcess}
+	for _, p := range d.processes[pipeline.Captures] {
+		attachment.CaptureUser = cmp.Or(attachment.CaptureUser, p.login)
+	}
+	for _, p := range d.processes[pipeline.Applies] {
+		attachment.ApplyUser = cmp.Or(attachment.ApplyUser, p.login)
+	}
+	return attachment
 }
 
 // suppressesTriggers reports whether no Replicat fires triggers.

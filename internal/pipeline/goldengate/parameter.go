@@ -1,6 +1,7 @@
 package goldengate
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -118,6 +119,10 @@ func (p *parser) apply(keyword token, arguments []token) error {
 	case "REPLICAT":
 		p.nameProcess(keyword, first)
 		p.process.role = pipeline.Applies
+	case "USERID":
+		p.process.login = loginOf(first)
+	case "SOURCEDB", "TARGETDB":
+		p.process.login = cmp.Or(loginOf(wordAfter(arguments, "USERID")), p.process.login)
 	case "RMTTASK":
 		if group := wordAfter(arguments, "GROUP"); group != "" {
 			p.process.loadsInto = strings.ToUpper(group)
@@ -164,6 +169,14 @@ func (p *parser) apply(keyword token, arguments []token) error {
 		p.process.switches.set(word)
 	}
 	return nil
+}
+
+// loginOf leaves out the password and the service of user/password@service.
+func loginOf(written string) string {
+	if end := strings.IndexAny(written, "/@"); end >= 0 {
+		return written[:end]
+	}
+	return written
 }
 
 func (p *parser) nameProcess(keyword token, name string) {

@@ -27,6 +27,8 @@ type process struct {
 	// ddl is nil without a DDL parameter.
 	ddl      *ddlFilter
 	switches switches
+	// login is the user of USERID, or "".
+	login string
 	// sourceDefs is the path of SOURCEDEFS, as it is written.
 	sourceDefs string
 	// loadsInto names the Replicat that this process feeds with a first load.

@@ -82,6 +82,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 			Why:  "binlog_format is " + logging.BinlogFormat + ", and the findings describe row events",
 		})
 	}
+	judgeState(in, built)
 	return built, nil
 }
 

@@ -1,6 +1,7 @@
 package postgreslogical
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,7 @@ func (s *subscription) procedure(touched []pipeline.Touched) pipeline.Procedure 
 			"on the source, confirmed_flush_lsn in pg_replication_slots has passed what pg_current_wal_lsn() gave at the start of this step"),
 	}
 
+	var refreshed []string
 	for _, table := range touched {
 		if table.After == nil {
 			continue
@@ -44,14 +46,25 @@ func (s *subscription) procedure(touched []pipeline.Touched) pipeline.Procedure 
 			procedure.Adjust = append(procedure.Adjust, s.publish(table.After))
 		}
 		if sendsUnderNewName(table, listed) {
-			procedure.Loads = true
+			refreshed = append(refreshed, s.nameFor(listed))
 		}
 	}
 
-	if procedure.Loads {
-		procedure.Adjust = append(procedure.Adjust, s.refresh())
+	slices.Sort(refreshed)
+	for _, name := range slices.Compact(refreshed) {
+		procedure.Loads = true
+		procedure.Adjust = append(procedure.Adjust, s.refresh(name))
 	}
 	return procedure
+}
+
+// nameFor names the subscription that takes a table, or will once that is published. It is "" if that is not known.
+func (s *subscription) nameFor(listed listing) string {
+	if len(s.found) == 0 {
+		return s.name
+	}
+	listed.publication = cmp.Or(listed.publication, s.publications[0].definition.Name)
+	return s.takerOf(listed).Name
 }
 
 // sendsUnderNewName reports whether rows will come under a name that the subscription does not know yet.
@@ -62,15 +75,15 @@ func sendsUnderNewName(table pipeline.Touched, listed listing) bool {
 	return !listed.viaRoot && len(leavesOf(table.After)) > len(leavesOf(table.Before))
 }
 
-func (s *subscription) refresh() pipeline.Step {
-	name := "<subscription>"
-	if s.name != "" {
-		name = s.source.Quote(s.name)
+func (s *subscription) refresh(name string) pipeline.Step {
+	written := "<subscription>"
+	if name != "" {
+		written = s.source.Quote(name)
 	}
 	return pipeline.Step{
 		On:         pipeline.OnTarget,
-		Run:        "ALTER SUBSCRIPTION " + name + " REFRESH PUBLICATION",
-		Incomplete: s.name == "",
+		Run:        "ALTER SUBSCRIPTION " + written + " REFRESH PUBLICATION",
+		Incomplete: name == "",
 		Why:        "a subscription learns of a new table or partition only then, and copies its rows",
 		Verify:     "srsubstate in pg_subscription_rel is r for every table",
 	}

@@ -8,6 +8,7 @@ package postgreslogical
 import (
 	"cmp"
 	"errors"
+	"slices"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -46,6 +47,11 @@ type subscription struct {
 	source pipeline.Side
 	// name is "" when it was not given.
 	name string
+	// found holds the target's own subscriptions to the source. If they were read from a running server, members has their tables.
+	found   []*schema.Subscription
+	members map[schema.Name]membership
+	// isCutover is set when the target is about to take over.
+	isCutover bool
 	// publications has at least one.
 	publications []publication
 	// targets holds the target's tables by their own and their partitions' names; nil with no target.
@@ -71,18 +77,23 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 
 	s := &subscription{
-		source:  in.Source,
-		name:    in.Settings["subscription"],
-		targets: indexTargets(in.Target.Catalog),
-		binary:  binary,
-		viaRoot: viaRoot,
+		source:    in.Source,
+		name:      in.Settings["subscription"],
+		found:     findSubscriptions(in, in.Settings["subscription"]),
+		isCutover: in.Wishes.Cutover,
+		targets:   indexTargets(in.Target.Catalog),
+		binary:    binary,
+		viaRoot:   viaRoot,
+	}
+	if len(s.found) > 0 {
+		chosen = s.takeFound(in.Settings, chosen)
 	}
 	logging := in.Source.Catalog.Logging
 	logging.WALLevel = cmp.Or(walLevel, logging.WALLevel)
 	built := &pipeline.Pipeline{
 		Applier:    "the subscription",
 		Traits:     traits,
-		Attachment: pipeline.Attachment{IsNative: true},
+		Attachment: s.attach(in),
 		Route:      s.route,
 		React:      react,
 		Convert:    s.convert,
@@ -103,7 +114,21 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 			built.SendsGenerated = true
 		}
 	}
+	s.judgeState(in, built)
 	return built, nil
+}
+
+// takeFound takes from the target's own subscriptions what the settings leave open, and returns the publications in use.
+func (s *subscription) takeFound(given pipeline.Settings, chosen []schema.Publication) []schema.Publication {
+	s.members = indexMembers(s.found)
+	if given["binary"] == "" {
+		s.binary = slices.ContainsFunc(s.found, func(found *schema.Subscription) bool { return found.Binary })
+	}
+	if given["publication"] != "" || len(chosen) == 0 {
+		return chosen
+	}
+	// If the source has none of them, that is reported, and the tables are judged as if all were published.
+	return subscribedPublications(chosen, s.found)
 }
 
 var traits = pipeline.Traits{

@@ -111,10 +111,6 @@ func (s *subscription) missingLeaves(table *schema.Table, listed listing) []pipe
 		return nil
 	}
 
-	names := missing[0].Name
-	if len(missing) > 1 {
-		names += fmt.Sprintf(" and %d more", len(missing)-1)
-	}
 	return []pipeline.Problem{{
 		Kind:    pipeline.NeedsPartition,
 		Variant: variantPartitionAbsent,
@@ -124,7 +120,7 @@ func (s *subscription) missingLeaves(table *schema.Table, listed listing) []pipe
 		Target:  factAbsent,
 		Message: fmt.Sprintf("%s sends rows under its partitions' own names, and the target has no %s. "+
 			"Such a row stops the subscription.",
-			table.Name, names),
+			table.Name, firstOf(missing)),
 		Fix: pipeline.Tell("give the target partitions of those names, or set publish_via_partition_root = true on the publication"),
 	}}
 }

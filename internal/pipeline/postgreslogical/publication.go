@@ -48,11 +48,12 @@ func choosePublications(all []schema.Publication, wanted []string) ([]schema.Pub
 
 // covers reports whether the publication sends a table, or any partition of it.
 func (p publication) covers(table *schema.Table) bool {
+	return p.coversWhole(table) || slices.ContainsFunc(partitionsOf(table), func(part partition) bool { return p.lists(part.name) })
+}
+
+func (p publication) coversWhole(table *schema.Table) bool {
 	name := qualify(table.ID())
-	if p.definition.AllTables || p.lists(name) || slices.Contains(p.definition.Schemas, name.Schema) {
-		return true
-	}
-	return slices.ContainsFunc(partitionsOf(table), func(part partition) bool { return p.lists(part.name) })
+	return p.definition.AllTables || p.lists(name) || slices.Contains(p.definition.Schemas, name.Schema)
 }
 
 func (p publication) lists(name schema.Name) bool {

@@ -15,6 +15,9 @@ func (s *subscription) route(table *schema.Table) pipeline.Route {
 	listed := s.listing(table)
 	refresh := pipeline.Tell("on the target, ALTER SUBSCRIPTION ... REFRESH PUBLICATION, " +
 		"with the table empty so that its rows are copied")
+	if len(s.found) > 0 {
+		refresh = []pipeline.Step{s.offerRefresh(s.takerOf(listing{publication: s.publications[0].definition.Name}))}
+	}
 	// The publication that is assumed has no name.
 	name := strings.TrimSpace(publicationObject(cmp.Or(listed.publication, s.publications[0].definition.Name)))
 	stage := pipeline.Stage{
@@ -31,6 +34,7 @@ func (s *subscription) route(table *schema.Table) pipeline.Route {
 			s.identityConflicts(table, listed),
 			s.unlistedColumns(table, listed),
 			s.missingLeaves(table, listed),
+			s.unsubscribed(table, listed),
 		),
 	}
 	// A subscriber looks a table up under the publisher's own schema name.

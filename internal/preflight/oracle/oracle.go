@@ -8,5 +8,6 @@ import (
 
 // Engine lists the checks.
 var Engine = preflight.Engine{
-	Family: schema.Oracle,
+	WasRead: func(server *schema.Server) bool { return server.Oracle != nil },
+	Family:  schema.Oracle,
 }

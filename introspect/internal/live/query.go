@@ -3,6 +3,7 @@ package live
 import (
 	"database/sql"
 	"io/fs"
+	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
@@ -31,6 +32,12 @@ func (v *Value) Scan(from any) error {
 // Int returns the value as a number, or 0.
 func (v Value) Int() int {
 	n, _ := strconv.Atoi(string(v)) // NULL is 0
+	return n
+}
+
+// BigInt returns the value as a whole number of any size, or nil.
+func (v Value) BigInt() *big.Int {
+	n, _ := new(big.Int).SetString(string(v), 10) // it gives nil for what is no number
 	return n
 }
 

@@ -17,6 +17,8 @@ type Request struct {
 	OtherSchemas []string
 	// Tables are globs. A reader may skip the tables that match none.
 	Tables []string
+	// Cutover asks for the sequences, and for the readers of the log to be given time to catch up.
+	Cutover bool
 	// Progress is told each step, one at a time.
 	Progress func(step string)
 	// LastTry is set when ErrChanged would end the run, so that a gap is of more use.

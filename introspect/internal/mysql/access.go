@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/text/glob"
+
 	driver "github.com/go-sql-driver/mysql"
 
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
@@ -67,7 +69,7 @@ func (g grants) on(database string) access {
 
 // addGrants takes the grants of one holder that match the database.
 func (a *access) addGrants(who holder, lines []grantLine) {
-	exact := linesOn(lines, escapeWildcards.Replace(a.database))
+	exact := linesOn(lines, glob.EscapeLike(a.database))
 	if len(exact) == 0 {
 		exact = linesOn(lines, a.database)
 	}

@@ -93,7 +93,13 @@ func (r *databaseReader) column(table *schema.Table, values row) schema.Column {
 	}
 
 	var err error
-	column.Type, err = r.types.Canonical(withoutStorageNote(r.pool.Get(values[columnType])))
+	printedType := r.pool.Get(values[columnType])
+	if plainType := withoutStorageNote(printedType); plainType != printedType {
+		printedType = plainType
+		compressed := &r.catalog.Server.MySQL.Compressed
+		*compressed = append(*compressed, schema.Object{Name: table.ID(), Column: column.Name, Kind: "compressed"})
+	}
+	column.Type, err = r.types.Canonical(printedType)
 	if err != nil {
 		r.addGap(table, "column "+column.Name, err)
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/text/glob"
+
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 )
@@ -121,16 +123,10 @@ func unquote(name string) string {
 	return strings.ReplaceAll(name[1:len(name)-1], quote+quote, quote)
 }
 
-var (
-	// likeToRegexp takes a pattern that has been through regexp.QuoteMeta.
-	likeToRegexp    = strings.NewReplacer(`\\\\`, `\\`, `\\_`, "_", `\\%`, "%", "_", ".", "%", ".*")
-	escapeWildcards = strings.NewReplacer(`\`, `\\`, "_", `\_`, "%", `\%`)
-)
-
 func (r grantRules) compile(pattern string) *regexp.Regexp {
 	expression := regexp.QuoteMeta(strings.ToValidUTF8(pattern, "_"))
 	if !r.literalNames {
-		expression = likeToRegexp.Replace(expression)
+		expression = glob.LikeToRegexp(pattern)
 	}
 	if r.caseBlind {
 		expression = "(?i)" + expression
@@ -143,7 +139,7 @@ func (r grantRules) patternFor(database string) string {
 	if r.literalNames {
 		return database
 	}
-	return escapeWildcards.Replace(database)
+	return glob.EscapeLike(database)
 }
 
 type privileges []string

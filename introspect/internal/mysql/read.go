@@ -13,7 +13,7 @@ import (
 // Read implements live.Server.
 func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalog, error) {
 	catalog := &schema.Catalog{Engine: schema.MySQL}
-	rules, err := s.readSettings(ctx, catalog)
+	variables, err := s.readSettings(ctx, catalog)
 	if err != nil {
 		return nil, err
 	}
@@ -21,6 +21,7 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 		return nil, err
 	}
 
+	rules := grantRules{literalNames: variables.isOn("partial_revokes"), caseBlind: catalog.CaseBlindTables}
 	login, err := s.readGrants(ctx, rules)
 	if err != nil {
 		return nil, err
@@ -34,8 +35,10 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 		accesses[database].reportHidden(catalog)
 	}
 
+	if err := s.readState(ctx, catalog, variables, login); err != nil {
+		return nil, err
+	}
 	version := versionOf(catalog)
-	catalog.Position = s.readPosition(ctx, version)
 
 	conn, err := s.impatientConnection(ctx, version)
 	if err != nil {
@@ -63,47 +66,33 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 	return catalog, nil
 }
 
-// readSettings puts the settings in the catalog, and returns those that bear on grants.
-func (s *server) readSettings(ctx context.Context, catalog *schema.Catalog) (grantRules, error) {
+// readSettings puts in the catalog the settings that bear on tables, and returns them all.
+func (s *server) readSettings(ctx context.Context, catalog *schema.Catalog) (record, error) {
 	rows, err := s.Text(ctx, live.QueryText(queries, "settings"))
 	if err != nil {
-		return grantRules{}, err
+		return nil, err
 	}
-
-	partialRevokes := false
+	variables := record{}
 	for _, variable := range rows {
-		name := variable[0]
-		value := variable[1]
-		applySetting(catalog, name, value)
-		if name == "partial_revokes" {
-			partialRevokes = value == "ON"
-		}
+		variables.set(variable[0], variable[1])
 	}
-	return grantRules{literalNames: partialRevokes, caseBlind: catalog.CaseBlindTables}, nil
-}
 
-func applySetting(catalog *schema.Catalog, name, value string) {
-	switch name {
-	case "version":
-		catalog.Version, _, _ = strings.Cut(value, "-")
-		if strings.Contains(value, "MariaDB") {
-			catalog.Engine = schema.MariaDB
-		}
-	case "log_bin":
-		catalog.Logging.Binlog = schema.State(strings.ToLower(value))
-	case "binlog_format":
-		catalog.Logging.BinlogFormat = value
-	case "binlog_row_image":
-		catalog.Logging.BinlogRowImage = value
-	case "binlog_row_metadata":
-		catalog.Logging.BinlogRowMetadata = value
-	case "binlog_row_value_options":
-		catalog.Logging.BinlogRowValueOptions = value
-	case "replica_type_conversions", "slave_type_conversions":
-		catalog.TypeConversions = &value
-	case "lower_case_table_names":
-		catalog.CaseBlindTables = value != "0"
+	catalog.Version, _, _ = strings.Cut(variables.text("version"), "-")
+	if strings.Contains(variables.text("version"), "MariaDB") {
+		catalog.Engine = schema.MariaDB
 	}
+	catalog.Logging = schema.Logging{
+		Binlog:                schema.State(strings.ToLower(variables.text("log_bin"))),
+		BinlogFormat:          variables.text("binlog_format"),
+		BinlogRowImage:        variables.text("binlog_row_image"),
+		BinlogRowMetadata:     variables.text("binlog_row_metadata"),
+		BinlogRowValueOptions: variables.text("binlog_row_value_options"),
+	}
+	if conversions, found := variables["replica_type_conversions"]; found {
+		catalog.TypeConversions = new(string(conversions))
+	}
+	catalog.CaseBlindTables = variables.number("lower_case_table_names") != 0
+	return variables, nil
 }
 
 // The values of schemas.sql that follow the name.
@@ -136,21 +125,6 @@ func (s *server) pickDatabases(ctx context.Context, request live.Request, catalo
 	catalog.Charset = first[schemaCharset]
 	catalog.Collation = first[schemaCollation]
 	return nil
-}
-
-// readPosition returns the binary log's file:offset. That needs REPLICATION CLIENT.
-// No rule depends on it, so a refusal just leaves it out.
-func (s *server) readPosition(ctx context.Context, version serverVersion) string {
-	query := "SHOW MASTER STATUS"
-	if version.isMySQLFrom(8, 2, 0) {
-		query = "SHOW BINARY LOG STATUS"
-	}
-
-	rows, _ := s.Text(ctx, query)
-	if len(rows) == 0 || len(rows[0]) < 2 {
-		return ""
-	}
-	return rows[0][0] + ":" + rows[0][1]
 }
 
 // serverVersion tells which release's quirks to expect.

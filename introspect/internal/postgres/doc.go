@@ -5,6 +5,9 @@
 // and the names of the types that their columns use. Each queue method adds a query to a batch,
 // with the function that takes its rows. Those functions run in the order of the queue.
 //
+// The server's state comes afterwards: settings and slots, subscriptions, accounts, and other objects. Each is one batch
+// and a transaction of its own, so that a refusal costs only that topic.
+//
 // The functions that print definitions, such as pg_get_expr, look at the catalog as it is now and
 // not at the snapshot. For an object that has been dropped meanwhile they give NULL or fail,
 // and either is reported as live.ErrChanged. They also wait for an ACCESS EXCLUSIVE lock on their

@@ -53,6 +53,7 @@ func (r *reader) queuePartitions(batch *pgx.Batch, roots []uint32) {
 		}
 		// A parent that is not known is a gap already.
 		if above, known := r.parents[row.parent]; known {
+			r.partitions = append(r.partitions, row.oid)
 			r.addPartition(above, &row)
 		}
 		return nil

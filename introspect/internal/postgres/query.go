@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"embed"
+	"regexp"
 
 	"github.com/jackc/pgx/v5"
 
@@ -41,9 +42,23 @@ func textValues(row pgx.CollectableRow) ([]string, error) {
 
 // queue adds a query of the folder sql to a batch. Each row is scanned into the targets, and then visited.
 func (r *reader) queue(batch *pgx.Batch, query string, targets []any, visit func() error, args ...any) {
-	batch.Queue(live.QueryText(queries, query), args...).Query(func(rows pgx.Rows) error {
+	batch.Queue(r.withoutLaterColumns(live.QueryText(queries, query)), args...).Query(func(rows pgx.Rows) error {
 		r.request.Progress(query)
 		_, err := pgx.ForEachRow(rows, targets, visit)
 		return err
+	})
+}
+
+// laterColumn is the mark in sql/ for a column and the release that added it, as in "s.subbinary /* 14 */".
+var laterColumn = regexp.MustCompile(`\w+\.\w+ /\* (\d+) \*/`)
+
+// withoutLaterColumns selects NULL in place of each column that the server's release lacks.
+func (r *reader) withoutLaterColumns(query string) string {
+	const perRelease = 10000
+	return laterColumn.ReplaceAllStringFunc(query, func(marked string) string {
+		if release := live.Value(laterColumn.FindStringSubmatch(marked)[1]).Int(); r.version < release*perRelease {
+			return "NULL"
+		}
+		return marked
 	})
 }

@@ -27,6 +27,7 @@ SET LOCAL jit = off;
 // Releases, as server_version_num has them.
 const (
 	version12 = 120000
+	version14 = 140000
 	version15 = 150000
 )
 
@@ -41,6 +42,8 @@ type reader struct {
 	// relations are the tables, and parents the tables and partitions that have partitions, both by oid.
 	relations map[uint32]*relation
 	parents   map[uint32]parent
+	// partitions holds the oids of all partitions.
+	partitions []uint32
 	// columnTypes lists each type that a column has, once.
 	columnTypes []columnType
 }
@@ -79,6 +82,9 @@ func (s *server) readWithout(ctx context.Context, request live.Request, locked l
 	})
 	if err != nil {
 		return nil, explainReadFailure(err)
+	}
+	if err := s.readState(ctx, r); err != nil {
+		return nil, err
 	}
 	return r.catalog, nil
 }

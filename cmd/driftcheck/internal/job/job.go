@@ -93,6 +93,7 @@ func (j *job) encodingOf(side introspect.Source, flagOfSide string) string {
 
 func (j *job) asEitherSide(side introspect.Source, role string) introspect.Source {
 	side.Stdin = j.runner.Stdin
+	side.Cutover = j.runner.Flags.Cutover
 	side.AskPassword = j.runner.AskPassword
 	side.Progress = func(step string) { j.runner.Progress(role + ": " + step) }
 

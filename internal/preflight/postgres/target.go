@@ -1,0 +1,143 @@
+package postgres
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/preflight"
+	"github.com/driftcheck/driftcheck/internal/serverstate"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+func checkWritable(p *preflight.Pass) {
+	server := p.Server.Postgres
+	if server.InRecovery {
+		if p.IsNamed() || p.Wishes.Cutover {
+			p.Report(pipeline.Problem{
+				Kind:    pipeline.RefusesWrites,
+				Variant: "standby",
+				Stops:   true,
+				Object:  "server",
+				Target:  "standby",
+				Message: "The target is a standby, which takes no writes (SQLSTATE 25006).",
+				Fix:     pipeline.Tell("point the pipeline, and driftcheck, at the primary; or promote the standby"),
+			})
+		}
+		return
+	}
+
+	const setting = "default_transaction_read_only"
+	problem := pipeline.Problem{Kind: pipeline.RefusesWrites, Variant: "read-only", Stops: true, Object: setting, Target: "on"}
+	problem.Fix = pipeline.Offer(p.Place, "", fmt.Sprintf("ALTER DATABASE %s SET %s = off", p.Side.Quote(server.Database), setting))
+	// A subscription's worker is not bound by the setting.
+	switch {
+	case p.IsClient() && serverstate.SessionOf(server, p.ApplyUser).ReadOnly:
+		problem.Message = setting + " is on on the target, so the pipeline's first write fails with SQLSTATE 25006."
+		if p.ApplyUser != "" {
+			problem.Fix = setForLogin(p, setting, "off")
+		}
+		// A login that is not known may have a setting of its own.
+		isWritable := func(session schema.PostgresSession) bool { return !session.ReadOnly }
+		problem.Doubtful = p.ApplyUser == "" && slices.ContainsFunc(server.Sessions, isWritable)
+	case p.Wishes.Cutover && serverstate.SessionOf(server, "").ReadOnly:
+		problem.IsAdvice = true
+		problem.Message = setting + " is on on the target, so applications cannot write to it yet."
+	default:
+		return
+	}
+	p.Report(problem)
+}
+
+// checkWorkers counts what the subscriptions of all the server's databases need.
+func checkWorkers(p *preflight.Pass) {
+	if !p.IsNamed() || !p.IsNative || p.Server.Postgres.InRecovery || serverstate.RefusalOf(p.Server, serverstate.Subscriptions) != nil {
+		return
+	}
+	server := p.Server.Postgres
+	applying := server.EnabledSubscriptions
+	if len(p.Slots) == 0 {
+		applying++ // the one that is yet to be made
+	}
+	copying := 0
+	if hasTablesToCopy(p) {
+		copying = 1
+	}
+	if p.IsStreaming && copying == 0 {
+		return
+	}
+
+	const launcher = 1
+	needed := applying + copying
+	reportTooFew(p, "max_logical_replication_workers", server.MaxLogicalReplicationWorkers, needed)
+	reportTooFew(p, "max_worker_processes", server.MaxWorkerProcesses, needed+launcher)
+	origins := "max_active_replication_origins"
+	if releaseOf(p.Side).Before(18) {
+		origins = "max_replication_slots"
+	}
+	reportTooFew(p, origins, server.MaxOrigins, needed)
+}
+
+func reportTooFew(p *preflight.Pass, setting string, limit, needed int) {
+	if limit >= needed {
+		return
+	}
+	p.Report(pipeline.Problem{
+		Kind:    pipeline.UnfitServer,
+		Variant: "workers",
+		Stops:   true,
+		Object:  setting,
+		Target:  "too low",
+		Message: fmt.Sprintf("%s is %d on the target, and its subscriptions need %d. One of them, or a table's first copy, never starts.",
+			setting, limit, needed),
+		Fix: setAndRestart(p, setting, needed+spare),
+	})
+}
+
+func checkRelease(p *preflight.Pass) {
+	if p.Source.Family != schema.Postgres || !p.IsNamed() {
+		return
+	}
+	source := releaseOf(p.Source).Series(1)
+	target := releaseOf(p.Target).Series(1)
+	if !target.Before(source...) {
+		return
+	}
+	p.Report(pipeline.Problem{
+		Kind:     pipeline.UnfitServer,
+		Variant:  "older-target",
+		Doubtful: true,
+		IsAdvice: !p.Wishes.Cutover,
+		Object:   "version",
+		Source:   strconv.Itoa(source[0]),
+		Target:   strconv.Itoa(target[0]),
+		Stops:    true,
+		Message: fmt.Sprintf("The target runs release %d and the source %d. Rows replicate, but newer values and statements may be refused.",
+			target[0], source[0]),
+		Fix: pipeline.Tell("upgrade the target to release %d", source[0]),
+	})
+}
+
+func checkExtensions(p *preflight.Pass) {
+	source := serverstate.Postgres(p.Source.Catalog)
+	if source == nil || !p.IsNamed() || p.Refused(serverstate.Objects, "extensions") {
+		return
+	}
+	for _, extension := range source.Extensions {
+		if slices.Contains(p.Server.Postgres.Extensions, extension) {
+			continue
+		}
+		p.Report(pipeline.Problem{
+			Kind:     pipeline.UnfitServer,
+			Variant:  "extension",
+			Doubtful: true,
+			IsAdvice: !p.Wishes.Cutover,
+			Stops:    true,
+			Object:   "extension " + extension,
+			Target:   "absent",
+			Message:  fmt.Sprintf("Extension %s is only on the source. A type or function of it cannot be used on the target.", extension),
+			Fix:      pipeline.Offer(p.Place, "its package must be installed on that machine", "CREATE EXTENSION "+p.Side.Quote(extension)),
+		})
+	}
+}

@@ -1,0 +1,1 @@
+SELECT user, host FROM mysql.user WHERE account_locked = 'Y' OR password_expired = 'Y';

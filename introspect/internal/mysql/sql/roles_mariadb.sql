@@ -1,0 +1,1 @@
+SELECT user, host FROM mysql.user WHERE default_role <> '';

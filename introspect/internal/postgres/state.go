@@ -1,0 +1,146 @@
+package postgres
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	dialect "github.com/driftcheck/driftcheck/internal/dialect/postgres"
+	"github.com/driftcheck/driftcheck/internal/serverstate"
+	"github.com/driftcheck/driftcheck/introspect/internal/live"
+	"github.com/driftcheck/driftcheck/schema"
+)
+
+// beginTopic does for the implicit transaction of a batch what beginRead does.
+var beginTopic = fmt.Sprintf(`SELECT pg_catalog.set_config('search_path', 'pg_catalog', true),
+	pg_catalog.set_config('transaction_read_only', 'on', true), pg_catalog.set_config('jit', 'off', true),
+	pg_catalog.set_config('lock_timeout', '%d', true)`, live.LockWait.Milliseconds())
+
+// stateReader reads what a server is doing, once its tables have been read.
+type stateReader struct {
+	*reader
+	conn     *pgx.Conn
+	server   *schema.Server
+	postgres *schema.PostgresServer
+	// login is driftcheck's own, quoted.
+	login string
+	// subscribed holds the database's subscriptions by oid.
+	subscribed map[uint32]*subscribed
+}
+
+func (s *server) readState(ctx context.Context, tables *reader) error {
+	r := &stateReader{
+		reader:     tables,
+		conn:       s.conn,
+		server:     &schema.Server{},
+		postgres:   &schema.PostgresServer{},
+		login:      dialect.Dialect.Quote(s.conn.Config().User),
+		subscribed: map[uint32]*subscribed{},
+	}
+	r.catalog.Server = r.server
+
+	wasRead, err := r.readTopic(ctx, serverstate.Settings, "pg_settings, pg_stat_activity and pg_replication_slots", r.queueSettings)
+	if !wasRead {
+		return err
+	}
+	r.server.Postgres = r.postgres
+
+	steps := []func(context.Context) error{r.readSubscriptions, r.readAccounts, r.readObjects}
+	if r.request.Cutover {
+		steps = append(steps, r.readSequences, r.awaitSlots)
+	}
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readTopic sends one batch, as a transaction of its own. If the server refuses it, the topic is unknown and the read goes on:
+// a site may have closed a view that is normally open, and a server that only resembles PostgreSQL may lack it.
+func (r *stateReader) readTopic(ctx context.Context, topic, views string, fill func(*pgx.Batch)) (wasRead bool, err error) {
+	err = r.send(ctx, fill)
+	if sqlState(err) == "" || ctx.Err() != nil {
+		return err == nil, err
+	}
+	serverstate.Refuse(r.server, topic, fmt.Sprintf("%s needs to read %s", r.login, views))
+	return false, nil
+}
+
+func (r *stateReader) send(ctx context.Context, fill func(*pgx.Batch)) error {
+	var batch pgx.Batch
+	batch.Queue(beginTopic)
+	fill(&batch)
+	return r.conn.SendBatch(ctx, &batch).Close()
+}
+
+func (r *stateReader) queueSettings(batch *pgx.Batch) {
+	var (
+		p            = r.postgres
+		libraries    *string
+		seesActivity bool
+		login        string
+	)
+	targets := []any{
+		&p.Database, &p.InRecovery, &p.HotStandbyFeedback, &p.MaxReplicationSlots, &p.MaxWALSenders,
+		&p.MaxLogicalReplicationWorkers, &p.MaxWorkerProcesses, &p.MaxPreparedTransactions, &p.MaxOrigins,
+		&p.WALSenderTimeoutMillis, &p.MaxWALSizeBytes, &p.MaxSlotWALKeepBytes, &p.Senders, &r.server.FreeConnections,
+		&libraries, &seesActivity, &login,
+	}
+	r.queue(batch, "settings", targets, func() error {
+		r.login = dialect.Dialect.Quote(login)
+		if !seesActivity {
+			serverstate.Refuse(r.server, serverstate.Activity, "GRANT pg_read_all_stats TO "+r.login)
+		}
+		if libraries == nil {
+			serverstate.Refuse(r.server, serverstate.Libraries, "GRANT pg_read_all_settings TO "+r.login)
+			return nil
+		}
+		p.SharedPreloadLibraries = strings.FieldsFunc(*libraries, func(c rune) bool { return strings.ContainsRune(`, "`, c) })
+		return nil
+	})
+
+	r.queueSessions(batch)
+	r.queueSlots(batch)
+	r.queueTransactions(batch)
+}
+
+func (r *stateReader) queueTransactions(batch *pgx.Batch) {
+	var oldest schema.Transaction
+	r.queue(batch, "oldest_transaction", []any{&oldest.Session, &oldest.Seconds}, func() error {
+		r.server.OldestTransaction = &oldest
+		return nil
+	})
+
+	var prepared schema.PreparedTransaction
+	r.queue(batch, "prepared", []any{&prepared.ID, &prepared.Database, &prepared.Seconds}, func() error {
+		r.postgres.Prepared = append(r.postgres.Prepared, prepared)
+		return nil
+	})
+}
+
+func (r *stateReader) readObjects(ctx context.Context) error {
+	_, err := r.readTopic(ctx, serverstate.Objects, "pg_largeobject_metadata and pg_extension", func(batch *pgx.Batch) {
+		var object schema.Object
+		visit := func() error {
+			r.server.Unreplicated = append(r.server.Unreplicated, object)
+			return nil
+		}
+		r.queue(batch, "unreplicated", []any{&object.Schema, &object.Name.Name, &object.Kind}, visit, r.catalog.Schemas)
+		r.queue(batch, "contents", []any{&r.postgres.HasLargeObjects, &r.postgres.Extensions}, func() error { return nil })
+	})
+	return err
+}
+
+// pause waits, unless the context ends first.
+func pause(ctx context.Context, span time.Duration) error {
+	select {
+	case <-time.After(span):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
