@@ -40,6 +40,8 @@ type Attachment struct {
 
 	// Miner says how it reads redo.
 	Miner Miner
+	// UsesReplicationServices is set when, on either side, it needs the services that a database keeps for its maker's own product.
+	UsesReplicationServices bool
 }
 
 // Miner is a way to read redo.

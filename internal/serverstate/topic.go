@@ -19,7 +19,6 @@ const (
 	Retention     = "retention"
 	Channels      = "channels"
 	Replicas      = "replicas"
-	Database      = "database"
 	Processes     = "processes"
 	Objects       = "objects"
 )

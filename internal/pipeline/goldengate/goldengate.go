@@ -65,7 +65,7 @@ func (d *deployment) traits() pipeline.Traits {
 
 // attachment takes each side's login from the first process that has a USERID. An alias does not show whose it is.
 func (d *deployment) attachment() pipeline.Attachment {
-	attachment := pipeline.Attachment{Miner: pipeline.CaptureProcess}
+	attachment := pipeline.Attachment{Miner: pipeline.CaptureProcess, UsesReplicationServices: true}
 	for _, p := range d.processes[pipeline.Captures] {
 		attachment.CaptureUser = cmp.Or(attachment.CaptureUser, p.login)
 	}

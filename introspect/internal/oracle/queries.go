@@ -71,3 +71,28 @@ var (
 		fallback:   completeAllViews,
 	}
 )
+
+// The queries for the state of the database.
+var (
+	roleQuery             = query{name: "role", view: "v$database", fallback: noFallback}
+	parametersQuery       = query{name: "parameters", view: "v$parameter", fallback: noFallback}
+	containerQuery        = query{name: "container", view: "v$containers", hasLaterColumns: true, fallback: noFallback}
+	streamsPoolQuery      = query{name: "streams_pool", view: "v$streams_pool_statistics", fallback: noFallback}
+	archivedLogsQuery     = query{name: "archived_logs", view: "v$archived_log", fallback: noFallback}
+	starvedCapturesQuery  = query{name: "starved_captures", view: "dba_capture", fallback: noFallback}
+	applyErrorsQuery      = query{name: "apply_errors", view: "dba_apply_error", fallback: noFallback}
+	transactionsQuery     = query{name: "transactions", view: "v$transaction", fallback: noFallback}
+	accountsQuery         = query{name: "accounts", view: "dba_users", fallback: noFallback}
+	roleGrantsQuery       = query{name: "role_grants", view: "dba_role_privs", fallback: noFallback}
+	systemGrantsQuery     = query{name: "system_grants", view: "dba_sys_privs", fallback: noFallback}
+	goldenGateGrantsQuery = query{name: "goldengate_grants", view: "dba_goldengate_privileges", fallback: noFallback}
+)
+
+// The queries for the state of each schema.
+var (
+	tableGrantsQuery       = query{name: "table_grants", view: "dba_tab_privs", bindsOwner: true, fallback: noFallback}
+	schemaGrantsQuery      = query{name: "schema_grants", view: "dba_schema_privs", bindsOwner: true, fallback: noFallback}
+	objectsQuery           = query{name: "objects", view: "dba_tables", bindsOwner: true, fallback: noFallback}
+	sequencesQuery         = query{name: "sequences", view: "dba_sequences", bindsOwner: true}
+	identitySequencesQuery = query{name: "identity_sequences", view: "dba_tab_identity_cols", bindsOwner: true, hasLaterColumns: true}
+)

@@ -17,6 +17,9 @@ func TestQueriesDescribeTheirText(t *testing.T) {
 		keysQuery, checksQuery, indexesQuery, indexExpressionsQuery,
 		partitionedQuery, partitionKeysQuery, subpartitionKeysQuery, partitionsQuery, subpartitionsQuery,
 		logGroupsQuery, schemaLoggingQuery, supportModeQuery,
+		roleQuery, parametersQuery, containerQuery, streamsPoolQuery, archivedLogsQuery, starvedCapturesQuery, applyErrorsQuery,
+		transactionsQuery, accountsQuery, roleGrantsQuery, systemGrantsQuery, goldenGateGrantsQuery,
+		tableGrantsQuery, schemaGrantsQuery, objectsQuery, sequencesQuery, identitySequencesQuery,
 	}
 	if files, err := fs.ReadDir(sqlFiles, "sql"); err != nil || len(files) != len(queries) {
 		t.Errorf("%d queries are listed here for %d files (%v)", len(queries), len(files), err)
@@ -40,7 +43,9 @@ func TestQueriesDescribeTheirText(t *testing.T) {
 		}
 
 		hasAllView := strings.HasPrefix(q.view, "dba_") && strings.Contains(views, "\n"+toAllViews(q.view)+" ")
-		if hasAllView == (q.fallback == noFallback) {
+		// The ALL_ views would show only some accounts, and have no tablespaces.
+		isOnlyOfUseInFull := q == accountsQuery || q == objectsQuery
+		if !isOnlyOfUseInFull && hasAllView == (q.fallback == noFallback) {
 			t.Errorf("%s has the wrong fallback", q.name)
 		}
 	}

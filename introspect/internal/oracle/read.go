@@ -49,6 +49,9 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 			return nil, err
 		}
 	}
+	if err := r.readState(); err != nil {
+		return nil, err
+	}
 	return r.catalog, nil
 }
 

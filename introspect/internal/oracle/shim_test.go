@@ -42,7 +42,10 @@ func (s shim) Close() error {
 	return s.conn.Close(context.Background())
 }
 
-var oracleBind = regexp.MustCompile(`:(\d)`)
+var (
+	oracleBind   = regexp.MustCompile(`:(\d)`)
+	nameWithHash = regexp.MustCompile(`\w+#`)
+)
 
 const undefinedTable = "42P01"
 
@@ -56,7 +59,10 @@ func (s shim) QueryContext(ctx context.Context, text string, arguments []driver.
 	for _, argument := range arguments {
 		values = append(values, fmt.Append(nil, argument.Value))
 	}
-	pending := s.conn.ExecParams(ctx, oracleBind.ReplaceAllString(text, "$$$1"), values, nil, nil, nil)
+	text = oracleBind.ReplaceAllString(text, "$$$1")
+	text = nameWithHash.ReplaceAllString(text, `"$0"`)
+	text = strings.ReplaceAll(text, "SYSDATE", "LOCALTIMESTAMP")
+	pending := s.conn.ExecParams(ctx, text, values, nil, nil, nil)
 	fields := slices.Clone(pending.FieldDescriptions())
 	result := pending.Read()
 

@@ -1,0 +1,1 @@
+SELECT database_role, open_mode FROM v$database;
