@@ -68,6 +68,7 @@ type Catalog struct {
 	Subscriptions []Subscription `json:"subscriptions,omitempty"`
 	Tablespaces   []Tablespace   `json:"tablespaces,omitempty"`
 	Types         []UserType     `json:"types,omitempty"`
+	Collations    []Collation    `json:"collations,omitempty" reading:"2"`
 	Caveats       []Caveat       `json:"caveats,omitempty"`
 	Gaps          []Gap          `json:"gaps"`
 	Tables        []*Table       `json:"tables"`
@@ -159,7 +160,7 @@ type Scope struct {
 	Exclude    []string `json:"exclude,omitempty"`
 }
 
-// UserType is a PostgreSQL enum (it has Labels) or domain (it has a Base).
+// UserType is a PostgreSQL enum (it has Labels), domain (it has a Base), composite or range.
 type UserType struct {
 	Schema  string   `json:"schema"`
 	Name    string   `json:"name"`
@@ -169,6 +170,33 @@ type UserType struct {
 	Default string   `json:"default,omitempty"`
 	// Checks are a domain's, in which VALUE stands for the column.
 	Checks []Constraint `json:"checks,omitempty"`
+	// Collation is a domain's own.
+	Collation string `json:"collation,omitempty" reading:"2"`
+
+	// Kind is empty for an enum and a domain. Fields are a composite's, or the one subtype of a range.
+	Kind   TypeKind `json:"kind,omitempty" reading:"2"`
+	Fields []Field  `json:"fields,omitempty" reading:"2"`
+}
+
+// TypeKind is a kind of type that is made of others.
+type TypeKind string
+
+// The kinds.
+const (
+	Composite TypeKind = "composite"
+	Range     TypeKind = "range"
+)
+
+// Field is a part of a composite or a range.
+type Field struct {
+	Name string `json:"name,omitempty"`
+	Type string `json:"type"`
+}
+
+// Collation is a nondeterministic PostgreSQL collation, under which different texts can be equal.
+type Collation struct {
+	Name   string `json:"name"`
+	Locale string `json:"locale"`
 }
 
 // Tablespace is the room left in an Oracle tablespace or, when Owner is set,

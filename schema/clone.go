@@ -59,6 +59,14 @@ func (p Partition) clone() Partition {
 	p.To = slices.Clone(p.To)
 	p.Values = cloneEach(p.Values, slices.Clone)
 	p.Sub = p.Sub.clone()
+	if own := p.Own; own != nil {
+		p.Own = &PartitionRules{
+			NotNull:     slices.Clone(own.NotNull),
+			Constraints: cloneEach(own.Constraints, Constraint.clone),
+			Indexes:     cloneEach(own.Indexes, Index.clone),
+			Triggers:    cloneEach(own.Triggers, Trigger.clone),
+		}
+	}
 	return p
 }
 

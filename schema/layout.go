@@ -26,6 +26,8 @@ type Layout struct {
 	Control []string `json:"control,omitempty"`
 	// ExpiresBy names the columns that decide when a row is deleted for its age.
 	ExpiresBy []string `json:"expires_by,omitempty"`
+	// DeletesOldRows is set when a TTL or the like removes rows, and does not merely move them.
+	DeletesOldRows bool `json:"deletes_old_rows,omitempty" reading:"2"`
 	// Local is the table that holds a Distributed table's rows.
 	Local Name `json:"local,omitzero"`
 	// Cluster is the cluster that DDL has to run on.

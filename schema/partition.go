@@ -44,4 +44,16 @@ type Partition struct {
 	// Unlogged and ReplicaIdentity are a partition's own; it inherits neither.
 	Unlogged        bool            `json:"unlogged,omitempty"`
 	ReplicaIdentity ReplicaIdentity `json:"replica_identity,omitzero"`
+	// Own is nil unless a PostgreSQL partition has rules that its parent lacks.
+	Own *PartitionRules `json:"own,omitempty" reading:"2"`
+}
+
+// PartitionRules is what a partition asks of its rows, or does with them, beyond what its parent does.
+type PartitionRules struct {
+	NotNull     []string     `json:"not_null,omitempty"`
+	Constraints []Constraint `json:"constraints,omitempty"`
+	// Indexes has only the unique ones.
+	Indexes []Index `json:"indexes,omitempty"`
+	// Triggers also has those of its parent that fire otherwise on it.
+	Triggers []Trigger `json:"triggers,omitempty"`
 }

@@ -16,7 +16,8 @@ type Server struct {
 	Unreplicated []Object  `json:"unreplicated,omitempty"`
 	Accounts     []Account `json:"accounts,omitempty"`
 	// Sequences are read only for a cutover, since that reads from the tables.
-	Sequences []Sequence `json:"sequences,omitempty"`
+	SequencesRead bool       `json:"sequences_read,omitempty"`
+	Sequences     []Sequence `json:"sequences,omitempty"`
 
 	Postgres *PostgresServer `json:"postgres,omitempty"`
 	MySQL    *MySQLServer    `json:"mysql,omitempty"`
@@ -38,10 +39,11 @@ type Transaction struct {
 	Seconds int64  `json:"seconds"`
 }
 
-// Object is a table, a column or the like, with what is notable about it.
+// Object is a table or the like, with what is notable about it.
 type Object struct {
 	Name
-	Column string `json:"column,omitempty"`
+	// Part is the column, the rule or the partition that it is about, if any.
+	Part string `json:"part,omitempty"`
 	// Kind is in lower case, such as "materialized view".
 	Kind string `json:"kind"`
 }

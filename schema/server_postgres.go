@@ -32,6 +32,8 @@ type PostgresServer struct {
 	Prepared        []PreparedTransaction `json:"prepared,omitempty"`
 	HasLargeObjects bool                  `json:"has_large_objects,omitempty"`
 	Extensions      []string              `json:"extensions,omitempty"`
+	// Diversions lists the tables with a DO INSTEAD "rule", or with a "foreign partition".
+	Diversions []Object `json:"diversions,omitempty"`
 }
 
 // PostgresSession holds the settings that a session starts with.

@@ -36,8 +36,11 @@ type Table struct {
 	// SupportMode is what DBA_GOLDENGATE_SUPPORT_MODE says, when not FULL.
 	SupportMode string `json:"support_mode,omitempty"`
 
-	// RowSecurity is PostgreSQL's row-level security; empty when it is off.
-	RowSecurity RowSecurity `json:"row_security,omitempty" reading:"2"`
+	// RowSecurity is PostgreSQL's row-level security. With ForceRowSecurity, its policies bind the table's owner too.
+	RowSecurity      bool `json:"row_security,omitempty" reading:"2"`
+	ForceRowSecurity bool `json:"force_row_security,omitempty" reading:"2"`
+	// RowMovement is set when Oracle lets an update move a row to another partition.
+	RowMovement bool `json:"row_movement,omitempty" reading:"2"`
 	// ReadOnly is set for a table that takes no writes, as Oracle's READ ONLY.
 	ReadOnly bool `json:"read_only,omitempty" reading:"2"`
 
@@ -47,17 +50,6 @@ type Table struct {
 	// Location is where a DDL file defines the table. Snapshots leave it out.
 	Location Location `json:"-"`
 }
-
-// RowSecurity says whom a table's policies bind.
-type RowSecurity string
-
-// The states of row security.
-const (
-	// RowSecurityEnabled binds all but the table's owner.
-	RowSecurityEnabled RowSecurity = "enabled"
-	// RowSecurityForced binds the owner too.
-	RowSecurityForced RowSecurity = "forced"
-)
 
 // Identity says whether the engine numbers a column's rows.
 type Identity string
@@ -86,6 +78,8 @@ type Column struct {
 	Stored        bool `json:"stored,omitempty"`
 	Invisible     bool `json:"invisible,omitempty"`
 	DefaultOnNull bool `json:"default_on_null,omitempty"`
+	// OldNulls is set when NotNull is PostgreSQL's NOT NULL ... NOT VALID, so that older rows may hold NULL.
+	OldNulls bool `json:"old_nulls,omitempty" reading:"2"`
 
 	// Location is where a DDL file defines the column. Snapshots leave it out.
 	Location Location `json:"-"`
@@ -117,6 +111,12 @@ type Constraint struct {
 	NotValidated bool       `json:"not_validated,omitempty"`
 	Deferrable   bool       `json:"deferrable,omitempty"`
 	Rely         bool       `json:"rely,omitempty"`
+	// NullsEqual is NULLS NOT DISTINCT.
+	NullsEqual bool `json:"nulls_equal,omitempty" reading:"2"`
+	// LocksTable is Oracle's DISABLE VALIDATE, under which the table takes no writes.
+	LocksTable bool `json:"locks_table,omitempty" reading:"2"`
+	// IndexUnusable is set for a key whose Oracle index, or a partition of that, is unusable.
+	IndexUnusable bool `json:"index_unusable,omitempty" reading:"2"`
 }
 
 // Reference is the parent end of a foreign key.
@@ -137,6 +137,12 @@ type Index struct {
 	// Method is empty for a B-tree.
 	Method   string `json:"method,omitempty"`
 	Unusable bool   `json:"unusable,omitempty"`
+	// StillEnforced is set for an Unusable index that PostgreSQL keeps up, so that a unique one refuses duplicates all the same.
+	StillEnforced bool `json:"still_enforced,omitempty" reading:"2"`
+	// PartlyUnusable is set when a partition of an Oracle index is unusable.
+	PartlyUnusable bool `json:"partly_unusable,omitempty" reading:"2"`
+	// NullsEqual is NULLS NOT DISTINCT.
+	NullsEqual bool `json:"nulls_equal,omitempty" reading:"2"`
 }
 
 // IndexPart is a column or an expression in an index.

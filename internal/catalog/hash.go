@@ -38,6 +38,7 @@ func Hash(catalog *schema.Catalog) string {
 		Logging:      catalog.Logging,
 		Publications: catalog.Publications,
 		Types:        catalog.Types,
+		Collations:   catalog.Collations,
 	})
 
 	var buffer []byte
@@ -83,13 +84,13 @@ func appendTable(buffer []byte, table *schema.Table) []byte {
 
 func appendColumn(buffer []byte, c *schema.Column) []byte {
 	texts := []string{c.Name, c.Type, c.Default, c.Generated, string(c.Identity), c.Charset, c.Collation, c.Clauses, c.Comment}
-	flags := []bool{c.NotNull, c.Stored, c.Invisible, c.DefaultOnNull}
+	flags := []bool{c.NotNull, c.Stored, c.Invisible, c.DefaultOnNull, c.OldNulls}
 	return appendFields(append(buffer, tagColumn), texts, flags)
 }
 
 func appendConstraint(buffer []byte, c *schema.Constraint) []byte {
 	texts := []string{c.Name, string(c.Kind), c.Expression}
-	flags := []bool{c.Disabled, c.NotValidated, c.Deferrable, c.Rely}
+	flags := []bool{c.Disabled, c.NotValidated, c.Deferrable, c.Rely, c.NullsEqual, c.LocksTable, c.IndexUnusable}
 	buffer = appendFields(append(buffer, tagConstraint), texts, flags)
 	buffer = digest.Append(buffer, c.Columns...)
 	if c.References == nil && c.Prefixes == nil {
@@ -105,7 +106,7 @@ func appendConstraint(buffer []byte, c *schema.Constraint) []byte {
 
 func appendIndex(buffer []byte, index *schema.Index) []byte {
 	texts := []string{index.Name, index.Where, index.Method}
-	flags := []bool{index.Unique, index.Unusable}
+	flags := []bool{index.Unique, index.Unusable, index.StillEnforced, index.PartlyUnusable, index.NullsEqual}
 	buffer = appendFields(append(buffer, tagIndex), texts, flags)
 	for _, part := range index.Parts {
 		buffer = append(buffer, tagIndexPart)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"cmp"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/driftcheck/driftcheck/schema"
@@ -16,7 +17,26 @@ func ReadingOf(catalog *schema.Catalog) int {
 // AsReadBy returns a copy of a table or a catalog without what an earlier reading did not know of:
 // the fields whose tag `reading` is later.
 func AsReadBy[T schema.Table | schema.Catalog](reading int, definition *T) *T {
-	return withoutLaterFields(reflect.ValueOf(definition), reading).Interface().(*T)
+	known := definition
+	if reading < secondReading && definition != nil {
+		known = new(*definition)
+		dropItemsOfSecondReading(known)
+	}
+	return withoutLaterFields(reflect.ValueOf(known), reading).Interface().(*T)
+}
+
+const secondReading = 2
+
+// dropItemsOfSecondReading takes out of a shallow copy what the first reading did not list at all.
+func dropItemsOfSecondReading[T schema.Table | schema.Catalog](definition *T) {
+	switch definition := any(definition).(type) {
+	case *schema.Catalog:
+		definition.Types = slices.DeleteFunc(slices.Clone(definition.Types), func(t schema.UserType) bool { return t.Kind != "" })
+	case *schema.Table:
+		definition.Constraints = slices.DeleteFunc(slices.Clone(definition.Constraints), func(k schema.Constraint) bool {
+			return k.LocksTable && NotNullColumn(definition, k.Expression) != nil
+		})
+	}
 }
 
 func withoutLaterFields(value reflect.Value, reading int) reflect.Value {

@@ -94,7 +94,11 @@ func (op AlterColumn) Applied(column schema.Column) schema.Column {
 		column.Collation = op.Type.Collation
 	}
 	setIfGiven(&column.Collation, op.Collation)
-	setIfGiven(&column.NotNull, op.NotNull)
+	if op.NotNull != nil {
+		isValidAlready := column.NotNull && !column.OldNulls
+		column.NotNull = *op.NotNull
+		column.OldNulls = column.NotNull && op.OldNulls && !isValidAlready
+	}
 	setIfGiven(&column.Invisible, op.Invisible)
 	setIfGiven(&column.Default, op.Default)
 	setIfGiven(&column.Generated, op.Generated)
@@ -288,6 +292,8 @@ func (op columnRename) inTable(table *schema.Table) {
 		op.inParts(layout.PartitionBy)
 		op.inParts(layout.SortBy)
 		op.inParts(layout.BucketBy)
+		op.inNames(layout.Control)
+		op.inNames(layout.ExpiresBy)
 	}
 }
 

@@ -110,6 +110,9 @@ func (e *Editor) defineColumns(table *schema.Table, own []schema.Column) error {
 		}
 		e.engine.inheritDefaults(table, &table.Columns[at])
 	}
+	for i := range table.Columns {
+		table.Columns[i].OldNulls = false // a new table has no rows
+	}
 
 	if e.hasDisplacedColumns(table) {
 		table.StoredOrder = storedOrder(table)

@@ -13,5 +13,5 @@ func (e *Editor) IsEnum(declared string) bool {
 		name = schema.Name{Schema: qualifier, Name: rest}
 	}
 	at := e.typeAt(name)
-	return at >= 0 && e.catalog.Types[at].Base == ""
+	return at >= 0 && e.catalog.Types[at].Base == "" && e.catalog.Types[at].Kind == ""
 }

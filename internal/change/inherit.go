@@ -307,23 +307,39 @@ func (en *entry) nameNotNull(name, column string) {
 	}
 }
 
-// asColumnChange turns the drop of a NOT NULL constraint into the change of its column. Any other operation stays.
+// asColumnChange turns the drop or the validation of a NOT NULL constraint into the change of its column. Any other operation stays.
 func (e *Editor) asColumnChange(subject *entry, change Change) Op {
-	drop, isDrop := change.Op.(DropKey)
-	if !isDrop || !e.engine.NamesNotNull || drop.Index || hasConstraint(subject.table, drop.Name) {
+	if !e.engine.NamesNotNull {
 		return change.Op
 	}
+	switch op := change.Op.(type) {
+	case DropKey:
+		if name := subject.columnOfNotNull(op.Name, change.Optional); name != "" && !op.Index {
+			delete(subject.notNullColumns, op.Name)
+			return AlterColumn{Name: name, NotNull: new(false)}
+		}
+	case AlterKey:
+		if name := subject.columnOfNotNull(op.Name, change.Optional); name != "" && op.NotValidated != nil {
+			return AlterColumn{Name: name, NotNull: new(true)}
+		}
+	}
+	return change.Op
+}
 
-	name, isNamed := subject.notNullColumns[drop.Name]
+// columnOfNotNull returns the column whose NOT NULL has a name, or "".
+func (en *entry) columnOfNotNull(constraint string, ifExists bool) string {
+	if hasConstraint(en.table, constraint) {
+		return ""
+	}
+	name, isNamed := en.notNullColumns[constraint]
 	// Older servers make up no name, and there IF EXISTS drops nothing.
-	if middle, hasSuffix := strings.CutSuffix(drop.Name, "_not_null"); !isNamed && hasSuffix && !change.Optional {
-		name = strings.TrimPrefix(middle, subject.table.Name+"_")
+	if middle, hasSuffix := strings.CutSuffix(constraint, "_not_null"); !isNamed && hasSuffix && !ifExists {
+		name = strings.TrimPrefix(middle, en.table.Name+"_")
 	}
-	if column := subject.table.Column(name); column == nil || !column.NotNull {
-		return change.Op
+	if column := en.table.Column(name); column == nil || !column.NotNull {
+		return ""
 	}
-	delete(subject.notNullColumns, drop.Name)
-	return AlterColumn{Name: name, NotNull: new(false)}
+	return name
 }
 
 // setInheritance is INHERIT, or NO INHERIT.

@@ -62,6 +62,7 @@ func (e *Editor) takeOverIndex(table *schema.Table, constraint *schema.Constrain
 	}
 	constraint.Name = cmp.Or(constraint.Name, index)
 	constraint.Columns = catalog.PlainColumns(table.Indexes[at].Parts)
+	constraint.NullsEqual = table.Indexes[at].NullsEqual
 
 	table.Indexes = slices.Delete(table.Indexes, at, at+1)
 	if table.ReplicaIdentity.Index == index {
@@ -87,7 +88,7 @@ func (e *Editor) addConstraint(table *schema.Table, constraint schema.Constraint
 		parts := catalog.Parts(columns, constraint.Prefixes)
 		return e.addIndex(table, schema.Index{Name: constraint.Name, Parts: parts, Unique: true})
 	}
-	if constraint.Kind == schema.Check && e.engine.NotNullIsCheck {
+	if constraint.Kind == schema.Check && e.engine.NotNullIsCheck && !constraint.LocksTable {
 		if column := catalog.NotNullColumn(table, constraint.Expression); column != nil {
 			e.addNotNull(table, column, &constraint)
 			return nil
@@ -258,6 +259,9 @@ func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
 		table.ReplicaIdentity.Index = op.To
 	}
 
+	if op.Index && op.Disabled != nil {
+		return op.setUsable(e, table)
+	}
 	if at := e.constraintAt(table, op.Key); at >= 0 {
 		constraint := &table.Constraints[at]
 		if op.Disabled != nil && *op.Disabled {
@@ -266,6 +270,9 @@ func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
 		constraint.Name = cmp.Or(op.To, constraint.Name)
 		setIfGiven(&constraint.Disabled, op.Disabled)
 		setIfGiven(&constraint.NotValidated, op.NotValidated)
+		if op.Disabled != nil || op.NotValidated != nil {
+			constraint.LocksTable = constraint.Disabled && op.Validates
+		}
 		setIfGiven(&constraint.Deferrable, op.Deferrable)
 		setIfGiven(&constraint.Rely, op.Rely)
 		e.enforcePrimaryKey(table)
@@ -274,13 +281,30 @@ func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
 	if at := e.indexAt(table, op.Name); at >= 0 && op.Name != "" {
 		index := &table.Indexes[at]
 		index.Name = cmp.Or(op.To, op.Name)
-		setIfGiven(&index.Unusable, op.Disabled)
 		return nil
 	}
 	if column := e.namedNotNull(table, op.Name); column != nil {
 		if op.Disabled != nil {
 			e.declareNotNull(table, column, !*op.Disabled)
 		}
+		if op.Disabled != nil && *op.Disabled && op.Validates {
+			check := `"` + column.Name + `" IS NOT NULL`
+			locking := schema.Constraint{Name: op.Name, Kind: schema.Check, Expression: check, Disabled: true, LocksTable: true}
+			table.Constraints = append(table.Constraints, locking)
+		}
+		return nil
+	}
+	return missingKey(table, op.Key)
+}
+
+// setUsable finds an index by its own name, or by that of the key which it serves.
+func (op AlterKey) setUsable(e *Editor, table *schema.Table) error {
+	if at := e.indexAt(table, op.Name); at >= 0 {
+		table.Indexes[at].Unusable = *op.Disabled
+		return nil
+	}
+	if at := e.constraintAt(table, op.Key); at >= 0 {
+		table.Constraints[at].IndexUnusable = *op.Disabled
 		return nil
 	}
 	return missingKey(table, op.Key)

@@ -70,6 +70,8 @@ func (op Rebucket) applyTo(e *Editor, table *schema.Table) error {
 type SetExpiry struct {
 	// Names are those in the rule. The ones that are no column of the table are left out.
 	Names []string
+	// Deletes is set when rows are removed, and not merely moved.
+	Deletes bool
 }
 
 func (SetExpiry) op() {}
@@ -85,5 +87,6 @@ func (op SetExpiry) applyTo(_ *Editor, table *schema.Table) error {
 		}
 	}
 	table.Layout.ExpiresBy = columns
+	table.Layout.DeletesOldRows = op.Deletes
 	return nil
 }

@@ -66,6 +66,9 @@ func (op DropObjects) apply(e *Editor, _ schema.Name) error {
 
 func (op MoveObject) apply(e *Editor, _ schema.Name) error {
 	e.moveObject(e.canonical(op.Object), op.To)
+	if op.Object.Kind == CollationObject {
+		e.renameCollation(op.Object.Name.Name, op.To.Name)
+	}
 	return nil
 }
 
@@ -90,10 +93,11 @@ func (e *Editor) dropDependents(object Object) {
 
 	for _, at := range e.domainsUsing(object) {
 		domain := &e.catalog.Types[at]
-		if e.isOfType(domain.Base, object) || e.mentions(domain.Default, object) {
+		if domain.Kind == schema.Range || e.isOfType(domain.Base, object) || e.mentions(domain.Default, object) {
 			e.dropType(at, true)
 			continue
 		}
+		domain.Fields = slices.DeleteFunc(slices.Clone(domain.Fields), func(field schema.Field) bool { return e.isOfType(field.Type, object) })
 		domain.Checks = slices.DeleteFunc(slices.Clone(domain.Checks), func(check schema.Constraint) bool {
 			return e.mentions(check.Expression, object)
 		})
@@ -156,6 +160,10 @@ func (e *Editor) moveObject(object Object, to schema.Name) {
 		domain.Checks = slices.Clone(domain.Checks)
 		for i := range domain.Checks {
 			rewrite(&domain.Checks[i].Expression)
+		}
+		domain.Fields = slices.Clone(domain.Fields)
+		for i := range domain.Fields {
+			domain.Fields[i].Type = e.moveType(domain.Fields[i].Type, object, moved.Name)
 		}
 		e.indexDomain(at)
 	}

@@ -100,7 +100,11 @@ func (e *Editor) objectsOfTable(table *schema.Table) []Object {
 
 func (e *Editor) objectsOfDomain(domain *schema.UserType) []Object {
 	if domain.Base == "" {
-		return nil
+		var objects []Object
+		for _, field := range domain.Fields {
+			objects = append(objects, e.typeObject(field.Type))
+		}
+		return objects
 	}
 	objects := e.appendMentioned([]Object{e.typeObject(domain.Base)}, domain.Default)
 	for _, check := range domain.Checks {

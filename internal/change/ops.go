@@ -80,6 +80,8 @@ type (
 		Comment, Storage, Charset, Collation *string
 		Unlogged                             *bool
 		ReplicaIdentity                      *schema.ReplicaIdentity
+		ReadOnly, RowMovement                *bool
+		RowSecurity, ForceRowSecurity        *bool
 		// Convert applies Charset and Collation to the columns too.
 		Convert bool
 		// DefaultsOf names the schema whose character set and collation it takes.
@@ -143,6 +145,8 @@ type (
 		Identity *schema.Identity
 		// Recomputes is set when the stored rows get their new values from an expression that is more than a cast.
 		Recomputes bool
+		// OldNulls is set when the NOT NULL that it sets is NOT VALID.
+		OldNulls bool
 		// NotNullName is the name of the NOT NULL that it sets, if that has one.
 		NotNullName string
 		Position    Position
@@ -194,6 +198,10 @@ type (
 		Key
 		To                                       string
 		Disabled, NotValidated, Deferrable, Rely *bool
+		// Validates is set when it says VALIDATE, which makes a disabled constraint lock its table.
+		Validates bool
+		// Index is set when the name is an index's, which a key may share. Disabled then says whether that is unusable.
+		Index bool
 		// Cascade also disables the foreign keys that refer to it.
 		Cascade bool
 	}

@@ -3,6 +3,7 @@ package change
 import (
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -36,6 +37,11 @@ func (e *Editor) passToPartition(partition *entry, op Op) {
 	case AddConstraint:
 		delete(partition.lineage.withheld, op.Constraint.Name)
 		e.adoptConstraint(partition, lastConstraint(parent.table))
+	case AlterTrigger:
+		// It has a trigger of its parent only if that fires otherwise on it.
+		if op.Name == "" || catalog.NearestTrigger(op.Name, []*schema.Table{partition.table}) != nil || len(partition.children) > 0 {
+			pass(op)
+		}
 	case DropKey:
 		if own, found := partition.lineage.adopted[op.Name]; found {
 			op.Name = own
@@ -104,7 +110,7 @@ func (e *Editor) adoptIndex(partition *entry, index schema.Index) {
 	}
 	detail := partition.parent.lineage.keys[parents]
 	for _, own := range partition.table.Indexes {
-		if sameIndex(own, index) && partition.mayStandFor(own.Name, detail) {
+		if catalog.SameIndex(own, index) && partition.mayStandFor(own.Name, detail) {
 			put(&partition.lineage.adopted, parents, own.Name)
 			return
 		}
@@ -176,14 +182,10 @@ func sameConstraint(a, b schema.Constraint) bool {
 	case a.Kind == schema.ForeignKey && !sameReference(a, b):
 		return false
 	}
-	return slices.Equal(a.Columns, b.Columns) && a.Expression == b.Expression
+	return slices.Equal(a.Columns, b.Columns) && a.Expression == b.Expression && a.NullsEqual == b.NullsEqual
 }
 
 func sameReference(a, b schema.Constraint) bool {
 	sameActions := a.References.OnDelete == b.References.OnDelete && a.References.OnUpdate == b.References.OnUpdate
 	return sameActions && a.Deferrable == b.Deferrable && mayBeSameTable(a.References.Table, b.References.Table)
-}
-
-func sameIndex(a, b schema.Index) bool {
-	return a.Unique == b.Unique && a.Method == b.Method && a.Where == b.Where && slices.Equal(a.Parts, b.Parts)
 }

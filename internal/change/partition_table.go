@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -28,9 +29,44 @@ func (e *Editor) unfold(parent *entry) {
 			Unlogged:        partition.Unlogged,
 			ReplicaIdentity: partition.ReplicaIdentity,
 		})
+		addOwnRules(child.table, partition.Own)
 		parent.attach(child, &partition)
 		e.unfold(child)
 	}
+}
+
+// addOwnRules takes a table that shares its columns with others, and rules that may be nil.
+func addOwnRules(table *schema.Table, own *schema.PartitionRules) {
+	if own == nil {
+		return
+	}
+	table.Constraints = own.Constraints
+	table.Indexes = own.Indexes
+	table.Triggers = own.Triggers
+	table.Columns = slices.Clone(table.Columns)
+	for i := range table.Columns {
+		column := &table.Columns[i]
+		column.NotNull = column.NotNull || slices.Contains(own.NotNull, column.Name)
+	}
+}
+
+// withAncestors returns the entry's table and those above it, nearest first.
+func (en *entry) withAncestors() []*schema.Table {
+	var tables []*schema.Table
+	for ; en != nil; en = en.parent {
+		tables = append(tables, en.table)
+	}
+	return tables
+}
+
+// ownRules returns a copy of those that a partition has beyond the tables above it, or nil.
+func (e *Editor) ownRules(partition *entry, above []*schema.Table) *schema.PartitionRules {
+	if catalog.RulesBeyond(partition.table, above...) == nil {
+		return nil
+	}
+	table := partition.table.Clone()
+	e.normalize(table)
+	return catalog.RulesBeyond(table, above...)
 }
 
 // fold is the reverse of unfold: it returns a table that lists its entry's children as partitions.
@@ -40,6 +76,7 @@ func (e *Editor) fold(parent *entry) *schema.Table {
 	}
 
 	partitions := slices.Grow([]schema.Partition(nil), len(parent.children))
+	above := parent.withAncestors()
 	for _, child := range parent.children {
 		if child.dropped || child.parent != parent {
 			continue
@@ -50,6 +87,7 @@ func (e *Editor) fold(parent *entry) *schema.Table {
 		partition.Sub = table.Partitioning
 		partition.Unlogged = table.Unlogged
 		partition.ReplicaIdentity = schema.ReplicaIdentity{Kind: table.ReplicaIdentity.Kind} // a catalog lacks its indexes
+		partition.Own = e.ownRules(child, above)
 		partition.Schema = ""
 		if !e.engine.sameSchema(table.Schema, parent.root().table.Schema) {
 			partition.Schema = e.engine.schemaOrDefault(table.Schema)

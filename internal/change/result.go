@@ -88,7 +88,11 @@ func (e *Editor) qualify(current *entry, implied string) {
 func (e *Editor) normalize(table *schema.Table) {
 	if e.engine.AdoptsIndexes {
 		table.Indexes = slices.DeleteFunc(table.Indexes, func(index schema.Index) bool {
-			return servesKey(table, index)
+			key := keyServedBy(table, index)
+			if key != nil && index.Unusable {
+				key.IndexUnusable = true
+			}
+			return key != nil
 		})
 	}
 
@@ -110,13 +114,13 @@ func (e *Editor) normalize(table *schema.Table) {
 	}
 }
 
-// servesKey reports whether an index is on just the columns of an enabled key.
-func servesKey(table *schema.Table, index schema.Index) bool {
+// keyServedBy returns the enabled key on just the columns of an index, or nil.
+func keyServedBy(table *schema.Table, index schema.Index) *schema.Constraint {
 	for i := range table.Constraints {
 		key := &table.Constraints[i]
 		if catalog.IsUniqueKey(key) && !key.Disabled && slices.Equal(key.Columns, catalog.PlainColumns(index.Parts)) {
-			return true
+			return key
 		}
 	}
-	return false
+	return nil
 }

@@ -96,6 +96,10 @@ func (op SetTable) applyTo(e *Editor, table *schema.Table) error {
 	setIfGiven(&table.Storage, op.Storage)
 	setIfGiven(&table.Unlogged, op.Unlogged)
 	setIfGiven(&table.ReplicaIdentity, op.ReplicaIdentity)
+	setIfGiven(&table.ReadOnly, op.ReadOnly)
+	setIfGiven(&table.RowMovement, op.RowMovement)
+	setIfGiven(&table.RowSecurity, op.RowSecurity)
+	setIfGiven(&table.ForceRowSecurity, op.ForceRowSecurity)
 
 	if op.Convert {
 		e.convertColumns(table)

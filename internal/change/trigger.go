@@ -3,6 +3,7 @@ package change
 import (
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -27,7 +28,12 @@ func (e *Editor) triggerColumnsOf(table *schema.Table) map[string][]string {
 
 func (op AlterTrigger) applyTo(e *Editor, table *schema.Table) error {
 	if op.Name != "" && !slices.ContainsFunc(table.Triggers, op.picks) {
-		return absent("trigger", op.Name, nil)
+		// A partition can set for itself when a trigger of its parent fires.
+		inherited := catalog.NearestTrigger(op.Name, e.findClash(table.ID()).withAncestors())
+		if inherited == nil {
+			return absent("trigger", op.Name, nil)
+		}
+		table.Triggers = append(table.Triggers, *inherited)
 	}
 	if op.Drop {
 		table.Triggers = slices.DeleteFunc(table.Triggers, op.picks)

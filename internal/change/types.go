@@ -27,6 +27,7 @@ func (op CreateType) apply(e *Editor, _ schema.Name) error {
 	// A domain over another copies its default, and does not follow later changes of it.
 	if base := e.typeAt(e.typeObject(created.Base).Name); base >= 0 {
 		created.Default = cmp.Or(created.Default, e.catalog.Types[base].Default)
+		created.Collation = cmp.Or(created.Collation, e.catalog.Types[base].Collation)
 	}
 
 	e.listType(created)

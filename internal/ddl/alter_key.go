@@ -68,7 +68,8 @@ func (p *Parser) newKeyState(op *change.AlterKey) bool {
 	case p.Accept("DISABLE"), p.Accept("NOT", "ENFORCED"):
 		op.Disabled = new(true)
 	case p.IsAny("VALIDATE", "NOVALIDATE"):
-		op.NotValidated = new(p.Next().Is("NOVALIDATE"))
+		op.Validates = p.Next().Is("VALIDATE")
+		op.NotValidated = new(!op.Validates)
 	case p.IsAny("RELY", "NORELY"):
 		op.Rely = new(p.Next().Is("RELY"))
 	case p.Accept("NOT", "DEFERRABLE"):
@@ -109,12 +110,12 @@ func (p *Parser) EnableAction() {
 	case p.Accept("REPLICA"):
 		fires = schema.FiresOnApply
 	}
-	notValidated := p.OneOf("VALIDATE", "NOVALIDATE") == "NOVALIDATE"
+	validation := p.OneOf("VALIDATE", "NOVALIDATE")
 
 	key, _, isKey := p.keyReference()
 	switch {
 	case isKey:
-		op := change.AlterKey{Key: key, Disabled: &disabled, NotValidated: &notValidated}
+		op := change.AlterKey{Key: key, Disabled: &disabled, NotValidated: new(validation == "NOVALIDATE"), Validates: validation == "VALIDATE"}
 		for more := true; more; {
 			more = p.afterKeyState(&op)
 		}

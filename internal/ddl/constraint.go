@@ -58,12 +58,13 @@ func (p *Parser) notNull(c *ColumnDefinition, k schema.Constraint) {
 	c.StatesNull = true
 
 	// The name is kept, so that a later statement can drop it.
-	if k.Name != "" && p.Syntax.Traits.NotNullIsCheck {
+	if (k.Name != "" || k.LocksTable) && p.Syntax.Traits.NotNullIsCheck {
 		c.Table.Constraints = append(c.Table.Constraints, schema.Constraint{
 			Name:       k.Name,
 			Kind:       schema.Check,
 			Expression: `"` + c.Name + `" IS NOT NULL`,
 			Disabled:   k.Disabled,
+			LocksTable: k.LocksTable,
 		})
 	}
 }
@@ -127,8 +128,9 @@ func (p *Parser) constraint() (op change.Op, optional bool) {
 	}
 
 	if p.Accept("NOT", "NULL") {
-		op = change.AlterColumn{Name: p.Name(), NotNull: new(true)}
+		name := p.Name()
 		p.constraintState(&key.Constraint)
+		op = change.AlterColumn{Name: name, NotNull: new(true), OldNulls: key.NotValidated}
 	} else {
 		p.constraintBody(&key)
 		index := p.constraintState(&key.Constraint)
@@ -192,7 +194,7 @@ func (p *Parser) additionOf(key *KeyDefinition, usingIndex string) change.Op {
 // A key that takes over an index has none.
 func (p *Parser) KeyParts(key *KeyDefinition) {
 	p.acceptIfNotExists(key)
-	p.acceptNullsDistinct()
+	p.acceptNullsDistinct(&key.NullsEqual)
 	if p.Syntax.Traits.KeysLookLikeIndexes && !p.IsAny("(", "USING") {
 		key.Name = p.Name()
 	}
@@ -206,8 +208,12 @@ func (p *Parser) KeyParts(key *KeyDefinition) {
 	key.Parts = p.indexParts()
 }
 
-func (p *Parser) acceptNullsDistinct() bool {
-	return p.Accept("NULLS", "NOT", "DISTINCT") || p.Accept("NULLS", "DISTINCT")
+func (p *Parser) acceptNullsDistinct(nullsEqual *bool) bool {
+	if p.Accept("NULLS", "NOT", "DISTINCT") {
+		*nullsEqual = true
+		return true
+	}
+	return p.Accept("NULLS", "DISTINCT")
 }
 
 // Reference reads the parent of a foreign key, from REFERENCES on.
@@ -255,6 +261,7 @@ func (p *Parser) referentialAction() string {
 
 // constraintState reads what follows a constraint, and returns the index that it names.
 func (p *Parser) constraintState(k *schema.Constraint) (index string) {
+	validates := false
 	for !p.AtItemEnd() {
 		switch {
 		case p.Accept("DISABLE"), p.Accept("NOT", "ENFORCED"):
@@ -266,11 +273,14 @@ func (p *Parser) constraintState(k *schema.Constraint) (index string) {
 		case p.Accept("RELY"):
 			k.Rely = true
 		case p.Accept("USING", "INDEX"):
-			index = p.usingIndex()
-		case p.skipConstraintOption():
+			index, k.IndexUnusable = p.usingIndex()
+		case p.Accept("VALIDATE"):
+			validates = true
+		case p.acceptNullsDistinct(&k.NullsEqual), p.skipConstraintOption():
 		default:
 			return index
 		}
+		k.LocksTable = k.Disabled && validates
 	}
 	return index
 }
@@ -278,9 +288,8 @@ func (p *Parser) constraintState(k *schema.Constraint) (index string) {
 // skipConstraintOption consumes a clause that states a default or has no bearing, and reports whether it did.
 func (p *Parser) skipConstraintOption() bool {
 	switch {
-	case p.AcceptAny("ENABLE", "ENFORCED", "VALIDATE", "NORELY", "PRECHECK", "NOPRECHECK"):
+	case p.AcceptAny("ENABLE", "ENFORCED", "NORELY", "PRECHECK", "NOPRECHECK"):
 	case p.Accept("NOT", "DEFERRABLE"), p.Accept("INITIALLY", "IMMEDIATE"), p.Accept("NO", "INHERIT"):
-	case p.acceptNullsDistinct():
 	case p.Accept("EXCEPTIONS", "INTO"):
 		p.Path()
 	case p.Is("INCLUDE", "("), p.Is("WITH", "("):
@@ -297,7 +306,7 @@ var afterIndexWords = NewWords(`ENABLE DISABLE VALIDATE NOVALIDATE RELY NORELY D
 	NOT NULL CONSTRAINT ADD MODIFY REFERENCES CHECK`)
 
 // usingIndex follows USING INDEX, which names an index or describes a new one.
-func (p *Parser) usingIndex() (name string) {
+func (p *Parser) usingIndex() (name string, isUnusable bool) {
 	switch {
 	case p.Is("("): // a whole CREATE INDEX
 		p.Skip()
@@ -305,10 +314,10 @@ func (p *Parser) usingIndex() (name string) {
 		name = p.QualifiedName().Name
 	}
 
-	// The index is the key's own, and the model keeps nothing of it.
+	// The index is the key's own, and the model keeps only its state.
 	var index schema.Index
 	for more := true; more; {
 		more = p.Syntax.Grammar.IndexOption.reads(p, &index) || p.SkipClause(p.clauses().Index)
 	}
-	return name
+	return name, index.Unusable
 }

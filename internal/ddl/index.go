@@ -35,6 +35,7 @@ func (p *Parser) CreateIndex(modifiers Modifiers) {
 		case p.Syntax.Grammar.IndexOption.reads(p, &index):
 		case modifiers.Has("BITMAP") && p.Accept("FROM"):
 			return // a join index, on another table's columns
+		case p.acceptNullsDistinct(&index.NullsEqual):
 		case p.Accept("WHERE"):
 			index.Where = Join(unwrap(p.SkipItem()))
 		case p.SkipClause(p.clauses().Index):
@@ -84,7 +85,8 @@ func (p *Parser) alterIndex() {
 	if op.To != "" {
 		p.EmitOptional(op, optional)
 	} else if op.Disabled != nil {
-		p.EmitOptional(op, true) // the index of a key is not in the model
+		op.Index = true
+		p.EmitOptional(op, true) // the index of a key may have a name that the model lacks
 	}
 }
 

@@ -111,6 +111,9 @@ func (p *Parser) tableConstraint(t *schema.Table) {
 	case change.AddIndex:
 		p.wording = op.Wording
 		t.Indexes = append(t.Indexes, op.Index)
+	case change.AlterColumn:
+		op.OldNulls = false // a new table has no rows
+		p.Emit(op)
 	default:
 		p.Emit(op)
 	}

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,6 +15,8 @@ type Charsets struct {
 	Names map[*value.Charset]string
 	// Aliases are its further names, which are only read.
 	Aliases map[string]*value.Charset
+	// Unchecked names those under which a database stores any bytes that it is given.
+	Unchecked []string
 	// Foreign are the names of other engines, which a user may give in place of this one's.
 	// They are filled in where the dialects are listed, before any name is looked up.
 	Foreign []*Charsets
@@ -37,6 +40,11 @@ var standardCharsets = map[string]*value.Charset{
 
 // Name gives the engine's own name for a character set, or "".
 func (c *Charsets) Name(charset *value.Charset) string { return c.Names[charset] }
+
+// ChecksNothing reports whether a name is one of Unchecked.
+func (c *Charsets) ChecksNothing(name string) bool {
+	return c != nil && slices.ContainsFunc(c.Unchecked, func(unchecked string) bool { return strings.EqualFold(unchecked, name) })
+}
 
 // Find looks a name up, and returns nil for an unknown one. The engine's own
 // meaning of a name comes first, then the standard one, then another engine's.

@@ -100,7 +100,11 @@ func (d *Dialect) constraintBody(k schema.Constraint) string {
 		return "EXCLUDE " + d.Expression(k.Expression)
 	}
 
-	key := strings.ToUpper(string(k.Kind)) + " (" + d.Parts(catalog.Parts(k.Columns, k.Prefixes)) + ")"
+	key := strings.ToUpper(string(k.Kind))
+	if k.NullsEqual {
+		key += " NULLS NOT DISTINCT"
+	}
+	key += " (" + d.Parts(catalog.Parts(k.Columns, k.Prefixes)) + ")"
 	if k.Kind == schema.ForeignKey {
 		return key + " " + d.references(k.References)
 	}
@@ -129,6 +133,7 @@ func writtenConstraint(k schema.Constraint) schema.Constraint {
 		Prefixes:   k.Prefixes,
 		Expression: k.Expression,
 		References: k.References,
+		NullsEqual: k.NullsEqual,
 	}
 	if k.Name != reservedKeyName {
 		written.Name = k.Name

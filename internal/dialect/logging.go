@@ -38,9 +38,10 @@ type Shortfall uint8
 
 // The shortfalls.
 const (
-	NoChanges   Shortfall = iota // nothing can be captured
-	NoRows                       // statements are logged in place of rows
-	PartialRows                  // unchanged columns are left out
+	NoChanges     Shortfall = iota // nothing can be captured
+	NoRows                         // statements are logged in place of rows
+	PartialRows                    // unchanged columns are left out
+	PartialValues                  // only the changed part of a value is logged
 )
 
 // UnknownSetting is a part of the server's logging that was not read.

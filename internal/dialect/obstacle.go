@@ -13,6 +13,11 @@ type Write struct {
 	Origin *schema.Table
 	// IsNative is set when the server's own replication writes.
 	IsNative bool
+	// Login is the pipeline's, and Owner the table's; "" where that is not known. With ActsAsOwner, it writes as the owner.
+	Login, Owner string
+	ActsAsOwner  bool
+	// InsertsOnly is set when no update or delete is sent.
+	InsertsOnly bool
 }
 
 // Obstacle is a state of a table that makes it refuse or discard rows that fit its columns.
@@ -26,6 +31,8 @@ type Obstacle struct {
 	// Discards is set when no error is raised, and SomeRows when not every write is hit.
 	Discards bool
 	SomeRows bool
+	// IsNote is set when nothing suggests that the pipeline is hit at all.
+	IsNote bool
 
 	// Fix ends the state, and is nil where no statement will do. Advice says why, or else what to do.
 	Fix    change.Op

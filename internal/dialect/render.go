@@ -108,10 +108,13 @@ func (w Writer) createIndex(index schema.Index) Statement {
 		sql += w.Quote(index.Name) + " "
 	}
 	sql += "ON " + w.Name() + " (" + w.Parts(index.Parts) + ")"
+	if index.NullsEqual {
+		sql += " NULLS NOT DISTINCT"
+	}
 	if index.Where != "" {
 		sql += " WHERE " + w.Expression(index.Where)
 	}
 
-	written := schema.Index{Name: index.Name, Parts: index.Parts, Unique: index.Unique, Where: index.Where}
+	written := schema.Index{Name: index.Name, Parts: index.Parts, Unique: index.Unique, Where: index.Where, NullsEqual: index.NullsEqual}
 	return w.Statement("reads the whole table and blocks writes meanwhile", sql, change.AddIndex{Index: written})
 }

@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"fmt"
+	"math/big"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
@@ -36,6 +37,9 @@ type SQL struct {
 	// Reorder returns the changes that put columns into this order, or nil if
 	// only a rebuild can. It is asked only where PlacesColumns is not set.
 	Reorder func(w Writer, order []string) []change.Op
+	// AdvanceSequence moves a sequence past the values that are in use. It returns nil if it cannot tell how.
+	// It is nil itself for an engine whose counters follow the rows that are written.
+	AdvanceSequence func(w Writer, lag SequenceLag) []Statement
 	// Surrogate is the ALTER TABLE action that adds a key which the engine fills.
 	Surrogate string
 	// Load tells a person how to read a consistent copy from this engine.
@@ -59,6 +63,16 @@ type Statement struct {
 	// Changes is what the statement does to the model: the same as reading SQL
 	// back would give. An empty list means that it does nothing which the model holds.
 	Changes []change.Change
+}
+
+// SequenceLag is a sequence that may give values which are in use already.
+type SequenceLag struct {
+	// Name is zero if only the column is known. Column, of the writer's table, is nil for a sequence that fills none.
+	Name     schema.Name
+	Column   *schema.Column
+	Descends bool
+	// SourceNext is the next value of the source's sequence, or nil.
+	SourceNext *big.Int
 }
 
 // Hazards that several engines share.

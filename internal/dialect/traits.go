@@ -39,6 +39,10 @@ type Traits struct {
 	KeysMergeRows bool
 	// KeysComeFirst is set where a table's key columns must lead it.
 	KeysComeFirst bool
+	// PartlyNullKeysCollide is set where two rows that agree in a unique key are duplicates unless all of it is NULL.
+	PartlyNullKeysCollide bool
+	// IndexEntryBytes is the most that an entry of a plain index holds, where a longer value fails its write. It is otherwise 0.
+	IndexEntryBytes int64
 	// IdentityNeedsKey is set where a column that numbers its rows has to be in a key.
 	IdentityNeedsKey bool
 	// ForeignKeysNeedIndex is set where the index under a foreign key's own columns cannot be dropped.

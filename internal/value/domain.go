@@ -87,6 +87,9 @@ type Domain struct {
 	// Name identifies an Opaque type.
 	Name string
 
+	// Shape and SRID are the only ones that a Geometry takes, or "" for any.
+	Shape, SRID string
+
 	// Min and Max bound a Number or a Float.
 	Min, Max *big.Rat
 	// Scale is the number of digits after the point, and may be negative.
@@ -130,7 +133,7 @@ type Domain struct {
 
 	// Labels are the members of an Enum or a Set, in order.
 	Labels []string
-	// Elements are an Array's element, a Map's key and value, or a Struct's fields.
+	// Elements are an Array's element, a Map's key and value, a Struct's fields, or the known parts of an Opaque type.
 	Elements []Element
 
 	// Large marks a LOB: it is stored apart from the row and cannot be a key.

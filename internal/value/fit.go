@@ -71,6 +71,7 @@ func (to *destination) fitWithinFamily(source, target Domain) []Loss {
 		if !strings.EqualFold(source.Name, target.Name) {
 			return to.wrongKind(source, target)
 		}
+		return slices.Concat(to.fitSpatial(source, target), to.fitParts(source, target))
 	}
 	return nil
 }

@@ -29,6 +29,13 @@ const (
 	FactMappingKey      = "the mapping's key"
 	FactNotLogged       = "not logged"
 
+	FactDeferrable     = "deferrable"
+	FactOldNulls       = "NOT NULL NOT VALID"
+	FactPublished      = "computed and sent"
+	FactSequence       = "sequence"
+	FactBehind         = "behind"
+	FactNotKnown       = "not known"
+	FactNotReplicated  = "not replicated"
 	FactNoPartition    = "no partition"
 	FactNotPartitioned = "not partitioned"
 	FactNoBounds       = "no bounds"

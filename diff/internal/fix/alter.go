@@ -74,6 +74,7 @@ func (x *pairFix) redefine(column *match.ColumnPair, phase finding.Phase, place 
 	a.retype()
 	a.allowNull()
 	a.storeValues()
+	a.takeOver()
 	a.write()
 	a.writeNarrowing()
 }

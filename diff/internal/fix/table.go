@@ -69,7 +69,7 @@ func (w *Writer) designKey(draft *match.Pair) {
 	columns := draft.TargetNames(key.Columns)
 	// A configured key is only said to be unique, so a table that refuses duplicates does not get it.
 	mayRefuseRows := key.IsConfigured() && !w.target.Dialect.KeysMergeRows
-	if len(columns) == 0 || mayRefuseRows {
+	if len(columns) == 0 || mayRefuseRows || key.Key.PerPartition {
 		return
 	}
 

@@ -27,6 +27,9 @@ type columnWants struct {
 	store     *finding.Finding
 	collate   *finding.Finding
 	retype    []*finding.Finding
+	// refuseNull and copyDefault are wanted only at a cutover.
+	refuseNull  *finding.Finding
+	copyDefault *finding.Finding
 	// joinKey is the finding whose fix makes the column part of a key.
 	joinKey *finding.Finding
 	// leavesKey is set when a fix replaces the key that the column is in.
@@ -37,7 +40,7 @@ type columnWants struct {
 
 // single returns the wants that one finding asks for.
 func (c *columnWants) single() []**finding.Finding {
-	return []**finding.Finding{&c.add, &c.allowNull, &c.store, &c.collate, &c.joinKey}
+	return []**finding.Finding{&c.add, &c.allowNull, &c.store, &c.collate, &c.joinKey, &c.refuseNull, &c.copyDefault}
 }
 
 func (c *columnWants) isEmpty() bool {

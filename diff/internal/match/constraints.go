@@ -93,3 +93,29 @@ func (p *Pair) Signature(side *Side, parts []schema.IndexPart, where string) str
 	}
 	return list.InParens(words) + " WHERE " + side.NormalForm(where)
 }
+
+// TargetParent returns the table that a foreign key of the target refers to, or nil if that was not read.
+func (p *Pair) TargetParent(k *schema.Constraint) *schema.Table {
+	name := k.References.Table
+	name.Schema = cmp.Or(name.Schema, p.Target.Schema)
+	if parents := p.comparison.Target.TablesIn(name); len(parents) > 0 {
+		return parents[0]
+	}
+	return nil
+}
+
+// ParentOnTarget pairs the table that a foreign key of the source refers to with its target. It returns nil if it has none.
+func (p *Pair) ParentOnTarget(k *schema.Constraint) *Pair {
+	name := k.References.Table
+	name.Schema = cmp.Or(name.Schema, p.Source.Schema)
+	parents := p.comparison.Source.TablesIn(name)
+	if len(parents) == 0 {
+		return nil
+	}
+	for _, pair := range p.comparison.Match(parents[0]).Pairs() {
+		if pair.Target != nil {
+			return pair
+		}
+	}
+	return nil
+}

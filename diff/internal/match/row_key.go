@@ -79,6 +79,10 @@ func (p *Pair) equalsSourceKey(target UniqueKey) bool {
 func (c *Comparison) NaturalKey(side *Side, t *schema.Table) RowKey {
 	keys := UniqueKeys(t)
 	if c.Pipeline.Keys.FromLog && side.Dialect.Log != nil {
+		// It is the partitions that log their rows, and in which the rows are looked up.
+		if key := catalog.LeafKey(t); key != nil && t.PrimaryKey() == nil {
+			keys = append(keys, UniqueKey{Parts: catalog.Parts(key.Columns, nil), Constraint: key, PerPartition: true})
+		}
 		logged := side.Dialect.Log.Table(side.Catalog, t).Columns
 		for _, key := range keys {
 			if len(logged) > 0 && slices.Equal(key.PlainColumns(), logged) {

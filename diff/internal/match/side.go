@@ -12,6 +12,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -34,11 +35,16 @@ type Side struct {
 	userTypes map[string]*schema.UserType
 	normal    map[string]string
 	charsets  map[string]bool
+
+	// These come from the server's state, and are made on first use.
+	owners    map[schema.Name]string
+	sequences *sequenceIndex
 }
 
 type declaredType struct {
 	name    string
 	charset string
+	clauses string
 }
 
 // NewSide indexes a catalog.
@@ -161,7 +167,7 @@ func (s *Side) Writer(t *schema.Table) dialect.Writer {
 
 // Domain returns the set of values that a column holds.
 func (s *Side) Domain(c *schema.Column) *value.Domain {
-	key := declaredType{name: c.Type, charset: c.Charset}
+	key := declaredType{name: c.Type, charset: c.Charset, clauses: c.Clauses}
 	domain := s.domains[key]
 	if domain == nil {
 		domain = new(s.Dialect.Domain(s.Catalog, c))
@@ -239,8 +245,21 @@ func (s *Side) RefusesNull(c *schema.Column) bool {
 	if userType == nil || !userType.NotNull {
 		return false
 	}
-	isArray := len(s.Domain(c).Elements) > 0
+	isArray := s.Domain(c).Family == value.Array
 	return !isArray
+}
+
+// IsFullyRead reports whether the catalog has all that this release reads. One that an earlier release stored has less.
+func (s *Side) IsFullyRead() bool {
+	return s.Catalog.Reading == 0
+}
+
+// OwnerOf returns the owner of a table, or "" if that was not read.
+func (s *Side) OwnerOf(t *schema.Table) string {
+	if s.owners == nil && s.Catalog.Server != nil {
+		s.owners = serverstate.Owners(s.Catalog.Server)
+	}
+	return s.owners[t.ID()]
 }
 
 // FillsItself reports whether a column gets a value when a row brings none.

@@ -18,6 +18,9 @@ type UniqueKey struct {
 	Where string
 	// Constraint is nil for an index.
 	Constraint *schema.Constraint
+	NullsEqual bool
+	// PerPartition is set for the primary key that each partition has of its own.
+	PerPartition bool
 }
 
 // IsPrimary reports whether the key is the primary key.
@@ -65,12 +68,12 @@ func UniqueKeys(t *schema.Table) []UniqueKey {
 	for i := range t.Constraints {
 		k := &t.Constraints[i]
 		if IsKeyConstraint(k) && !k.Disabled {
-			keys = append(keys, UniqueKey{Name: k.Name, Parts: catalog.Parts(k.Columns, k.Prefixes), Constraint: k})
+			keys = append(keys, UniqueKey{Name: k.Name, Parts: catalog.Parts(k.Columns, k.Prefixes), Constraint: k, NullsEqual: k.NullsEqual})
 		}
 	}
 	for _, index := range t.Indexes {
 		if index.Unique && !index.Unusable {
-			keys = append(keys, UniqueKey{Name: index.Name, Parts: index.Parts, Where: index.Where})
+			keys = append(keys, KeyOfIndex(index))
 		}
 	}
 
@@ -84,6 +87,16 @@ func UniqueKeys(t *schema.Table) []UniqueKey {
 		return 1
 	})
 	return keys
+}
+
+// KeyOfIndex is the key that a unique index enforces.
+func KeyOfIndex(index schema.Index) UniqueKey {
+	return UniqueKey{Name: index.Name, Parts: index.Parts, Where: index.Where, NullsEqual: index.NullsEqual}
+}
+
+// IsDeferrable reports whether a transaction may hold duplicates for a while.
+func (k UniqueKey) IsDeferrable() bool {
+	return k.Constraint != nil && k.Constraint.Deferrable
 }
 
 // IsKeyConstraint reports whether a constraint is a primary or unique key.
@@ -104,20 +117,32 @@ func hasKeyOn(keys []UniqueKey, columns []string) bool {
 	return slices.ContainsFunc(keys, func(k UniqueKey) bool { return list.SameSet(k.PlainColumns(), columns) })
 }
 
+// TargetHasKeyOn reports whether the target has a unique key on just these source columns.
+func (p *Pair) TargetHasKeyOn(columns []string) bool {
+	return hasKeyOn(UniqueKeys(p.Target), p.TargetNames(columns))
+}
+
 // SourceGuarantees reports whether the source's own keys make a target key unique.
 func (p *Pair) SourceGuarantees(target UniqueKey) bool {
+	return len(p.Guarantors(target)) > 0
+}
+
+// Guarantors returns the source's keys each of which makes a target key unique.
+func (p *Pair) Guarantors(target UniqueKey) []UniqueKey {
 	keys := UniqueKeys(p.Source)
-	if p.Table.Key.IsConfigured() {
-		keys = append(keys, p.Table.Key.Key)
+	if rowKey := p.Table.Key; rowKey.IsConfigured() || rowKey.Key.PerPartition && target.PerPartition {
+		keys = append(keys, rowKey.Key)
 	}
+	return p.GuarantorsAmong(keys, target)
+}
+
+// GuarantorsAmong is Guarantors for some keys of the source. It uses up their slice.
+func (p *Pair) GuarantorsAmong(keys []UniqueKey, target UniqueKey) []UniqueKey {
 	isLeftOut := func(part schema.IndexPart) bool { return !p.keyIncludes(target, part) }
-	for _, source := range keys {
+	return slices.DeleteFunc(keys, func(source UniqueKey) bool {
 		holdsForSameRows := source.Where == "" || p.comparison.SameExpression(source.Where, target.Where)
-		if holdsForSameRows && !slices.ContainsFunc(source.Parts, isLeftOut) {
-			return true
-		}
-	}
-	return false
+		return !holdsForSameRows || slices.ContainsFunc(source.Parts, isLeftOut)
+	})
 }
 
 // keyIncludes reports whether a target key has the whole of a part of a source key.

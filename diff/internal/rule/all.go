@@ -32,6 +32,7 @@ var All = []*Rule{
 	partitionDiffers,
 	targetSpace,
 	targetRefuses,
+	sequenceBehind,
 	loggingMissing,
 	LoggingIncomplete,
 	tableNotCaptured,

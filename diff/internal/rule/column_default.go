@@ -14,7 +14,7 @@ var columnDefault = &Rule{
 	ID:           "column-default",
 	Summary:      "A column's defaults differ",
 	Severity:     finding.Info,
-	SeverityText: "info",
+	SeverityText: "info; with --cutover, error if the target has none, else warning",
 	Problem: "Replicated rows bring their own values, so this matters only when applications write to the target, as after" +
 		" a switchover.",
 	Cure:        "Align the defaults before a switchover.",
@@ -38,14 +38,24 @@ func checkDefault(pass *Pass, column *match.ColumnPair) {
 
 	sourceFact, sourceMeaning := defaultOf(pass.Source, source)
 	targetFact, targetMeaning := defaultOf(pass.Target, target)
-	if sourceMeaning != targetMeaning {
-		pass.ReportColumn(column, finding.Finding{
-			Severity: finding.Info,
-			Source:   sourceFact,
-			Target:   targetFact,
-			Message:  source.Name + " has another default on the target.",
-		})
+	if sourceMeaning == targetMeaning {
+		return
 	}
+	f := pass.ReportColumn(column, finding.Finding{
+		Severity: finding.Info,
+		Source:   sourceFact,
+		Target:   targetFact,
+		Message:  source.Name + " has another default on the target.",
+	})
+	if !pass.IsCutover(column.Pair) {
+		return
+	}
+	raiseForCutover(f, finding.Silent, "an insert that leaves it out gets another value, or fails")
+	// Two expressions may still mean the same, and a default that only the target has may be meant.
+	if pass.Target.FillsItself(target) {
+		f.Severity = finding.Warning
+	}
+	pass.Fix.CopyDefault(f, column)
 }
 
 // defaultOf returns a column's default as a finding states it, and in normal form. Identities and sequences are alike.

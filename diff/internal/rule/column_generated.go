@@ -27,6 +27,17 @@ func checkGenerated(pass *Pass, column *match.ColumnPair) {
 	source := column.Source
 	target := column.Target
 	switch {
+	case source.Stored && target.Generated != "" && pass.Pipeline.SendsGenerated:
+		outcome := column.Pair.OutcomeIn(dialect.WritesGenerated, pass.Target.Domain(target))
+		f := pass.ReportColumn(column, finding.Finding{
+			Severity: finding.Error,
+			Effect:   outcome.Effect,
+			Variant:  "sent",
+			Source:   finding.FactPublished,
+			Target:   finding.FactComputed,
+			Message:  fmt.Sprintf("%s is computed on both sides, and its values are sent. The first row %s.", source.Name, pass.Match.Stops()),
+		})
+		pass.Fix.StoreValues(f, column)
 	case source.Generated != "" && target.Generated != "":
 		// Across engines, the same computation is often spelled otherwise.
 		if pass.Match.SameFamily() && !pass.Match.SameExpression(source.Generated, target.Generated) {

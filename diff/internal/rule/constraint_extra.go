@@ -15,7 +15,7 @@ import (
 
 var constraintExtra = &Rule{
 	ID:           "constraint-extra",
-	Summary:      "A unique, check or foreign key is only on the target",
+	Summary:      "A unique, check or foreign key is only on the target or on a partition of it, or is stricter there",
 	Severity:     finding.Warning,
 	SeverityText: "warning",
 	Problem:      "The source accepts rows that the target refuses.",
@@ -35,6 +35,12 @@ func checkExtraConstraints(pass *Pass, pair *match.Pair) {
 		for _, key := range match.UniqueKeys(pair.Target) {
 			checkExtraKey(pass, pair, key)
 		}
+		checkPartitionConstraints(pass, pair)
+	}
+	for _, index := range pair.Target.Indexes {
+		if index.StillEnforced {
+			checkExtraKey(pass, pair, match.KeyOfIndex(index))
+		}
 	}
 	for i := range pair.Target.Constraints {
 		k := &pair.Target.Constraints[i]
@@ -53,7 +59,11 @@ func checkExtraConstraints(pass *Pass, pair *match.Pair) {
 func checkExtraKey(pass *Pass, pair *match.Pair, key match.UniqueKey) {
 	// The key by which rows are found has rules of its own.
 	isFaultyRowKey := pair.KeyFault.Kind != match.KeyFits && slices.Equal(key.Parts, pair.TargetKey.Key.Parts)
-	if isFaultyRowKey || pair.SourceGuarantees(key) {
+	if isFaultyRowKey {
+		return
+	}
+	if guarantors := pair.Guarantors(key); len(guarantors) > 0 {
+		checkStricterKey(pass, pair, key, guarantors)
 		return
 	}
 	names, unsent := pair.SourceNames(match.UsedColumns(pair.Target, key.Parts))
@@ -61,13 +71,7 @@ func checkExtraKey(pass *Pass, pair *match.Pair, key match.UniqueKey) {
 		return
 	}
 
-	f := reportExtra(pass, pair, extraConstraint{
-		variant: "unique",
-		fact:    fmt.Sprintf(finding.FormatUnique, key),
-		fault:   dialect.Duplicate,
-		refused: "A row that repeats it",
-		drop:    key.Drop(),
-	})
+	f := reportExtra(pass, pair, extraKey(key))
 	if key.Where == "" && key.PlainColumns() != nil {
 		f.Probe = pair.Table.CountDuplicates(names)
 	}
@@ -86,23 +90,11 @@ func reportExtraForeignKey(pass *Pass, pair *match.Pair, k *schema.Constraint) {
 		})
 		return
 	}
-	reportExtra(pass, pair, extraConstraint{
-		variant: "foreign-key",
-		fact:    fact,
-		fault:   dialect.NoParent,
-		refused: "A row without its parent",
-		drop:    change.DropKey{Key: change.Key{Name: k.Name, Kind: k.Kind}},
-	})
+	reportExtra(pass, pair, extraForeignKey(k))
 }
 
 func reportExtraCheck(pass *Pass, pair *match.Pair, k *schema.Constraint) {
-	f := reportExtra(pass, pair, extraConstraint{
-		variant: "check",
-		fact:    constraintFact(k),
-		fault:   dialect.CheckFailed,
-		refused: "A row that fails it",
-		drop:    change.DropKey{Key: change.Key{Name: k.Name, Kind: k.Kind}},
-	})
+	f := reportExtra(pass, pair, extraCheck(k))
 	if k.Kind == schema.Check && pass.Match.SameFamily() && readsAlikeOnSource(pair, k.Expression) {
 		f.Probe = pair.Table.CountWhere(pass.Source.Dialect.Violates(k.Expression))
 	}
@@ -129,6 +121,36 @@ type extraConstraint struct {
 	fault   dialect.Fault
 	refused string
 	drop    change.DropKey
+}
+
+func extraKey(key match.UniqueKey) extraConstraint {
+	return extraConstraint{
+		variant: "unique",
+		fact:    fmt.Sprintf(finding.FormatUnique, key),
+		fault:   dialect.Duplicate,
+		refused: "A row that repeats it",
+		drop:    key.Drop(),
+	}
+}
+
+func extraForeignKey(k *schema.Constraint) extraConstraint {
+	return extraConstraint{
+		variant: "foreign-key",
+		fact:    constraintFact(k),
+		fault:   dialect.NoParent,
+		refused: "A row without its parent",
+		drop:    change.DropKey{Key: change.Key{Name: k.Name, Kind: k.Kind}},
+	}
+}
+
+func extraCheck(k *schema.Constraint) extraConstraint {
+	return extraConstraint{
+		variant: "check",
+		fact:    constraintFact(k),
+		fault:   dialect.CheckFailed,
+		refused: "A row that fails it",
+		drop:    change.DropKey{Key: change.Key{Name: k.Name, Kind: k.Kind}},
+	}
 }
 
 func reportExtra(pass *Pass, pair *match.Pair, extra extraConstraint) *finding.Finding {

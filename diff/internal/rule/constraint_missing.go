@@ -15,7 +15,7 @@ var constraintMissing = &Rule{
 	ID:           "constraint-missing",
 	Summary:      "A unique, check or foreign key is only on the source",
 	Severity:     finding.Info,
-	SeverityText: "info",
+	SeverityText: "info; error with --cutover, which also asks for the triggers",
 	Problem: "Every row has passed it already, so the target needs it only after a switchover. " +
 		"The exception is a cascade that the source does not log: the target keeps the child rows.",
 	Cure:        "Add it before a switchover. Add a cascading foreign key now.",
@@ -35,11 +35,18 @@ func checkMissingConstraints(pass *Pass, pair *match.Pair) {
 		case losesCascadedRows(pass, k, counterpart):
 			reportLostCascade(pass, pair, k)
 		case counterpart == nil && !pair.IsWarehouse():
-			pass.ReportPair(pair, onlyOnSource(k.Kind, k.Name, constraintFact(k)))
+			f := pass.ReportPair(pair, onlyOnSource(k.Kind, k.Name, constraintFact(k)))
+			if pass.IsCutover(pair) {
+				raiseForCutover(f, finding.Silent, takesRefusedRows)
+				pass.Fix.CopyConstraint(f, pair, *k)
+			}
 		}
 	}
 	if !pair.IsWarehouse() {
 		checkMissingKeys(pass, pair)
+	}
+	if pass.IsCutover(pair) {
+		checkLackingTriggers(pass, pair)
 	}
 }
 
@@ -88,8 +95,13 @@ func checkMissingKeys(pass *Pass, pair *match.Pair) {
 		isEqual := func(other match.UniqueKey) bool {
 			return pass.Target.Unqualified(pair.Signature(pass.Target, other.Parts, other.Where)) == pass.Source.Unqualified(signature)
 		}
-		if !slices.ContainsFunc(match.UniqueKeys(pair.Target), isEqual) {
-			pass.ReportPair(pair, onlyOnSource(schema.Unique, key.Name, fmt.Sprintf(finding.FormatUnique, key)))
+		if slices.ContainsFunc(match.UniqueKeys(pair.Target), isEqual) {
+			continue
+		}
+		f := pass.ReportPair(pair, onlyOnSource(schema.Unique, key.Name, fmt.Sprintf(finding.FormatUnique, key)))
+		if pass.IsCutover(pair) {
+			raiseForCutover(f, finding.Silent, takesRefusedRows)
+			pass.Fix.CopyKey(f, pair, key)
 		}
 	}
 }

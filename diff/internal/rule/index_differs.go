@@ -2,6 +2,7 @@ package rule
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/list"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/internal/catalog"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -16,7 +18,7 @@ var indexDiffers = &Rule{
 	ID:           "index-differs",
 	Summary:      "Non-unique indexes differ",
 	Severity:     finding.Info,
-	SeverityText: "info",
+	SeverityText: "info; warning if long values can overflow one on the target; with --cutover, error if the target lacks one",
 	Problem:      "Replication does not need them. Queries on the target may.",
 	Cure:         "Align the indexes before a switchover.",
 	NeedsTarget:  true,
@@ -35,12 +37,53 @@ func checkIndexes(pass *Pass, pair *match.Pair) {
 	if slices.Equal(unqualified(pass.Source, onlySource), unqualified(pass.Target, onlyTarget)) {
 		return
 	}
-	pass.ReportPair(pair, finding.Finding{
+	f := pass.ReportPair(pair, finding.Finding{
 		Severity: finding.Info,
 		Source:   cmp.Or(strings.Join(onlySource, ", "), finding.FactAbsent),
 		Target:   cmp.Or(strings.Join(onlyTarget, ", "), finding.FactAbsent),
 		Message:  pair.Source.Name + " has other indexes on the target.",
 	})
+	if column := overlongIndexColumn(pass, pair, onlyTarget); column != "" {
+		f.Severity = finding.Warning
+		f.Variant = "entry-size"
+		f.Effect = finding.Stops
+		f.Message += fmt.Sprintf(" One is on %s, and a value that takes more than %d bytes in it %s.",
+			column, pass.Target.Dialect.IndexEntryBytes, pass.Match.Stops())
+		pass.Fix.Advise(f, "drop the target's index on "+column+", or index a hash or the first characters of it")
+	}
+	if pass.IsCutover(pair) {
+		checkLackingIndexes(pass, pair, f)
+	}
+}
+
+// overlongIndexColumn names a column of some of the target's indexes whose values can be too long for an entry, or is "".
+func overlongIndexColumn(pass *Pass, pair *match.Pair, signatures []string) string {
+	limit := pass.Target.Dialect.IndexEntryBytes
+	for _, index := range pair.Target.Indexes {
+		if limit == 0 || index.Method != "" || !slices.Contains(signatures, pair.Signature(pass.Target, index.Parts, index.Where)) {
+			continue
+		}
+		for _, part := range index.Parts {
+			source := pair.SourceOf(part.Column)
+			if source != nil && isLongerThan(pass.Source.Domain(source), limit) && !isIndexedWhole(pair.Source, source.Name) {
+				return source.Name
+			}
+		}
+	}
+	return ""
+}
+
+// isIndexedWhole reports whether a table's own keys or indexes keep a column's values short.
+func isIndexedWhole(t *schema.Table, column string) bool {
+	whole := schema.IndexPart{Column: column}
+	inKey := func(parts []schema.IndexPart) bool { return slices.Contains(parts, whole) }
+	inIndex := func(index schema.Index) bool { return index.Method == "" && index.Where == "" && inKey(index.Parts) }
+	return slices.ContainsFunc(catalog.UniqueKeys(t), inKey) || slices.ContainsFunc(t.Indexes, inIndex)
+}
+
+func isLongerThan(domain *value.Domain, bytes int64) bool {
+	isString := domain.Family == value.Text || domain.Family == value.Binary
+	return isString && cmp.Or(domain.Chars, domain.Bytes, bytes+1) > bytes
 }
 
 func unqualified(side *match.Side, signatures []string) []string {

@@ -91,6 +91,9 @@ func (k keyReporter) reportNoKey() {
 		}
 		f = k.report(finding.Warning, finding.Slow, "no-key",
 			fmt.Sprintf("The target has no key, while the source's is %s. %s", sourceKey, harm))
+		if k.pass.IsCutover(k.pair) {
+			raiseForCutover(f, finding.Silent, takesRefusedRows)
+		}
 	}
 	k.pass.Fix.AddKey(f, k.pair)
 }
@@ -141,7 +144,11 @@ func (k keyReporter) reportOtherKey() {
 	situation := "The target's key is " + k.fault.Key.String()
 	switch k.fault.Kind {
 	case match.OtherKeyLogged:
-		k.report(finding.Info, finding.None, "other-key", situation+", and the source logs all of it.")
+		f := k.report(finding.Info, finding.None, "other-key", situation+", and the source logs all of it.")
+		if k.pass.IsCutover(k.pair) && k.pair.Table.Key.Exists() && !k.pair.TargetHasKeyOn(k.pair.Table.Key.Columns) {
+			raiseForCutover(f, finding.Silent, takesRefusedRows)
+			k.pass.Fix.AddKey(f, k.pair)
+		}
 	case match.OtherKeyUnlogged:
 		f := k.report(finding.Error, finding.Stops, "other-key",
 			situation+", and the source does not log "+k.culprits()+". "+k.firstChangeStops())

@@ -35,6 +35,8 @@ func checkRowImages(pass *Pass) {
 	wrong, _ := log.Server(pass.Source.Catalog)
 	for _, setting := range wrong {
 		switch {
+		case setting.Shortfall == dialect.PartialValues:
+			reportSetting(pass, setting, finding.ErrorUnless(!pass.Pipeline.FullRows), finding.Silent)
 		case setting.Shortfall != dialect.PartialRows:
 		case pass.Pipeline.FullRows:
 			reportSetting(pass, setting, finding.Error, finding.Stops)

@@ -75,6 +75,11 @@ func (p *Pass) ReportTargetTable(t *schema.Table, f finding.Finding) *finding.Fi
 	return p.Report(f)
 }
 
+// IsCutover reports whether a pair's target is about to take over from its source. No application takes over a warehouse.
+func (p *Pass) IsCutover(pair *match.Pair) bool {
+	return p.Match.Wishes().Cutover && !pair.IsWarehouse()
+}
+
 // NotChecked records something that the rule could not judge.
 func (p *Pass) NotChecked(what, why string) {
 	p.result.NotChecked.Add(what, why)

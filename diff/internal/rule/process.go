@@ -10,11 +10,11 @@ import (
 // ProcessDown is the rule process-down.
 var ProcessDown = &Rule{
 	ID:           "process-down",
-	Summary:      "A process has abended or is stopped",
+	Summary:      "A process, subscription or replica has failed, is stopped, or does not read from the source",
 	Severity:     finding.Error,
-	SeverityText: "error; warning if it was stopped",
-	Problem:      "Nothing passes it, and the redo or trail that it needs can be purged meanwhile.",
-	Cure:         "Read its report, mend the cause, and start it.",
+	SeverityText: "error; warning if a GoldenGate process was stopped, or if nothing replicates yet",
+	Problem:      "Nothing passes it, and the log that it needs can be purged meanwhile.",
+	Cure:         "Read its report or log, mend the cause, and start it.",
 
 	problems: []pipeline.ProblemKind{pipeline.IsDown},
 }
@@ -24,7 +24,7 @@ var ProcessLagging = &Rule{
 	ID:           "process-lagging",
 	Summary:      "A process is further behind than --max-lag, or an open transaction holds its recovery checkpoint back",
 	Severity:     finding.Warning,
-	SeverityText: "warning",
+	SeverityText: "warning; with --cutover, error if it is behind at all",
 	Problem:      "The target is stale, a drain takes as long, and a restart needs all the redo since the oldest open transaction.",
 	Cure:         "Ask the process for its status and its open transactions.",
 

@@ -27,11 +27,11 @@ var targetTrigger = &Rule{
 
 func checkTargetTriggers(pass *Pass, pair *match.Pair) {
 	for _, trigger := range pair.Target.Triggers {
-		isSuppressed := trigger.Fires == "" && pass.Pipeline.Triggers == schema.Off
-		if trigger.Fires != schema.FiresNever && !isSuppressed {
+		if firesOnApply(pass, trigger) {
 			reportTrigger(pass, pair, trigger)
 		}
 	}
+	checkPartitionTriggers(pass, pair)
 	for i := range pair.Target.Constraints {
 		if k := &pair.Target.Constraints[i]; pair.Cascades(k) {
 			checkCascade(pass, pair, k)
@@ -41,20 +41,35 @@ func checkTargetTriggers(pass *Pass, pair *match.Pair) {
 
 const unlessNeeded = "unless the target depends on it"
 
-func reportTrigger(pass *Pass, pair *match.Pair, trigger schema.Trigger) {
-	when := trigger.Timing + " " + strings.Join(trigger.Events, " or ")
-	isLikeIt := func(other schema.Trigger) bool {
-		firesAlike := other.Timing == trigger.Timing && slices.Equal(other.Events, trigger.Events)
-		return firesAlike || strings.EqualFold(other.Name, trigger.Name)
-	}
-	f := reportFiring(pass, pair, firing{
+func firesOnApply(pass *Pass, trigger schema.Trigger) bool {
+	isSuppressed := trigger.Fires == "" && pass.Pipeline.Triggers == schema.Off
+	return trigger.Fires != schema.FiresNever && !isSuppressed
+}
+
+func whenFired(trigger schema.Trigger) string {
+	return trigger.Timing + " " + strings.Join(trigger.Events, " or ")
+}
+
+// hasTriggerLike goes by a trigger's name or its events, since its body is not read.
+func hasTriggerLike(triggers []schema.Trigger, trigger schema.Trigger) bool {
+	return slices.ContainsFunc(triggers, func(other schema.Trigger) bool {
+		return whenFired(other) == whenFired(trigger) || strings.EqualFold(other.Name, trigger.Name)
+	})
+}
+
+func firingOf(trigger schema.Trigger, ofSource []schema.Trigger) firing {
+	return firing{
 		variant:  "trigger",
 		name:     trigger.Name,
-		fact:     when,
-		onSource: slices.ContainsFunc(pair.Source.Triggers, isLikeIt),
-		subject:  fmt.Sprintf("Trigger %s (%s) fires on applied rows", trigger.Name, when),
+		fact:     whenFired(trigger),
+		onSource: hasTriggerLike(ofSource, trigger),
+		subject:  fmt.Sprintf("Trigger %s (%s) fires on applied rows", trigger.Name, whenFired(trigger)),
 		harm:     "change or repeat what the source wrote",
-	})
+	}
+}
+
+func reportTrigger(pass *Pass, pair *match.Pair, trigger schema.Trigger) {
+	f := reportFiring(pass, pair, firingOf(trigger, pair.Source.Triggers))
 	if f.Severity != finding.Info {
 		pass.Fix.Suggest(f, pass.Target, pair.Target, unlessNeeded, change.AlterTrigger{Name: trigger.Name, Fires: schema.FiresNever})
 	}
@@ -96,6 +111,10 @@ type firing struct {
 }
 
 func reportFiring(pass *Pass, pair *match.Pair, fired firing) *finding.Finding {
+	return pass.ReportPair(pair, findingOfFiring(pass, fired))
+}
+
+func findingOfFiring(pass *Pass, fired firing) finding.Finding {
 	f := finding.Finding{
 		Severity: finding.Warning,
 		Effect:   finding.Silent,
@@ -115,5 +134,5 @@ func reportFiring(pass *Pass, pair *match.Pair, fired firing) *finding.Finding {
 		}
 	}
 	f.Message = fired.subject + ", and can " + fired.harm + "."
-	return pass.ReportPair(pair, f)
+	return f
 }

@@ -33,12 +33,13 @@ var sharedMarkers = dialect.Markers{
 
 func newDialect(engine schema.Engine, title string, markers dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
-		Engine:   engine,
-		Family:   schema.ClickHouse,
-		Title:    title,
-		Syntax:   Syntax,
-		Markers:  markers.With(sharedMarkers),
-		Complete: followDistributed,
+		Engine:    engine,
+		Family:    schema.ClickHouse,
+		Title:     title,
+		Syntax:    Syntax,
+		Markers:   markers.With(sharedMarkers),
+		Complete:  followDistributed,
+		Obstacles: dialect.ExpiringRows,
 		Traits: dialect.Traits{
 			TablesKeepCase:  true,
 			ColumnsKeepCase: true,

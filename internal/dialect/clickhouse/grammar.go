@@ -155,12 +155,25 @@ func readSetting(p *ddl.Parser, layout *schema.Layout) {
 
 // readTTL notes the columns by which rows expire.
 func readTTL(p *ddl.Parser, t *schema.Table) {
-	for _, token := range readClause(p, ttlWords) {
+	rules := readClause(p, ttlWords)
+	t.Layout.DeletesOldRows = deletesRows(p.Sub(rules))
+	for _, token := range rules {
 		name := asWritten(token)
 		if t.Column(name) != nil && !slices.Contains(t.Layout.ExpiresBy, name) {
 			t.Layout.ExpiresBy = append(t.Layout.ExpiresBy, name)
 		}
 	}
+}
+
+// deletesRows reports whether any rule of a TTL does more than move or recompress rows.
+func deletesRows(rules *ddl.Parser) bool {
+	for !rules.Done() {
+		if !ddl.Contains(rules.SkipItem(), "DISK", "VOLUME", "RECOMPRESS") {
+			return true
+		}
+		rules.Accept(",")
+	}
+	return false
 }
 
 // clauseWords start a table's next clause, or the next statement.

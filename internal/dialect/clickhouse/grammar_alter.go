@@ -40,6 +40,7 @@ func readModifyTTL(p *ddl.Parser) bool {
 
 	var op change.SetExpiry
 	rules := rest[2 : len(rest)-len(p.Rest())]
+	op.Deletes = deletesRows(p.Sub(rules))
 	for _, token := range rules {
 		if token.IsName() {
 			op.Names = append(op.Names, asWritten(token))

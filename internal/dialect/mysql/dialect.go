@@ -35,11 +35,12 @@ const nameLimit = 64
 
 func newDialect(engine schema.Engine, title string, syntax *ddl.Syntax, markers dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
-		Engine:  engine,
-		Family:  schema.MySQL,
-		Title:   title,
-		Syntax:  syntax,
-		Markers: sharedMarkers.With(markers),
+		Engine:    engine,
+		Family:    schema.MySQL,
+		Title:     title,
+		Syntax:    syntax,
+		Markers:   sharedMarkers.With(markers),
+		Obstacles: obstacles,
 		Traits: dialect.Traits{
 			TablesKeepCase:       true,
 			LogsGenerated:        true,

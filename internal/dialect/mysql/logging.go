@@ -68,8 +68,8 @@ func serverLogging(cat *schema.Catalog) (wrong []dialect.Setting, unknown []dial
 			Name:        settingRowValueOptions,
 			Is:          logging.BinlogRowValueOptions,
 			Should:      valueEmpty,
-			Shortfall:   dialect.PartialRows,
-			Consequence: "An UPDATE logs only the changed part of a JSON value.",
+			Shortfall:   dialect.PartialValues,
+			Consequence: "An UPDATE logs only the changed part of a JSON value, in an event that readers pass over.",
 			Advice:      "SET PERSIST binlog_row_value_options = ''",
 		})
 	}

@@ -45,6 +45,10 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 		action := "ADD PARTITION (" + partitionDefinition(w, op.Partition) + ")"
 		return []dialect.Statement{w.AlterTable(dialect.BriefLock, action, added)}
 	case change.SetTable:
+		if op.Storage != nil {
+			const hazard = "copies the table, and blocks writes meanwhile"
+			return []dialect.Statement{w.AlterTable(hazard, "ENGINE = "+*op.Storage, change.SetTable{Storage: op.Storage})}
+		}
 		if op.Comment != nil {
 			return []dialect.Statement{w.AlterTable("", "COMMENT "+Literal(*op.Comment), change.SetTable{Comment: op.Comment})}
 		}

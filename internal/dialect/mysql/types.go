@@ -88,7 +88,8 @@ func domain(cat *schema.Catalog, column *schema.Column) value.Domain {
 	}
 
 	if geometryTypes[name] {
-		return value.Domain{Name: value.Geometry, Large: true}
+		_, srid, _ := strings.Cut(column.Clauses, "SRID ")
+		return value.Spatial(name, srid)
 	}
 	return value.Domain{Name: column.Type}
 }

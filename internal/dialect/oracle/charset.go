@@ -43,6 +43,8 @@ var charsets = &dialect.Charsets{
 		value.EUCJP:       "JA16EUC",
 		value.EUCKR:       "KO16MSWIN949",
 	},
+	// A client that claims the same set is not converted, and so stores what it likes.
+	Unchecked: []string{"US7ASCII"},
 	Aliases: map[string]*value.Charset{
 		"JA16SJISTILDE": value.ShiftJIS,
 		"JA16EUCTILDE":  value.EUCJP,

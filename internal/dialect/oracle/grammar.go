@@ -69,6 +69,12 @@ func readTableOption(p *ddl.Parser, d *ddl.TableDefinition) bool {
 		readTablespace(p, d.Table)
 	case p.IsAny("LOGGING", "NOLOGGING"):
 		d.Table.Unlogged = p.Next().Is("NOLOGGING")
+	case p.Is("READ", "ONLY"), p.Is("READ", "WRITE"):
+		p.Next()
+		d.Table.ReadOnly = p.Next().Is("ONLY")
+	case p.Is("ENABLE", "ROW", "MOVEMENT"), p.Is("DISABLE", "ROW", "MOVEMENT"):
+		d.Table.RowMovement = p.Is("ENABLE")
+		p.Advance(3)
 	case atEnableKey(p):
 		p.EnableAction()
 	default:

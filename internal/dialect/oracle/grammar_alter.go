@@ -47,6 +47,12 @@ func readAction(p *ddl.Parser) bool {
 		p.Emit(change.SetInterval{Automatic: true})
 	case p.Accept("SET", "PARTITIONING", "MANUAL"):
 		p.Emit(change.SetInterval{})
+	case p.Is("READ", "ONLY"), p.Is("READ", "WRITE"):
+		p.Next()
+		p.Emit(change.SetTable{ReadOnly: new(p.Next().Is("ONLY"))})
+	case p.Is("ENABLE", "ROW", "MOVEMENT"), p.Is("DISABLE", "ROW", "MOVEMENT"):
+		p.Emit(change.SetTable{RowMovement: new(p.Is("ENABLE"))})
+		p.Advance(3)
 	case p.IsAny("LOGGING", "NOLOGGING"):
 		p.Emit(change.SetTable{Unlogged: new(p.Next().Is("NOLOGGING"))})
 	default:

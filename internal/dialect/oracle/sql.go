@@ -62,8 +62,10 @@ func createTable(w dialect.Writer) []dialect.Statement {
 
 	// Partitioning by reference or by the system has no key, and is not carried over.
 	if top := w.Table.Partitioning; top != nil && len(top.Key) > 0 {
-		sql += partitionBy(w, top)
+		// An update on the source may change the partition key.
+		sql += partitionBy(w, top) + "\nENABLE ROW MOVEMENT"
 		created.Partitioning = top
+		created.RowMovement = true
 	}
 
 	create := w.Statement("", sql, change.CreateTable{Table: created})
@@ -78,18 +80,27 @@ func setTable(w dialect.Writer, op change.SetTable) []dialect.Statement {
 		}
 		return []dialect.Statement{w.AlterTable("", action, change.SetTable{Unlogged: op.Unlogged})}
 	}
+	if op.ReadOnly != nil && !*op.ReadOnly {
+		return []dialect.Statement{w.AlterTable("", "READ WRITE", change.SetTable{ReadOnly: op.ReadOnly})}
+	}
+	if op.RowMovement != nil && *op.RowMovement {
+		return []dialect.Statement{w.AlterTable("a row that moves gets a new ROWID", "ENABLE ROW MOVEMENT", change.SetTable{RowMovement: op.RowMovement})}
+	}
 	if op.Comment != nil {
 		return []dialect.Statement{w.CommentOnTable(oneLine(*op.Comment))}
 	}
 	return nil
 }
 
-// switchConstraint enables or disables a named constraint.
+// switchConstraint enables or disables a named constraint, or makes an index usable.
 func switchConstraint(w dialect.Writer, op change.AlterKey) []dialect.Statement {
 	if op.Disabled == nil || op.Name == "" {
 		return nil
 	}
 
+	if op.Index {
+		return dialect.One("reads the whole table", "ALTER INDEX %s REBUILD", w.Qualified(w.Sibling(op.Name)))
+	}
 	switched := change.AlterKey{Key: change.Key{Name: op.Name}, Disabled: op.Disabled, NotValidated: new(false)}
 	if *op.Disabled {
 		return []dialect.Statement{w.AlterTable(dialect.BriefLock, "DISABLE CONSTRAINT "+quote(op.Name), switched)}

@@ -39,6 +39,7 @@ var charsets = &dialect.Charsets{
 		value.EUCJP:       "EUC_JP",
 		value.EUCKR:       "EUC_KR",
 	},
+	Unchecked: []string{"SQL_ASCII"},
 	Aliases: map[string]*value.Charset{
 		"UNICODE": value.UTF8,
 	},

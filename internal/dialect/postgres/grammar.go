@@ -60,6 +60,8 @@ func readCreate(p *ddl.Parser, modifiers ddl.Modifiers) bool {
 		readCreateDomain(p)
 	case p.Accept("PUBLICATION"):
 		readPublication(p, change.CreatePublication, p.Name())
+	case p.Accept("SUBSCRIPTION"):
+		readCreateSubscription(p)
 	case p.IsAny("VIEW", "SEQUENCE"):
 		readCreateRelation(p, modifiers)
 	case p.Accept("COLLATION"):
@@ -97,6 +99,8 @@ func readAlter(p *ddl.Parser) bool {
 		readAlterDomain(p)
 	case p.Accept("PUBLICATION"):
 		readAlterPublication(p)
+	case p.Accept("SUBSCRIPTION"):
+		readAlterSubscription(p)
 	case p.Accept("SCHEMA"):
 		readAlterSchema(p)
 	case p.IsAny("VIEW", "SEQUENCE"):
@@ -135,6 +139,9 @@ func readDrop(p *ddl.Parser) bool {
 		readDropTypes(p)
 	case p.Accept("PUBLICATION"):
 		readDropPublications(p)
+	case p.Accept("SUBSCRIPTION"):
+		p.Accept("IF", "EXISTS")
+		p.Emit(change.Subscribe{Name: p.Name(), Drop: true})
 	case p.Accept("SCHEMA"):
 		readDropSchemas(p)
 	case p.IsAny("VIEW", "SEQUENCE"):
@@ -202,6 +209,13 @@ func readAction(p *ddl.Parser) bool {
 		p.Emit(change.SetTable{Inherit: new(p.QualifiedName())})
 	case p.Accept("NO", "INHERIT"):
 		p.Emit(change.SetTable{Disinherit: new(p.QualifiedName())})
+	case p.Is("ENABLE", "ROW"), p.Is("DISABLE", "ROW"):
+		p.Emit(change.SetTable{RowSecurity: new(p.Next().Is("ENABLE"))})
+		p.Expect("ROW", "LEVEL", "SECURITY")
+	case p.Accept("FORCE", "ROW", "LEVEL", "SECURITY"):
+		p.Emit(change.SetTable{ForceRowSecurity: new(true)})
+	case p.Accept("NO", "FORCE", "ROW", "LEVEL", "SECURITY"):
+		p.Emit(change.SetTable{ForceRowSecurity: new(false)})
 	case p.Accept("SET", "LOGGED"):
 		p.Emit(change.SetTable{Unlogged: new(false)})
 	case p.Accept("SET", "UNLOGGED"):

@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
@@ -173,7 +174,28 @@ func readDropRelations(p *ddl.Parser) {
 
 func readCreateCollation(p *ddl.Parser) {
 	p.Accept("IF", "NOT", "EXISTS")
-	stateOf(p).add(change.CollationObject, readNewName(p))
+	name := readNewName(p)
+	stateOf(p).add(change.CollationObject, name)
+
+	op := change.DefineCollation{Name: name.Name}
+	if p.Accept("FROM") {
+		op.From = p.QualifiedName().Name
+		p.Emit(op)
+		return
+	}
+	isDeterministic := true
+	p.List(func() {
+		switch {
+		case p.Accept("LOCALE", "="), p.Accept("LC_COLLATE", "="):
+			op.Locale = cmp.Or(p.Value(), "und")
+		case p.Accept("DETERMINISTIC", "="):
+			isDeterministic = isTrue(strings.ToLower(p.Value()))
+		}
+		p.SkipItem()
+	})
+	if !isDeterministic {
+		p.Emit(op)
+	}
 }
 
 func readAlterCollation(p *ddl.Parser) {
@@ -186,7 +208,9 @@ func readAlterCollation(p *ddl.Parser) {
 func readDropCollations(p *ddl.Parser) {
 	p.Accept("IF", "EXISTS")
 	p.Each(func() {
-		dropObjects(p, change.Object{Kind: change.CollationObject, Name: readName(p, change.CollationObject)})
+		name := readName(p, change.CollationObject)
+		dropObjects(p, change.Object{Kind: change.CollationObject, Name: name})
+		p.Emit(change.DefineCollation{Name: name.Name})
 	})
 }
 

@@ -43,11 +43,20 @@ func canonicalTypeWord(word string) string {
 	return name
 }
 
-// readCreateType follows CREATE TYPE. Only enums are in the model.
+// readCreateType follows CREATE TYPE. A base type, whose values only its functions know, is not in the model.
 func readCreateType(p *ddl.Parser) {
 	name := readNewName(p)
 	noteType(p, name)
-	if !p.Accept("AS") || !p.Is("ENUM") {
+	switch {
+	case !p.Accept("AS"):
+		return
+	case p.Is("("):
+		readComposite(p, name)
+		return
+	case p.Accept("RANGE"):
+		readRange(p, name)
+		return
+	case !p.Is("ENUM"):
 		return
 	}
 	labels := p.TypeSpec().Labels(p)
@@ -105,7 +114,10 @@ func readAlterType(p *ddl.Parser) {
 	case readTypeMove(p, &op):
 	case p.Ahead(1).Is("ATTRIBUTE") && ddl.Contains(p.Rest(), "CASCADE") && stateOf(p).hasTypedTables:
 		p.Fail("it changes the tables of this type, which driftcheck does not follow; read the database live or from a dump")
-	case p.Ahead(1).Is("ATTRIBUTE"), p.Is("OWNER", "TO"), p.Is("SET", "("):
+	case p.Ahead(1).Is("ATTRIBUTE"):
+		readFieldActions(p, op.Name)
+		return
+	case p.Is("OWNER", "TO"), p.Is("SET", "("):
 		return
 	default:
 		p.Expected("ADD VALUE, RENAME, SET SCHEMA or another action on a type")
@@ -127,11 +139,12 @@ func readCreateDomain(p *ddl.Parser) {
 	noteType(p, name)
 
 	p.Emit(change.CreateType{Type: schema.UserType{
-		Schema:  name.Schema,
-		Name:    name.Name,
-		Base:    column.Type,
-		NotNull: column.NotNull,
-		Default: column.Default,
+		Schema:    name.Schema,
+		Name:      name.Name,
+		Base:      column.Type,
+		NotNull:   column.NotNull,
+		Default:   column.Default,
+		Collation: column.Collation,
 	}})
 	for _, k := range column.Table.Constraints {
 		if k.Kind == schema.Check {

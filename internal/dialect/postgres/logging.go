@@ -145,6 +145,9 @@ func identityColumns(t *schema.Table, identity schema.ReplicaIdentity) []string 
 // not deferrable, not partial, and on plain columns that are NOT NULL.
 func identityKeys(t *schema.Table) []schema.Constraint {
 	var keys []schema.Constraint
+	if key := catalog.LeafKey(t); key != nil && t.PrimaryKey() == nil {
+		keys = append(keys, *key)
+	}
 	for _, k := range t.Constraints {
 		isUnique := k.Kind == schema.PrimaryKey || k.Kind == schema.Unique
 		if isUnique && !k.Deferrable && allNotNull(t, k.Columns) {

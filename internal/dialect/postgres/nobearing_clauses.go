@@ -12,7 +12,6 @@ var clausesOfNoBearing = ddl.ClauseLists{
 		ON COMMIT PRESERVE ROWS`),
 	Index: ddl.NewClauses(`
 		INCLUDE|WITH (...)
-		NULLS [NOT] DISTINCT
 		TABLESPACE <name>`),
 	Action: ddl.NewClauses(`
 		OWNER TO <value>
@@ -25,8 +24,6 @@ var clausesOfNoBearing = ddl.ClauseLists{
 		CLUSTER ON <name>
 		OF <name>
 		NOT OF
-		ENABLE|DISABLE|FORCE ROW LEVEL SECURITY
-		NO FORCE ROW LEVEL SECURITY
 		ENABLE [REPLICA|ALWAYS] RULE <name>
 		DISABLE RULE <name>`),
 	ColumnAction: ddl.NewClauses(`

@@ -129,6 +129,13 @@ func setTable(w dialect.Writer, op change.SetTable) []dialect.Statement {
 		}
 	}
 
+	if op.RowSecurity != nil && !*op.RowSecurity {
+		statements = append(statements, w.AlterTable(dialect.BriefLock, "DISABLE ROW LEVEL SECURITY", change.SetTable{RowSecurity: op.RowSecurity}))
+	}
+	if op.ForceRowSecurity != nil && !*op.ForceRowSecurity {
+		freed := change.SetTable{ForceRowSecurity: op.ForceRowSecurity}
+		statements = append(statements, w.AlterTable(dialect.BriefLock, "NO FORCE ROW LEVEL SECURITY", freed))
+	}
 	if op.Comment != nil {
 		statements = append(statements, w.CommentOnTable(*op.Comment))
 	}

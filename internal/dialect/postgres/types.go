@@ -1,7 +1,6 @@
 package postgres
 
 import (
-	"cmp"
 	"fmt"
 	"math/big"
 	"strings"
@@ -60,14 +59,31 @@ func (x *typeIndex) domainOf(cat *schema.Catalog, declared string, depth int) va
 		return builtIn
 	}
 
-	named := x.userType(cat, declared)
+	named := x.find(cat, declared)
 	switch {
 	case named == nil:
 		return extensionDomain(cat, declared)
+	case named.Kind != "":
+		return x.structuredDomain(cat, named, depth)
 	case named.Base != "" && depth < maxBaseTypes:
 		return x.domainOf(cat, named.Base, depth+1)
 	}
 	return value.Domain{Family: value.Enum, Labels: named.Labels}
+}
+
+// structuredDomain is that of a composite or a range. It stays opaque, as only the same type parses its printed form.
+func (x *typeIndex) structuredDomain(cat *schema.Catalog, named *schema.UserType, depth int) value.Domain {
+	// Each level can have many fields, so a loop must end far sooner than a chain of domains.
+	const levels = 4
+	d := value.Domain{Name: quote(named.Name)}
+	if depth >= maxBaseTypes {
+		return d
+	}
+	for _, field := range named.Fields {
+		inner := x.domainOf(cat, field.Type, depth+maxBaseTypes/levels)
+		d.Elements = append(d.Elements, value.Element{Name: field.Name, Domain: inner})
+	}
+	return d
 }
 
 // extensionTypes are the types of extensions whose values are known.
@@ -149,7 +165,7 @@ func builtInDomain(cat *schema.Catalog, declared string) (value.Domain, bool) {
 	case "macaddr", "macaddr8":
 		d = value.Domain{Name: name, Charset: value.ASCII, Chars: macAddressChars}
 	case "geometry", "geography":
-		d = value.Domain{Name: "geometry", Large: true}
+		d = spatialDomain(declared)
 	case "point", "line", "lseg", "box", "path", "polygon", "circle":
 		d = value.Domain{Name: name, NoEquality: true, Charset: value.ASCII}
 
@@ -160,6 +176,13 @@ func builtInDomain(cat *schema.Catalog, declared string) (value.Domain, bool) {
 		d = intervalDomain(name, fraction)
 	}
 	return d, true
+}
+
+// spatialDomain takes a type of PostGIS, such as geometry(point,4326).
+func spatialDomain(declared string) value.Domain {
+	_, arguments, _ := strings.Cut(strings.ToLower(strings.TrimSuffix(declared, ")")), "(")
+	shape, srid, _ := strings.Cut(arguments, ",")
+	return value.Spatial(strings.TrimSpace(shape), strings.TrimSpace(srid))
 }
 
 // moneyDomain is a 64-bit count of cents.
@@ -185,6 +208,9 @@ func textDomain(cat *schema.Catalog, name string, length int) value.Domain {
 		Large:   length == 0 || length > toastChars,
 	}
 	if length != 0 {
+		if charsets.ChecksNothing(cat.Charset) {
+			text.Bytes = text.Chars // each byte counts as a character
+		}
 		return text
 	}
 
@@ -212,13 +238,6 @@ func intervalDomain(name string, fraction int) value.Domain {
 		interval.Fraction = fraction
 	}
 	return interval
-}
-
-func collation(_ *schema.Catalog, c *schema.Column) value.Collation {
-	if c.Type == "citext" || strings.HasSuffix(c.Type, ".citext") {
-		return value.Collation{Name: "citext", IgnoresCase: true}
-	}
-	return value.Collation{Name: cmp.Or(c.Collation, "default")}
 }
 
 func candidates(_ *schema.Catalog, want value.Domain, _ bool) []change.Type {

@@ -22,19 +22,32 @@ func withTypeIndex(types dialect.Types) dialect.Types {
 	index := &typeIndex{}
 	types.Domain = index.domain
 	types.UserType = index.userType
+	types.Collation = index.collation
 	return types
 }
 
-// userType and domain keep no index between calls.
+// userType, domain and collation keep no index between calls.
 func userType(cat *schema.Catalog, declared string) *schema.UserType {
 	return new(typeIndex).userType(cat, declared)
 }
 
 func domain(cat *schema.Catalog, c *schema.Column) value.Domain { return new(typeIndex).domain(cat, c) }
 
-// userType finds the enum or domain that a column's type names, or nil. A name
-// without a schema is the default schema's type, or else one on the search path.
+func collation(cat *schema.Catalog, c *schema.Column) value.Collation {
+	return new(typeIndex).collation(cat, c)
+}
+
+// userType finds the enum or domain that a column's type names, or nil.
 func (x *typeIndex) userType(cat *schema.Catalog, declared string) *schema.UserType {
+	if named := x.find(cat, declared); named != nil && named.Kind == "" {
+		return named
+	}
+	return nil
+}
+
+// find returns the type of any kind that a column's type names, or nil. A name
+// without a schema is the default schema's type, or else one on the search path.
+func (x *typeIndex) find(cat *schema.Catalog, declared string) *schema.UserType {
 	if len(cat.Types) == 0 {
 		return nil
 	}

@@ -30,11 +30,12 @@ var sharedMarkers = dialect.Markers{Strong: []string{"ENGINE=OLAP", "DISTRIBUTED
 
 func newDialect(engine schema.Engine, title string, markers dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
-		Engine:  engine,
-		Family:  engine,
-		Title:   title,
-		Syntax:  newSyntax(engine),
-		Markers: markers.With(sharedMarkers),
+		Engine:    engine,
+		Family:    engine,
+		Title:     title,
+		Syntax:    newSyntax(engine),
+		Markers:   markers.With(sharedMarkers),
+		Obstacles: dialect.ExpiringRows,
 		Traits: dialect.Traits{
 			TablesKeepCase:     true,
 			KeysMergeRows:      true,

@@ -75,6 +75,7 @@ const dynamicInterval = "dynamic"
 func readProperties(list *ddl.Parser, t *schema.Table) {
 	// Dynamic partitions are on once they have a unit, unless they are turned off.
 	hasUnit := false
+	dropsOld := false
 	enabled := ""
 	for !list.Done() {
 		property := strings.ToLower(list.Value())
@@ -88,6 +89,10 @@ func readProperties(list *ddl.Parser, t *schema.Table) {
 			if setting == "true" && !hasKeyColumns(t.Layout) {
 				t.Storage = unsorted
 			}
+		case "partition_ttl", "partition_live_number", "partition_retention_condition":
+			t.Layout.DeletesOldRows = t.Layout.DeletesOldRows || setting != "-1" && setting != ""
+		case "dynamic_partition.start":
+			dropsOld = setting != noDynamicStart
 		case "dynamic_partition.time_unit":
 			hasUnit = true
 		case "dynamic_partition.enable":
@@ -98,8 +103,12 @@ func readProperties(list *ddl.Parser, t *schema.Table) {
 	isDynamic := enabled == "true" || enabled == "" && hasUnit
 	if isDynamic && t.Partitioning != nil {
 		t.Partitioning.Interval = dynamicInterval
+		t.Layout.DeletesOldRows = t.Layout.DeletesOldRows || dropsOld
 	}
 }
+
+// noDynamicStart is how a server prints that no old partition is dropped.
+const noDynamicStart = "-2147483648"
 
 func readAction(p *ddl.Parser) bool {
 	switch {

@@ -39,6 +39,7 @@ const (
 	variantIdentityNotListed    = "identity-not-listed"
 	variantFilterOffIdentity    = "filter-off-identity"
 	variantListWithFullIdentity = "list-with-full-identity"
+	variantGeneratedIdentity    = "generated-identity"
 	variantPartitionAbsent      = "partition-absent"
 )
 

@@ -8,6 +8,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -70,6 +71,39 @@ func findIdentityConflict(table *schema.Table, listed listing, identity dialect.
 		}
 	}
 	return "", ""
+}
+
+// unsentIdentity reports a generated column in the replica identity that is not published, which release 18 does not allow.
+func (s *subscription) unsentIdentity(table *schema.Table, listed listing) []pipeline.Problem {
+	release := serverstate.ReleaseOf(s.source.Catalog.Version)
+	if !listed.needsIdentity() || release.Before(18) {
+		return nil
+	}
+	for i := range table.Columns {
+		column := &table.Columns[i]
+		isSent := column.Stored && (listed.sendsGenerated || slices.Contains(listed.columns, column.Name))
+		if column.Generated == "" || isSent {
+			continue
+		}
+		identity := s.source.Log.Table(s.source.Catalog, table)
+		if !identity.All && !slices.Contains(identity.Columns, column.Name) {
+			continue
+		}
+		return []pipeline.Problem{{
+			Kind:     pipeline.BreaksIdentity,
+			Variant:  variantGeneratedIdentity,
+			IsAdvice: len(release) == 0,
+			Stops:    true,
+			Column:   column.Name,
+			Source:   identity.State,
+			Target:   factNotListed,
+			Message: fmt.Sprintf("%s is a generated column in the replica identity, and is not published. "+
+				"From release 18 on, the source refuses every UPDATE and DELETE on %s.", column.Name, table.Name),
+			Fix: pipeline.Tell("give %s a replica identity without %s, or publish generated columns and store their values on the target",
+				table.Name, column.Name),
+		}}
+	}
+	return nil
 }
 
 // unlistedColumns reports the columns that both sides have and a column list leaves out.

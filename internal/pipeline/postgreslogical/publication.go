@@ -72,6 +72,8 @@ type listing struct {
 	// omitted holds the operations that none of them sends.
 	omitted []string
 	viaRoot bool
+	// sendsGenerated is publish_generated_columns = stored.
+	sendsGenerated bool
 }
 
 func (l listing) sends(operation string) bool {
@@ -97,6 +99,7 @@ func (s *subscription) listing(table *schema.Table) listing {
 			l = listing{published: true, publication: definition.Name, omitted: slices.Clone(definition.Omits)}
 		}
 		l.omitted = slices.DeleteFunc(l.omitted, func(operation string) bool { return !slices.Contains(definition.Omits, operation) })
+		l.sendsGenerated = l.sendsGenerated || definition.Generated
 		if definition.ViaRoot || s.viaRoot {
 			l.viaRoot = true
 		}

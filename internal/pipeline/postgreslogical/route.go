@@ -32,6 +32,7 @@ func (s *subscription) route(table *schema.Table) pipeline.Route {
 		InsertsOnly: !listed.needsIdentity(),
 		Problems: slices.Concat(
 			s.identityConflicts(table, listed),
+			s.unsentIdentity(table, listed),
 			s.unlistedColumns(table, listed),
 			s.missingLeaves(table, listed),
 			s.unsubscribed(table, listed),

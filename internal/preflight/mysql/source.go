@@ -29,10 +29,10 @@ func checkCompressedColumns(p *preflight.Pass) {
 			Doubtful: !p.IsNative,
 			Stops:    true,
 			Table:    column.Name,
-			Column:   column.Column,
+			Column:   column.Part,
 			Source:   "COMPRESSED",
-			Message:  fmt.Sprintf("%s is COMPRESSED, and is logged as a type that few readers but MariaDB itself can decode.", column.Column),
-			Fix:      pipeline.Tell("redefine %s.%s on the source without COMPRESSED", column.Name.Name, column.Column),
+			Message:  fmt.Sprintf("%s is COMPRESSED, and is logged as a type that few readers but MariaDB itself can decode.", column.Part),
+			Fix:      pipeline.Tell("redefine %s.%s on the source without COMPRESSED", column.Name.Name, column.Part),
 		})
 	}
 }

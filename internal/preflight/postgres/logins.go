@@ -103,7 +103,7 @@ func (l *login) checkSeesAllRows() {
 	}
 	for _, flow := range l.pass.Flows {
 		table := flow.Source
-		isExempt := table.RowSecurity == "" || table.RowSecurity != schema.RowSecurityForced && l.HasOn(table.ID(), serverstate.Owns)
+		isExempt := !table.RowSecurity || !table.ForceRowSecurity && l.HasOn(table.ID(), serverstate.Owns)
 		if isExempt || len(l.pass.ToCopy(table)) == 0 {
 			continue
 		}

@@ -32,6 +32,7 @@ var Engine = preflight.Engine{
 	},
 	Target: []preflight.Check{
 		checkWritable,
+		checkDiversions,
 		checkWorkers,
 		checkRelease,
 		checkExtensions,

@@ -50,6 +50,32 @@ func checkWritable(p *preflight.Pass) {
 	p.Report(problem)
 }
 
+// checkDiversions knows that a subscription passes over rules, and that only it cannot write to a foreign table.
+func checkDiversions(p *preflight.Pass) {
+	for _, diversion := range p.Server.Postgres.Diversions {
+		table := diversion.Name.Name
+		problem := pipeline.Problem{Kind: pipeline.RefusesWrites, Variant: diversion.Kind, Doubtful: true, Object: diversion.Part, Target: diversion.Kind}
+		switch isRule := diversion.Kind == "rule"; {
+		case isRule && !p.IsNative && p.Pipeline.Triggers != schema.Off:
+			problem.Message = fmt.Sprintf("%s has the DO INSTEAD rule %s on the target, which takes the place of writes to it.", table, diversion.Part)
+			problem.Fix = pipeline.Offer(p.Place, "unless the target depends on it",
+				fmt.Sprintf("ALTER TABLE %s DISABLE RULE %s", p.Side.Qualified(diversion.Name), p.Side.Quote(diversion.Part)))
+		case !isRule && p.IsNative:
+			problem.Stops = true
+			problem.Message = fmt.Sprintf("Partition %s of %s is a foreign table on the target. A row for it stops the subscription.", diversion.Part, table)
+			problem.Fix = pipeline.Tell("make %s an ordinary partition", diversion.Part)
+		default:
+			continue
+		}
+		for _, flow := range p.Flows {
+			if slices.ContainsFunc(flow.Targets, func(target *schema.Table) bool { return target.ID() == diversion.Name }) {
+				problem.Table = flow.Source.ID()
+				p.Report(problem)
+			}
+		}
+	}
+}
+
 // checkWorkers counts what the subscriptions of all the server's databases need.
 func checkWorkers(p *preflight.Pass) {
 	if !p.IsNamed() || !p.IsNative || p.Server.Postgres.InRecovery || serverstate.RefusalOf(p.Server, serverstate.Subscriptions) != nil {

@@ -97,7 +97,7 @@ func (r *databaseReader) column(table *schema.Table, values row) schema.Column {
 	if plainType := withoutStorageNote(printedType); plainType != printedType {
 		printedType = plainType
 		compressed := &r.catalog.Server.MySQL.Compressed
-		*compressed = append(*compressed, schema.Object{Name: table.ID(), Column: column.Name, Kind: "compressed"})
+		*compressed = append(*compressed, schema.Object{Name: table.ID(), Part: column.Name, Kind: "compressed"})
 	}
 	column.Type, err = r.types.Canonical(printedType)
 	if err != nil {

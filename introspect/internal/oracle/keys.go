@@ -39,6 +39,7 @@ func (row constraintRow) constraint(kind schema.ConstraintKind) schema.Constrain
 		NotValidated: row.Validated == "NOT VALIDATED" && !disabled,
 		Deferrable:   row.Deferrable == "DEFERRABLE",
 		Rely:         row.Rely == "RELY",
+		LocksTable:   disabled && row.Validated == "VALIDATED",
 	}
 	if kind == schema.ForeignKey {
 		constraint.References = &schema.Reference{
@@ -83,7 +84,7 @@ func (r *reader) readChecks() error {
 	return eachTableRow(r, checksQuery, func(table *schema.Table, row constraintRow) {
 		check := row.constraint(schema.Check)
 		condition := string(row.SearchCondition)
-		if column := catalog.NotNullColumn(table, condition); column != nil {
+		if column := catalog.NotNullColumn(table, condition); column != nil && !check.LocksTable {
 			column.NotNull = column.NotNull || !check.Disabled
 			return
 		}
@@ -94,7 +95,7 @@ func (r *reader) readChecks() error {
 
 // indexRow is one column of an index.
 type indexRow struct {
-	TableName, IndexName, IndexType, Uniqueness, Status, ColumnName live.Value
+	TableName, IndexName, IndexType, Uniqueness, Status, PartitionStatus, ColumnName live.Value
 }
 
 func (row indexRow) table() live.Value { return row.TableName }
@@ -102,9 +103,10 @@ func (row indexRow) table() live.Value { return row.TableName }
 // index returns the index without its parts.
 func (row indexRow) index() schema.Index {
 	index := schema.Index{
-		Name:     string(row.IndexName),
-		Unique:   row.Uniqueness == "UNIQUE",
-		Unusable: row.Status == "UNUSABLE",
+		Name:           string(row.IndexName),
+		Unique:         row.Uniqueness == "UNIQUE",
+		Unusable:       row.Status == "UNUSABLE",
+		PartlyUnusable: row.PartitionStatus == "UNUSABLE",
 	}
 	if method := strings.TrimPrefix(string(row.IndexType), "FUNCTION-BASED "); method == "BITMAP" || method == "DOMAIN" {
 		index.Method = strings.ToLower(method)
@@ -127,7 +129,13 @@ func (r *reader) readIndexes() error {
 	}
 
 	for _, table := range r.tables {
-		table.Indexes = slices.DeleteFunc(table.Indexes, func(index schema.Index) bool { return r.onlyBacksKey(table, index) })
+		table.Indexes = slices.DeleteFunc(table.Indexes, func(index schema.Index) bool {
+			key := r.keyBackedBy(table, index)
+			if key != nil {
+				key.IndexUnusable = index.Unusable || index.PartlyUnusable
+			}
+			return key != nil
+		})
 	}
 	return nil
 }
@@ -160,9 +168,13 @@ func (r *reader) setIndexExpression(table *schema.Table, row indexExpressionRow)
 	*part = parsed
 }
 
-// onlyBacksKey reports whether an index is a key's, and no wider. A wider one is an index in its own right.
-func (r *reader) onlyBacksKey(table *schema.Table, index schema.Index) bool {
-	return r.keyIndexes[index.Name] && slices.ContainsFunc(table.Constraints, func(key schema.Constraint) bool {
+// keyBackedBy returns the key whose index this is, or nil. One that is wider than its key is an index in its own right.
+func (r *reader) keyBackedBy(table *schema.Table, index schema.Index) *schema.Constraint {
+	at := slices.IndexFunc(table.Constraints, func(key schema.Constraint) bool {
 		return key.References == nil && slices.Equal(key.Columns, catalog.PlainColumns(index.Parts))
 	})
+	if at < 0 || !r.keyIndexes[index.Name] {
+		return nil
+	}
+	return &table.Constraints[at]
 }

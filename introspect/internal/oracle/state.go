@@ -22,7 +22,7 @@ func (r *reader) readState() error {
 		r.asTopic(serverstate.Objects, r.inEachSchema(r.readObjects)),
 	}
 	if r.request.Cutover {
-		steps = append(steps, r.asTopic(serverstate.Sequences, r.inEachSchema(r.readSequences)))
+		steps = append(steps, r.asTopic(serverstate.Sequences, r.inEachSchema(r.readSequences), r.noteSequencesRead))
 	}
 	return inTurn(steps...)
 }
@@ -177,4 +177,9 @@ func (r *reader) readSequences() error {
 		}
 		r.catalog.Server.Sequences = append(r.catalog.Server.Sequences, sequence)
 	})
+}
+
+func (r *reader) noteSequencesRead() error {
+	r.catalog.Server.SequencesRead = true
+	return nil
 }

@@ -22,13 +22,15 @@ const (
 var errObjectTable = errors.New("its columns come from a type, which driftcheck does not read; exclude the table")
 
 func (r *reader) readTables() error {
-	return eachRow(r, tablesQuery, func(row struct{ TableName, TablespaceName, Logging, IotType live.Value }) {
+	return eachRow(r, tablesQuery, func(row struct{ TableName, TablespaceName, Logging, IotType, ReadOnly, RowMovement live.Value }) {
 		name := string(row.TableName)
 		if oracleDialect.IsInternalTable(name, nil) {
 			return
 		}
 
 		table := &schema.Table{Schema: r.owner, Name: name, Unlogged: row.Logging == "NO"}
+		table.ReadOnly = row.ReadOnly == "YES"
+		table.RowMovement = row.RowMovement == "ENABLED"
 		addTablespace(table, row.TablespaceName)
 		if row.IotType == "IOT" {
 			table.Storage = "index-organized"

@@ -50,6 +50,6 @@ func (r *stateReader) queueGrants(batch *pgx.Batch, accounts *live.Accounts) {
 		grant = schema.Grant{}
 		return nil
 	}
-	tables := slices.AppendSeq(append([]uint32{}, r.partitions...), maps.Keys(r.relations))
+	tables := slices.AppendSeq(slices.AppendSeq([]uint32{}, maps.Keys(r.partitions)), maps.Keys(r.relations))
 	r.queue(batch, "grants", []any{&grantee, &grant.Schema, &grant.Rights, &grant.Tables}, visit, tables, r.catalog.Schemas)
 }

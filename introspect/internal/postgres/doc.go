@@ -2,7 +2,8 @@
 //
 // A read is one REPEATABLE READ transaction, in which four batches of queries go to the server,
 // each in one round trip: the server and its schemas, the tables, the details of those tables,
-// and the names of the types that their columns use. Each queue method adds a query to a batch,
+// and then the names of their columns' types and their partitions' own rules.
+// Each queue method adds a query to a batch,
 // with the function that takes its rows. Those functions run in the order of the queue.
 //
 // The server's state comes afterwards: settings and slots, subscriptions, accounts, and other objects. Each is one batch

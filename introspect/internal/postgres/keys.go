@@ -22,13 +22,14 @@ type constraintRow struct {
 	attnums    string
 	deferrable bool
 	validated  bool
+	nullsEqual bool
 	// definition is "" for a primary or unique key, whose columns say all.
 	definition *string
 }
 
 func (r *reader) queueConstraints(batch *pgx.Batch, tables []uint32) {
 	var row constraintRow
-	targets := []any{&row.table, &row.name, &row.contype, &row.attnums, &row.deferrable, &row.validated, &row.definition}
+	targets := []any{&row.table, &row.name, &row.contype, &row.attnums, &row.deferrable, &row.validated, &row.nullsEqual, &row.definition}
 	visit := func() error {
 		if row.definition == nil {
 			return live.ErrChanged
@@ -45,7 +46,12 @@ func (r *reader) addConstraint(rel *relation, row *constraintRow) {
 	case "p":
 		constraint = schema.Constraint{Kind: schema.PrimaryKey, Columns: rel.columnNames(row.attnums)}
 	case "u":
-		constraint = schema.Constraint{Kind: schema.Unique, Columns: rel.columnNames(row.attnums)}
+		constraint = schema.Constraint{Kind: schema.Unique, Columns: rel.columnNames(row.attnums), NullsEqual: row.nullsEqual}
+	case "n":
+		if column := rel.column(int16(live.Value(row.attnums).Int())); column != nil {
+			column.OldNulls = true
+		}
+		return
 	default:
 		added, err := ddl.ParseOp[change.AddConstraint](dialect.Syntax, "ALTER TABLE t ADD "+*row.definition)
 		if err != nil {
@@ -70,6 +76,8 @@ type indexRow struct {
 	keyCount          int
 	unique            bool
 	valid             bool
+	ready             bool
+	nullsEqual        bool
 	isReplicaIdentity bool
 	ownedByConstraint bool
 	// definition is "" for a B-tree on plain columns of all rows.
@@ -80,7 +88,7 @@ func (r *reader) queueIndexes(batch *pgx.Batch, tables []uint32) {
 	var row indexRow
 	targets := []any{
 		&row.table, &row.name, &row.attnums, &row.keyCount, &row.unique,
-		&row.valid, &row.isReplicaIdentity, &row.ownedByConstraint, &row.definition,
+		&row.valid, &row.ready, &row.nullsEqual, &row.isReplicaIdentity, &row.ownedByConstraint, &row.definition,
 	}
 	visit := func() error {
 		if row.definition == nil {
@@ -120,6 +128,8 @@ func (r *reader) addIndex(rel *relation, row *indexRow) {
 	index.Unique = row.unique
 	// A partitioned table's index is invalid merely until each partition's has been attached.
 	index.Unusable = !row.valid && table.Partitioning == nil
+	index.StillEnforced = index.Unusable && index.Unique && row.ready
+	index.NullsEqual = row.nullsEqual
 
 	at, _ := slices.BinarySearchFunc(table.Indexes, index.Name, func(other schema.Index, name string) int {
 		return cmp.Compare(other.Name, name)

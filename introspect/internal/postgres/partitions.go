@@ -53,7 +53,6 @@ func (r *reader) queuePartitions(batch *pgx.Batch, roots []uint32) {
 		}
 		// A parent that is not known is a gap already.
 		if above, known := r.parents[row.parent]; known {
-			r.partitions = append(r.partitions, row.oid)
 			r.addPartition(above, &row)
 		}
 		return nil
@@ -75,5 +74,6 @@ func (r *reader) addPartition(above parent, row *partitionRow) {
 	partition.ReplicaIdentity.Kind = replicaIdentities[row.replident]
 	partition.Sub = r.parsePartitioning(above.root, row.oid, *row.key)
 
+	r.notePartition(row, above)
 	above.partitioning.Partitions = append(above.partitioning.Partitions, partition)
 }

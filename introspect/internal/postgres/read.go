@@ -42,8 +42,8 @@ type reader struct {
 	// relations are the tables, and parents the tables and partitions that have partitions, both by oid.
 	relations map[uint32]*relation
 	parents   map[uint32]parent
-	// partitions holds the oids of all partitions.
-	partitions []uint32
+	// partitions holds all partitions by oid.
+	partitions map[uint32]*partition
 	// columnTypes lists each type that a column has, once.
 	columnTypes []columnType
 }
@@ -70,12 +70,13 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 
 func (s *server) readWithout(ctx context.Context, request live.Request, locked locks) (*schema.Catalog, error) {
 	r := &reader{
-		request:   request,
-		locked:    locked,
-		catalog:   &schema.Catalog{Engine: schema.Postgres},
-		types:     live.Types{Syntax: dialect.Syntax},
-		relations: map[uint32]*relation{},
-		parents:   map[uint32]parent{},
+		request:    request,
+		locked:     locked,
+		catalog:    &schema.Catalog{Engine: schema.Postgres},
+		types:      live.Types{Syntax: dialect.Syntax},
+		relations:  map[uint32]*relation{},
+		parents:    map[uint32]parent{},
+		partitions: map[uint32]*partition{},
 	}
 	err := pgx.BeginTxFunc(ctx, s.conn, pgx.TxOptions{BeginQuery: beginRead}, func(tx pgx.Tx) error {
 		return r.sendBatches(ctx, tx)
@@ -83,6 +84,7 @@ func (s *server) readWithout(ctx context.Context, request live.Request, locked l
 	if err != nil {
 		return nil, explainReadFailure(err)
 	}
+	r.givePartitionsTheirRules()
 	if err := s.readState(ctx, r); err != nil {
 		return nil, err
 	}
@@ -91,7 +93,7 @@ func (s *server) readWithout(ctx context.Context, request live.Request, locked l
 
 // sendBatches fills each batch only when the one before it has been answered.
 func (r *reader) sendBatches(ctx context.Context, tx pgx.Tx) error {
-	for _, fill := range []func(*pgx.Batch){r.queueServer, r.queueTables, r.queueDetails, r.queueTypeNames} {
+	for _, fill := range []func(*pgx.Batch){r.queueServer, r.queueTables, r.queueDetails, r.queueDependents} {
 		var batch pgx.Batch
 		fill(&batch)
 		if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
@@ -168,7 +170,14 @@ func (r *reader) queueDetails(batch *pgx.Batch) {
 	r.queueTriggers(batch, tables)
 	r.queuePartitions(batch, partitioned)
 	r.queueUserTypes(batch)
+	r.queueCollations(batch)
 	r.queuePublications(batch)
+}
+
+// queueDependents asks for what the details have shown to be needed.
+func (r *reader) queueDependents(batch *pgx.Batch) {
+	r.queueTypeNames(batch)
+	r.queuePartitionRules(batch)
 }
 
 func (r *reader) addGap(table *schema.Table, object string, err error) {

@@ -53,6 +53,7 @@ func (r *stateReader) readSequences(ctx context.Context) error {
 			return err
 		}
 	}
+	r.server.SequencesRead = true
 	for _, row := range rows {
 		r.server.Sequences = append(r.server.Sequences, row.Sequence)
 	}

@@ -130,6 +130,13 @@ func (r *stateReader) readObjects(ctx context.Context) error {
 			return nil
 		}
 		r.queue(batch, "unreplicated", []any{&object.Schema, &object.Name.Name, &object.Kind}, visit, r.catalog.Schemas)
+
+		var diversion schema.Object
+		visit = func() error {
+			r.postgres.Diversions = append(r.postgres.Diversions, diversion)
+			return nil
+		}
+		r.queue(batch, "diversions", []any{&diversion.Schema, &diversion.Name.Name, &diversion.Part, &diversion.Kind}, visit, r.catalog.Schemas)
 		r.queue(batch, "contents", []any{&r.postgres.HasLargeObjects, &r.postgres.Extensions}, func() error { return nil })
 	})
 	return err

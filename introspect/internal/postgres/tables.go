@@ -47,6 +47,7 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		oid                    uint32
 		owner, name, replident string
 		unlogged               bool
+		rowSecurity, isForced  bool
 		columnCount            int
 		partitionKey           *string
 		storage                slab.Of[schema.Column]
@@ -62,6 +63,8 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 			r.catalog.Gaps = append(r.catalog.Gaps, live.Locked(table, held.describe()))
 			return nil
 		}
+		table.RowSecurity = rowSecurity
+		table.ForceRowSecurity = isForced
 		table.ReplicaIdentity.Kind = replicaIdentities[replident]
 		table.Partitioning = r.parsePartitioning(table, oid, *partitionKey)
 
@@ -73,7 +76,7 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		}
 		return nil
 	}
-	targets := []any{&oid, &owner, &name, &unlogged, &replident, &columnCount, &partitionKey}
+	targets := []any{&oid, &owner, &name, &unlogged, &replident, &columnCount, &rowSecurity, &isForced, &partitionKey}
 	r.queue(batch, "tables", targets, visit, r.catalog.Schemas, r.request.Likes(), r.locked.oids())
 }
 

@@ -60,32 +60,46 @@ func (r *reader) canonicalType(printed string) string {
 	return canonical
 }
 
-// queueUserTypes reads enums and domains.
+// typeKinds are the values of pg_type.typtype for the types that are made of others.
+var typeKinds = map[string]schema.TypeKind{"c": schema.Composite, "r": schema.Range}
+
 func (r *reader) queueUserTypes(batch *pgx.Batch) {
 	var (
-		userType           schema.UserType
-		checkNames, checks []string
+		userType     schema.UserType
+		typtype      string
+		names, texts []string
 	)
 	visit := func() error {
-		if isDomain := userType.Base != ""; isDomain {
-			userType.Base = r.canonicalType(userType.Base)
+		userType.Kind = typeKinds[typtype]
+		if typtype != "e" {
 			userType.Labels = nil
 		}
-		for i, check := range checks {
-			userType.Checks = append(userType.Checks, schema.Constraint{
-				Name:       checkNames[i],
-				Kind:       schema.Check,
-				Expression: ddl.Unwrapped(dialect.Syntax, check),
-			})
+		if userType.Base != "" {
+			userType.Base = r.canonicalType(userType.Base)
 		}
-
+		for i, text := range texts {
+			if userType.Kind != "" {
+				userType.Fields = append(userType.Fields, schema.Field{Name: names[i], Type: r.canonicalType(text)})
+			} else {
+				check := schema.Constraint{Name: names[i], Kind: schema.Check, Expression: ddl.Unwrapped(dialect.Syntax, text)}
+				userType.Checks = append(userType.Checks, check)
+			}
+		}
 		r.catalog.Types = append(r.catalog.Types, userType)
 		userType = schema.UserType{}
 		return nil
 	}
 	targets := []any{
-		&userType.Schema, &userType.Name, &userType.Labels,
-		&userType.Base, &userType.NotNull, &userType.Default, &checkNames, &checks,
+		&userType.Schema, &userType.Name, &typtype, &userType.Labels,
+		&userType.Base, &userType.NotNull, &userType.Default, &userType.Collation, &names, &texts,
 	}
 	r.queue(batch, "types", targets, visit)
+}
+
+func (r *reader) queueCollations(batch *pgx.Batch) {
+	var collation schema.Collation
+	r.queue(batch, "collations", []any{&collation.Name, &collation.Locale}, func() error {
+		r.catalog.Collations = append(r.catalog.Collations, collation)
+		return nil
+	})
 }

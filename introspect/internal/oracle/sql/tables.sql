@@ -1,5 +1,5 @@
 -- This view decides what exists: the others also list views, clusters and the recycle bin.
-SELECT table_name, tablespace_name, logging, iot_type
+SELECT table_name, tablespace_name, logging, iot_type, read_only, row_movement
 FROM dba_tables t
 WHERE owner = :1 AND temporary = 'N' AND secondary = 'N' AND nested = 'NO' AND dropped = 'NO'
   AND (iot_type IS NULL OR iot_type = 'IOT')

@@ -1,5 +1,6 @@
 -- An index that a constraint owns is wanted only if it is the replica identity.
-SELECT i.indrelid, c.relname, i.indkey::text, i.indnkeyatts, i.indisunique, i.indisvalid, i.indisreplident, k.conindid IS NOT NULL,
+SELECT i.indrelid, c.relname, i.indkey::text, i.indnkeyatts, i.indisunique, i.indisvalid, i.indisready,
+       coalesce(i.indnullsnotdistinct /* 15 */, false), i.indisreplident, k.conindid IS NOT NULL,
        CASE WHEN i.indexprs IS NULL AND i.indpred IS NULL AND c.relam = 403 THEN '' ELSE pg_get_indexdef(i.indexrelid) END
 FROM pg_index i
 JOIN pg_class c ON c.oid = i.indexrelid
