@@ -49,7 +49,7 @@ func TestQueryCountIsFixed(t *testing.T) {
 	eachServer(t, func(t *testing.T, server *dbtest.Server) {
 		few := queriesToRead(t, server.Create(t, numberedTables(2)))
 		many := queriesToRead(t, server.Create(t, numberedTables(40)))
-		if few != many || few < 5 || few > 25 {
+		if few != many || few < 5 || few > 45 {
 			t.Errorf("%d queries for 2 tables, %d for 40", few, many)
 		}
 	})

@@ -281,6 +281,7 @@ func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
 	if at := e.indexAt(table, op.Name); at >= 0 && op.Name != "" {
 		index := &table.Indexes[at]
 		index.Name = cmp.Or(op.To, op.Name)
+		setIfGiven(&index.Unusable, op.Disabled)
 		return nil
 	}
 	if column := e.namedNotNull(table, op.Name); column != nil {

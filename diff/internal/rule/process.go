@@ -12,7 +12,7 @@ var ProcessDown = &Rule{
 	ID:           "process-down",
 	Summary:      "A process, subscription or replica has failed, is stopped, or does not read from the source",
 	Severity:     finding.Error,
-	SeverityText: "error; warning if a GoldenGate process was stopped, or if nothing replicates yet",
+	SeverityText: "error; warning if a process of a console transcript was stopped, or if nothing replicates yet",
 	Problem:      "Nothing passes it, and the log that it needs can be purged meanwhile.",
 	Cure:         "Read its report or log, mend the cause, and start it.",
 

@@ -8,7 +8,7 @@ import (
 
 func TestGrammarOfEngines(t *testing.T) {
 	for clauses, want := range map[string]string{
-		"MergeTree ORDER BY tuple() TTL v + 1":                   "{Rows:append KeyPerPartition SortBy:[] ExpiresBy:[v]}",
+		"MergeTree ORDER BY tuple() TTL v + 1":                   "{Rows:append KeyPerPartition SortBy:[] ExpiresBy:[v] DeletesOldRows}",
 		"ReplicatedReplacingMergeTree('/p', 'r', v) ORDER BY id": "{Rows:replace Key:[{Column:id}] KeyPerPartition SortBy:[{Column:id}] Control:[v]}",
 		"SummingMergeTree PRIMARY KEY (id + 1) * 2":              "{Rows:aggregate Key:[{Expression:(id + 1) * 2}] KeyPerPartition SortBy:[{Expression:(id + 1) * 2}]}",
 		"Distributed(main, currentDatabase(), 'local', id)":      "{Rows:append KeyPerPartition BucketBy:[{Column:id}] Local:local Cluster:main}",
@@ -33,7 +33,7 @@ func TestGrammarOfActions(t *testing.T) {
 			"t AlterColumn{Name:a Type:{Type:Int8} NotNull:false}", "t AlterColumn{Name:b Default:}"),
 		ddltest.Reads("ALTER TABLE t MODIFY SETTING a = 1, b = 2, DROP INDEX x, DROP PARTITION 202401", "t? DropKey{Name:x Index}"),
 		ddltest.Reads("ALTER TABLE t MODIFY TTL d + 1, e TO DISK 'x', DROP COLUMN c",
-			"t SetExpiry{Names:[d e TO DISK]}", "t DropColumn{Name:c}"),
+			"t SetExpiry{Names:[d e TO DISK] Deletes}", "t DropColumn{Name:c}"),
 		ddltest.Reads("ALTER TABLE t ADD COLUMN a Int8 DEFAULT 0 SETTINGS x = 1, y = 2",
 			"t AddColumn{Column:{Name:a Type:Int8 Default:0 NotNull}}"),
 		ddltest.Reads("ALTER TABLE t DELETE WHERE comment = '', ADD PROJECTION IF NOT EXISTS p (SELECT a)"),

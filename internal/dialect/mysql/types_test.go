@@ -85,7 +85,7 @@ func TestDomain(t *testing.T) {
 		"time(2)":               {Family: value.Time, Clock: true, Fraction: 2, Hours: 838},
 		"json":                  {Family: value.JSON, Large: true},
 		"inet6":                 {Name: "inet6", Charset: value.ASCII, Chars: 39},
-		"polygon":               {Name: value.Geometry, Large: true},
+		"polygon":               {Name: value.Geometry, Large: true, Shape: "polygon"},
 		"vector(3)":             {Name: "vector(3)"},
 	})
 }

@@ -13,7 +13,7 @@ func TestGrammarOfSQLPlus(t *testing.T) {
 		ddltest.Reads("BEGIN x := 4\n/ 2; EXECUTE IMMEDIATE q'[DROP TABLE t]'; END;\n/", "T? DropTable{}"),
 		ddltest.Reads("EXEC EXECUTE IMMEDIATE 'DROP TABLE t'", "T? DropTable{}"),
 		ddltest.Reads("CREATE EDITIONABLE TYPE BODY x AS a; b; END;\nDROP TABLE t;", "T DropTable{}"),
-		ddltest.Reads("GRANT a TO b\nALTER INDEX x UNUSABLE", "? AlterKey{Name:X Disabled:true}"),
+		ddltest.Reads("GRANT a TO b\nALTER INDEX x UNUSABLE", "? AlterKey{Name:X Disabled:true Index}"),
 		ddltest.Reads(`CREATE UNIQUE INDEX "SYS_IL01C02$$" ON t (PCTFREE 10;`),
 	)
 }

@@ -49,7 +49,8 @@ func TestGrammarOfTables(t *testing.T) {
 func TestGrammarOfTypesAndPublications(t *testing.T) {
 	ddltest.Run(t, Syntax,
 		ddltest.Reads("CREATE TYPE e AS ENUM ('a'); ALTER TYPE e ADD VALUE 'b' BEFORE 'a'; CREATE TYPE c AS (x int)",
-			"CreateType{Type:{Name:e Labels:[a]}}", "AlterType{Name:e Label:b Before:a}"),
+			"CreateType{Type:{Name:e Labels:[a]}}", "AlterType{Name:e Label:b Before:a}",
+			"CreateType{Type:{Name:c Kind:composite Fields:[{Name:x Type:integer}]}}"),
 		ddltest.Reads("CREATE DOMAIN d text NOT NULL CHECK (VALUE <> '')",
 			"CreateType{Type:{Name:d Base:text NotNull}}", "AlterType{Name:d AddCheck:{Kind:check Expression:VALUE <> ''}}"),
 		ddltest.Reads("CREATE PUBLICATION p FOR TABLES IN SCHEMA a, b, TABLE t (x) WHERE (x > 0), u WITH (publish = 'insert, update')",

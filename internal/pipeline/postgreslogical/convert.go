@@ -8,7 +8,7 @@ import (
 
 // convert knows what one type's input function makes of another's output.
 func (s *subscription) convert(source, target pipeline.Column) pipeline.Conversion {
-	if s.binary && !sameBinaryForm(source, target) {
+	if (s.binary || s.binaryColumns[source.Column]) && !sameBinaryForm(source, target) {
 		return pipeline.Conversion{Refused: "has another type on the target, and the subscription has binary = true", Exact: true}
 	}
 

@@ -8,7 +8,6 @@ package postgreslogical
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -57,7 +56,9 @@ type subscription struct {
 	publications []publication
 	// targets holds the target's tables by their own and their partitions' names; nil with no target.
 	targets map[schema.Name]*schema.Table
-	binary  bool
+	// binary holds for all tables. Where the subscriptions differ in it, binaryColumns has the columns that it holds for.
+	binary        bool
+	binaryColumns map[*schema.Column]bool
 	// viaRoot is publish_via_partition_root, given for all publications.
 	viaRoot bool
 }
@@ -80,7 +81,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	s := &subscription{
 		source:    in.Source,
 		name:      in.Settings["subscription"],
-		found:     findSubscriptions(in, in.Settings["subscription"]),
+		found:     findSubscriptions(in, chosen),
 		isCutover: in.Wishes.Cutover,
 		targets:   indexTargets(in.Target.Catalog),
 		binary:    binary,
@@ -123,13 +124,13 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 func (s *subscription) takeFound(given pipeline.Settings, chosen []schema.Publication) []schema.Publication {
 	s.members = indexMembers(s.found)
 	if given["binary"] == "" {
-		s.binary = slices.ContainsFunc(s.found, func(found *schema.Subscription) bool { return found.Binary })
+		s.takeBinaryOption(chosen)
 	}
 	if given["publication"] != "" || len(chosen) == 0 {
 		return chosen
 	}
 	// If the source has none of them, that is reported, and the tables are judged as if all were published.
-	return subscribedPublications(chosen, s.found)
+	return subscribedPublications(chosen, s.found...)
 }
 
 var traits = pipeline.Traits{

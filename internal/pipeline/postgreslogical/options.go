@@ -10,10 +10,30 @@ import (
 )
 
 // subscribedPublications returns those of the source's publications that some subscriptions take.
-func subscribedPublications(all []schema.Publication, found []*schema.Subscription) []schema.Publication {
+func subscribedPublications(all []schema.Publication, found ...*schema.Subscription) []schema.Publication {
 	return slices.DeleteFunc(slices.Clone(all), func(definition schema.Publication) bool {
 		return !slices.ContainsFunc(found, func(one *schema.Subscription) bool { return slices.Contains(one.Publications, definition.Name) })
 	})
+}
+
+func (s *subscription) takeBinaryOption(publications []schema.Publication) {
+	inBinary := slices.DeleteFunc(slices.Clone(s.found), func(found *schema.Subscription) bool { return !found.Binary })
+	s.binary = len(inBinary) == len(s.found)
+	if s.binary {
+		return
+	}
+	s.binaryColumns = map[*schema.Column]bool{}
+	for _, definition := range subscribedPublications(publications, inBinary...) {
+		taken := newPublication(definition)
+		for _, table := range s.source.Catalog.Tables {
+			if !taken.covers(table) {
+				continue
+			}
+			for i := range table.Columns {
+				s.binaryColumns[&table.Columns[i]] = true
+			}
+		}
+	}
 }
 
 // absentPublications reports those that a subscription names and the source lacks. A DDL file that has none may leave them out.

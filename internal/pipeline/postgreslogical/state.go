@@ -21,21 +21,31 @@ const (
 
 func subscriptionObject(found *schema.Subscription) string { return "subscription " + found.Name }
 
-// findSubscriptions returns the target's subscription of a name, or with no name those that read from the source.
-func findSubscriptions(in pipeline.Input, name string) []*schema.Subscription {
+// findSubscriptions returns the target's subscription that the settings name, or else those that carry the source's tables.
+func findSubscriptions(in pipeline.Input, publications []schema.Publication) []*schema.Subscription {
 	target := in.Target.Catalog
 	if target == nil {
 		return nil
 	}
-	if name == "" {
-		return serverstate.SubscriptionsTo(in.Source.Catalog, target)
-	}
-	for i := range target.Subscriptions {
-		if target.Subscriptions[i].Name == name {
-			return []*schema.Subscription{&target.Subscriptions[i]}
+	if name := in.Settings["subscription"]; name != "" {
+		at := slices.IndexFunc(target.Subscriptions, func(subscription schema.Subscription) bool { return subscription.Name == name })
+		if at < 0 {
+			return nil
 		}
+		return []*schema.Subscription{&target.Subscriptions[at]}
 	}
-	return nil
+
+	// One that carries only other schemas' tables is another pipeline.
+	all := serverstate.SubscriptionsTo(in.Source.Catalog, target)
+	carrying := slices.DeleteFunc(slices.Clone(all), func(found *schema.Subscription) bool {
+		return !slices.ContainsFunc(subscribedPublications(publications, found), func(definition schema.Publication) bool {
+			return slices.ContainsFunc(in.Source.Catalog.Tables, newPublication(definition).covers)
+		})
+	})
+	if len(carrying) == 0 {
+		return all
+	}
+	return carrying
 }
 
 // attach says how the subscriptions that were found use the two servers.

@@ -64,7 +64,8 @@ func launchChdb() (ClickHouse, error) {
 	serve.Env = append(os.Environ(), "NODE_PATH="+chdbModules, "TZ=UTC")
 
 	db := ClickHouse{host: loopback(port)}
-	return db, launch(serve, folder, db.Run)
+	_, err = launch(serve, folder, db.Run)
+	return db, err
 }
 
 // URL is the database as driftcheck takes it.

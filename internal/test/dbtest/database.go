@@ -2,6 +2,7 @@ package dbtest
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,6 +19,14 @@ import (
 type Database struct {
 	*Server
 	Name string
+	// login is "" for the administrator.
+	login string
+}
+
+// As returns the database as a login without a password uses it.
+func (db Database) As(login string) Database {
+	db.login = login
+	return db
 }
 
 var databaseCount atomic.Int32
@@ -43,8 +52,8 @@ func (s *Server) Create(t testing.TB, script string) Database {
 	return db
 }
 
-// URL is the database as driftcheck takes it, for the administrator.
-func (db Database) URL() string { return db.URLFor("root") }
+// URL is the database as driftcheck takes it.
+func (db Database) URL() string { return db.URLFor(cmp.Or(db.login, "root")) }
 
 // URLFor is URL for a login, written as user or user:password.
 func (db Database) URLFor(login string) string {
@@ -60,7 +69,7 @@ func (db Database) Client() *exec.Cmd {
 }
 
 func (db Database) loginOptions() []string {
-	return []string{"--no-defaults", "-uroot", "-h127.0.0.1", fmt.Sprint("-P", db.Port), "--default-character-set=utf8mb4"}
+	return []string{"--no-defaults", "-u" + cmp.Or(db.login, "root"), "-h127.0.0.1", fmt.Sprint("-P", db.Port), "--default-character-set=utf8mb4"}
 }
 
 // Run feeds a script to the client, which stops at the first error.

@@ -41,6 +41,28 @@ var installations = map[schema.Engine]installation{
 	},
 }
 
+// otherReleases are tested beside those of installations.
+var otherReleases = map[schema.Engine]installation{
+	schema.Postgres: {
+		variable: "DRIFTCHECK_TEST_POSTGRES18_BIN",
+		program:  "initdb",
+		usual:    []string{"/opt/driftcheck/postgres18/bin"},
+		install:  "micromamba create -p /opt/driftcheck/postgres18 -c conda-forge postgresql=18",
+	},
+	schema.MySQL: {
+		variable: "DRIFTCHECK_TEST_MYSQL57_BIN",
+		program:  "mysqld",
+		usual:    []string{"/opt/driftcheck/mysql57/bin"},
+		install:  "micromamba create -p /opt/driftcheck/mysql57 -c conda-forge mysql=5.7",
+	},
+}
+
+// LocateOther is Locate for PostgreSQL 18 and MySQL 5.7.
+func LocateOther(engine schema.Engine) (bin, install string) {
+	known := otherReleases[engine]
+	return known.folder(), known.install + ", or set " + known.variable
+}
+
 // Locate returns the folder with an engine's programs, or "" and how to get them.
 func Locate(engine schema.Engine) (bin, install string) {
 	known := installations[engine]
@@ -76,11 +98,32 @@ func (s *Server) dataFolder() string { return filepath.Join(s.Folder, "data") }
 
 func (s *Server) postgresCommands() (initialize, serve *exec.Cmd) {
 	initialize = s.Program("initdb", "-D", s.dataFolder(), "-U", "root", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
-	serve = s.Program("postgres",
-		"-D", s.dataFolder(), "-p", strconv.Itoa(s.Port), "-k", s.Folder, "-h", "127.0.0.1", "-F",
-		"--wal_level=logical", "--wal_retrieve_retry_interval=100ms", "--wal_writer_delay=10ms",
-		"--max_wal_senders=50", "--max_replication_slots=50", "--max_logical_replication_workers=40", "--max_worker_processes=50")
+	serve = s.Program("postgres", "-D", s.dataFolder(), "-p", strconv.Itoa(s.Port), "-k", s.Folder, "-h", "127.0.0.1", "-F")
 	return initialize, serve
+}
+
+// postgresSettings go into the configuration file and not onto the command line, so that ALTER SYSTEM wins over them.
+const postgresSettings = `
+wal_level = logical
+wal_retrieve_retry_interval = 100ms
+wal_writer_delay = 10ms
+max_wal_senders = 50
+max_replication_slots = 50
+max_logical_replication_workers = 40
+max_worker_processes = 50
+`
+
+// configure completes a new data folder.
+func (s *Server) configure() error {
+	if s.Engine != schema.Postgres {
+		return nil
+	}
+	path := filepath.Join(s.dataFolder(), "postgresql.conf")
+	defaults, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, append(defaults, postgresSettings...), 0o600)
 }
 
 func (s *Server) mysqlCommands() (initialize, serve *exec.Cmd) {

@@ -45,17 +45,18 @@ func newFolder(engine string) (string, error) {
 }
 
 // launch starts a server that Stop will end, with its log in a folder, and waits until it answers a query.
-func launch(server *exec.Cmd, folder string, query func(string) (string, error)) error {
-	log, err := os.Create(filepath.Join(folder, "log"))
+// The channel is closed when it has exited.
+func launch(server *exec.Cmd, folder string, query func(string) (string, error)) (<-chan struct{}, error) {
+	log, err := os.OpenFile(filepath.Join(folder, "log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer log.Close()
 
 	server.Stdout = log
 	server.Stderr = log
 	if err := server.Start(); err != nil {
-		return err
+		return nil, err
 	}
 	exited := make(chan struct{})
 	go func() {
@@ -69,9 +70,9 @@ func launch(server *exec.Cmd, folder string, query func(string) (string, error))
 
 	if err := awaitAnswer(query, exited); err != nil {
 		text, _ := os.ReadFile(log.Name()) // the first error matters more
-		return fmt.Errorf("%s did not start: %w\n%s", server.Path, err, text)
+		return nil, fmt.Errorf("%s did not start: %w\n%s", server.Path, err, text)
 	}
-	return nil
+	return exited, nil
 }
 
 // awaitAnswer returns the last error if the server exits first, or takes too long.

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"testing"
 
 	"github.com/driftcheck/driftcheck/schema"
@@ -21,6 +22,9 @@ type Server struct {
 	// Folder holds its data and its log.
 	Folder string
 	bin    string
+
+	process *exec.Cmd
+	exited  <-chan struct{}
 }
 
 // instance names one of a package's servers.
@@ -76,19 +80,76 @@ func New(engine schema.Engine, bin string, options ...string) (*Server, error) {
 	}
 	s := &Server{Engine: engine, Port: port, Folder: folder, bin: bin}
 
-	initialize, serve := s.commands()
-	serve.Args = append(serve.Args, options...)
-	if err := errors.Join(unprivileged(initialize, folder), unprivileged(serve, folder)); err != nil {
+	initialize, _ := s.commands()
+	if err := s.prepare(initialize); err != nil {
 		return nil, err
 	}
+	if err := s.configure(); err != nil {
+		return nil, err
+	}
+	return s, s.serve(options)
+}
 
+// prepare runs the program that fills the data folder.
+func (s *Server) prepare(initialize *exec.Cmd) error {
+	if err := unprivileged(initialize, s.Folder); err != nil {
+		return err
+	}
 	if text, err := initialize.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", initialize.Path, err, text)
+		return fmt.Errorf("%s: %w\n%s", initialize.Path, err, text)
 	}
-	if err := launch(serve, folder, s.Admin().Run); err != nil {
-		return nil, err
+	return nil
+}
+
+func (s *Server) serve(options []string) error {
+	_, s.process = s.commands()
+	s.process.Args = append(s.process.Args, options...)
+	err := unprivileged(s.process, s.Folder)
+	if err == nil {
+		s.exited, err = launch(s.process, s.Folder, s.Admin().Run)
 	}
-	return s, nil
+	return err
+}
+
+// ShutDown ends the server in good order.
+func (s *Server) ShutDown(t testing.TB) {
+	t.Helper()
+	signal := syscall.SIGTERM
+	if s.Engine == schema.Postgres {
+		signal = syscall.SIGINT // so that it does not wait for its clients
+	}
+	if err := s.process.Process.Signal(signal); err != nil {
+		t.Fatal(err)
+	}
+	<-s.exited
+}
+
+// Restart starts the server again, with these further options in place of those that it had.
+func (s *Server) Restart(t testing.TB, options ...string) {
+	t.Helper()
+	s.ShutDown(t)
+	if err := s.serve(options); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Standby starts a physical standby of a PostgreSQL server.
+func (s *Server) Standby(t testing.TB) *Server {
+	t.Helper()
+	folder, folderErr := newFolder("standby")
+	port, portErr := freePort()
+	if err := errors.Join(folderErr, portErr); err != nil {
+		t.Fatal(err)
+	}
+	standby := &Server{Engine: s.Engine, Port: port, Folder: folder, bin: s.bin}
+	backup := s.Program("pg_basebackup", "-d", s.Admin().URL(), "-D", standby.dataFolder(), "-R", "--checkpoint=fast", "--no-sync")
+	if err := standby.prepare(backup); err != nil {
+		t.Fatal(err)
+	}
+	if err := standby.serve(nil); err != nil {
+		t.Fatal(err)
+	}
+	return standby
 }
 
 // Program prepares one of the engine's programs.

@@ -54,7 +54,15 @@ type reading struct {
 	table string
 }
 
+const processDown = "process-down"
+
+// findings leaves out that replication has stopped, which the servers show afterwards, and so is no prediction.
 func (r reading) findings(t *testing.T) []diff.Finding {
+	t.Helper()
+	return slices.DeleteFunc(r.allFindings(t), func(f diff.Finding) bool { return f.Rule == processDown })
+}
+
+func (r reading) allFindings(t *testing.T) []diff.Finding {
 	t.Helper()
 	report, err := diff.Compare(r.source, r.target, r.options)
 	if err != nil {

@@ -84,6 +84,10 @@ func replicatePostgres(t *testing.T, pairs []pair, score *scorecard) {
 			options: diff.Options{Pipeline: pipeline, Schemas: []string{name}},
 			table:   "t",
 		}
+		isDown := func(f diff.Finding) bool { return f.Rule == processDown }
+		if found := slices.ContainsFunc(live.allFindings(t), isDown); found != (stopped[name] == subscriptionStopped) {
+			t.Errorf("%s: %s was found: %t, and saw %q", p.name, processDown, found, stopped[name])
+		}
 		seen := outcome{stopped: stopped[name], source: sourceRows[i], target: targetRows[i]}
 		score.judge(t, p, seen, fromScripts, live)
 	}
@@ -94,6 +98,8 @@ const (
 	noReplicaIdentity  = "55000"
 	identityNotCovered = "42P10"
 )
+
+const subscriptionStopped = "the subscription stopped"
 
 // writeToPostgres makes each pair's writes, and says by its name why a pair stopped.
 func writeToPostgres(t *testing.T, servers *Postgres, pairs []pair) map[string]string {
@@ -115,7 +121,7 @@ func writeToPostgres(t *testing.T, servers *Postgres, pairs []pair) map[string]s
 		stopped[name] = "the source refused a write"
 	}
 	for _, name := range servers.CatchUp(t) {
-		stopped[name] = "the subscription stopped"
+		stopped[name] = subscriptionStopped
 	}
 	return stopped
 }

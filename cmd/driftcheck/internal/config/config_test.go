@@ -113,19 +113,22 @@ func TestTheStarterLoadsWithAndWithoutItsComments(t *testing.T) {
 // everySetting says something, in each field, that shows which layer it came from.
 func everySetting(layer string) Settings {
 	return Settings{
-		Schemas:    []string{layer},
-		Tables:     []string{layer},
-		TablesFrom: []string{layer},
-		Exclude:    []string{layer},
-		Pipeline:   []string{layer},
-		Set:        PipelineSettings{"key": layer},
-		FailOn:     layer,
-		Horizon:    layer,
-		MaxAge:     layer,
-		Baseline:   layer,
-		Encoding:   layer,
-		Rules:      map[string]diff.Severity{"rule": diff.Severity(layer)},
-		Map:        []Mapping{{Source: layer}},
+		Schemas:     []string{layer},
+		Tables:      []string{layer},
+		TablesFrom:  []string{layer},
+		Exclude:     []string{layer},
+		Pipeline:    []string{layer},
+		Set:         PipelineSettings{"key": layer},
+		FailOn:      layer,
+		Horizon:     layer,
+		MaxAge:      layer,
+		MaxLag:      layer,
+		CaptureUser: layer,
+		ApplyUser:   layer,
+		Baseline:    layer,
+		Encoding:    layer,
+		Rules:       map[string]diff.Severity{"rule": diff.Severity(layer)},
+		Map:         []Mapping{{Source: layer}},
 	}
 }
 
