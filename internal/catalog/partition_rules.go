@@ -21,7 +21,8 @@ func SameKey(a, b schema.Constraint) bool {
 
 // SameIndex reports whether two indexes are alike but for their names and states.
 func SameIndex(a, b schema.Index) bool {
-	return a.Unique == b.Unique && a.NullsEqual == b.NullsEqual && a.Method == b.Method && a.Where == b.Where && slices.Equal(a.Parts, b.Parts)
+	refuseAlike := a.Unique == b.Unique && a.NullsEqual == b.NullsEqual
+	return refuseAlike && a.Method == b.Method && a.Where == b.Where && slices.Equal(a.Parts, b.Parts)
 }
 
 // RulesBeyond returns the rules of a partition that none of the tables above it has, or nil. Those come nearest first.

@@ -307,7 +307,8 @@ func (en *entry) nameNotNull(name, column string) {
 	}
 }
 
-// asColumnChange turns the drop or the validation of a NOT NULL constraint into the change of its column. Any other operation stays.
+// asColumnChange turns the drop or the validation of a NOT NULL constraint into the change of its column.
+// Any other operation stays.
 func (e *Editor) asColumnChange(subject *entry, change Change) Op {
 	if !e.engine.NamesNotNull {
 		return change.Op

@@ -285,17 +285,22 @@ func (op AlterKey) applyTo(e *Editor, table *schema.Table) error {
 		return nil
 	}
 	if column := e.namedNotNull(table, op.Name); column != nil {
-		if op.Disabled != nil {
-			e.declareNotNull(table, column, !*op.Disabled)
-		}
-		if op.Disabled != nil && *op.Disabled && op.Validates {
-			check := `"` + column.Name + `" IS NOT NULL`
-			locking := schema.Constraint{Name: op.Name, Kind: schema.Check, Expression: check, Disabled: true, LocksTable: true}
-			table.Constraints = append(table.Constraints, locking)
-		}
+		op.alterNotNull(e, table, column)
 		return nil
 	}
 	return missingKey(table, op.Key)
+}
+
+func (op AlterKey) alterNotNull(e *Editor, table *schema.Table, column *schema.Column) {
+	if op.Disabled == nil {
+		return
+	}
+	e.declareNotNull(table, column, !*op.Disabled)
+	if *op.Disabled && op.Validates {
+		check := `"` + column.Name + `" IS NOT NULL`
+		locking := schema.Constraint{Name: op.Name, Kind: schema.Check, Expression: check, Disabled: true, LocksTable: true}
+		table.Constraints = append(table.Constraints, locking)
+	}
 }
 
 // setUsable finds an index by its own name, or by that of the key which it serves.

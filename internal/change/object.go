@@ -97,7 +97,9 @@ func (e *Editor) dropDependents(object Object) {
 			e.dropType(at, true)
 			continue
 		}
-		domain.Fields = slices.DeleteFunc(slices.Clone(domain.Fields), func(field schema.Field) bool { return e.isOfType(field.Type, object) })
+		domain.Fields = slices.DeleteFunc(slices.Clone(domain.Fields), func(field schema.Field) bool {
+			return e.isOfType(field.Type, object)
+		})
 		domain.Checks = slices.DeleteFunc(slices.Clone(domain.Checks), func(check schema.Constraint) bool {
 			return e.mentions(check.Expression, object)
 		})

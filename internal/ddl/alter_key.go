@@ -115,7 +115,12 @@ func (p *Parser) EnableAction() {
 	key, _, isKey := p.keyReference()
 	switch {
 	case isKey:
-		op := change.AlterKey{Key: key, Disabled: &disabled, NotValidated: new(validation == "NOVALIDATE"), Validates: validation == "VALIDATE"}
+		op := change.AlterKey{
+			Key:          key,
+			Disabled:     &disabled,
+			NotValidated: new(validation == "NOVALIDATE"),
+			Validates:    validation == "VALIDATE",
+		}
 		for more := true; more; {
 			more = p.afterKeyState(&op)
 		}

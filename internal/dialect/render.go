@@ -115,6 +115,12 @@ func (w Writer) createIndex(index schema.Index) Statement {
 		sql += " WHERE " + w.Expression(index.Where)
 	}
 
-	written := schema.Index{Name: index.Name, Parts: index.Parts, Unique: index.Unique, Where: index.Where, NullsEqual: index.NullsEqual}
+	written := schema.Index{
+		Name:       index.Name,
+		Parts:      index.Parts,
+		Unique:     index.Unique,
+		Where:      index.Where,
+		NullsEqual: index.NullsEqual,
+	}
 	return w.Statement("reads the whole table and blocks writes meanwhile", sql, change.AddIndex{Index: written})
 }

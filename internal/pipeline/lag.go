@@ -31,7 +31,8 @@ func (l Lag) Judge(wishes Wishes) []Problem {
 	case wishes.Cutover:
 		problem.Variant = "not-caught-up"
 		problem.Source = "not caught up"
-		problem.Message = fmt.Sprintf("%s is %s behind. If the target takes over now, it lacks those changes.", Sentence(l.Object), behind)
+		problem.Message = fmt.Sprintf("%s is %s behind. If the target takes over now, it lacks those changes.",
+			Sentence(l.Object), behind)
 		problem.Fix = Tell("stop the writes on the source, wait for %s to catch up, and check again", l.Object)
 	case l.isPast(wishes.MaxLag):
 		problem.Variant = "lag"

@@ -48,8 +48,8 @@ func Connections(setting string) Check {
 			Doubtful: true,
 			Stops:    true,
 			Object:   setting,
-			Message: fmt.Sprintf("The %s has only %d of its connections free. The pipeline fails when it needs more.",
-				p.Place, max(*free, 0)),
+			Message: fmt.Sprintf("The %s has fewer than %d connections free. The pipeline fails when it needs more.",
+				p.Place, fewConnections),
 			Fix: pipeline.Tell("raise %s on the %s, or close idle connections", setting, p.Place),
 		})
 	}

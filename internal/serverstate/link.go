@@ -40,7 +40,8 @@ func SubscriptionsTo(source, target *schema.Catalog) []*schema.Subscription {
 	return byPublication
 }
 
-// mayPublish reports whether a source has any of a subscription's publications. A DDL file that has none at all may leave them out.
+// mayPublish reports whether a source has any of a subscription's publications.
+// A DDL file that has none at all may leave them out.
 func mayPublish(source *schema.Catalog, subscription *schema.Subscription) bool {
 	if len(source.Publications) == 0 {
 		return source.Server == nil
@@ -80,5 +81,7 @@ func Runs(channel *schema.Channel) bool {
 
 // HasName reports whether a list has the name of a database or a table, as a MySQL server compares them.
 func HasName(server *schema.Catalog, list []string, name string) bool {
-	return slices.ContainsFunc(list, func(item string) bool { return item == name || server.CaseBlindTables && strings.EqualFold(item, name) })
+	return slices.ContainsFunc(list, func(item string) bool {
+		return item == name || server.CaseBlindTables && strings.EqualFold(item, name)
+	})
 }

@@ -86,7 +86,8 @@ func (r *Rights) HasItself(names ...string) bool {
 	})
 }
 
-// HasOn reports whether it has a right on a table, on its schema or on the whole server. With no table's name, it asks about the schema.
+// HasOn reports whether it has a right on a table, on its schema or on the whole server.
+// With no table's name, it asks about the schema.
 func (r *Rights) HasOn(table schema.Name, name string) bool {
 	return r.held[right{name: name, on: table}] || r.held[right{name: name, on: schema.Name{Schema: table.Schema}}] || r.Has(name)
 }

@@ -29,7 +29,8 @@ func (to *destination) fitSpatial(source, target Domain) []Loss {
 	switch {
 	case target.SRID == "", source.SRID == target.SRID:
 	case source.SRID == "":
-		losses = append(losses, Loss{Aspect: Kind, Grade: Rare, Detail: fmt.Sprintf("takes any SRID, and only %s %s", target.SRID, to.place)})
+		losses = append(losses, Loss{Aspect: Kind, Grade: Rare, Detail: fmt.Sprintf("takes any SRID, and only %s %s",
+			target.SRID, to.place)})
 	default:
 		detail := fmt.Sprintf("has SRID %s, and %s %s", source.SRID, target.SRID, to.place)
 		losses = append(losses, Loss{Aspect: Kind, Grade: Ordinary, Detail: detail})
@@ -59,7 +60,8 @@ func (to *destination) fitParts(source, target Domain) []Loss {
 		}
 		inner := to.fit(element.Domain, target.Elements[position].Domain)
 		if slices.IndexFunc(target.Elements, func(other Element) bool { return other.Name == element.Name }) > position {
-			inner = append(inner, Loss{Aspect: Field, Grade: Ordinary, Detail: "stands elsewhere " + to.place + ", so another field gets its value"})
+			detail := "stands elsewhere " + to.place + ", so another field gets its value"
+			inner = append(inner, Loss{Aspect: Field, Grade: Ordinary, Detail: detail})
 		}
 		for _, loss := range inner {
 			loss.Nested = true

@@ -61,7 +61,9 @@ func (w *Writer) CopyConstraint(f *finding.Finding, p *match.Pair, k schema.Cons
 		canCopy = copied.Columns != nil && copied.References != nil
 	}
 	// The model does not hold all of such a constraint's state, and the target may have it already, switched off.
-	isDisabledThere := slices.ContainsFunc(p.Target.Constraints, func(other schema.Constraint) bool { return other.Disabled && other.Kind == k.Kind })
+	isDisabledThere := slices.ContainsFunc(p.Target.Constraints, func(other schema.Constraint) bool {
+		return other.Disabled && other.Kind == k.Kind
+	})
 	if !canCopy || k.Deferrable || k.NotValidated || isDisabledThere {
 		w.adviseToCopy(f, p)
 		return

@@ -29,7 +29,8 @@ func checkUncheckedText(pass *Pass, column *match.ColumnPair) {
 		return
 	}
 	target := pass.Target.Domain(column.Target)
-	takesAnyBytes := pass.Target.Dialect.Charsets.ChecksNothing(pass.Target.Catalog.Charset) || target.AnyBytes || target.Family != value.Text
+	checksNothing := pass.Target.Dialect.Charsets.ChecksNothing(pass.Target.Catalog.Charset)
+	takesAnyBytes := checksNothing || target.AnyBytes || target.Family != value.Text
 	if takesAnyBytes || !pass.First(finding.FactCharacterSet) {
 		return
 	}
@@ -40,7 +41,8 @@ func checkUncheckedText(pass *Pass, column *match.ColumnPair) {
 		Object:   finding.FactCharacterSet,
 		Source:   source,
 		Target:   pass.Target.CharsetName(target),
-		Message: fmt.Sprintf("The source's character set is %s, under which it stores any bytes. Those outside ASCII can be garbled, or stop %s.",
+		Message: fmt.Sprintf("The source's character set is %s, under which it stores any bytes. "+
+			"Those outside ASCII can be garbled, or stop %s.",
 			source, pass.Match.Applier()),
 	})
 	pass.Fix.Advise(f, "find out in which encoding the applications write, and convert or clean the text that is outside ASCII")

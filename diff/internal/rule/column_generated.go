@@ -35,7 +35,8 @@ func checkGenerated(pass *Pass, column *match.ColumnPair) {
 			Variant:  "sent",
 			Source:   finding.FactPublished,
 			Target:   finding.FactComputed,
-			Message:  fmt.Sprintf("%s is computed on both sides, and its values are sent. The first row %s.", source.Name, pass.Match.Stops()),
+			Message: fmt.Sprintf("%s is computed on both sides, and its values are sent. The first row %s.",
+				source.Name, pass.Match.Stops()),
 		})
 		pass.Fix.StoreValues(f, column)
 	case source.Generated != "" && target.Generated != "":

@@ -42,7 +42,9 @@ func checkLackingIndexes(pass *Pass, pair *match.Pair, f *finding.Finding) {
 
 func checkLackingTriggers(pass *Pass, pair *match.Pair) {
 	firesForApplications := func(trigger schema.Trigger) bool { return trigger.Fires == "" || trigger.Fires == schema.FiresAlways }
-	working := slices.DeleteFunc(slices.Clone(pair.Target.Triggers), func(trigger schema.Trigger) bool { return !firesForApplications(trigger) })
+	working := slices.DeleteFunc(slices.Clone(pair.Target.Triggers), func(trigger schema.Trigger) bool {
+		return !firesForApplications(trigger)
+	})
 	for _, trigger := range pair.Source.Triggers {
 		if !firesForApplications(trigger) || hasTriggerLike(working, trigger) {
 			continue
@@ -55,6 +57,7 @@ func checkLackingTriggers(pass *Pass, pair *match.Pair) {
 			Message: fmt.Sprintf("Trigger %s (%s) fires only on the source.", trigger.Name, whenFired(trigger)),
 		})
 		raiseForCutover(f, finding.Silent, "its work is not done")
-		pass.Fix.Advise(f, fmt.Sprintf("once the pipeline has stopped, create or enable trigger %s on the target's %s", trigger.Name, pair.Target.Name))
+		pass.Fix.Advise(f, fmt.Sprintf("once the pipeline has stopped, create or enable trigger %s on the target's %s",
+			trigger.Name, pair.Target.Name))
 	}
 }

@@ -32,7 +32,7 @@ func partitionsWithRules(t *schema.Table) []ownRules {
 			found = append(found, ownRules{notNull: partition.Own.NotNull, table: &schema.Table{
 				Schema:      cmp.Or(partition.Schema, t.Schema),
 				Name:        partition.Name,
-				Columns:     t.Columns,
+				Columns:     withNotNull(t.Columns, partition.Own.NotNull),
 				Constraints: partition.Own.Constraints,
 				Indexes:     partition.Own.Indexes,
 				Triggers:    partition.Own.Triggers,
@@ -40,6 +40,17 @@ func partitionsWithRules(t *schema.Table) []ownRules {
 		}
 	}
 	return found
+}
+
+func withNotNull(columns []schema.Column, names []string) []schema.Column {
+	if len(names) == 0 {
+		return columns
+	}
+	own := slices.Clone(columns)
+	for i := range own {
+		own[i].NotNull = own[i].NotNull || slices.Contains(names, own[i].Name)
+	}
+	return own
 }
 
 // eachPartition visits the target's partitions that have rules, each with those of the source's partition of that name.
@@ -100,7 +111,8 @@ func checkPartitionConstraints(pass *Pass, pair *match.Pair) {
 			Variant:  "partition-" + extra.variant,
 			Source:   finding.FactAbsent,
 			Target:   extra.fact,
-			Message:  fmt.Sprintf("%s is only on the target's partition %s. %s %s.", extra.fact, partition.table.Name, extra.refused, outcome.Text),
+			Message: fmt.Sprintf("%s is only on the target's partition %s. %s %s.",
+				extra.fact, partition.table.Name, extra.refused, outcome.Text),
 		}, "unless the source gets the constraint too", extra.drop)
 	}
 
@@ -115,7 +127,8 @@ func checkPartitionConstraints(pass *Pass, pair *match.Pair) {
 			k := &target.table.Constraints[i]
 			isOnSource := func(own schema.Constraint) bool { return pair.SameConstraint(&own, k) }
 			switch {
-			case k.Disabled, match.IsKeyConstraint(k), pair.SourceConstraint(k) != nil, slices.ContainsFunc(source.table.Constraints, isOnSource):
+			case k.Disabled, match.IsKeyConstraint(k):
+			case pair.SourceConstraint(k) != nil, slices.ContainsFunc(source.table.Constraints, isOnSource):
 			case k.Kind == schema.ForeignKey && pass.Pipeline.Cascades == schema.Off:
 			case k.Kind == schema.ForeignKey:
 				report(target, extraForeignKey(k))
@@ -153,8 +166,9 @@ func checkPartitionNulls(pass *Pass, pair *match.Pair) {
 				Column:   column.Name,
 				Source:   finding.FactNull,
 				Target:   finding.FactNotNull,
-				Message:  fmt.Sprintf("%s is NOT NULL only on the target's partition %s. A NULL %s.", column.Name, target.table.Name, outcome.Text),
-				Example:  "NULL",
+				Message: fmt.Sprintf("%s is NOT NULL only on the target's partition %s. A NULL %s.",
+					column.Name, target.table.Name, outcome.Text),
+				Example: "NULL",
 			}, "unless a key of the partition needs it", change.AlterColumn{Name: name, NotNull: new(false)})
 		}
 	})

@@ -17,10 +17,11 @@ var sequenceBehind = &Rule{
 	Summary:      "A sequence is not replicated, or is behind the target's rows",
 	Severity:     finding.Info,
 	SeverityText: "info; error with --cutover",
-	Problem:      "Replicated rows bring their own numbers, and the target's sequence stays where it was. Its first own insert is a duplicate.",
-	Cure:         "Once the writes on the source have stopped and the pipeline has caught up, advance each sequence.",
-	Errors:       []string{"ORA-00001", "SQLSTATE 23505"},
-	NeedsTarget:  true,
+	Problem: "Replicated rows bring their own numbers, and the target's sequence stays where it was. " +
+		"Its first own insert is a duplicate.",
+	Cure:        "Once the writes on the source have stopped and the pipeline has caught up, advance each sequence.",
+	Errors:      []string{"ORA-00001", "SQLSTATE 23505"},
+	NeedsTarget: true,
 
 	column: checkColumnSequence,
 	whole:  checkLoneSequences,
@@ -45,7 +46,8 @@ func checkColumnSequence(pass *Pass, column *match.ColumnPair) {
 		Variant:  "not-replicated",
 		Object:   finding.FactSequence,
 		Target:   finding.FactNotReplicated,
-		Message: fmt.Sprintf("Rows arrive without moving the target's sequences, such as that of %s.%s. They have to be advanced before it takes over.",
+		Message: fmt.Sprintf("Rows arrive without moving the target's sequences, such as that of %s.%s. "+
+			"They have to be advanced before it takes over.",
 			column.Pair.Target.Name, target.Name),
 	})
 }
@@ -72,15 +74,24 @@ func checkAtCutover(pass *Pass, column *match.ColumnPair) {
 }
 
 // judgeSequence holds a target's sequence, which is nil if it was not read, against its rows or else against the source's.
-func judgeSequence(pass *Pass, subject string, target *schema.Sequence, sourceNext *big.Int) (f finding.Finding, mayBeBehind bool) {
-	f = finding.Finding{Severity: finding.Error, Effect: finding.Stops, Variant: "behind", Source: finding.FactSequence, Target: finding.FactBehind}
+func judgeSequence(
+	pass *Pass, subject string, target *schema.Sequence, sourceNext *big.Int,
+) (f finding.Finding, mayBeBehind bool) {
+	f = finding.Finding{
+		Severity: finding.Error,
+		Effect:   finding.Stops,
+		Variant:  "behind",
+		Source:   finding.FactSequence,
+		Target:   finding.FactBehind,
+	}
 	isKnown := target != nil && target.Next != nil
 	switch {
 	case isKnown && target.RowsRead:
 		if target.Furthest == nil || isPast(target, target.Furthest) {
 			return f, false
 		}
-		f.Message = fmt.Sprintf("%s gives %s next, and the rows reach %s. The first insert there can be a duplicate.", subject, target.Next, target.Furthest)
+		f.Message = fmt.Sprintf("%s gives %s next, and the rows reach %s. The first insert there can be a duplicate.",
+			subject, target.Next, target.Furthest)
 	case isKnown && sourceNext != nil:
 		if target.Next.Cmp(sourceNext) == 0 || isPast(target, sourceNext) {
 			return f, false
@@ -137,7 +148,8 @@ func checkLoneSequences(pass *Pass) {
 		f.Object = source.Name.Name
 		reported := pass.Report(f)
 		if target != nil {
-			pass.Fix.AdvanceSequence(reported, nil, dialect.SequenceLag{Name: target.Name, Descends: target.Descends, SourceNext: source.Next})
+			lag := dialect.SequenceLag{Name: target.Name, Descends: target.Descends, SourceNext: source.Next}
+			pass.Fix.AdvanceSequence(reported, nil, lag)
 		}
 	}
 }

@@ -36,7 +36,8 @@ func checkStricterKey(pass *Pass, pair *match.Pair, key match.UniqueKey, guarant
 	f.Effect = outcome.Effect
 	f.Message = fmt.Sprintf("%s %s %s.", f.Target, refused, outcome.Text)
 	reported := pass.ReportPair(pair, f)
-	pass.Fix.Advise(reported, fmt.Sprintf("define %s on the target's %s as the source has it, or drop it", f.Target, pair.Target.Name))
+	pass.Fix.Advise(reported, fmt.Sprintf("define %s on the target's %s as the source has it, or drop it",
+		f.Target, pair.Target.Name))
 }
 
 // repeatsWithNull reports whether a key of the source lets two rows agree, so long as they have a NULL in it.

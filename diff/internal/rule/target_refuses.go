@@ -12,8 +12,9 @@ import (
 )
 
 var targetRefuses = &Rule{
-	ID:           "target-refuses",
-	Summary:      "A target refuses or discards writes: it is read-only, keeps no rows, has row security or an unusable key, or expires rows",
+	ID: "target-refuses",
+	Summary: "A target refuses or discards writes: it is read-only, keeps no rows, " +
+		"has row security or an unusable key, or expires rows",
 	Severity:     finding.Error,
 	SeverityText: "error; warning if only some rows are hit",
 	Problem:      "The columns fit, but the state of the table or its server stops each write, or throws its rows away.",
@@ -113,7 +114,8 @@ func reportExcludedParent(pass *Pass, pair *match.Pair, k *schema.Constraint) {
 		Message: fmt.Sprintf("%s refers to %s, which the pipeline leaves out. A row for a new parent %s.",
 			pair.Source.Name, k.References.Table.Name, outcome.Text),
 	})
-	pass.Fix.Advise(f, fmt.Sprintf("replicate %s too, or drop %s from the target's %s", k.References.Table.Name, constraintFact(k), pair.Target.Name))
+	pass.Fix.Advise(f, fmt.Sprintf("replicate %s too, or drop %s from the target's %s",
+		k.References.Table.Name, constraintFact(k), pair.Target.Name))
 }
 
 // reportOrder speaks once for all the foreign keys of the target.

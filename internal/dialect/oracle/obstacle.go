@@ -46,9 +46,10 @@ func obstacles(w dialect.Write) []dialect.Obstacle {
 	}
 	if refusesMovingRows(w) {
 		found = append(found, dialect.Obstacle{
-			Variant:  "row-movement",
-			State:    "DISABLE ROW MOVEMENT",
-			Message:  table.Name + " has row movement off on the target, so an update that belongs in another partition fails with ORA-14402.",
+			Variant: "row-movement",
+			State:   "DISABLE ROW MOVEMENT",
+			Message: table.Name + " has row movement off on the target, " +
+				"so an update that belongs in another partition fails with ORA-14402.",
 			SomeRows: true,
 			Fix:      change.SetTable{RowMovement: new(true)},
 			Advice:   "unless the partition key is never updated",
@@ -78,8 +79,9 @@ func unusableIndex(table *schema.Table, name, advice string) dialect.Obstacle {
 		Variant: "unusable-key",
 		Object:  name,
 		State:   "UNUSABLE",
-		Message: fmt.Sprintf("The index of the unique key %s is unusable on the target, so an insert fails with ORA-01502.", cmp.Or(name, "of "+table.Name)),
-		Advice:  advice,
+		Message: fmt.Sprintf("The index of the unique key %s is unusable on the target, so an insert fails with ORA-01502.",
+			cmp.Or(name, "of "+table.Name)),
+		Advice: advice,
 	}
 }
 

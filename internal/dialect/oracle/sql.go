@@ -84,7 +84,8 @@ func setTable(w dialect.Writer, op change.SetTable) []dialect.Statement {
 		return []dialect.Statement{w.AlterTable("", "READ WRITE", change.SetTable{ReadOnly: op.ReadOnly})}
 	}
 	if op.RowMovement != nil && *op.RowMovement {
-		return []dialect.Statement{w.AlterTable("a row that moves gets a new ROWID", "ENABLE ROW MOVEMENT", change.SetTable{RowMovement: op.RowMovement})}
+		done := change.SetTable{RowMovement: op.RowMovement}
+		return []dialect.Statement{w.AlterTable("a row that moves gets a new ROWID", "ENABLE ROW MOVEMENT", done)}
 	}
 	if op.Comment != nil {
 		return []dialect.Statement{w.CommentOnTable(oneLine(*op.Comment))}

@@ -39,7 +39,8 @@ func obstacles(w dialect.Write) []dialect.Obstacle {
 	default:
 		obstacle.Discards = true
 		obstacle.IsNote = bypasses == "" && !table.ForceRowSecurity
-		obstacle.Message = subject + ". Where its policies bind the pipeline's login, an insert fails, and an update or delete finds no row."
+		obstacle.Message = subject + ". Where its policies bind the pipeline's login, an insert fails, " +
+			"and an update or delete finds no row."
 	}
 	return []dialect.Obstacle{obstacle}
 }

@@ -130,7 +130,8 @@ func setTable(w dialect.Writer, op change.SetTable) []dialect.Statement {
 	}
 
 	if op.RowSecurity != nil && !*op.RowSecurity {
-		statements = append(statements, w.AlterTable(dialect.BriefLock, "DISABLE ROW LEVEL SECURITY", change.SetTable{RowSecurity: op.RowSecurity}))
+		done := change.SetTable{RowSecurity: op.RowSecurity}
+		statements = append(statements, w.AlterTable(dialect.BriefLock, "DISABLE ROW LEVEL SECURITY", done))
 	}
 	if op.ForceRowSecurity != nil && !*op.ForceRowSecurity {
 		freed := change.SetTable{ForceRowSecurity: op.ForceRowSecurity}

@@ -9,7 +9,8 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Attachment says how the connector uses its source. Its login and its server ids go by other names in each product that embeds it.
+// Attachment says how the connector uses its source.
+// Its login and its server ids go by other names in each product that embeds it.
 func (r Reader) Attachment(login, serverIDs string) pipeline.Attachment {
 	attachment := pipeline.Attachment{CaptureUser: Literal(login)}
 	if r.usesLogMiner() {

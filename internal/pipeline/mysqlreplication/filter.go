@@ -136,8 +136,10 @@ func (f *filters) misdirected() []pipeline.Problem {
 		Object:  "replicate_rewrite_db",
 		Source:  sources[0],
 		Target:  arrival,
-		Message: fmt.Sprintf("The replica writes the rows of %s into its database %s, so none arrives in %s.", sources[0], arrival, targets[0]),
-		Fix:     pipeline.Tell("compare with the target's %s, or set replicate_rewrite_db = %s->%s on it", arrival, sources[0], targets[0]),
+		Message: fmt.Sprintf("The replica writes the rows of %s into its database %s, so none arrives in %s.",
+			sources[0], arrival, targets[0]),
+		Fix: pipeline.Tell("compare with the target's %s, or set replicate_rewrite_db = %s->%s on it",
+			arrival, sources[0], targets[0]),
 	}}
 }
 

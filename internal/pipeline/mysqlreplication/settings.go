@@ -88,9 +88,11 @@ func (l link) settingProblems(channel *schema.Channel) []pipeline.Problem {
 			Doubtful: true,
 			Object:   object,
 			Target:   "skips events",
-			Message:  fmt.Sprintf("%s has a skip counter of %d, so it passes over the next changes, whatever they are.", subject, channel.SkipCounter),
+			Message: fmt.Sprintf("%s has a skip counter of %d, so it passes over the next changes, whatever they are.",
+				subject, channel.SkipCounter),
 			Fix: pipeline.Offer(pipeline.OnTarget, "", l.command(channel, "STOP", "SQL_THREAD"),
-				mysqlserver.InOwnWords(l.in.Target.Catalog, "SET GLOBAL sql_replica_skip_counter = 0"), l.command(channel, "START", "SQL_THREAD")),
+				mysqlserver.InOwnWords(l.in.Target.Catalog, "SET GLOBAL sql_replica_skip_counter = 0"),
+				l.command(channel, "START", "SQL_THREAD")),
 		})
 	}
 	if channel.StopsAtPosition && serverstate.Runs(channel) {

@@ -52,7 +52,8 @@ func judgeState(in pipeline.Input, built *pipeline.Pipeline) {
 		return
 	}
 	if l.source == nil {
-		built.Caveats = append(built.Caveats, schema.Caveat{What: "which source the replica reads from", Why: "the source's server was not read"})
+		unknown := schema.Caveat{What: "which source the replica reads from", Why: "the source's server was not read"}
+		built.Caveats = append(built.Caveats, unknown)
 	}
 
 	first := l.channels[0]
@@ -81,7 +82,8 @@ func judgeState(in pipeline.Input, built *pipeline.Pipeline) {
 func (l link) judgeUnlinked(built *pipeline.Pipeline) {
 	if len(l.replica.Channels) == 0 {
 		const message = "The target is no replica, so nothing arrives. The tables were judged as for a new one."
-		built.Problems = append(built.Problems, pipeline.NotFed(false, l.in.Wishes, message, "set the target up as a replica of the source"))
+		problem := pipeline.NotFed(false, l.in.Wishes, message, "set the target up as a replica of the source")
+		built.Problems = append(built.Problems, problem)
 		return
 	}
 	if len(parseGTIDs(l.replica.GTIDExecuted)[l.source.UUID]) > 0 && serverstate.Runs(&l.replica.Channels[0]) {

@@ -12,7 +12,9 @@ import (
 // subscribedPublications returns those of the source's publications that some subscriptions take.
 func subscribedPublications(all []schema.Publication, found ...*schema.Subscription) []schema.Publication {
 	return slices.DeleteFunc(slices.Clone(all), func(definition schema.Publication) bool {
-		return !slices.ContainsFunc(found, func(one *schema.Subscription) bool { return slices.Contains(one.Publications, definition.Name) })
+		return !slices.ContainsFunc(found, func(one *schema.Subscription) bool {
+			return slices.Contains(one.Publications, definition.Name)
+		})
 	})
 }
 
@@ -91,7 +93,8 @@ func (s *subscription) harmfulOptions(in pipeline.Input, found *schema.Subscript
 			Target:   "0",
 			Message: fmt.Sprintf("Subscription %s has two_phase = on, and max_prepared_transactions is 0 on the target. "+
 				"The first PREPARE TRANSACTION stops it.", found.Name),
-			Fix: pipeline.Offer(pipeline.OnTarget, "takes effect when the server restarts", "ALTER SYSTEM SET max_prepared_transactions = 100"),
+			Fix: pipeline.Offer(pipeline.OnTarget, "takes effect when the server restarts",
+				"ALTER SYSTEM SET max_prepared_transactions = 100"),
 		})
 	}
 

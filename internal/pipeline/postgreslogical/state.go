@@ -129,7 +129,8 @@ func notSubscribed(in pipeline.Input) pipeline.Problem {
 	return pipeline.NotFed(len(names) > 0, in.Wishes, message, "create the subscription on the target, or name the right source")
 }
 
-// lagOf takes the longer of what the source has measured and the worker's silence, since one that waits for a lock reports nothing.
+// lagOf takes the longer of what the source has measured and the worker's silence, since one that waits for
+// a lock reports nothing.
 func (s *subscription) lagOf(found *schema.Subscription) pipeline.Lag {
 	lag := pipeline.Lag{Object: subscriptionObject(found)}
 	slot := s.slotOf(found)

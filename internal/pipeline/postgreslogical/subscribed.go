@@ -122,7 +122,9 @@ func (s *subscription) unfinishedCopy(copying []schema.Name) []pipeline.Problem 
 
 // takerOf returns the subscription that takes a table's publication, or else the first. There must be one.
 func (s *subscription) takerOf(listed listing) *schema.Subscription {
-	at := slices.IndexFunc(s.found, func(found *schema.Subscription) bool { return slices.Contains(found.Publications, listed.publication) })
+	at := slices.IndexFunc(s.found, func(found *schema.Subscription) bool {
+		return slices.Contains(found.Publications, listed.publication)
+	})
 	return s.found[max(at, 0)]
 }
 

@@ -96,7 +96,8 @@ func checkRetention(p *preflight.Pass) {
 		problem.Variant = "short-retention"
 		problem.Doubtful = true
 		problem.Source = kept.String()
-		problem.Message = fmt.Sprintf("The source keeps its binary logs for only %s. After a longer outage, every table has to be loaded afresh.",
+		problem.Message = fmt.Sprintf("The source keeps its binary logs for only %s. "+
+			"After a longer outage, every table has to be loaded afresh.",
 			amount.Span(kept))
 	default:
 		return
@@ -161,7 +162,8 @@ func checkGTIDs(p *preflight.Pass) {
 		IsAdvice: true,
 		Object:   "gtid_mode",
 		Source:   mode,
-		Message:  fmt.Sprintf("gtid_mode is %s, so the pipeline's place is a file and an offset, which mean nothing after a failover.", mode),
+		Message: fmt.Sprintf("gtid_mode is %s, so the pipeline's place is a file and an offset, which mean nothing after a failover.",
+			mode),
 		Fix: pipeline.Tell("on the source and its replicas, turn enforce_gtid_consistency on, " +
 			"then take gtid_mode through OFF_PERMISSIVE and ON_PERMISSIVE to ON"),
 	})

@@ -57,7 +57,8 @@ func checkSourceEngines(p *preflight.Pass) {
 			Source:   table.Storage,
 			Message: fmt.Sprintf("%s uses %s, which has no snapshots. A first load of it is consistent only while nothing writes to it.",
 				table.Name, table.Storage),
-			Fix: pipeline.Offer(p.Place, "copies the table, and blocks writes meanwhile", "ALTER TABLE "+p.Side.Qualified(table.ID())+" ENGINE = InnoDB"),
+			Fix: pipeline.Offer(p.Place, "copies the table, and blocks writes meanwhile",
+				"ALTER TABLE "+p.Side.Qualified(table.ID())+" ENGINE = InnoDB"),
 		})
 	}
 }

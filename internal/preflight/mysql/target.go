@@ -70,8 +70,9 @@ func checkStrictness(p *preflight.Pass) {
 		Doubtful: true,
 		Object:   "sql_mode",
 		Target:   "not strict",
-		Message:  "sql_mode is not strict on the target. Unless the pipeline sets its own, a value that does not fit is cut, with no error.",
-		Fix:      setGlobal(p, "sql_mode", p.Side.Literal(strings.Trim(mode+",STRICT_TRANS_TABLES", ","))),
+		Message: "sql_mode is not strict on the target. " +
+			"Unless the pipeline sets its own, a value that does not fit is cut, with no error.",
+		Fix: setGlobal(p, "sql_mode", p.Side.Literal(strings.Trim(mode+",STRICT_TRANS_TABLES", ","))),
 	})
 }
 
@@ -89,7 +90,8 @@ func checkPacket(p *preflight.Pass) {
 		variable = "replica_max_allowed_packet"
 		limit = p.Server.MySQL.ReplicaMaxAllowedPacket
 	}
-	if limit >= source.MaxAllowedPacket || !slices.ContainsFunc(p.Flows, func(flow preflight.Flow) bool { return hasLargeColumn(p, flow) }) {
+	hasLargeRows := func(flow preflight.Flow) bool { return hasLargeColumn(p, flow) }
+	if limit >= source.MaxAllowedPacket || !slices.ContainsFunc(p.Flows, hasLargeRows) {
 		return
 	}
 	p.Report(pipeline.Problem{

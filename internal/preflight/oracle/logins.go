@@ -48,7 +48,11 @@ func (l *login) checkReplicationRight(p *preflight.Pass, right string) {
 	if l.Has(right) || l.HasRole(role) || l.HasRole("DBA") {
 		return
 	}
-	lack := preflight.Lack{Right: role, Harm: "The pipeline's process there does not start.", Grant: "GRANT " + role + " TO " + l.Grantee}
+	lack := preflight.Lack{
+		Right: role,
+		Harm:  "The pipeline's process there does not start.",
+		Grant: "GRANT " + role + " TO " + l.Grantee,
+	}
 	if serverstate.ReleaseOf(p.Side.Catalog.Version).Before(23) {
 		lack.Right = "the " + right + " privilege of GoldenGate"
 		lack.Grant = fmt.Sprintf("CALL DBMS_GOLDENGATE_AUTH.GRANT_ADMIN_PRIVILEGE(%s, '%s')", p.Side.Literal(l.Account.Name), right)

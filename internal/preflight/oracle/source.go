@@ -27,8 +27,9 @@ func checkSourceSettings(p *preflight.Pass) {
 			Stops:    true,
 			Object:   "database_role",
 			Source:   server.Role,
-			Message:  fmt.Sprintf("The source is a %s, open %s. Most readers capture only from a primary.", strings.ToLower(server.Role), server.OpenMode),
-			Fix:      pipeline.Tell("point the pipeline at the primary, unless it is set up for a standby"),
+			Message: fmt.Sprintf("The source is a %s, open %s. Most readers capture only from a primary.",
+				strings.ToLower(server.Role), server.OpenMode),
+			Fix: pipeline.Tell("point the pipeline at the primary, unless it is set up for a standby"),
 		})
 	}
 
@@ -54,8 +55,9 @@ func checkCompatible(p *preflight.Pass) {
 		Stops:    true,
 		Object:   "compatible",
 		Source:   compatible,
-		Message:  fmt.Sprintf("compatible is %s. Below 11.2, the redo lacks what integrated capture needs for several types.", compatible),
-		Fix:      pipeline.Tell("raise compatible on the source, which takes a restart and cannot be undone"),
+		Message: fmt.Sprintf("compatible is %s. Below 11.2, the redo lacks what integrated capture needs for several types.",
+			compatible),
+		Fix: pipeline.Tell("raise compatible on the source, which takes a restart and cannot be undone"),
 	})
 }
 
@@ -94,7 +96,8 @@ func checkArchivedLogs(p *preflight.Pass) {
 			Stops:    true,
 			Object:   "archived logs",
 			Source:   "under a day",
-			Message: fmt.Sprintf("The source's archived logs reach back only %d hours. After a longer outage, the pipeline needs them restored.",
+			Message: fmt.Sprintf("The source's archived logs reach back only %d hours. "+
+				"After a longer outage, the pipeline needs them restored.",
 				*hours),
 			Fix: pipeline.Tell("have the backup job keep archived logs on disk for at least a day"),
 		})
@@ -107,8 +110,9 @@ func checkArchivedLogs(p *preflight.Pass) {
 			Slows:    true,
 			Object:   "redo",
 			Source:   "much",
-			Message:  fmt.Sprintf("The source writes %s of redo a day, with which LogMiner may not keep up.", amount.Bytes(server.RedoBytesPerDay)),
-			Fix:      pipeline.Tell("measure the pipeline's lag under the day's peak before relying on it"),
+			Message: fmt.Sprintf("The source writes %s of redo a day, with which LogMiner may not keep up.",
+				amount.Bytes(server.RedoBytesPerDay)),
+			Fix: pipeline.Tell("measure the pipeline's lag under the day's peak before relying on it"),
 		})
 	}
 }
@@ -128,7 +132,8 @@ func checkCaptureProcesses(p *preflight.Pass) {
 			Object:  name,
 			Source:  "needs a deleted log",
 			Message: fmt.Sprintf("Capture process %s needs an archived log that has been deleted, so it cannot restart.", name),
-			Fix:     pipeline.Tell("restore the archived logs from the REQUIRED_CHECKPOINT_SCN of %s on; unregister it if it is not in use", name),
+			Fix: pipeline.Tell("restore the archived logs from the REQUIRED_CHECKPOINT_SCN of %s on; unregister it if it is not in use",
+				name),
 		})
 	}
 
@@ -143,7 +148,8 @@ func checkCaptureProcesses(p *preflight.Pass) {
 	switch {
 	case server.StreamsPoolPercent >= nearlyFullPercent:
 		problem.Source = "nearly full"
-		problem.Message = fmt.Sprintf("The source's streams pool is %d%% full. When it runs out, capture stalls.", server.StreamsPoolPercent)
+		problem.Message = fmt.Sprintf("The source's streams pool is %d%% full. When it runs out, capture stalls.",
+			server.StreamsPoolPercent)
 	case server.StreamsPoolUnsized:
 		problem.Source = "0"
 		problem.Message = "Nothing sizes the source's streams pool, so capture gets only a tenth of the shared pool."
@@ -193,8 +199,9 @@ func checkDeferrableKeys(p *preflight.Pass) {
 			Table:    flow.Source.ID(),
 			Object:   key.Name,
 			Source:   "deferrable",
-			Message:  fmt.Sprintf("The primary key of %s is deferrable, so the pipeline may choose other columns to find a row by.", flow.Source.Name),
-			Fix:      pipeline.Tell("name the key's columns in the pipeline's settings for %s", flow.Source.Name),
+			Message: fmt.Sprintf("The primary key of %s is deferrable, so the pipeline may choose other columns to find a row by.",
+				flow.Source.Name),
+			Fix: pipeline.Tell("name the key's columns in the pipeline's settings for %s", flow.Source.Name),
 		})
 	}
 }

@@ -71,7 +71,8 @@ func checkIndexKinds(p *preflight.Pass) {
 					Table:    flow.Source.ID(),
 					Object:   target.Name,
 					Target:   kind,
-					Message:  fmt.Sprintf("%s has a %s on the target, which slows the apply, and can make a direct-path load fail.", target.Name, kind),
+					Message: fmt.Sprintf("%s has a %s on the target, which slows the apply, and can make a direct-path load fail.",
+						target.Name, kind),
 				})
 			}
 		}

@@ -66,5 +66,6 @@ func setAndRestart(p *preflight.Pass, setting string, value int) []pipeline.Step
 
 // setAndReload offers a change of a setting that needs no restart.
 func setAndReload(p *preflight.Pass, setting, value string) []pipeline.Step {
-	return pipeline.Offer(p.Place, "", fmt.Sprintf("ALTER SYSTEM SET %s = %s", setting, p.Side.Literal(value)), "SELECT pg_reload_conf()")
+	return pipeline.Offer(p.Place, "", fmt.Sprintf("ALTER SYSTEM SET %s = %s",
+		setting, p.Side.Literal(value)), "SELECT pg_reload_conf()")
 }

@@ -16,7 +16,8 @@ const (
 	walUnreserved = "unreserved"
 )
 
-// heavySpill is the least that a slot must have spilled to disk before that is worth a word. It is the default memory for decoding.
+// heavySpill is the least that a slot must have spilled to disk before that is worth a word.
+// It is the default memory for decoding.
 const heavySpill = 64 << 20
 
 // checkSlots judges the pipeline's own slots, and those of others as far as they endanger the server.
@@ -102,7 +103,12 @@ func checkOwnSlot(p *preflight.Pass, slot schema.Slot) {
 		})
 		return
 	}
-	lag := pipeline.Lag{Object: slotObject(slot), Seconds: slot.LagSeconds, Bytes: slot.LagBytes, MuchLog: p.Server.Postgres.MaxWALSizeBytes}
+	lag := pipeline.Lag{
+		Object:  slotObject(slot),
+		Seconds: slot.LagSeconds,
+		Bytes:   slot.LagBytes,
+		MuchLog: p.Server.Postgres.MaxWALSizeBytes,
+	}
 	for _, problem := range lag.Judge(p.Wishes) {
 		p.Report(problem)
 	}

@@ -54,15 +54,23 @@ func checkWritable(p *preflight.Pass) {
 func checkDiversions(p *preflight.Pass) {
 	for _, diversion := range p.Server.Postgres.Diversions {
 		table := diversion.Name.Name
-		problem := pipeline.Problem{Kind: pipeline.RefusesWrites, Variant: diversion.Kind, Doubtful: true, Object: diversion.Part, Target: diversion.Kind}
+		problem := pipeline.Problem{
+			Kind:     pipeline.RefusesWrites,
+			Variant:  diversion.Kind,
+			Doubtful: true,
+			Object:   diversion.Part,
+			Target:   diversion.Kind,
+		}
 		switch isRule := diversion.Kind == "rule"; {
 		case isRule && !p.IsNative && p.Pipeline.Triggers != schema.Off:
-			problem.Message = fmt.Sprintf("%s has the DO INSTEAD rule %s on the target, which takes the place of writes to it.", table, diversion.Part)
+			problem.Message = fmt.Sprintf("%s has the DO INSTEAD rule %s on the target, which takes the place of writes to it.",
+				table, diversion.Part)
 			problem.Fix = pipeline.Offer(p.Place, "unless the target depends on it",
 				fmt.Sprintf("ALTER TABLE %s DISABLE RULE %s", p.Side.Qualified(diversion.Name), p.Side.Quote(diversion.Part)))
 		case !isRule && p.IsNative:
 			problem.Stops = true
-			problem.Message = fmt.Sprintf("Partition %s of %s is a foreign table on the target. A row for it stops the subscription.", diversion.Part, table)
+			problem.Message = fmt.Sprintf("Partition %s of %s is a foreign table on the target. A row for it stops the subscription.",
+				diversion.Part, table)
 			problem.Fix = pipeline.Tell("make %s an ordinary partition", diversion.Part)
 		default:
 			continue
@@ -78,7 +86,8 @@ func checkDiversions(p *preflight.Pass) {
 
 // checkWorkers counts what the subscriptions of all the server's databases need.
 func checkWorkers(p *preflight.Pass) {
-	if !p.IsNamed() || !p.IsNative || p.Server.Postgres.InRecovery || serverstate.RefusalOf(p.Server, serverstate.Subscriptions) != nil {
+	isUnread := serverstate.RefusalOf(p.Server, serverstate.Subscriptions) != nil
+	if !p.IsNamed() || !p.IsNative || p.Server.Postgres.InRecovery || isUnread {
 		return
 	}
 	server := p.Server.Postgres
@@ -139,7 +148,8 @@ func checkRelease(p *preflight.Pass) {
 		Source:   strconv.Itoa(source[0]),
 		Target:   strconv.Itoa(target[0]),
 		Stops:    true,
-		Message: fmt.Sprintf("The target runs release %d and the source %d. Rows replicate, but newer values and statements may be refused.",
+		Message: fmt.Sprintf("The target runs release %d and the source %d. "+
+			"Rows replicate, but newer values and statements may be refused.",
 			target[0], source[0]),
 		Fix: pipeline.Tell("upgrade the target to release %d", source[0]),
 	})

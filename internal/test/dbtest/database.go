@@ -69,7 +69,8 @@ func (db Database) Client() *exec.Cmd {
 }
 
 func (db Database) loginOptions() []string {
-	return []string{"--no-defaults", "-u" + cmp.Or(db.login, "root"), "-h127.0.0.1", fmt.Sprint("-P", db.Port), "--default-character-set=utf8mb4"}
+	login := cmp.Or(db.login, "root")
+	return []string{"--no-defaults", "-u" + login, "-h127.0.0.1", fmt.Sprint("-P", db.Port), "--default-character-set=utf8mb4"}
 }
 
 // Run feeds a script to the client, which stops at the first error.

@@ -34,7 +34,7 @@ var mysqlServers = []scenario{
 		spoil:     restartSource("--binlog-ignore-db={db}"),
 		want:      "logging-missing error silent", says: "binlog_ignore_db names {db}",
 		harm: isNotLogged(onSource("INSERT INTO a VALUES (1, 1)")),
-		mend: restartSource("--binlog-do-db=other", "--binlog-do-db={db}"),
+		mend: restartSource(),
 	},
 	{
 		name:      "binlog_do_db",
@@ -42,7 +42,10 @@ var mysqlServers = []scenario{
 		spoil:     restartSource("--binlog-do-db=other"),
 		want:      "logging-missing error silent", says: "binlog_do_db leaves out {db}",
 		harm: isNotLogged(onSource("INSERT INTO a VALUES (1, 1)")),
-		mend: restartSource(),
+		mend: func(p *pair) {
+			restartSource("--binlog-do-db=other", "--binlog-do-db={db}")(p)
+			p.t.Cleanup(func() { restartSource()(p) })
+		},
 	},
 	{
 		name:      "a source that is a replica and does not log",

@@ -56,10 +56,12 @@ var postgresServers = []scenario{
 		mend: func(p *pair) { p.receive("dbz") },
 	},
 	{
-		name:  "decoding spills",
-		both:  "CREATE TABLE b (id int PRIMARY KEY, v text); ALTER TABLE b ALTER v SET STORAGE PLAIN",
-		spoil: inTurn(setOnSource("logical_decoding_work_mem = '64kB'"), onSource("INSERT INTO b SELECT n, repeat('x', 4000) FROM generate_series(1, 18000) n")),
-		want:  "server-unfit info slow", says: "logical_decoding_work_mem",
+		name:   "decoding spills",
+		source: publishAll,
+		target: subscribe + " WITH (streaming = off)",
+		both:   "CREATE TABLE b (id int PRIMARY KEY, v text); ALTER TABLE b ALTER v SET STORAGE PLAIN",
+		spoil:  inTurn(setOnSource("logical_decoding_work_mem = '64kB'"), onSource("INSERT INTO b SELECT n, repeat('x', 4000) FROM generate_series(1, 18000) n")),
+		want:   "server-unfit info slow", says: "logical_decoding_work_mem",
 		harm: rowsArrive,
 	},
 	{

@@ -56,7 +56,7 @@ var subscriptionStates = []scenario{
 		spoil: inTurn(onSource(tableB+"; INSERT INTO b VALUES (1)"),
 			onTarget(tableB+"; INSERT INTO b VALUES (1); ALTER SUBSCRIPTION sub REFRESH PUBLICATION")),
 		want: "process-down error stops", says: "first copy of b",
-		harm: targetLogs("duplicate key"),
+		harm: targetLogs(duplicateKey),
 		mend: inTurn(onTarget("DELETE FROM b"), awaitCopies),
 	},
 	{

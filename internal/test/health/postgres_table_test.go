@@ -7,6 +7,9 @@ const (
 	withV       = "CREATE TABLE b (id int PRIMARY KEY, v %s)"
 )
 
+// duplicateKey is in other words from release 18 on.
+const duplicateKey = "duplicate key|insert_exists|update_exists"
+
 // stopsWith makes a write on the source, and waits for the subscription's error.
 func stopsWith(write, pattern string) func(*pair) {
 	return inTurn(onSource(write), targetLogs(pattern))
@@ -42,7 +45,7 @@ var postgresTables = []scenario{
 		both:  partitioned,
 		spoil: onTarget("CREATE UNIQUE INDEX ON b1 (v)"),
 		want:  "constraint-extra warning stops", says: "partition b1",
-		harm: stopsWith("INSERT INTO b VALUES (1, 1), (2, 1)", "duplicate key"),
+		harm: stopsWith("INSERT INTO b VALUES (1, 1), (2, 1)", duplicateKey),
 		mend: rowsArrive,
 	},
 	{
@@ -58,7 +61,7 @@ var postgresTables = []scenario{
 		both:  fmt.Sprintf(withV, "int UNIQUE"),
 		spoil: onTarget("ALTER TABLE b DROP CONSTRAINT b_v_key, ADD CONSTRAINT k UNIQUE NULLS NOT DISTINCT (v)"),
 		want:  "constraint-extra warning stops", says: "takes NULLs for equal",
-		harm: stopsWith("INSERT INTO b VALUES (1), (2)", "duplicate key"),
+		harm: stopsWith("INSERT INTO b VALUES (1), (2)", duplicateKey),
 		mend: inTurn(onTarget("ALTER TABLE b DROP CONSTRAINT k, ADD UNIQUE (v)"), rowsArrive),
 	},
 	{
@@ -66,14 +69,14 @@ var postgresTables = []scenario{
 		both:  fmt.Sprintf(withV, "int UNIQUE DEFERRABLE"),
 		spoil: onTarget("ALTER TABLE b DROP CONSTRAINT b_v_key, ADD CONSTRAINT k UNIQUE (v)"),
 		want:  "constraint-extra warning stops", says: "deferrable only on the source",
-		harm: stopsWith("INSERT INTO b VALUES (1, 1), (2, 2); UPDATE b SET v = 3 - v", "duplicate key|update_exists"),
+		harm: stopsWith("INSERT INTO b VALUES (1, 1), (2, 2); UPDATE b SET v = 3 - v", duplicateKey),
 		mend: inTurn(onTarget("ALTER TABLE b DROP CONSTRAINT k, ADD UNIQUE (v) DEFERRABLE"), rowsArrive),
 	},
 	{
 		name:  "an invalid index that is still enforced",
 		spoil: onTarget("CREATE UNIQUE INDEX k ON a (v); UPDATE pg_index SET indisvalid = false WHERE indexrelid = 'k'::regclass"),
 		want:  "constraint-extra warning stops", says: "UNIQUE (v)",
-		harm: stopsWith("INSERT INTO a VALUES (1, 1), (2, 1)", "duplicate key"),
+		harm: stopsWith("INSERT INTO a VALUES (1, 1), (2, 1)", duplicateKey),
 		mend: rowsArrive,
 	},
 	{
@@ -82,7 +85,7 @@ var postgresTables = []scenario{
 		target: "CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
 		spoil:  onTarget("ALTER TABLE b ALTER id TYPE text COLLATE nocase"),
 		want:   "collation-collision warning stops", says: "'a' and 'A'",
-		harm: stopsWith("INSERT INTO b VALUES ('a'), ('A')", "duplicate key"),
+		harm: stopsWith("INSERT INTO b VALUES ('a'), ('A')", duplicateKey),
 		mend: rowsArrive,
 	},
 	{

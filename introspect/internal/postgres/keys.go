@@ -29,7 +29,10 @@ type constraintRow struct {
 
 func (r *reader) queueConstraints(batch *pgx.Batch, tables []uint32) {
 	var row constraintRow
-	targets := []any{&row.table, &row.name, &row.contype, &row.attnums, &row.deferrable, &row.validated, &row.nullsEqual, &row.definition}
+	targets := []any{
+		&row.table, &row.name, &row.contype, &row.attnums,
+		&row.deferrable, &row.validated, &row.nullsEqual, &row.definition,
+	}
 	visit := func() error {
 		if row.definition == nil {
 			return live.ErrChanged

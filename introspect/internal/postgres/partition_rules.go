@@ -49,7 +49,8 @@ func (r *reader) queuePartitionRules(batch *pgx.Batch) {
 		}
 		return nil
 	}
-	r.queue(batch, "partition_rules", []any{&oid, &text, &typeBits, &enabled}, visit, slices.AppendSeq([]uint32{}, maps.Keys(r.partitions)))
+	partitions := slices.AppendSeq([]uint32{}, maps.Keys(r.partitions))
+	r.queue(batch, "partition_rules", []any{&oid, &text, &typeBits, &enabled}, visit, partitions)
 }
 
 func addRule(rules *schema.Table, statement string) error {

@@ -136,7 +136,8 @@ func (r *stateReader) readObjects(ctx context.Context) error {
 			r.postgres.Diversions = append(r.postgres.Diversions, diversion)
 			return nil
 		}
-		r.queue(batch, "diversions", []any{&diversion.Schema, &diversion.Name.Name, &diversion.Part, &diversion.Kind}, visit, r.catalog.Schemas)
+		targets := []any{&diversion.Schema, &diversion.Name.Name, &diversion.Part, &diversion.Kind}
+		r.queue(batch, "diversions", targets, visit, r.catalog.Schemas)
 		r.queue(batch, "contents", []any{&r.postgres.HasLargeObjects, &r.postgres.Extensions}, func() error { return nil })
 	})
 	return err
