@@ -70,7 +70,7 @@ func Unreplicated(p *Pass) {
 			IsAdvice: true,
 			Table:    object.Name,
 			Source:   object.Kind,
-			Message:  fmt.Sprintf("%s is a %s. Its rows are not replicated, so a target has to fill its own.", object.Name.Name, object.Kind),
+			Message:  fmt.Sprintf("The rows of the %s %s are not replicated, so a target has to fill its own.", object.Kind, object.Name.Name),
 		})
 	}
 }

@@ -149,6 +149,8 @@ func (s *Server) mariaDBCommands() (initialize, serve *exec.Cmd) {
 func (s *Server) storageOptions() []string {
 	return []string{
 		"--no-defaults", "--datadir=" + s.dataFolder(),
+		// Some builds do not find their error messages by themselves.
+		"--lc-messages-dir=" + filepath.Join(s.bin, "..", "share", "mysql"),
 		"--innodb-flush-log-at-trx-commit=0", "--innodb-use-native-aio=0", "--skip-innodb-doublewrite",
 	}
 }

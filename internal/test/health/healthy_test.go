@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 )
 
 // checkHealthy takes a pair that replicates on default settings.
@@ -52,21 +53,28 @@ func checkLeastGrants(t *testing.T, p *pair, wanted string) {
 		t.Errorf("a refusal must be no finding: %+v", report.Findings)
 	}
 
-	const refused = "the login may not read it; "
-	var grants []string
-	for _, caveat := range report.NotChecked {
-		if grant, isRefusal := strings.CutPrefix(caveat.Why, refused); isRefusal {
-			grants = append(grants, grant)
-			source.Exec(t, grant)
-			target.Exec(t, grant)
-		}
-	}
+	grants := p.grantWhatIsAskedFor(source, target)
 	if !slices.Contains(grants, wanted) {
 		t.Errorf("the report asks for %q, and not for %q", grants, wanted)
 	}
+	// A replica's login is known only now, so its rights are asked for in a second round.
+	p.grantWhatIsAskedFor(source, target)
+	if more := p.grantWhatIsAskedFor(source, target); len(more) > 0 {
+		t.Errorf("the report still asks for %q", more)
+	}
+}
+
+func (p *pair) grantWhatIsAskedFor(administrators ...dbtest.Database) []string {
+	var grants []string
 	for _, caveat := range p.compare().NotChecked {
-		if strings.HasPrefix(caveat.Why, refused) {
-			t.Errorf("after the grants: %+v", caveat)
+		grant, isRefusal := strings.CutPrefix(caveat.Why, "the login may not read it; ")
+		if !isRefusal {
+			continue
+		}
+		grants = append(grants, grant)
+		for _, db := range administrators {
+			db.Exec(p.t, grant)
 		}
 	}
+	return grants
 }

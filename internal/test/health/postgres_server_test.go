@@ -182,7 +182,7 @@ var postgresServers = []scenario{
 		name:   "a materialized view",
 		target: "CREATE MATERIALIZED VIEW m AS SELECT id FROM a",
 		spoil:  onSource("CREATE MATERIALIZED VIEW m AS SELECT id FROM a"),
-		want:   "capture-unsupported info none", says: "m is a materialized view",
+		want:   "capture-unsupported info none", says: "materialized view m",
 		harm: targetGives("INSERT INTO a VALUES (1); REFRESH MATERIALIZED VIEW m", "SELECT count(*) FROM m", "0"),
 		mend: onSource("DROP MATERIALIZED VIEW m"),
 	},

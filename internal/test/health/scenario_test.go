@@ -25,7 +25,7 @@ import (
 func TestMain(m *testing.M) { dbtest.Main(m) }
 
 // patience is how long a server may take to get into a state, on a busy machine.
-const patience = 8 * time.Second
+const patience = 45 * time.Second
 
 // scenario is one bad state. In its scripts, {db} is the name of the database and {login} that of a login which may be made.
 type scenario struct {

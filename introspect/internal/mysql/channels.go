@@ -111,7 +111,7 @@ var (
 
 	// An error can quote a row's values, or a whole statement with the password in it.
 	quotedStatement = regexp.MustCompile(`(?s)(Query: |to use near ).*`)
-	quotedValue     = regexp.MustCompile(`(?s)(entry|value:?|record) '.*?'( for |;|$)`)
+	quotedValue     = regexp.MustCompile(`(?s)(entry|value:?|record) '.*'( for |;|$)`)
 	workerPreamble  = regexp.MustCompile(`^Worker \d+ failed executing transaction [^;]*; `)
 )
 

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -32,7 +33,8 @@ func (r *reader) readState() error {
 func (r *reader) asTopic(topic string, steps ...func() error) func() error {
 	return func() error {
 		err := inTurn(steps...)
-		if !hasCode(err, "ORA-") || r.ctx.Err() != nil {
+		isOraclesAnswer := errors.Is(err, errViewRefused) || hasCode(err, "ORA-")
+		if !isOraclesAnswer || r.ctx.Err() != nil {
 			return err
 		}
 		serverstate.Refuse(r.catalog.Server, topic, "GRANT SELECT_CATALOG_ROLE TO "+oracleDialect.Quote(r.user))

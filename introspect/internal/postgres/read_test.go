@@ -13,7 +13,7 @@ import (
 )
 
 func newReader() *reader {
-	return &reader{catalog: &schema.Catalog{}, parents: map[uint32]parent{}}
+	return &reader{catalog: &schema.Catalog{}, parents: map[uint32]parent{}, partitions: map[uint32]*partition{}}
 }
 
 // newRelation has the columns a, c and d. The second was dropped.
