@@ -30,6 +30,7 @@ func (c Constraint) clone() Constraint {
 
 func (x Index) clone() Index {
 	x.Parts = slices.Clone(x.Parts)
+	x.Collations = slices.Clone(x.Collations)
 	return x
 }
 

@@ -143,6 +143,8 @@ type Index struct {
 	PartlyUnusable bool `json:"partly_unusable,omitempty" reading:"2"`
 	// NullsEqual is NULLS NOT DISTINCT.
 	NullsEqual bool `json:"nulls_equal,omitempty" reading:"2"`
+	// Collations is set if a unique index names any. It gives one for each part, where "" is the column's own.
+	Collations []string `json:"collations,omitempty" reading:"2"`
 }
 
 // IndexPart is a column or an expression in an index.

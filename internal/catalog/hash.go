@@ -105,7 +105,7 @@ func appendConstraint(buffer []byte, c *schema.Constraint) []byte {
 }
 
 func appendIndex(buffer []byte, index *schema.Index) []byte {
-	texts := []string{index.Name, index.Where, index.Method}
+	texts := append([]string{index.Name, index.Where, index.Method}, index.Collations...)
 	flags := []bool{index.Unique, index.Unusable, index.StillEnforced, index.PartlyUnusable, index.NullsEqual}
 	buffer = appendFields(append(buffer, tagIndex), texts, flags)
 	for _, part := range index.Parts {

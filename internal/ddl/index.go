@@ -28,6 +28,9 @@ func (p *Parser) CreateIndex(modifiers Modifiers) {
 		return // it is on no table
 	}
 	p.indexedTable(&index)
+	if index.Unique && p.Syntax.Traits.OperatorClasses {
+		index.Collations = p.collationsAhead()
+	}
 	index.Parts = p.indexParts()
 
 	for !p.Done() {
@@ -47,6 +50,23 @@ func (p *Parser) CreateIndex(modifiers Modifiers) {
 		p.EmitOptional(change.DropKey{Key: change.Key{Name: index.Name}, Index: true}, true)
 	}
 	p.EmitOptional(change.AddIndex{Index: index, Wording: p.Wording()}, optional)
+}
+
+// collationsAhead returns the collation that each part of an index names, or nil if none does. It consumes nothing.
+func (p *Parser) collationsAhead() []string {
+	var names []string
+	ahead := *p
+	ahead.List(func() {
+		name := ""
+		if tokens := unwrap(ahead.SkipItem()); len(tokens) > 2 && tokens[1].Is("COLLATE") {
+			name = p.Sub(tokens[2:]).collation()
+		}
+		names = append(names, name)
+	})
+	if strings.Join(names, "") == "" {
+		return nil
+	}
+	return names
 }
 
 // indexedTable reads what stands between an index's ON and its columns.

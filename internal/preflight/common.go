@@ -70,7 +70,8 @@ func Unreplicated(p *Pass) {
 			IsAdvice: true,
 			Table:    object.Name,
 			Source:   object.Kind,
-			Message:  fmt.Sprintf("The rows of the %s %s are not replicated, so a target has to fill its own.", object.Kind, object.Name.Name),
+			Message: fmt.Sprintf("The rows of the %s %s are not replicated, so a target has to fill its own.",
+				object.Kind, object.Name.Name),
 		})
 	}
 }

@@ -92,12 +92,20 @@ func (w *Writer) CopyKey(f *finding.Finding, p *match.Pair, key match.UniqueKey)
 		w.adviseToCopy(f, p)
 		return
 	}
-	w.CopyIndex(f, p, schema.Index{Name: key.Name, Parts: key.Parts, Where: key.Where, Unique: true, NullsEqual: key.NullsEqual})
+	w.CopyIndex(f, p, schema.Index{
+		Name:       key.Name,
+		Parts:      key.Parts,
+		Where:      key.Where,
+		Unique:     true,
+		NullsEqual: key.NullsEqual,
+		Collations: key.Collations,
+	})
 }
 
 // CopyIndex gives the target an index of the source. One of a special kind is left to a person, since its options are not read.
 func (w *Writer) CopyIndex(f *finding.Finding, p *match.Pair, index schema.Index) {
-	canCopy := index.Method == "" && w.readsAlike(p, index.Where) && (!index.NullsEqual || w.match.SameFamily())
+	isPlain := index.Method == "" && index.Collations == nil
+	canCopy := isPlain && w.readsAlike(p, index.Where) && (!index.NullsEqual || w.match.SameFamily())
 	index.Name = cmp.Or(w.freeName(p, index.Name), w.newName(p.Target.Name, fmt.Sprint("i", len(w.current(p.Target).Indexes)+1)))
 	index.Parts = slices.Clone(index.Parts)
 	for i := range index.Parts {

@@ -19,6 +19,8 @@ type UniqueKey struct {
 	// Constraint is nil for an index.
 	Constraint *schema.Constraint
 	NullsEqual bool
+	// Collations is as in schema.Index.
+	Collations []string
 	// PerPartition is set for the primary key that each partition has of its own.
 	PerPartition bool
 }
@@ -31,6 +33,15 @@ func (k UniqueKey) IsPrimary() bool {
 // PlainColumns returns the key's columns, or nil if a part is an expression.
 func (k UniqueKey) PlainColumns() []string {
 	return catalog.PlainColumns(k.Parts)
+}
+
+// CollationOf returns the collation that the key itself names for a column, or "".
+func (k UniqueKey) CollationOf(column string) string {
+	at := slices.IndexFunc(k.Parts, func(part schema.IndexPart) bool { return part.Column == column })
+	if at < 0 || at >= len(k.Collations) {
+		return ""
+	}
+	return k.Collations[at]
 }
 
 // Drop is the change that removes the key.
@@ -91,7 +102,13 @@ func UniqueKeys(t *schema.Table) []UniqueKey {
 
 // KeyOfIndex is the key that a unique index enforces.
 func KeyOfIndex(index schema.Index) UniqueKey {
-	return UniqueKey{Name: index.Name, Parts: index.Parts, Where: index.Where, NullsEqual: index.NullsEqual}
+	return UniqueKey{
+		Name:       index.Name,
+		Parts:      index.Parts,
+		Where:      index.Where,
+		NullsEqual: index.NullsEqual,
+		Collations: index.Collations,
+	}
 }
 
 // IsDeferrable reports whether a transaction may hold duplicates for a while.

@@ -51,7 +51,12 @@ func isTextOnBothSides(pass *Pass, column *match.ColumnPair) bool {
 func reportCollision(pass *Pass, column *match.ColumnPair, key match.UniqueKey) bool {
 	pair := column.Pair
 	source := pass.Source.Collation(column.Source)
-	target := pass.Target.Collation(column.Target)
+	target := collationIn(pass.Target, key, column.Target)
+	for _, guarantor := range pair.GuarantorsAmong(match.UniqueKeys(pair.Source), key) {
+		if guarantor.CollationOf(column.Source.Name) != "" {
+			source = collationIn(pass.Source, guarantor, column.Source)
+		}
+	}
 	first, second, grade, collides := value.Collision(source, target)
 	// A key that the source does not keep unique fails under any collation, which is another finding.
 	if !collides || !pair.SourceGuarantees(key) {
@@ -70,10 +75,24 @@ func reportCollision(pass *Pass, column *match.ColumnPair, key match.UniqueKey) 
 		Example: example,
 		Probe:   probeCollisions(pass, pair, key),
 	})
-	if grade != value.Edge {
+	switch {
+	case key.CollationOf(column.Target.Name) != "":
+		pass.Fix.Advise(f, "make the target's index "+key.Name+" again, without its COLLATE")
+	case grade != value.Edge:
 		pass.Fix.Collate(f, column)
 	}
 	return true
+}
+
+// collationIn returns the collation under which a key compares a column.
+func collationIn(side *match.Side, key match.UniqueKey, column *schema.Column) value.Collation {
+	own := key.CollationOf(column.Name)
+	if own == "" {
+		return side.Collation(column)
+	}
+	compared := *column
+	compared.Collation = own
+	return side.Collation(&compared)
 }
 
 // probeCollisions counts the source's rows that repeat in a key when its text is compared as the target does.
@@ -85,7 +104,7 @@ func probeCollisions(pass *Pass, pair *match.Pair, key match.UniqueKey) *schema.
 	}
 	for i, name := range names {
 		if column := pair.BySource(name); pass.Source.Domain(column.Source).Family == value.Text {
-			probe.GroupBy[i] = pass.Source.Dialect.Probes.Folded(probe.GroupBy[i], pass.Target.Collation(column.Target))
+			probe.GroupBy[i] = pass.Source.Dialect.Probes.Folded(probe.GroupBy[i], collationIn(pass.Target, key, column.Target))
 		}
 	}
 	return probe

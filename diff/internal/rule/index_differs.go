@@ -3,6 +3,7 @@ package rule
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ var indexDiffers = &Rule{
 	ID:           "index-differs",
 	Summary:      "Non-unique indexes differ",
 	Severity:     finding.Info,
-	SeverityText: "info; warning if long values can overflow one on the target; with --cutover, error if the target lacks one",
+	SeverityText: "info; warning if one on the target refuses some values; with --cutover, error if the target lacks one",
 	Problem:      "Replication does not need them. Queries on the target may.",
 	Cure:         "Align the indexes before a switchover.",
 	NeedsTarget:  true,
@@ -51,9 +52,41 @@ func checkIndexes(pass *Pass, pair *match.Pair) {
 			column, pass.Target.Dialect.IndexEntryBytes, pass.Match.Stops())
 		pass.Fix.Advise(f, "drop the target's index on "+column+", or index a hash or the first characters of it")
 	}
+	if column := convertedIndexColumn(pass, pair, onlyTarget); column != "" && f.Variant == "" {
+		f.Severity = finding.Warning
+		f.Variant = "conversion"
+		f.Effect = finding.Stops
+		f.Message += fmt.Sprintf(" One converts %s to another type, and a value that does not convert %s.", column, pass.Match.Stops())
+		pass.Fix.Advise(f, "drop the target's index on "+column+", or give the source the same one")
+	}
 	if pass.IsCutover(pair) {
 		checkLackingIndexes(pass, pair, f)
 	}
+}
+
+// fallibleCast matches a cast to a type that not every text converts to.
+var fallibleCast = regexp.MustCompile(
+	`(?i)(::\s*|\bAS\s+)(\w*int\w*|(un)?signed|numeric|decimal|double|real|float\w*|bool\w*|uuid|date\w*|time\w*)\b`)
+
+// convertedIndexColumn names a text or JSON column that an expression in some of the target's indexes casts, or is "".
+func convertedIndexColumn(pass *Pass, pair *match.Pair, signatures []string) string {
+	for _, index := range pair.Target.Indexes {
+		if !slices.Contains(signatures, pair.Signature(pass.Target, index.Parts, index.Where)) {
+			continue
+		}
+		for i := range pair.Target.Columns {
+			column := &pair.Target.Columns[i]
+			family := pass.Target.Domain(column).Family
+			isFreeForm := family == value.Text || family == value.JSON
+			converts := func(part schema.IndexPart) bool {
+				return catalog.Mentions(part.Expression, column.Name) && fallibleCast.MatchString(part.Expression)
+			}
+			if source := pair.SourceOf(column.Name); source != nil && isFreeForm && slices.ContainsFunc(index.Parts, converts) {
+				return source.Name
+			}
+		}
+	}
+	return ""
 }
 
 // overlongIndexColumn names a column of some of the target's indexes whose values can be too long for an entry, or is "".

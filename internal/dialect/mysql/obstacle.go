@@ -22,7 +22,7 @@ func obstacles(w dialect.Write) []dialect.Obstacle {
 	}
 	var harm string
 	switch strings.ToUpper(engine) {
-	case "BLACKHOLE":
+	case "BLACKHOLE", "EXAMPLE":
 		obstacle.Discards = true
 		harm = "throws every row away, with no error"
 	case "MEMORY":
@@ -34,6 +34,8 @@ func obstacles(w dialect.Write) []dialect.Obstacle {
 			return nil
 		}
 		harm = "refuses every update and delete with error 1031"
+	case "S3":
+		harm = "is read-only"
 	case "MRG_MYISAM", "MERGE":
 		obstacle.SomeRows = true
 		harm = "refuses every insert unless the table has an INSERT_METHOD"

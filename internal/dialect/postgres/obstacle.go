@@ -1,14 +1,36 @@
 package postgres
 
 import (
+	"slices"
+
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// obstacles finds row-level security that binds whoever writes.
 func obstacles(w dialect.Write) []dialect.Obstacle {
+	return slices.Concat(bindingRowSecurity(w), unloggedRows(w))
+}
+
+// unloggedRows takes a table for meant if the source's is unlogged too.
+func unloggedRows(w dialect.Write) []dialect.Obstacle {
+	if !hasUnloggedRows(w.Table) || w.Origin != nil && hasUnloggedRows(w.Origin) {
+		return nil
+	}
+	return []dialect.Obstacle{{
+		Variant:  "unlogged",
+		State:    "UNLOGGED",
+		Message:  w.Table.Name + " is UNLOGGED on the target. A crash empties it, and the pipeline does not send its rows again.",
+		Discards: true,
+		SomeRows: true,
+		Fix:      change.SetTable{Unlogged: new(false)},
+		Advice:   "once its first load is done",
+	}}
+}
+
+// bindingRowSecurity finds row-level security that binds whoever writes.
+func bindingRowSecurity(w dialect.Write) []dialect.Obstacle {
 	table := w.Table
 	if !table.RowSecurity {
 		return nil

@@ -61,6 +61,10 @@ func (x *typeIndex) domainOf(cat *schema.Catalog, declared string, depth int) va
 
 	named := x.find(cat, declared)
 	switch {
+	case named == nil && x.rangeUnder(cat, declared) != nil:
+		multirange := x.structuredDomain(cat, x.rangeUnder(cat, declared), depth)
+		multirange.Name = extensionDomain(cat, declared).Name
+		return multirange
 	case named == nil:
 		return extensionDomain(cat, declared)
 	case named.Kind != "":
@@ -69,6 +73,21 @@ func (x *typeIndex) domainOf(cat *schema.Catalog, declared string, depth int) va
 		return x.domainOf(cat, named.Base, depth+1)
 	}
 	return value.Domain{Family: value.Enum, Labels: named.Labels}
+}
+
+// rangeUnder finds the range that a multirange was made with, by the name that the server gives one. It may return nil.
+func (x *typeIndex) rangeUnder(cat *schema.Catalog, multirange string) *schema.UserType {
+	if !strings.Contains(multirange, "multirange") {
+		return nil
+	}
+	withWord := strings.Replace(multirange, "multirange", "range", 1)
+	withoutSuffix := strings.Replace(multirange, "_multirange", "", 1)
+	for _, name := range []string{withWord, withoutSuffix} {
+		if named := x.find(cat, name); named != nil && named.Kind == schema.Range {
+			return named
+		}
+	}
+	return nil
 }
 
 // structuredDomain is that of a composite or a range. It stays opaque, as only the same type parses its printed form.

@@ -46,6 +46,7 @@ func flatten(t testing.TB, catalog *schema.Catalog, normalize func(string) strin
 	text, err := json.Marshal(schema.Catalog{
 		Tables:       catalog.Tables,
 		Types:        catalog.Types,
+		Collations:   catalog.Collations,
 		Publications: catalog.Publications,
 		Gaps:         catalog.Gaps,
 	})

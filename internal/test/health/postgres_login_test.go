@@ -3,7 +3,7 @@ package health
 const (
 	capturingLogin = "CREATE ROLE {login} LOGIN REPLICATION; GRANT SELECT ON a TO {login}; CREATE PUBLICATION dbz_publication FOR ALL TABLES"
 	// ownSubscription hands the subscription to a login that is no superuser.
-	ownSubscription = "CREATE ROLE {login} SUPERUSER; GRANT ALL ON a TO {login}; SET ROLE {login}; " + subscribe
+	ownSubscription = "CREATE ROLE {login} LOGIN SUPERUSER; GRANT ALL ON a TO {login}; SET ROLE {login}; " + subscribe
 	publishAll      = "CREATE PUBLICATION pub FOR ALL TABLES"
 )
 

@@ -15,6 +15,20 @@ func stopsWith(write, pattern string) func(*pair) {
 	return inTurn(onSource(write), targetLogs(pattern))
 }
 
+// crashTarget has a session kill itself, upon which the server ends all others and recovers.
+func crashTarget(p *pair) {
+	// The slot must have moved on, or the lost rows would be sent again.
+	written := p.onSource("SELECT pg_current_wal_lsn()")
+	p.onTarget("CHECKPOINT")
+	p.eventually("the slot to move on", func() bool {
+		return p.onSource("SELECT confirmed_flush_lsn >= '"+written+"' FROM pg_replication_slots") == "t"
+	})
+	if _, err := p.target.Run("COPY (SELECT 1) TO PROGRAM 'kill -9 $PPID'; SELECT pg_sleep(5)"); err == nil {
+		p.t.Fatal("the session lived on")
+	}
+	targetLogs("(?s)automatic recovery.*ready to accept connections")(p)
+}
+
 var postgresTables = []scenario{
 	{
 		name:   "a trigger on a partition",
@@ -87,6 +101,39 @@ var postgresTables = []scenario{
 		want:   "collation-collision warning stops", says: "'a' and 'A'",
 		harm: stopsWith("INSERT INTO b VALUES ('a'), ('A')", duplicateKey),
 		mend: rowsArrive,
+	},
+	{
+		name:   "a nondeterministic collation in an index",
+		both:   fmt.Sprintf(withV, "text UNIQUE"),
+		target: "CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false)",
+		spoil:  onTarget("CREATE UNIQUE INDEX k ON b (v COLLATE nocase)"),
+		want:   "collation-collision warning stops", says: "'a' and 'A'",
+		harm: stopsWith("INSERT INTO b VALUES (1, 'a'), (2, 'A')", duplicateKey),
+		mend: inTurn(onTarget("DROP INDEX k"), rowsArrive),
+	},
+	{
+		name:  "an index that converts",
+		both:  fmt.Sprintf(withV, "jsonb"),
+		spoil: onTarget("CREATE INDEX k ON b (((v ->> 'n')::int))"),
+		want:  "index-differs warning stops", says: "converts v",
+		harm: stopsWith(`INSERT INTO b VALUES (1, '{"n": "many"}')`, "invalid input syntax"),
+		mend: inTurn(onTarget("DROP INDEX k"), rowsArrive),
+	},
+	{
+		name:  "an unlogged table",
+		both:  tableB,
+		spoil: onTarget("ALTER TABLE b SET UNLOGGED"),
+		want:  "target-refuses warning silent", says: "A crash empties it",
+		harm: inTurn(targetGives("INSERT INTO b VALUES (1)", "SELECT count(*) FROM b", "1"), crashTarget,
+			targetGives("SELECT 1", "SELECT count(*) FROM b", "0")),
+	},
+	{
+		name:   "a narrower multirange",
+		source: "CREATE TYPE r AS RANGE (subtype = bigint); " + fmt.Sprintf(withV, "r_multirange"),
+		target: "CREATE TYPE r AS RANGE (subtype = smallint); " + fmt.Sprintf(withV, "r_multirange"),
+		want:   "type-loss error stops",
+		harm:   stopsWith("INSERT INTO b VALUES (1, '{[1,100000)}')", "out of range"),
+		mend:   inTurn(onTarget("DROP TYPE r CASCADE; CREATE TYPE r AS RANGE (subtype = bigint); ALTER TABLE b ADD v r_multirange"), rowsArrive),
 	},
 	{
 		name:  "a composite with fewer fields",

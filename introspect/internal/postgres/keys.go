@@ -83,7 +83,7 @@ type indexRow struct {
 	nullsEqual        bool
 	isReplicaIdentity bool
 	ownedByConstraint bool
-	// definition is "" for a B-tree on plain columns of all rows.
+	// definition is "" for a B-tree on plain columns of all rows, unless it is unique under some collation.
 	definition *string
 }
 
