@@ -131,6 +131,9 @@ func TestClientsRunTheScriptsAsExpected(t *testing.T) {
 	eachServer(t, func(t *testing.T, server *dbtest.Server) {
 		for _, script := range clientScripts(server.Engine) {
 			t.Run(script.name, func(t *testing.T) {
+				if script.text == versionedComments && isMySQL5(t, server) {
+					t.Skip("a script is read as release 8 runs it")
+				}
 				path := writeClientScript(t, script)
 				db := server.Create(t, "")
 				client := db.Client()

@@ -187,7 +187,11 @@ func testMySQLPasswords(t *testing.T, db dbtest.Database, user string) {
 	t.Run("mysql_config_editor", func(t *testing.T) {
 		t.Setenv("MYSQL_TEST_LOGIN_FILE", inNewHome(t, ".mylogin.cnf"))
 		editor := db.Program("mysql_config_editor", "set", "--login-path=prod", "--user="+user, "--password")
-		editor.Stdin = strings.NewReader(password + "\n")
+		typed := password
+		if isMySQL5(t, db.Server) {
+			typed = `"` + password + `"` // its editor adds no quotes, and its own client then stops at the #
+		}
+		editor.Stdin = strings.NewReader(typed + "\n")
 		dbtest.Detach(editor)
 		if output, err := editor.CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, output)

@@ -1,6 +1,7 @@
 package introspect_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -50,11 +51,28 @@ func expectDumpAgrees(t *testing.T, live *schema.Catalog, db dbtest.Database) {
 		}
 	}
 
+	if isMySQL5(t, db.Server) {
+		expectNoNewFindings(t, live, dumped)
+		nameDefaultCollations(dumped)
+	}
+
 	dialect, err := dialects.For(live.Engine)
 	if err != nil {
 		t.Fatal(err)
 	}
 	dbtest.Agree(t, live, dumped, func(expression string) string { return ddl.NormalForm(dialect.Syntax, expression) })
+}
+
+// nameDefaultCollations adds those that the dumps of MySQL 5 leave out.
+func nameDefaultCollations(dumped *schema.Catalog) {
+	for _, table := range dumped.Tables {
+		table.Collation = cmp.Or(table.Collation, table.Charset+"_general_ci")
+		for i := range table.Columns {
+			if column := &table.Columns[i]; column.Charset != "" {
+				column.Collation = cmp.Or(column.Collation, column.Charset+"_general_ci")
+			}
+		}
+	}
 }
 
 func expectSnapshotAgrees(t *testing.T, live *schema.Catalog) {
@@ -70,14 +88,19 @@ func expectSnapshotAgrees(t *testing.T, live *schema.Catalog) {
 
 // expectScriptAgrees compares by findings, since the server adds names and defaults to what was typed.
 func expectScriptAgrees(t *testing.T, live *schema.Catalog, script string) {
+	typed := load(t, onStdin(string(live.Engine)+":-", script))
+	typed.Version = live.Version // default collations depend on it
+	expectNoNewFindings(t, live, typed)
+}
+
+func expectNoNewFindings(t *testing.T, live, other *schema.Catalog) {
 	type subject struct{ rule, table, column string }
 	inherent := map[subject]bool{}
 	for _, f := range findings(t, live, live) {
 		inherent[subject{rule: f.Rule, table: f.Table, column: f.Column}] = true
 	}
 
-	typed := load(t, onStdin(string(live.Engine)+":-", script))
-	for _, f := range slices.Concat(findings(t, typed, live), findings(t, live, typed)) {
+	for _, f := range slices.Concat(findings(t, other, live), findings(t, live, other)) {
 		if !inherent[subject{rule: f.Rule, table: f.Table, column: f.Column}] {
 			t.Errorf("%s %s.%s: %s | %s: %s", f.Rule, f.Table, f.Column, f.Source, f.Target, f.Message)
 		}

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -110,21 +109,19 @@ func postgresConnector(lines ...string) string {
 	return strings.Join(append(usual, lines...), "\n")
 }
 
-// receive reads a slot, as a connector would, until the scenario ends or stop is called.
-func (p *pair) receive(slot string) (stop func()) {
+// receive reads a slot, as a connector would, until the scenario ends.
+func (p *pair) receive(slot string) {
 	reader := p.source.Program("pg_recvlogical", "-d", p.source.URL(), "--slot", slot, "--start", "--no-loop", "-s", "1", "-F", "1", "-f", filepath.Join(p.t.TempDir(), "changes"))
 	if err := reader.Start(); err != nil {
 		p.t.Fatal(err)
 	}
-	stop = sync.OnceFunc(func() {
+	p.t.Cleanup(func() {
 		_ = reader.Process.Kill() // it may have ended by itself
 		_ = reader.Wait()
 	})
-	p.t.Cleanup(stop)
 	p.eventually("the slot to be read", func() bool {
 		return p.onSource("SELECT active FROM pg_replication_slots WHERE slot_name = '"+slot+"'") == "t"
 	})
-	return stop
 }
 
 // readerFails shows what a connector that logs in so, and makes its slot, is told.

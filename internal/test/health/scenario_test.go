@@ -306,7 +306,7 @@ func (p *pair) runFix(findings []diff.Finding) int {
 	for _, f := range findings {
 		p.t.Log(f.Message)
 		for _, step := range f.Fix {
-			if db, isStatement := sides[string(step.On)]; isStatement && !ran[step.Run] {
+			if db, isStatement := sides[step.On]; isStatement && !ran[step.Run] {
 				p.t.Log("  ", step.Run)
 				db.Exec(p.t, step.Run)
 				ran[step.Run] = true
