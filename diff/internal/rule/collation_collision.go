@@ -52,7 +52,10 @@ func reportCollision(pass *Pass, column *match.ColumnPair, key match.UniqueKey) 
 	pair := column.Pair
 	source := pass.Source.Collation(column.Source)
 	target := collationIn(pass.Target, key, column.Target)
-	for _, guarantor := range pair.GuarantorsAmong(match.UniqueKeys(pair.Source), key) {
+	if _, _, _, collides := value.Collision(source, target); !collides {
+		return false
+	}
+	for _, guarantor := range pair.Guarantors(key) {
 		if guarantor.CollationOf(column.Source.Name) != "" {
 			source = collationIn(pass.Source, guarantor, column.Source)
 		}

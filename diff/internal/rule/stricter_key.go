@@ -18,7 +18,7 @@ func checkStricterKey(pass *Pass, pair *match.Pair, key match.UniqueKey, guarant
 	// A source that does not log its rows under such a key has a finding for that.
 	isUnlogged := pair.Table.Logged.RefusesWrites && !pair.Table.Logged.All && len(pair.Table.Logged.Columns) == 0
 
-	f := finding.Finding{Severity: finding.Warning, Object: key.Name, Target: fmt.Sprintf(finding.FormatUnique, key)}
+	f := finding.Finding{Severity: finding.Warning, Object: key.Name}
 	var refused string
 	switch {
 	case isStrictOnNulls && pass.Source.IsFullyRead() && !slices.ContainsFunc(guarantors, coversNulls):
@@ -34,6 +34,7 @@ func checkStricterKey(pass *Pass, pair *match.Pair, key match.UniqueKey, guarant
 	}
 	outcome := pair.Outcome(dialect.Duplicate)
 	f.Effect = outcome.Effect
+	f.Target = fmt.Sprintf(finding.FormatUnique, key)
 	f.Message = fmt.Sprintf("%s %s %s.", f.Target, refused, outcome.Text)
 	reported := pass.ReportPair(pair, f)
 	pass.Fix.Advise(reported, fmt.Sprintf("define %s on the target's %s as the source has it, or drop it",

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
@@ -32,6 +33,9 @@ func TestPostgres(t *testing.T) {
 				p := servers.newPostgres(t, scenario{both: "CREATE ROLE {login} LOGIN"})
 				checkLeastGrants(t, p, "GRANT pg_read_all_stats TO "+p.login())
 			})
+			t.Run("closed views", func(t *testing.T) {
+				checkClosedViews(t, servers.newPostgres(t, scenario{target: "CREATE ROLE {login} LOGIN"}))
+			})
 			t.Run("runbook", func(t *testing.T) { checkRunbookNames(t, servers.newPostgres(t, scenario{})) })
 			t.Run("dump", func(t *testing.T) { checkDumpedSubscription(t, servers.newPostgres(t, scenario{})) })
 		})
@@ -44,7 +48,7 @@ const (
 	// unsubscribe works even if the source cannot be reached.
 	unsubscribe = `SELECT format('ALTER SUBSCRIPTION %1$I DISABLE', subname), format('ALTER SUBSCRIPTION %1$I SET (slot_name = NONE)', subname),
 		format('DROP SUBSCRIPTION %1$I', subname) FROM pg_subscription WHERE subdbid = (SELECT oid FROM pg_database WHERE datname = '{db}') \gexec`
-	dropSlots = `SELECT pg_terminate_backend(active_pid, 5000) FROM pg_replication_slots WHERE active;
+	dropSlots = `SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE active;
 		SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots`
 
 	usualPostgres = `CREATE TABLE b (id bigserial PRIMARY KEY, a int REFERENCES a ON DELETE CASCADE, note text UNIQUE);
@@ -130,6 +134,28 @@ func readerFails(login, pattern string) func(*pair) {
 		url := p.source.As(p.expand(login)).URL()
 		text, err := p.source.Program("pg_recvlogical", "-d", url, "--slot", "dbz", "--create-slot", "-P", "pgoutput").CombinedOutput()
 		p.wantFailure(fmt.Errorf("%s: %w", text, err), pattern)
+	}
+}
+
+// checkClosedViews closes one view after another. Each leaves only its own topic unknown.
+func checkClosedViews(t *testing.T, p *pair) {
+	reader := p.target.As(p.login())
+	p.onTarget("REVOKE SELECT ON pg_auth_members FROM PUBLIC")
+	read := p.read(reader, false)
+	isRefused := serverstate.RefusalOf(read.Server, serverstate.Accounts) != nil
+	if !isRefused || len(read.Server.Accounts) > 0 || len(read.Subscriptions) != 1 {
+		t.Errorf("got %+v and %+v", read.Server, read.Subscriptions)
+	}
+
+	for _, view := range []string{"pg_subscription_rel", "pg_replication_slots"} {
+		p.onTarget("REVOKE SELECT ON " + view + " FROM PUBLIC")
+		report, err := diff.Compare(p.read(p.source, false), p.read(reader, false), p.options())
+		if err != nil {
+			t.Fatal(err)
+		}
+		if report.Summary.Error+report.Summary.Warning > 0 || !strings.Contains(fmt.Sprint(report.NotChecked), "needs to read") {
+			t.Errorf("without %s: %+v, and not checked: %+v", view, report.Findings, report.NotChecked)
+		}
 	}
 }
 

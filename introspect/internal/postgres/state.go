@@ -28,26 +28,37 @@ type stateReader struct {
 	login string
 	// subscribed holds the database's subscriptions by oid.
 	subscribed map[uint32]*subscribed
+	accounts   live.Accounts
 }
 
-func (s *server) readState(ctx context.Context, tables *reader) error {
+func (s *server) newStateReader(tables *reader) *stateReader {
 	r := &stateReader{
 		reader:     tables,
 		conn:       s.conn,
-		server:     &schema.Server{},
 		postgres:   &schema.PostgresServer{},
 		login:      dialect.Dialect.Quote(s.conn.Config().User),
 		subscribed: map[uint32]*subscribed{},
 	}
+	r.server = &schema.Server{Postgres: r.postgres}
 	r.catalog.Server = r.server
+	r.catalog.Subscriptions = nil
+	return r
+}
 
-	wasRead, err := r.readTopic(ctx, serverstate.Settings, "pg_settings, pg_stat_activity and pg_replication_slots", r.queueSettings)
-	if !wasRead {
+// readState asks for all in one round trip. Only if something is refused does it start again, topic by topic.
+func (s *server) readState(ctx context.Context, tables *reader) error {
+	r := s.newStateReader(tables)
+	err := r.send(ctx, r.queueSettings, r.queueSubscriptions, r.queueAccounts, r.queueObjects)
+	if isRefusal(ctx, err) {
+		r = s.newStateReader(tables)
+		err = r.readEachTopic(ctx)
+	}
+	if err != nil || r.server.Postgres == nil {
 		return err
 	}
-	r.server.Postgres = r.postgres
+	r.server.Accounts = r.accounts.List()
 
-	steps := []func(context.Context) error{r.readSubscriptions, r.readAccounts, r.readObjects}
+	steps := []func(context.Context) error{r.watchSubscriptions}
 	if r.request.Cutover {
 		steps = append(steps, r.readSequences, r.awaitSlots)
 	}
@@ -59,21 +70,53 @@ func (s *server) readState(ctx context.Context, tables *reader) error {
 	return nil
 }
 
+func (r *stateReader) readEachTopic(ctx context.Context) error {
+	wasRead, err := r.readTopic(ctx, serverstate.Settings, "pg_settings, pg_stat_activity and pg_replication_slots", r.queueSettings)
+	if !wasRead {
+		r.server.Postgres = nil
+		return err
+	}
+
+	wasRead, err = r.readTopic(ctx, serverstate.Subscriptions, "pg_subscription, but not its subconninfo", r.queueSubscriptions)
+	if err != nil {
+		return err
+	}
+	if !wasRead {
+		r.catalog.Subscriptions = nil
+		clear(r.subscribed)
+	}
+
+	wasRead, err = r.readTopic(ctx, serverstate.Accounts, "pg_roles, pg_auth_members and pg_shdepend", r.queueAccounts)
+	if err != nil {
+		return err
+	}
+	if !wasRead {
+		r.accounts = live.Accounts{}
+	}
+
+	_, err = r.readTopic(ctx, serverstate.Objects, "pg_largeobject_metadata and pg_extension", r.queueObjects)
+	return err
+}
+
+func isRefusal(ctx context.Context, err error) bool { return sqlState(err) != "" && ctx.Err() == nil }
+
 // readTopic sends one batch, as a transaction of its own. If the server refuses it, the topic is unknown and the read goes on:
 // a site may have closed a view that is normally open, and a server that only resembles PostgreSQL may lack it.
 func (r *stateReader) readTopic(ctx context.Context, topic, views string, fill func(*pgx.Batch)) (wasRead bool, err error) {
 	err = r.send(ctx, fill)
-	if sqlState(err) == "" || ctx.Err() != nil {
+	if !isRefusal(ctx, err) {
 		return err == nil, err
 	}
 	serverstate.Refuse(r.server, topic, fmt.Sprintf("%s needs to read %s", r.login, views))
 	return false, nil
 }
 
-func (r *stateReader) send(ctx context.Context, fill func(*pgx.Batch)) error {
+func (r *stateReader) send(ctx context.Context, fills ...func(*pgx.Batch)) error {
 	var batch pgx.Batch
 	batch.Queue(beginTopic)
-	fill(&batch)
+	for _, fill := range fills {
+		fill(&batch)
+	}
 	return r.conn.SendBatch(ctx, &batch).Close()
 }
 
@@ -122,25 +165,22 @@ func (r *stateReader) queueTransactions(batch *pgx.Batch) {
 	})
 }
 
-func (r *stateReader) readObjects(ctx context.Context) error {
-	_, err := r.readTopic(ctx, serverstate.Objects, "pg_largeobject_metadata and pg_extension", func(batch *pgx.Batch) {
-		var object schema.Object
-		visit := func() error {
-			r.server.Unreplicated = append(r.server.Unreplicated, object)
-			return nil
-		}
-		r.queue(batch, "unreplicated", []any{&object.Schema, &object.Name.Name, &object.Kind}, visit, r.catalog.Schemas)
+func (r *stateReader) queueObjects(batch *pgx.Batch) {
+	var object schema.Object
+	visit := func() error {
+		r.server.Unreplicated = append(r.server.Unreplicated, object)
+		return nil
+	}
+	r.queue(batch, "unreplicated", []any{&object.Schema, &object.Name.Name, &object.Kind}, visit, r.catalog.Schemas)
 
-		var diversion schema.Object
-		visit = func() error {
-			r.postgres.Diversions = append(r.postgres.Diversions, diversion)
-			return nil
-		}
-		targets := []any{&diversion.Schema, &diversion.Name.Name, &diversion.Part, &diversion.Kind}
-		r.queue(batch, "diversions", targets, visit, r.catalog.Schemas)
-		r.queue(batch, "contents", []any{&r.postgres.HasLargeObjects, &r.postgres.Extensions}, func() error { return nil })
-	})
-	return err
+	var diversion schema.Object
+	visit = func() error {
+		r.postgres.Diversions = append(r.postgres.Diversions, diversion)
+		return nil
+	}
+	targets := []any{&diversion.Schema, &diversion.Name.Name, &diversion.Part, &diversion.Kind}
+	r.queue(batch, "diversions", targets, visit, r.catalog.Schemas)
+	r.queue(batch, "contents", []any{&r.postgres.HasLargeObjects, &r.postgres.Extensions}, func() error { return nil })
 }
 
 // pause waits, unless the context ends first.

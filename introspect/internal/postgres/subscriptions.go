@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -35,13 +34,8 @@ func (s *subscribed) isInDoubt(countsErrors bool) bool {
 	return s.state.Enabled && !isUp
 }
 
-func (r *stateReader) readSubscriptions(ctx context.Context) error {
-	wasRead, err := r.readTopic(ctx, serverstate.Subscriptions, "pg_subscription, but not its subconninfo", r.queueSubscriptions)
-	if !wasRead {
-		r.catalog.Subscriptions = nil
-		return err
-	}
-
+// watchSubscriptions looks again at the workers that the first look has left in doubt.
+func (r *stateReader) watchSubscriptions(ctx context.Context) error {
 	isInDoubt := func(s *subscribed) bool { return s.isInDoubt(r.version >= version15) }
 	watched := slices.Collect(maps.Values(r.subscribed))
 	for range mostLooks - 1 {

@@ -13,7 +13,8 @@ import (
 
 // relation is a table that is being read. Its slices run parallel to the table's columns.
 type relation struct {
-	table *schema.Table
+	table  *schema.Table
+	access tableAccess
 	// attnums are the server's numbers for the columns. A dropped column leaves a hole in them.
 	attnums []int16
 	// typeIndexes point into reader.columnTypes.
@@ -50,6 +51,7 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		rowSecurity, isForced  bool
 		columnCount            int
 		partitionKey           *string
+		access                 tableAccess
 		storage                slab.Of[schema.Column]
 	)
 	lockOn := r.locked.byRoot()
@@ -71,12 +73,16 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		r.catalog.Tables = append(r.catalog.Tables, table)
 		r.relations[oid] = &relation{
 			table:       table,
+			access:      access,
 			attnums:     make([]int16, 0, columnCount),
 			typeIndexes: make([]int32, 0, columnCount),
 		}
 		return nil
 	}
-	targets := []any{&oid, &owner, &name, &unlogged, &replident, &columnCount, &rowSecurity, &isForced, &partitionKey}
+	targets := []any{
+		&oid, &owner, &name, &unlogged, &replident, &columnCount,
+		&rowSecurity, &isForced, &access.owner, &access.acl, &partitionKey,
+	}
 	r.queue(batch, "tables", targets, visit, r.catalog.Schemas, r.request.Likes(), r.locked.oids())
 }
 

@@ -9,5 +9,5 @@ SELECT n.nspname, root.relname, c.relname, 'foreign partition'
 FROM pg_class c
 JOIN pg_class root ON root.oid = pg_partition_root(c.oid)
 JOIN pg_namespace n ON n.oid = root.relnamespace
-WHERE c.relkind = 'f' AND c.relispartition AND n.nspname = ANY ($1::text[])
+WHERE c.oid = ANY (ARRAY(SELECT ftrelid FROM pg_foreign_table)) AND c.relispartition AND n.nspname = ANY ($1::text[])
 ORDER BY 1, 2, 3;

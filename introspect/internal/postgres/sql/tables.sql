@@ -1,6 +1,7 @@
 -- $1: schemas. $2: LIKE patterns, or NULL for all. $3: the oids of locked tables.
 -- Tables that belong to an extension are not the user's.
 SELECT c.oid, n.nspname, c.relname, c.relpersistence = 'u', c.relreplident::text, c.relnatts, c.relrowsecurity, c.relforcerowsecurity,
+       c.relowner, coalesce(c.relacl::text, ''),
        CASE WHEN c.relkind = 'p' AND c.oid <> ALL ($3::oid[]) THEN pg_get_partkeydef(c.oid) ELSE '' END
 FROM pg_class c
 JOIN pg_namespace n ON n.oid = c.relnamespace
