@@ -28,6 +28,10 @@ type Layout struct {
 	ExpiresBy []string `json:"expires_by,omitempty"`
 	// DeletesOldRows is set when a TTL or the like removes rows, and does not merely move them.
 	DeletesOldRows bool `json:"deletes_old_rows,omitempty" reading:"2"`
+	// NewestBy names the columns whose highest value decides which of a key's rows stays, as Paimon's sequence.field does.
+	NewestBy string `json:"newest_by,omitempty" reading:"2"`
+	// OperationBy names the column that says whether a row is an insert or a delete, as Paimon's rowkind.field does.
+	OperationBy string `json:"operation_by,omitempty" reading:"2"`
 	// Local is the table that holds a Distributed table's rows.
 	Local Name `json:"local,omitzero"`
 	// Cluster is the cluster that DDL has to run on.

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/driftcheck/driftcheck/schema"
@@ -51,4 +52,17 @@ func KeysHoldPartitionColumns(table *schema.Table) bool {
 		}
 	}
 	return true
+}
+
+// Leaves names a table's partitions that hold rows, each with the table's schema unless it has its own.
+func Leaves(table *schema.Table) []schema.Name {
+	var leaves []schema.Name
+	for level := range Levels(table.Partitioning) {
+		for _, partition := range level.Partitions {
+			if partition.Sub == nil {
+				leaves = append(leaves, schema.Name{Schema: cmp.Or(partition.Schema, table.Schema), Name: partition.Name})
+			}
+		}
+	}
+	return leaves
 }

@@ -38,7 +38,7 @@ func newDialect(engine schema.Engine, title string, markers dialect.Markers) *di
 		Title:     title,
 		Syntax:    Syntax,
 		Markers:   markers.With(sharedMarkers),
-		Complete:  followDistributed,
+		Complete:  complete,
 		Obstacles: dialect.ExpiringRows,
 		Traits: dialect.Traits{
 			TablesKeepCase:  true,
@@ -65,3 +65,8 @@ func newDialect(engine schema.Engine, title string, markers dialect.Markers) *di
 
 // isViewStorage knows the tables that the server makes to hold a materialized view's rows.
 func isViewStorage(table string, _ func(string) bool) bool { return strings.HasPrefix(table, ".inner") }
+
+func complete(cat *schema.Catalog) {
+	followDistributed(cat)
+	noteUnknownRelease(cat)
+}

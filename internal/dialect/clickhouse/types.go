@@ -1,7 +1,9 @@
 package clickhouse
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -108,6 +110,22 @@ func dateTime64Years(cat *schema.Catalog, fraction int) (first, last int) {
 		return firstTableYear, min(last, lastTableYear)
 	}
 	return first, last
+}
+
+// noteUnknownRelease adds a caveat where the years that a column holds depend on a release that the catalog does not tell.
+func noteUnknownRelease(cat *schema.Catalog) {
+	caveat := schema.Caveat{
+		What: "the years that DateTime64 holds",
+		Why: fmt.Sprintf("the release is not known; before release %d, it keeps only %d to %d, and clamps the others",
+			fullRangeRelease, firstTableYear, lastTableYear),
+	}
+	hasTicks := func(table *schema.Table) bool {
+		return slices.ContainsFunc(table.Columns, func(c schema.Column) bool { return strings.Contains(c.Type, "DateTime64") })
+	}
+	isUnknown := cat.Version == "" && cat.Engine == schema.ClickHouse
+	if isUnknown && slices.ContainsFunc(cat.Tables, hasTicks) && !slices.Contains(cat.Caveats, caveat) {
+		cat.Caveats = append(cat.Caveats, caveat)
+	}
 }
 
 // yearsOfTicks gives the whole years, from 1 to 9999, that 64 bits of ticks reach with so many decimals of a second.

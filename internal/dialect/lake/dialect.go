@@ -33,12 +33,13 @@ var Iceberg = &dialect.Dialect{
 
 // Paimon is Apache Paimon, through Flink.
 var Paimon = &dialect.Dialect{
-	Engine: schema.Paimon,
-	Family: schema.Paimon,
-	Title:  "Paimon",
-	Syntax: flinkSyntax,
-	Traits: dialect.Traits{KeysMergeRows: true, PlacesColumns: true, React: paimonReact},
-	Types:  dialect.Types{Domain: paimonDomain, Candidates: paimonCandidates},
+	Engine:    schema.Paimon,
+	Family:    schema.Paimon,
+	Title:     "Paimon",
+	Syntax:    flinkSyntax,
+	Obstacles: paimonObstacles,
+	Traits:    dialect.Traits{KeysMergeRows: true, PlacesColumns: true, React: paimonReact},
+	Types:     dialect.Types{Domain: paimonDomain, Candidates: paimonCandidates},
 	SQL: dialect.SQL{
 		Client:        "Flink's SQL client, in the table's catalog",
 		Quote:         mysql.Quote,

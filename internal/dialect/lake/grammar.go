@@ -59,21 +59,7 @@ func readProperties(list *ddl.Parser, t *schema.Table) {
 		}
 		t.Constraints = append(t.Constraints, key)
 	}
-	if t.PrimaryKey() != nil {
-		layoutOf(t).Rows = PaimonRows(properties["merge-engine"], properties["ignore-delete"])
-	}
-}
-
-// PaimonRows gives the row model of a table with a primary key, from its options merge-engine and ignore-delete.
-func PaimonRows(mergeEngine, ignoreDelete string) schema.RowModel {
-	// The default engine keeps the last row of each key. The others go by their own names.
-	if mergeEngine != "" && mergeEngine != "deduplicate" {
-		return schema.RowModel(mergeEngine)
-	}
-	if ignoreDelete == "true" {
-		return "ignore-delete"
-	}
-	return schema.Replaces
+	ApplyPaimonOptions(properties, t.PrimaryKey() != nil, layoutOf(t))
 }
 
 func readAction(p *ddl.Parser) bool {

@@ -8,9 +8,6 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// datePromotionVersion is the first Iceberg format version in which a date can become a timestamp.
-const datePromotionVersion = 3
-
 // icebergRefuses follows the specification, which is stricter than some libraries.
 func icebergRefuses(w dialect.Writer, op change.Op) string {
 	if add, adds := op.(change.AddColumn); adds && add.Column.NotNull {
@@ -31,22 +28,20 @@ func icebergRefuses(w dialect.Writer, op change.Op) string {
 	switch {
 	case becomesRequired || becomesOptional && role == dialect.InKey:
 		return "an optional field cannot become required, nor an identifier field optional"
-	case altered.Type != old.Type && !promotes(w.Table, old, altered.Type):
+	case altered.Type != old.Type && !promotes(old, altered.Type):
 		return "Iceberg does not promote " + old.Type + " to " + altered.Type
 	}
 	return ""
 }
 
-// promotes reports whether Iceberg lets a field take another type.
-func promotes(table *schema.Table, field *schema.Column, newType string) bool {
+// promotes reports whether Iceberg lets a field take another type. Version 3 of the format
+// lets a date become a timestamp, but the library that Spark and Flink use does not.
+func promotes(field *schema.Column, newType string) bool {
 	switch field.Type {
 	case "int":
 		return newType == "long"
 	case "float":
 		return newType == "double"
-	case "date":
-		isRecent := table.Layout != nil && table.Layout.FormatVersion >= datePromotionVersion
-		return newType == "timestamp" && isRecent && dialect.LayoutRole(table, field.Name) != dialect.InPartitionKey
 	}
 
 	from := icebergDomainOf(field.Type)
@@ -79,8 +74,25 @@ func paimonRefuses(w dialect.Writer, op change.Op) string {
 		return neededAs(role)
 	case altered.NotNull && !old.NotNull:
 		return "a nullable column cannot become NOT NULL"
+	case !paimonCasts(paimonDomainOf(old.Type), paimonDomainOf(altered.Type)):
+		return "Paimon has no cast from " + old.Type + " to " + altered.Type
 	}
 	return ""
+}
+
+// paimonCasts reports whether Paimon can read the stored values of one type as another.
+func paimonCasts(from, to value.Domain) bool {
+	isNumeric := func(d value.Domain) bool { return d.Family == value.Number || d.Family == value.Float }
+	switch {
+	case from.Family == to.Family:
+		return true
+	case from.Family == value.Text, to.Family == value.Text:
+		return len(from.Elements)+len(to.Elements) == 0
+	case from.Family == value.Bool, to.Family == value.Bool:
+		return isNumeric(from) || isNumeric(to)
+	default:
+		return isNumeric(from) && isNumeric(to)
+	}
 }
 
 // neededAs gives the reason to refuse a change to a column that has a role in the table's layout; "" if it has none.

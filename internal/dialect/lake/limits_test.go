@@ -37,8 +37,7 @@ func TestIcebergRefuses(t *testing.T) {
 
 	cat.Tables[0].Layout.FormatVersion = 3
 	dialecttest.CheckRefusals(t, Iceberg, cat, map[string]dialecttest.Refusal{
-		"date to timestamp in version 3": {Op: retype("paid", "timestamp")},
-		"but not a partition's date":     {Op: retype("day", "timestamp"), Reason: "does not promote"},
+		"nor in version 3": {Op: retype("paid", "timestamp"), Reason: "does not promote"},
 	})
 }
 

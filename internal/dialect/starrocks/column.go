@@ -21,6 +21,14 @@ func columnDefinition(w dialect.Writer, column schema.Column) string {
 		text += " " + column.Clauses
 	}
 
+	// Doris has a column's expression before its nullability, and StarRocks after it.
+	computed := ""
+	if column.Generated != "" {
+		computed = " AS (" + w.Expression(column.Generated) + ")"
+	}
+	if w.Engine == schema.Doris {
+		text += computed
+	}
 	if column.NotNull {
 		text += " NOT NULL"
 	} else {
@@ -29,8 +37,8 @@ func columnDefinition(w dialect.Writer, column schema.Column) string {
 	if column.Identity != "" {
 		text += " AUTO_INCREMENT"
 	}
-	if column.Generated != "" {
-		text += " AS (" + w.Expression(column.Generated) + ")"
+	if w.Engine != schema.Doris {
+		text += computed
 	}
 	if column.Default != "" {
 		text += " DEFAULT " + w.Expression(column.Default)

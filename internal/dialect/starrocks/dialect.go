@@ -9,17 +9,18 @@ package starrocks
 import (
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/dialect/mysql"
+	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // StarRocks is the dialect of StarRocks.
-var StarRocks = newDialect(schema.StarRocks, "StarRocks", dialect.Markers{
+var StarRocks = newDialect(schema.StarRocks, "StarRocks", react, dialect.Markers{
 	Strong: []string{"ENABLE_PERSISTENT_INDEX", "REPLICATED_STORAGE", "FAST_SCHEMA_EVOLUTION"},
 	Weak:   []string{"REPLICATION_NUM", "DECIMAL64(", "DECIMAL128("},
 })
 
 // Doris is the dialect of Apache Doris.
-var Doris = newDialect(schema.Doris, "Doris", dialect.Markers{
+var Doris = newDialect(schema.Doris, "Doris", dorisReact, dialect.Markers{
 	Strong: []string{
 		"REPLICATION_ALLOCATION", "LIGHT_SCHEMA_CHANGE", "ENABLE_UNIQUE_KEY_MERGE_ON_WRITE",
 		"BUCKETS AUTO", "DATEV2", "DECIMALV3(",
@@ -28,7 +29,10 @@ var Doris = newDialect(schema.Doris, "Doris", dialect.Markers{
 
 var sharedMarkers = dialect.Markers{Strong: []string{"ENGINE=OLAP", "DISTRIBUTED BY", "PROPERTIES("}}
 
-func newDialect(engine schema.Engine, title string, markers dialect.Markers) *dialect.Dialect {
+// reaction is an engine's answer to a faulty write.
+type reaction = func(dialect.Fault, value.Domain) dialect.Reaction
+
+func newDialect(engine schema.Engine, title string, react reaction, markers dialect.Markers) *dialect.Dialect {
 	return &dialect.Dialect{
 		Engine:    engine,
 		Family:    engine,
@@ -40,6 +44,7 @@ func newDialect(engine schema.Engine, title string, markers dialect.Markers) *di
 			TablesKeepCase:     true,
 			KeysMergeRows:      true,
 			KeysComeFirst:      true,
+			CopiesDefaults:     true,
 			PlacesColumns:      true,
 			RangesHaveStart:    true,
 			AllowsNoPartitions: true,

@@ -79,7 +79,7 @@ func refusesModify(w dialect.Writer, old, altered *schema.Column) string {
 		return "it is in the table's " + string(role) + ", so the change is expected to fail"
 	case isKeyColumn(w.Table, old.Name) && !canBeInKey(*altered):
 		return "a key column cannot be " + altered.Type
-	case retyped && !converts(w.Catalog, old.Type, altered.Type):
+	case retyped && !convertsOn(w, old.Type, altered.Type):
 		return "the change from " + old.Type + " to " + altered.Type + " is expected to fail"
 	}
 	return ""
@@ -92,7 +92,23 @@ func placesRows(table *schema.Table, column string) bool {
 		catalog.InPartitionKey(table, column)
 }
 
-// converts reports whether MODIFY COLUMN can change one type into another.
+// convertsOn reports whether MODIFY COLUMN can change one type into another. Doris differs in a few pairs.
+func convertsOn(w dialect.Writer, oldType, newType string) bool {
+	from := domainOf(w.Catalog, oldType)
+	to := domainOf(w.Catalog, newType)
+	switch {
+	case w.Engine != schema.Doris:
+	case oldType == "string" && to.Family != value.Text:
+		return to.Family == value.JSON
+	case from.Family == value.JSON:
+		return to.Family == value.Text
+	case isInteger(oldType) && to.Family == value.Float:
+		return true
+	}
+	return converts(w.Catalog, oldType, newType)
+}
+
+// converts has the pairs that the two engines share.
 func converts(cat *schema.Catalog, oldType, newType string) bool {
 	from := domainOf(cat, oldType)
 	to := domainOf(cat, newType)

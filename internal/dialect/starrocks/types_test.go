@@ -81,10 +81,11 @@ func TestCandidates(t *testing.T) {
 
 func TestReact(t *testing.T) {
 	for fault, want := range map[dialect.Fault]dialect.Reaction{
-		dialect.NoColumn:   {Silently: "is ignored by the load"},
-		dialect.OutOfRange: {Silently: "becomes NULL in a load that is not strict"},
-		dialect.TooLong:    {Code: `"too many filtered rows"`},
-		dialect.NoTable:    {},
+		dialect.NoColumn:    {Silently: "is ignored by the load"},
+		dialect.OutOfRange:  {Silently: "becomes NULL in a load that is not strict"},
+		dialect.TooLong:     {Silently: "becomes NULL in a load that is not strict"},
+		dialect.NullRefused: {Code: `"too many filtered rows"`},
+		dialect.NoTable:     {},
 	} {
 		if got := react(fault, value.Domain{}); got != want {
 			t.Errorf("got %+v, want %+v", got, want)
