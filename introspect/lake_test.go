@@ -7,9 +7,11 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"path"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/driftcheck/driftcheck/diff"
@@ -178,7 +180,7 @@ func TestRESTFaultsAreErrors(t *testing.T) {
 func TestRESTFaultsOfOneTableAreGaps(t *testing.T) {
 	faults := map[string]http.HandlerFunc{
 		"namespaces/shop/tables/orders: the catalog does not have it": replyWith(404, storageSecret),
-		"its format version 4 is newer":                               replyWith(200, `{"metadata": {"format-version": 4}}`),
+		"its format version 5 is newer":                               replyWith(200, `{"metadata": {"format-version": 5}}`),
 		"it has no format-version":                                    replyWith(200, errorBody),
 	}
 	for says, fault := range faults {
@@ -190,6 +192,47 @@ func TestRESTFaultsOfOneTableAreGaps(t *testing.T) {
 			t.Errorf("the catalog holds a secret: %+v", catalog)
 		}
 	}
+}
+
+func TestRESTGoesOnPastARefusedTable(t *testing.T) {
+	catalog := loadFrom(t, startRESTCatalog(t, "/orders", replyWith(http.StatusForbidden, storageSecret)))
+	if len(catalog.Tables) != 1 || len(catalog.Gaps) != 1 || catalog.Gaps[0].Table.String() != "shop.orders" {
+		t.Errorf("got %d tables, and the gaps %+v", len(catalog.Tables), catalog.Gaps)
+	}
+}
+
+func TestRESTAsksABusyCatalogAgain(t *testing.T) {
+	var requests atomic.Int32
+	busyAtFirst := func(w http.ResponseWriter, r *http.Request) {
+		if requests.Add(1) == 1 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		answerREST(t, w, r)
+	}
+	if catalog := loadFrom(t, startRESTCatalog(t, "/orders", busyAtFirst)); len(catalog.Tables) != 2 || len(catalog.Gaps) > 0 {
+		t.Errorf("got %d tables, and the gaps %+v", len(catalog.Tables), catalog.Gaps)
+	}
+}
+
+func TestRESTGetsItsTokenByOAuth2(t *testing.T) {
+	const clientSecret = secretPrefix + "et-of-the-client"
+	tokens := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.FormValue("client_secret") != clientSecret || r.FormValue("scope") != "reader" {
+			http.Error(w, r.FormValue("client_secret"), http.StatusUnauthorized)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"access_token": %q}`, bearerToken)
+	}))
+	defer tokens.Close()
+	withoutToken, _, _ := strings.Cut(startRESTCatalog(t, "", nil), "&token=")
+	location := withoutToken + "&scope=reader&oauth2-server-uri=" + url.QueryEscape(tokens.URL) + "&credential=id:"
+
+	if snapshot := snapshotOf(t, loadFrom(t, location+clientSecret)); strings.Contains(snapshot, secretPrefix) {
+		t.Errorf("the snapshot holds a secret: %.300s", snapshot)
+	}
+	expectError(t, loadError(t.Context(), location+secretPrefix+"-wrong"), "refused the credential")
 }
 
 // Metadata is refused, or gives a table that can be compared.

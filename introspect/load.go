@@ -98,6 +98,10 @@ func open(source Source) (*input, error) {
 		return nil, err
 	}
 
+	source.Location = lakeOnDisk.ReplaceAllString(source.Location, "$1:/")
+	if lakeInStore.MatchString(source.Location) {
+		return openBucket(source)
+	}
 	if source.IsLive() {
 		return openServer(source)
 	}

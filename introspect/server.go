@@ -91,7 +91,7 @@ func withServer[T any](ctx context.Context, r *remote, work serverWork[T]) (T, e
 	go func() {
 		result, err := connectAndWork(ctx, r, work)
 		if err != nil {
-			err = live.HideSecrets(err, r.address.Password, r.address.Options.Get("token"))
+			err = live.HideSecrets(err, r.address.Password, r.address.Options.Get("token"), r.address.Options.Get("credential"))
 		}
 		done <- outcome[T]{result: result, err: err}
 	}()

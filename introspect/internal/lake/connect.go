@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
+	"golang.org/x/oauth2/clientcredentials"
 )
 
 // server is a connection to Iceberg's REST catalog.
@@ -18,6 +21,8 @@ type server struct {
 	base string
 	// separator joins the levels of a namespace.
 	separator string
+	// oauth is nil unless the token is got in exchange for a secret.
+	oauth *clientcredentials.Config
 }
 
 // defaultSeparator is the unit separator, escaped as a catalog would send it.
@@ -29,31 +34,47 @@ type catalogProperties struct {
 	Separator string `json:"namespace-separator"`
 }
 
-// Connect takes the bearer token from the URL's token option or password, or from ICEBERG_TOKEN.
+// Connect takes a bearer token from the URL's token option or password, or from a variable; or else gets one by OAuth2.
 func Connect(ctx context.Context, address live.Address) (live.Server, error) {
-	if err := address.Allow("warehouse", "token", "ssl-ca", "ssl-cert", "ssl-key"); err != nil {
+	options := []string{"warehouse", "prefix", "token", "credential", "scope", "oauth2-server-uri", "ssl-ca", "ssl-cert", "ssl-key"}
+	headers := slices.DeleteFunc(slices.Collect(maps.Keys(address.Options)), func(name string) bool {
+		return !strings.HasPrefix(name, headerPrefix)
+	})
+	if err := address.Allow(append(options, headers...)...); err != nil {
 		return nil, err
 	}
-
-	authorization := ""
-	if token := cmp.Or(address.Options.Get("token"), address.Password, os.Getenv("ICEBERG_TOKEN")); token != "" {
-		authorization = "Bearer " + token
-	}
-	web, err := live.NewWeb(address, authorization)
+	web, err := live.NewWeb(address, "")
 	if err != nil {
 		return nil, err
 	}
+	if token := cmp.Or(address.Options.Get("token"), address.Password, os.Getenv(tokenVariable)); token != "" {
+		web.SetHeader("Authorization", "Bearer "+token)
+	}
+	for _, option := range headers {
+		web.SetHeader(strings.TrimPrefix(option, headerPrefix), address.Options.Get(option))
+	}
 
 	s := &server{web: web, base: baseURL(address)}
-	if err := s.configure(ctx, address.Options.Get("warehouse")); err != nil {
+	s.oauth = oauthClient(address, s.base)
+	if err := s.start(ctx, address); err != nil {
 		s.Close()
-		// This is the first request, so even a 403 is about the login, and not about one table.
-		if errors.Is(err, errForbidden) {
-			return nil, live.Mark(err, live.ErrLoginRefused)
-		}
 		return nil, err
 	}
 	return s, nil
+}
+
+func (s *server) start(ctx context.Context, address live.Address) error {
+	if s.oauth != nil {
+		if err := s.logIn(ctx); err != nil {
+			return err
+		}
+	}
+	err := s.configure(ctx, address.Options.Get("warehouse"), address.Options.Get("prefix"))
+	// This is the first request, so even a 403 is about the login, and not about one table.
+	if errors.Is(err, errForbidden) {
+		return live.Mark(err, live.ErrLoginRefused)
+	}
+	return err
 }
 
 // baseURL takes an address with or without the /v1 of the protocol.
@@ -63,8 +84,8 @@ func baseURL(address live.Address) string {
 	return protocol + "://" + strings.TrimSuffix(location, "/v1") + "/v1/"
 }
 
-// configure asks the catalog how the URLs of a warehouse are made. The warehouse may be "".
-func (s *server) configure(ctx context.Context, warehouse string) error {
+// configure asks the catalog how the URLs of a warehouse are made. The warehouse and the user's own prefix may be "".
+func (s *server) configure(ctx context.Context, warehouse, ownPrefix string) error {
 	query := url.Values{}
 	if warehouse != "" {
 		query.Set("warehouse", warehouse)
@@ -74,7 +95,7 @@ func (s *server) configure(ctx context.Context, warehouse string) error {
 		return err
 	}
 
-	if prefix := cmp.Or(config.Overrides.Prefix, config.Defaults.Prefix); prefix != "" {
+	if prefix := cmp.Or(config.Overrides.Prefix, ownPrefix, config.Defaults.Prefix); prefix != "" {
 		s.base += strings.Trim(prefix, "/") + "/"
 	}
 	var err error

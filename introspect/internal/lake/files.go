@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
@@ -78,7 +76,7 @@ func EngineOf(file string) schema.Engine {
 
 // ReadFiles reads one metadata file, a table's folder or a warehouse. In a folder, a table that cannot be read is a gap.
 func ReadFiles(ctx context.Context, files fs.FS, engine schema.Engine, root string) (*schema.Catalog, error) {
-	info, err := os.Stat(root)
+	info, err := fs.Stat(files, root)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +102,7 @@ func ReadFiles(ctx context.Context, files fs.FS, engine schema.Engine, root stri
 }
 
 func (f format) readFolders(ctx context.Context, files fs.FS, root string, catalog *schema.Catalog) error {
-	return filepath.WalkDir(root, func(folder string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(files, root, func(folder string, entry fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
@@ -119,9 +117,9 @@ func (f format) readFolders(ctx context.Context, files fs.FS, root string, catal
 		if folder == root && entry.Name() == f.folder {
 			metadataFolder = root
 		}
-		current := f.currentFile(metadataFolder)
+		current, err := f.currentFile(files, metadataFolder)
 		if current.path == "" {
-			return nil
+			return err
 		}
 
 		f.addTable(files, catalog, current, f.tableName(root, metadataFolder))
@@ -145,42 +143,9 @@ func (f format) addTable(files fs.FS, catalog *schema.Catalog, file metadataFile
 	if file.namedByCatalog {
 		catalog.Caveats = []schema.Caveat{{
 			What: "which metadata file is current",
-			Why:  "only the catalog knows; the highest number was taken, which can be a failed commit",
+			Why:  "only the catalog knows; the newest was taken, which can be a failed commit",
 		}}
 	}
-}
-
-type metadataFile struct {
-	path string
-	// namedByCatalog means that the file may be left from a commit that the catalog refused.
-	namedByCatalog bool
-}
-
-// currentFile picks the file with the highest version. Its path is "" if the folder has none.
-func (f format) currentFile(folder string) metadataFile {
-	entries, _ := os.ReadDir(folder) // most folders have no such child
-	versionGroup := f.fileName.SubexpIndex("version")
-	commitGroup := f.fileName.SubexpIndex("commit")
-
-	var current metadataFile
-	highest := -1
-	for _, entry := range entries {
-		match := f.fileName.FindStringSubmatch(entry.Name())
-		if match == nil {
-			continue
-		}
-		version, err := strconv.Atoi(match[versionGroup])
-		if err != nil || version <= highest {
-			continue
-		}
-
-		highest = version
-		current = metadataFile{
-			path:           filepath.Join(folder, entry.Name()),
-			namedByCatalog: commitGroup >= 0 && match[commitGroup] != "",
-		}
-	}
-	return current
 }
 
 // tableName names a table after its folders. Its namespace is the levels below the warehouse, or else the

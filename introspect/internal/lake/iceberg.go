@@ -11,7 +11,7 @@ import (
 )
 
 // newestIceberg is the highest format version that is understood.
-const newestIceberg = 3
+const newestIceberg = 4
 
 // icebergMetadata is the part of a table's metadata file that describes its columns and partitions.
 type icebergMetadata struct {

@@ -22,13 +22,8 @@ type paimonSchema struct {
 	Fields        []paimonField
 	PartitionKeys []string
 	PrimaryKeys   []string
-	Options       paimonOptions
+	Options       map[string]string
 	Comment       string
-}
-
-type paimonOptions struct {
-	MergeEngine  string `json:"merge-engine"`
-	IgnoreDelete string `json:"ignore-delete"`
 }
 
 type paimonField struct {
@@ -64,8 +59,8 @@ func (s *paimonSchema) layout() *schema.Layout {
 	}
 	if len(s.PrimaryKeys) > 0 {
 		layout.Key = catalog.Parts(s.PrimaryKeys, nil)
-		layout.Rows = lake.PaimonRows(s.Options.MergeEngine, s.Options.IgnoreDelete)
 	}
+	lake.ApplyPaimonOptions(s.Options, len(s.PrimaryKeys) > 0, layout)
 	return layout
 }
 

@@ -30,8 +30,8 @@ func TestPaimonRowModel(t *testing.T) {
 	}{
 		{definition: paimonSchema{}, want: schema.Appends},
 		{definition: paimonSchema{PrimaryKeys: key}, want: schema.Replaces},
-		{definition: paimonSchema{PrimaryKeys: key, Options: paimonOptions{IgnoreDelete: "true"}}, want: "ignore-delete"},
-		{definition: paimonSchema{PrimaryKeys: key, Options: paimonOptions{MergeEngine: "first-row", IgnoreDelete: "true"}}, want: "first-row"},
+		{definition: paimonSchema{PrimaryKeys: key, Options: map[string]string{"ignore-delete": "true"}}, want: "ignore-delete"},
+		{definition: paimonSchema{PrimaryKeys: key, Options: map[string]string{"merge-engine": "first-row", "ignore-delete": "true"}}, want: "first-row"},
 	}
 	for _, test := range tests {
 		if got := test.definition.layout().Rows; got != test.want {

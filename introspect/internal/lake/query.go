@@ -18,7 +18,12 @@ var (
 	errUnauthorized = live.Mark(refusal(http.StatusUnauthorized), live.ErrLoginRefused)
 	errForbidden    = refusal(http.StatusForbidden)
 	errNotFound     = errors.New("the catalog does not have it (HTTP 404)")
+	errBadRequest   = errors.New("the catalog answered with HTTP 400")
+	errExpired      = live.Mark(errors.New("the token has expired (HTTP 419); give a new one"), live.ErrLoginRefused)
 )
+
+// statusExpired is the protocol's own status for a token that has expired.
+const statusExpired = 419
 
 func refusal(status int) error {
 	return fmt.Errorf("the catalog refused the request (HTTP %d); give a token that may read it, in ICEBERG_TOKEN", status)
@@ -41,7 +46,14 @@ func (s *server) fetch(ctx context.Context, path string, query url.Values) ([]by
 	if len(query) > 0 {
 		location += "?" + query.Encode()
 	}
-	reply, err := s.web.Get(ctx, location)
+	reply, err := s.web.GetPatiently(ctx, location)
+	isStale := reply.Status == statusExpired || reply.Status == http.StatusUnauthorized
+	if isStale && s.oauth != nil {
+		if err := s.logIn(ctx); err != nil {
+			return nil, err
+		}
+		reply, err = s.web.GetPatiently(ctx, location)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +67,10 @@ func (s *server) fetch(ctx context.Context, path string, query url.Values) ([]by
 		return nil, errForbidden
 	case http.StatusNotFound:
 		return nil, errNotFound
+	case http.StatusBadRequest:
+		return nil, errBadRequest
+	case statusExpired:
+		return nil, errExpired
 	}
 	return nil, fmt.Errorf("the catalog answered with HTTP %d", reply.Status)
 }

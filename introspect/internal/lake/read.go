@@ -57,7 +57,7 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 
 // listTables returns the wanted tables, and sets the catalog's schemas.
 func (s *server) listTables(ctx context.Context, request live.Request, catalog *schema.Catalog) ([]listedTable, error) {
-	tablesPaths, err := s.listNamespaces(ctx)
+	tablesPaths, err := s.listNamespaces(ctx, request, catalog)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +71,10 @@ func (s *server) listTables(ctx context.Context, request live.Request, catalog *
 	wanted := glob.NewTables(request.Tables)
 	for _, namespace := range namespaces {
 		found, err := s.list(ctx, tablesPaths[namespace], url.Values{})
+		if errors.Is(err, errForbidden) && len(request.Schemas) == 0 && len(namespaces) > 1 {
+			catalog.Caveats = append(catalog.Caveats, schema.Caveat{What: "the tables of " + namespace, Why: refusedListing})
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -83,7 +87,7 @@ func (s *server) listTables(ctx context.Context, request live.Request, catalog *
 			if wanted.Empty() || wanted.Has("", name) {
 				tables = append(tables, listedTable{
 					name: schema.Name{Schema: namespace, Name: name},
-					path: tablesPaths[namespace] + "/" + url.PathEscape(name),
+					path: tablesPaths[namespace] + "/" + escape(name),
 				})
 			}
 		}
@@ -92,12 +96,22 @@ func (s *server) listTables(ctx context.Context, request live.Request, catalog *
 }
 
 // listNamespaces walks all levels. For each namespace's dotted name, it returns the path that lists its tables.
-func (s *server) listNamespaces(ctx context.Context) (map[string]string, error) {
+func (s *server) listNamespaces(ctx context.Context, request live.Request, catalog *schema.Catalog) (map[string]string, error) {
 	tablesPaths := map[string]string{}
 	parents := [][]string{nil} // the top has no levels
 	for len(parents) > 0 {
 		children, err := s.listChildren(ctx, parents[0])
-		if err != nil {
+		isRefused := errors.Is(err, errForbidden)
+		switch {
+		case isRefused && len(request.Schemas) > 0:
+			// A login may read a namespace that it may not list.
+			for _, name := range request.Schemas {
+				children = append(children, strings.Split(name, "."))
+			}
+		case isRefused && parents[0] != nil:
+			what := "the namespaces in " + strings.Join(parents[0], ".")
+			catalog.Caveats = append(catalog.Caveats, schema.Caveat{What: what, Why: refusedListing})
+		case err != nil:
 			return nil, err
 		}
 		parents = parents[1:]
@@ -111,12 +125,17 @@ func (s *server) listNamespaces(ctx context.Context) (map[string]string, error) 
 			if len(tablesPaths) == maxNamespaces || len(levels) > maxNamespaceDepth {
 				return nil, fmt.Errorf("the catalog has more than %d namespaces, or %d levels of them", maxNamespaces, maxNamespaceDepth)
 			}
-			tablesPaths[name] = "namespaces/" + url.PathEscape(strings.Join(levels, s.separator)) + "/tables"
+			tablesPaths[name] = "namespaces/" + escape(strings.Join(levels, s.separator)) + "/tables"
 			parents = append(parents, levels)
 		}
 	}
 	return tablesPaths, nil
 }
+
+const refusedListing = "the catalog refused to list them (HTTP 403)"
+
+// escape also escapes a plus, which Iceberg's own server takes for a space.
+func escape(name string) string { return strings.ReplaceAll(url.PathEscape(name), "+", "%2B") }
 
 func (s *server) listChildren(ctx context.Context, parent []string) ([][]string, error) {
 	isTop := parent == nil
@@ -126,7 +145,8 @@ func (s *server) listChildren(ctx context.Context, parent []string) ([][]string,
 	}
 
 	found, err := s.list(ctx, "namespaces", query)
-	if !isTop && errors.Is(err, errNotFound) {
+	// A catalog that has only one level may say so with either.
+	if !isTop && (errors.Is(err, errNotFound) || errors.Is(err, errBadRequest)) {
 		return found.namespaces, nil
 	}
 	return found.namespaces, err
@@ -142,13 +162,13 @@ func (s *server) fetchAll(ctx context.Context, tables []listedTable, progress fu
 	return group.Wait()
 }
 
-// fetchTable returns no error for a table that has been dropped or is not understood. That is the table's problem.
+// fetchTable returns no error for a table that has been dropped, is refused or is not understood. That is the table's problem.
 func (s *server) fetchTable(ctx context.Context, listed *listedTable) error {
 	// Only the snapshots that a branch or a tag points to, as the whole list can be huge.
 	query := url.Values{"snapshots": {"refs"}}
 	var reply struct{ Metadata icebergMetadata }
 	err := get(ctx, s, listed.path, query, &reply)
-	if errors.Is(err, errNotFound) {
+	if errors.Is(err, errNotFound) || errors.Is(err, errForbidden) {
 		listed.problem = err
 		return nil
 	}

@@ -33,7 +33,7 @@ var errMalformed = errors.New("a URL is malformed (it is not shown, as it may ho
 	"write it as engine://user:password@host:port/database, with % / ? # in a password as %25 %2F %3F %23")
 
 var (
-	schemeForm = regexp.MustCompile(`^[a-z+:]+$`)
+	schemeForm = regexp.MustCompile(`^[a-z][a-z0-9+:]*$`)
 	// hostsForm is a list of names or [IPv6] addresses, each perhaps with a port.
 	hostsForm = regexp.MustCompile(`^((\[[^\]]*\]|[^:,]*)(:\d{1,5})?,?)*$`)
 )

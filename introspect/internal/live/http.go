@@ -7,7 +7,10 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 )
 
 const (
@@ -20,8 +23,10 @@ const (
 
 // Web is a client for a server that speaks HTTP.
 type Web struct {
-	client        *http.Client
-	authorization string
+	client *http.Client
+
+	headerLock sync.Mutex
+	header     http.Header
 }
 
 // Reply is a server's answer. Its status is 0 if there was none.
@@ -46,7 +51,46 @@ func NewWeb(address Address, authorization string) (*Web, error) {
 		Transport:     transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	return &Web{client: client, authorization: authorization}, nil
+	web := &Web{client: client, header: http.Header{}}
+	if authorization != "" {
+		web.SetHeader("Authorization", authorization)
+	}
+	return web, nil
+}
+
+// Client is for a library that sends its own requests. It sends none of the headers.
+func (w *Web) Client() *http.Client { return w.client }
+
+// SetHeader sets a header of all later requests.
+func (w *Web) SetHeader(name, text string) {
+	w.headerLock.Lock()
+	defer w.headerLock.Unlock()
+	w.header.Set(name, text)
+}
+
+// retryWaits are the pauses before each further try.
+var retryWaits = []time.Duration{200 * time.Millisecond, 600 * time.Millisecond, 1800 * time.Millisecond}
+
+// passingStatuses say that a server is busy, or that a worker is being rebalanced.
+var passingStatuses = []int{
+	http.StatusConflict, http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout,
+}
+
+// GetPatiently is Get, tried again while the server's answer is one that passes.
+func (w *Web) GetPatiently(ctx context.Context, location string) (Reply, error) {
+	reply, err := w.Get(ctx, location)
+	for _, wait := range retryWaits {
+		if err != nil || !slices.Contains(passingStatuses, reply.Status) {
+			break
+		}
+		select {
+		case <-ctx.Done():
+			return Reply{}, context.Cause(ctx)
+		case <-time.After(wait):
+		}
+		reply, err = w.Get(ctx, location)
+	}
+	return reply, err
 }
 
 // Get fetches a URL. A reply that breaks off is returned as far as it came, with an error.
@@ -64,9 +108,9 @@ func (w *Web) send(ctx context.Context, method, location, body string) (Reply, e
 	if err != nil {
 		return Reply{}, errors.New("the URL's host or path is malformed")
 	}
-	if w.authorization != "" {
-		request.Header.Set("Authorization", w.authorization)
-	}
+	w.headerLock.Lock()
+	request.Header = w.header.Clone()
+	w.headerLock.Unlock()
 
 	response, err := w.client.Do(request)
 	if err != nil {
