@@ -16,7 +16,7 @@ import (
 
 var (
 	fuzzedEngines   = strings.Fields("oracle mysql mariadb postgres clickhouse bytehouse starrocks doris")
-	fuzzedPipelines = [][]string{nil, {"goldengate"}, {"debezium"}, {"flink-cdc"}, {"datasail"}, {"mysql-replication"}, {"postgres-logical"}}
+	fuzzedPipelines = [][]string{nil, {"goldengate"}, {"debezium"}, {"flink-cdc"}, {"datasail"}, {"mysql-replication"}, {"postgres-logical"}, {"aws-dms"}}
 	twoScripts      = regexp.MustCompile(`^compare (\w+):(\S+\.sql) (\w+):(\S+\.sql)`)
 	// noIncludes keeps a fuzzed script from reading this machine's files.
 	noIncludes = strings.NewReplacer("@", "", `\`, "", "/", " ")

@@ -12,6 +12,7 @@ import (
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/job"
 	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/text/shell"
+	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -93,7 +94,12 @@ func (a *app) recheckCommand(flags job.Flags, source, target string) string {
 	add("--config", a.configPath)
 	add("--encoding", a.encoding)
 	add("--exclude", flags.Settings.Exclude...)
-	add("--pipeline", flags.Settings.Pipeline...)
+	for _, input := range flags.Settings.Pipeline {
+		if config.IsPipelineURL(input) {
+			input = introspect.Source{Location: input}.Label()
+		}
+		add("--pipeline", input)
+	}
 	add("--schema", flags.Settings.Schemas...)
 	add("--set", job.WithoutPasswords(flags.Set)...)
 	add("--source-charset", flags.SourceCharset)

@@ -98,7 +98,7 @@ func isCutAtBlank(typed []string) bool {
 
 func isMisplacedIn(flag, value string) bool {
 	switch {
-	case slices.Contains(databaseFlags, flag):
+	case slices.Contains(databaseFlags, flag), flag == "pipeline" && config.IsPipelineURL(value):
 		return false
 	case flag == "set":
 		// A connector's own password is a setting like any other.

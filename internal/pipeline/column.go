@@ -27,8 +27,14 @@ type Conversion struct {
 	Silently string
 	// Parses is set when the target takes every value, although it is of another family.
 	Parses bool
+	// IgnoresLength is set when a text is stored whole, whatever length its column declares.
+	IgnoresLength bool
 	// Exact is set when only the source's own type is sure to work.
 	Exact bool
+	// Doubtful lowers a refusal or an alteration to a warning.
+	Doubtful bool
+	// Fix takes the place of a new type for the column, where the cure is in the pipeline.
+	Fix []Step
 }
 
 // Narrowing is a connector that narrows a column on its way.
@@ -37,5 +43,9 @@ type Narrowing struct {
 	Domain value.Domain
 	// Setting is what narrows it. Fingerprints hash it, so its text is frozen.
 	Setting string
-	Fix     []Step
+	// Intended is set when the setting is there to narrow it, so that the target need hold only what is left.
+	Intended bool
+	// Wraps is set when a number beyond the range comes out negative.
+	Wraps bool
+	Fix   []Step
 }

@@ -22,7 +22,7 @@ func Neutral() *Pipeline {
 }
 
 // FillDefaults gives the neutral behaviour to each function that a product left out.
-// Convert, Narrows and Relog stay nil, since callers do something else without them.
+// Convert and Relog stay nil, since callers do something else without them.
 func (p *Pipeline) FillDefaults() {
 	if p.Route == nil {
 		p.Route = func(*schema.Table) Route { return Route{} }

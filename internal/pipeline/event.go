@@ -47,6 +47,8 @@ type Event struct {
 	Table *schema.Table
 	// Target is the table that it goes into, or nil.
 	Target *schema.Table
+	// Old and New are the column before and after the change, where it is about one. Either may be nil.
+	Old, New *schema.Column
 	// Statement is the text of the statement that the change is part of.
 	Statement string
 	// Shadow is set when a tool makes the change on a copy of this name, then renames that into place.
@@ -81,14 +83,19 @@ type Verdict struct {
 	Nullable bool
 	// KeepsOld is set when a dropped column stays, nullable, and a renamed one is added beside it.
 	KeepsOld bool
+	// FitsRows is set when the running pipeline goes on to fit each row to the table that it has made, by name.
+	FitsRows bool
 	// Skips is set when a change that the target refuses is passed over, and does not stop the pipeline.
 	Skips bool
 	// NoBackfill is set when existing rows do not get a new column's default.
 	NoBackfill bool
 
+	// Withholds is set when the running pipeline never sends the new column, even to a target that has it.
+	Withholds bool
+
 	// Doubt says why the pipeline may fail on it all the same.
 	Doubt string
-	// Cure is what to do beforehand, so that it does not break.
+	// Cure is what to do beforehand, so that it neither breaks nor withholds.
 	Cure string
 	// Drain says why unread log would be misdecoded.
 	Drain string

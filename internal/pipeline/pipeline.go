@@ -37,8 +37,6 @@ type Pipeline struct {
 
 	// Convert judges a pair of types. Without it, the pipeline simply writes values.
 	Convert func(source, target Column) Conversion
-	// Narrows returns the values that survive the connector itself, if it narrows a column. Without it, it narrows none.
-	Narrows func(c Column) (narrowing Narrowing, narrows bool)
 	// Relog gives the pipeline's own commands for logging a table's columns, where nil columns
 	// are all of them. Without it, the source's SQL does that.
 	Relog func(t *schema.Table, was dialect.Logged, columns []string) []Step

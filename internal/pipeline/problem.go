@@ -28,6 +28,11 @@ const (
 	RefusesWrites                      // the target refuses or discards rows
 	NotLogged                          // a server keeps changes out of its log
 
+	UnknownSetting  // a setting is neither judged nor known to have no bearing
+	LosesValues     // some values of a column do not get through, whatever the target
+	MismatchesKey   // the sink cannot work with the target's key
+	MisplacesValues // the sink puts values into other columns than theirs
+
 	// ProblemKinds counts the kinds above, each of which needs a rule to report it.
 	ProblemKinds
 )

@@ -41,7 +41,7 @@ func StepsToAdmit(touched []Touched, route func(*schema.Table) Route) []Step {
 			continue
 		}
 		for _, stage := range route(table.After).Stages {
-			if !stage.Passes {
+			if !stage.Passes || stage.MissesNewTables && table.Before == nil {
 				steps = append(steps, stage.Fix...)
 			}
 		}

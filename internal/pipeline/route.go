@@ -14,6 +14,8 @@ type Route struct {
 	Stages []Stage
 	// Omits reports the columns that are left out on purpose. It may be nil; ask Omitted.
 	Omits func(column string) bool
+	// Narrows returns the values that survive the connector itself, if it narrows a column. It may be nil.
+	Narrows func(c Column) (narrowing Narrowing, narrows bool)
 	// Key is a configured key, in the source's names.
 	Key []string
 	// KeySetting names the setting that gives Key.
@@ -50,6 +52,8 @@ type Stage struct {
 	Name string
 	// Passes is set when the stage lets the table through.
 	Passes bool
+	// MissesNewTables is set when it does not, all the same, for a table that is made while it runs.
+	MissesNewTables bool
 	// Expects is set when the stage names the table itself, not by a wildcard.
 	Expects  bool
 	Location schema.Location
@@ -69,6 +73,25 @@ type Delivery struct {
 	OnlyListed bool
 	// Rename gives a further name under which to look for a source column.
 	Rename func(source string) string
+	// Spelling is set when the sink finds a column under one spelling only.
+	Spelling *Spelling
+	// Convert judges each pair of types in place of the pipeline's Convert, and is asked about equal ones too.
+	Convert func(source, target Column) Conversion
+	// Inspect returns what the sink itself has against the table that it reaches. It may be nil.
+	Inspect func(target *schema.Table) []Problem
+
+	// Conflict says which of the target's keys an upsert goes by.
+	Conflict Conflict
+	// FurtherKey lists the target columns that the pipeline adds to the source's key.
+	FurtherKey []string
+
+	// RefusesExtra is set when the sink fails on a table with more columns than it has values.
+	RefusesExtra bool
+	// CreatesTable is set when the sink makes a table that it misses.
+	CreatesTable bool
+	// AddsColumn reports whether the sink adds a source column that it misses. It may be nil.
+	AddsColumn func(source *schema.Column) bool
+
 	// HidesErrors names the setting that hides any error.
 	HidesErrors string
 	// HidesDuplicates names the setting that hides a duplicate key.
@@ -85,4 +108,24 @@ type ColumnMap struct {
 	Source string
 	// Uses lists the columns of the expression.
 	Uses []string
+	// Optional is set when a target without the column comes to no harm.
+	Optional bool
 }
+
+// Spelling is how a sink writes the names that it looks for.
+type Spelling struct {
+	// Column gives the name under which it looks for a source column.
+	Column func(name string) string
+	// Fix is what to do besides renaming the target's column. It may be empty.
+	Fix []Step
+}
+
+// Conflict is how an upsert finds the row that it replaces.
+type Conflict uint8
+
+// The ways. With the zero value, any row with the same values in the source's key is found.
+const (
+	OnValues  Conflict = iota
+	OnSameKey          // by a unique key on just those columns, and it fails without one
+	OnAnyKey           // by whichever unique key it runs into, and it adds a row if there is none
+)

@@ -30,6 +30,34 @@ func (s Settings) Is(key, value string) bool {
 	return strings.EqualFold(strings.TrimSpace(s[key]), value)
 }
 
+// Has reports whether any of the settings has a value.
+func (s Settings) Has(keys ...string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.TrimSpace(s[key]) != "" })
+}
+
+// Under returns the settings that start with a prefix, without it.
+func (s Settings) Under(prefix string) Settings {
+	found := Settings{}
+	for key, text := range s {
+		if name, hasPrefix := strings.CutPrefix(key, prefix); hasPrefix {
+			found[name] = text
+		}
+	}
+	return found
+}
+
+// Items cuts a setting at its commas. Unlike List, it keeps the letter case.
+func (s Settings) Items(key string) []string {
+	var items []string
+	for item := range strings.SplitSeq(s[key], ",") {
+		item = strings.TrimSpace(item)
+		if item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}
+
 // Switch returns a setting that is on or off, and off by default.
 func (s Settings) Switch(key string) (bool, error) {
 	chosen, err := s.Choice(key, "false", "true", "off", "on")

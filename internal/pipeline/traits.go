@@ -42,7 +42,7 @@ type Traits struct {
 	FillsRequired bool
 	// OverridesIdentity is set when it can write into a GENERATED ALWAYS identity column.
 	OverridesIdentity bool
-	// SendsGenerated is set when it sends stored generated columns that the log would lack.
+	// SendsGenerated is set when it writes generated columns like any other, even stored ones that the log would lack.
 	SendsGenerated bool
 	// ChecksGeneratedTypes is set when it minds even the type of a column that the target computes.
 	ChecksGeneratedTypes bool

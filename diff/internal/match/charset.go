@@ -28,7 +28,7 @@ func (p *Pair) isReplicated(index int) bool {
 
 func (p *Pair) assumesUnicodeOnSource() bool {
 	// A connector that narrows values reads every column, whether or not it sends it on.
-	readsAll := p.comparison.Pipeline.Narrows != nil
+	readsAll := p.Table.Route.Narrows != nil
 	for i := range p.Source.Columns {
 		if p.comparison.Source.assumesUnicode(&p.Source.Columns[i]) && (readsAll || p.isReplicated(i)) {
 			return true

@@ -152,10 +152,11 @@ func (c *Comparison) At(source, target *Side, p *pipeline.Pipeline) *Comparison 
 }
 
 // Only is given a comparison from At, and returns one that has just some of the source's tables, for the rules to judge.
-// The tables in newTables are taken to pass every stage.
-func (c *Comparison) Only(tables []*schema.Table, newTables map[schema.Name]bool) *Comparison {
+// The tables in newTables are taken to pass every stage. Both sets are as in Options.
+func (c *Comparison) Only(tables []*schema.Table, newTables, fittedTables map[schema.Name]bool) *Comparison {
 	part := *c
 	part.options.NewTables = newTables
+	part.options.FittedTables = fittedTables
 	part.options.RouteNewTables = true
 	part.feeders = map[*schema.Table][]*Table{}
 	for _, source := range tables {

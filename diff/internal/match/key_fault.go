@@ -26,6 +26,8 @@ const (
 	NoKeySourceIncomparable // there is no key, and the source's culprits have no equality
 	NoKeyTargetIncomparable // there is no key, and the target's culprits have no equality
 	NoKeySelfFilled         // there is no key, and the target fills the culprits by itself
+	NoKeyDuplicates         // there is no key, so an upsert always adds a row
+	NoKeyToConflict         // an upsert names the culprits, and no unique key is on just those
 
 	ConfiguredKeyRepeats   // a setting names a key whose values can repeat
 	ConfiguredKeyUnindexed // a setting names a key that no index serves
@@ -43,6 +45,7 @@ const (
 	WarehouseEmptyKey        // all rows have one key
 	WarehouseKeyRepeats      // the key's values can repeat on the source
 	WarehouseKeyLeavesRows   // an update of a culprit leaves the old row
+	WarehouseKeyUnlogged     // a delete does not carry the culprits, so it meets no row
 	WarehouseKeyPerPartition // an update of a culprit moves the row to another partition
 )
 
@@ -105,6 +108,37 @@ func (p *Pair) judgeKey() KeyFault {
 		return fault.as(KeyUnsent, blocking...)
 	case p.IsWarehouse():
 		return p.judgeWarehouseKey()
+	case p.Destination.Delivery.Conflict != pipeline.OnValues && p.Table.Key.Exists():
+		return p.judgeUpsert(fault, columns, unsent)
+	}
+	return p.judgeLookup(fault, columns, unsent)
+}
+
+// judgeUpsert looks at a target whose upsert statement relies on its unique keys.
+func (p *Pair) judgeUpsert(fault KeyFault, columns, unsent []string) KeyFault {
+	delivery := &p.Destination.Delivery
+	keys := UniqueKeys(p.Target)
+	named := p.TargetNames(p.Table.Key.Columns)
+	switch {
+	case delivery.Conflict == pipeline.OnAnyKey && len(keys) == 0:
+		return fault.as(NoKeyDuplicates)
+	case delivery.Conflict == pipeline.OnAnyKey, named == nil:
+		return p.judgeLookup(fault, columns, unsent)
+	}
+	named = append(named, delivery.FurtherKey...)
+	serves := func(key UniqueKey) bool {
+		return key.Where == "" && !key.IsDeferrable() && list.SameSet(key.PlainColumns(), named)
+	}
+	if slices.ContainsFunc(keys, serves) {
+		return fault
+	}
+	return fault.as(NoKeyToConflict, named...)
+}
+
+// judgeLookup is given the target columns by which a row is found, and those of them that get no value.
+func (p *Pair) judgeLookup(fault KeyFault, columns, unsent []string) KeyFault {
+	names := fault.SourceNames
+	switch {
 	case !p.TargetKey.Exists(), len(unsent) > 0:
 		return p.judgeMissingKey(fault)
 	case p.TargetKey.IsConfigured():
@@ -234,12 +268,24 @@ func (p *Pair) judgeWarehouseKey() KeyFault {
 		return fault.as(KeyComputed)
 	case !p.SourceGuarantees(UniqueKey{Parts: layout.Key}):
 		return fault.as(WarehouseKeyRepeats)
+	case len(p.unloggedOnDelete(names)) > 0:
+		return fault.as(WarehouseKeyUnlogged, p.unloggedOnDelete(names)...)
 	case !hasKeyOn(append(UniqueKeys(p.Source), sourceKey.Key), names):
 		return fault.as(WarehouseKeyLeavesRows, list.Without(names, sourceKey.Columns)...)
 	case layout.KeyPerPartition && len(moving) > 0:
 		return fault.as(WarehouseKeyPerPartition, moving...)
 	}
 	return fault
+}
+
+// unloggedOnDelete returns those of some source columns whose old values the log is known to lack.
+func (p *Pair) unloggedOnDelete(columns []string) []string {
+	logged := p.Table.Logged
+	// Where the pipeline needs more than is logged in any case, that is the finding.
+	if !logged.Known || logged.All || len(logged.Columns) == 0 || p.comparison.Pipeline.FullRows {
+		return nil
+	}
+	return list.Without(list.Without(columns, logged.Columns), p.Table.Key.Columns)
 }
 
 // sourceHasModel reports whether the source is a warehouse table that treats rows alike, by the same key.

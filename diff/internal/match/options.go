@@ -27,6 +27,8 @@ type Options struct {
 	AllowEmptyScope bool
 	// NewTables holds the source tables that a planned change makes.
 	NewTables map[schema.Name]bool
+	// FittedTables holds those whose rows the pipeline, having carried a planned change, fits to the target by name.
+	FittedTables map[schema.Name]bool
 	// RouteNewTables takes the NewTables to pass every stage of the pipeline, as they will after a runbook.
 	RouteNewTables bool
 }

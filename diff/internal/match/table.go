@@ -49,11 +49,7 @@ func (c *Comparison) Route(source *schema.Table) *Table {
 		IsNew:      c.options.NewTables[source.ID()],
 		comparison: c,
 	}
-	if t.IsNew && c.options.RouteNewTables {
-		for i := range t.Route.Stages {
-			t.Route.Stages[i].Passes = true
-		}
-	}
+	t.followPlannedChange()
 	t.unsupported = slices.ContainsFunc(t.Route.Problems, func(p pipeline.Problem) bool {
 		return p.Kind == pipeline.CannotCapture && p.Column == "" && !p.Doubtful
 	})
@@ -70,6 +66,24 @@ func (c *Comparison) Route(source *schema.Table) *Table {
 	t.Key = t.findKey()
 	t.Logged = t.findLogged()
 	return t
+}
+
+// followPlannedChange amends the route of a table that a plan makes or alters.
+func (t *Table) followPlannedChange() {
+	options := &t.comparison.options
+	for i := range t.Route.Stages {
+		if stage := &t.Route.Stages[i]; t.IsNew {
+			stage.Passes = options.RouteNewTables || stage.Passes && !stage.MissesNewTables
+		}
+	}
+	if !options.FittedTables[t.Source.ID()] {
+		return
+	}
+	for i := range t.Route.Deliveries {
+		delivery := &t.Route.Deliveries[i]
+		delivery.Binding = pipeline.ByName
+		delivery.RefusesExtra = false
+	}
 }
 
 func (t *Table) applyMapping(m Mapping) {

@@ -72,20 +72,41 @@ func (c *Comparison) Convert(source *schema.Column, side *Side, other *schema.Co
 	if c.Pipeline.Convert == nil {
 		return pipeline.Conversion{}
 	}
-	from := pipeline.Column{Column: source, Domain: *c.Source.Domain(source)}
-	to := pipeline.Column{Column: other, Domain: *side.Domain(other)}
-	return c.Pipeline.Convert(from, to)
+	return c.Pipeline.Convert(c.Source.withDomain(source), side.withDomain(other))
+}
+
+// Convert asks the pair's sink, or else the pipeline, about a source column and a target column.
+func (p *Pair) Convert(source, target *schema.Column) pipeline.Conversion {
+	c := p.comparison
+	convert := p.Destination.Delivery.Convert
+	if convert == nil {
+		return c.Convert(source, c.Target, target)
+	}
+	return convert(c.Source.withDomain(source), c.Target.withDomain(target))
+}
+
+func (s *Side) withDomain(column *schema.Column) pipeline.Column {
+	return pipeline.Column{Column: column, Domain: *s.Domain(column)}
+}
+
+// Narrowing returns what the connector leaves of a column's values, if it narrows them.
+func (t *Table) Narrowing(column *schema.Column) (narrowing pipeline.Narrowing, narrows bool) {
+	if t.Route.Narrows == nil {
+		return pipeline.Narrowing{}, false
+	}
+	return t.Route.Narrows(t.comparison.Source.withDomain(column))
 }
 
 func (p *Pair) judgeTypes() {
 	for i := range p.Columns {
 		if column := &p.Columns[i]; column.OnBothSides() {
-			column.Types = p.comparison.judgeType(column.Source, column.Target)
+			column.Types = p.judgeType(column.Source, column.Target)
 		}
 	}
 }
 
-func (c *Comparison) judgeType(source, target *schema.Column) *TypeFacts {
+func (p *Pair) judgeType(source, target *schema.Column) *TypeFacts {
+	c := p.comparison
 	from := c.Source.Domain(source)
 	to := c.Target.Domain(target)
 	losses := c.Losses(from, to)
@@ -94,11 +115,14 @@ func (c *Comparison) judgeType(source, target *schema.Column) *TypeFacts {
 	isDeclaredAlike := source.Type == target.Type && from.Charset == to.Charset
 	isSame := isDeclaredAlike && len(losses) == 0 && len(c.Losses(to, from)) == 0
 	isNeverWritten := target.Generated != "" && !c.Pipeline.ChecksGeneratedTypes
-	if isSame || isNeverWritten || !c.IsSent(source) {
+	if isNeverWritten || !c.IsSent(source) || isSame && !p.sinkObjects(source, target) {
 		return unchanged
 	}
+	if narrowing, narrows := p.Table.Narrowing(source); narrows && narrowing.Intended {
+		losses = value.Fit(narrowing.Domain, *to)
+	}
 
-	facts := &TypeFacts{Source: from, Target: to, Conversion: c.Convert(source, c.Target, target)}
+	facts := &TypeFacts{Source: from, Target: to, Conversion: p.Convert(source, target)}
 	for _, loss := range losses {
 		facts.addLoss(loss, c.Target.RefusesNull(target))
 	}
@@ -107,10 +131,20 @@ func (c *Comparison) judgeType(source, target *schema.Column) *TypeFacts {
 	return facts
 }
 
+// sinkObjects reports whether a sink fails on a pair of equal types, or alters their values.
+func (p *Pair) sinkObjects(source, target *schema.Column) bool {
+	if p.Destination.Delivery.Convert == nil {
+		return false
+	}
+	conversion := p.Convert(source, target)
+	return conversion.Refused != "" || conversion.Altered != ""
+}
+
 func (t *TypeFacts) addLoss(loss value.Loss, targetRefusesNull bool) {
 	switch {
 	case loss.Aspect == value.Kind && t.Conversion.Parses:
 		// The target takes every such value from its text.
+	case loss.Aspect == value.Length && t.Conversion.IgnoresLength:
 	case loss.Aspect == value.Repertoire:
 		t.CharsetLosses = append(t.CharsetLosses, loss)
 	case loss.Aspect == value.Expansion && loss.Grade != value.Edge:

@@ -49,7 +49,7 @@ func (e *event) place(f *finding.Finding) {
 }
 
 func (r *rehearsal) harmOf(e *event) []*finding.Finding {
-	found := []*finding.Finding{refusalOf(e), drainOf(e), unboundedPartitions(e), r.staleLabel(e)}
+	found := []*finding.Finding{refusalOf(e), withheldColumn(e), drainOf(e), unboundedPartitions(e), r.staleLabel(e)}
 	for _, pair := range e.pairs {
 		found = append(found, r.unseenHarm(pair, e), r.passingHarm(pair, e))
 	}
@@ -103,6 +103,18 @@ func refusalOf(e *event) *finding.Finding {
 		Message:  sentence(verdict.Why),
 		Fix:      []finding.Step{cure},
 	}
+}
+
+func withheldColumn(e *event) *finding.Finding {
+	if !e.verdict.Withholds {
+		return nil
+	}
+	cure := doBeforehand(e.verdict.Cure)
+	cure.Why = e.verdict.Why
+	cure.Undo = "put the setting back"
+	message := "The running pipeline keeps the table's old columns, so " + e.newColumn.Name +
+		" never arrives, even if the target has it."
+	return ignored("withheld", message, cure)
 }
 
 // sentence punctuates a clause. Only a plain first word gets a capital, since any other may be a name.

@@ -32,8 +32,10 @@ type rehearsal struct {
 
 	events *byTable[*event]
 	// newTables holds the names that the change gives to tables that are meant to be replicated.
-	newTables  map[schema.Name]bool
-	notChecked finding.Caveats
+	newTables map[schema.Name]bool
+	// fittedTables holds those that had a verdict with FitsRows.
+	fittedTables map[schema.Name]bool
+	notChecked   finding.Caveats
 }
 
 func newRehearsal(input Input) (*rehearsal, error) {
@@ -51,6 +53,7 @@ func newRehearsal(input Input) (*rehearsal, error) {
 		merged:        map[schema.Name]bool{},
 		events:        newByTable[*event](keysOf(start.Source)),
 		newTables:     map[schema.Name]bool{},
+		fittedTables:  map[schema.Name]bool{},
 	}
 	for _, t := range start.Target.Catalog.Tables {
 		if len(start.Feeders(t)) > 1 {
@@ -97,6 +100,7 @@ func (r *rehearsal) runRulesForRunbook(skip func(*finding.Finding) bool) (*rule.
 
 func (r *rehearsal) runRulesWith(matchOptions match.Options, ruleOptions rule.Options) (*rule.Result, error) {
 	matchOptions.NewTables = maps.Clone(r.newTables)
+	matchOptions.FittedTables = maps.Clone(r.fittedTables)
 	c, err := match.Build(r.source.snapshot(), r.target.snapshot(), matchOptions)
 	if err != nil {
 		return nil, err
@@ -121,11 +125,15 @@ func (r *rehearsal) runRulesOnTables(events []*event, skip func(*finding.Finding
 	// Every other table of the target would be an extra one.
 	off := map[string]bool{rule.TableExtra.ID: true}
 	maps.Copy(off, r.input.RulesOff)
-	return rule.Run(r.now().Only(tables, r.newTables), rule.Options{Off: off, Fix: fix.Options{InRunbook: true, Skip: skip}})
+	options := rule.Options{Off: off, Fix: fix.Options{InRunbook: true, Skip: skip}}
+	return rule.Run(r.now().Only(tables, r.newTables, r.fittedTables), options)
 }
 
 func (r *rehearsal) record(e *event) {
 	r.events.add(e, e.edit)
+	if e.after != nil && e.verdict.FitsRows {
+		r.fittedTables[e.after.ID()] = true
+	}
 	renamesReplicated := e.kind == pipeline.RenameTable && len(e.pairs) > 0
 	if e.after != nil && (e.kind == pipeline.CreateTable || renamesReplicated) {
 		r.newTables[e.after.ID()] = true
@@ -200,7 +208,7 @@ func (r *rehearsal) decide(e *event) {
 		}
 		matched := c.Match(t)
 		if !matched.Flows() {
-			e.verdict = pipeline.Ignore("the pipeline leaves " + t.Name + " out")
+			e.verdict = r.verdictOnLeftOut(e)
 			return
 		}
 		e.pairs = matched.Pairs()
@@ -213,12 +221,24 @@ func (r *rehearsal) decide(e *event) {
 	r.askOnlineTool(e, r.tableBeforeStatement(e))
 }
 
+// verdictOnLeftOut is for a table that is not replicated. Renaming it into the place of one that is can still break the pipeline.
+func (r *rehearsal) verdictOnLeftOut(e *event) pipeline.Verdict {
+	if e.kind == pipeline.RenameTable && r.now().Match(e.after).Flows() {
+		if verdict := r.pipeline.Handle(r.describeToPipeline(e)); verdict.Handling == pipeline.Breaks {
+			return verdict
+		}
+	}
+	return pipeline.Ignore("the pipeline leaves " + e.table().Name + " out")
+}
+
 // describeToPipeline is the event as a product sees it.
 func (r *rehearsal) describeToPipeline(e *event) pipeline.Event {
 	described := pipeline.Event{
 		Kind:      e.kind,
 		Op:        e.op(),
 		Table:     e.table(),
+		Old:       e.oldColumn,
+		New:       e.newColumn,
 		Statement: e.statement.Text,
 		Shadow:    r.shadowOf(e),
 		Unlogged:  e.statement.Unlogged,

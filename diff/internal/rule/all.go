@@ -41,6 +41,7 @@ var All = []*Rule{
 	definitionsStale,
 	captureUnsupported,
 	errorsSuppressed,
+	settingUnknown,
 	settingHarmful,
 	serverUnfit,
 	logRetention,

@@ -14,7 +14,7 @@ var ColumnExtra = &Rule{
 	ID:           "column-extra",
 	Summary:      "A column is only on the target",
 	Severity:     finding.Info,
-	SeverityText: "info; error if NOT NULL with nothing to fill it",
+	SeverityText: "info; error if NOT NULL with nothing to fill it; warning if the sink needs a value for every column",
 	Problem:      "Replicated rows bring no value for it. That is fine unless it is NOT NULL and has no default.",
 	Cure:         "Let it be NULL, or give it a default. driftcheck never drops it.",
 	Errors:       []string{"ORA-01400", "MySQL 1364", "SQLSTATE 23502"},
@@ -30,6 +30,8 @@ func checkExtraColumns(pass *Pass, pair *match.Pair) {
 		target := column.Target
 		switch {
 		case column.Computed, pair.IsControlColumn(target.Name):
+		case pair.Destination.Delivery.RefusesExtra && len(pair.Target.Columns) > len(sentColumns(pass, pair)):
+			reportUnfilledPosition(pass, column)
 		case needsValue(pass, target):
 			outcome := pair.OutcomeIn(dialect.NullRefused, pass.Target.Domain(target))
 			f := pass.ReportColumn(column, finding.Finding{
@@ -50,6 +52,22 @@ func checkExtraColumns(pass *Pass, pair *match.Pair) {
 			})
 		}
 	}
+}
+
+// reportUnfilledPosition gives a warning, since a pipeline that has itself kept the column fills it for as
+// long as it keeps its state.
+func reportUnfilledPosition(pass *Pass, column *match.ColumnPair) {
+	name := column.Target.Name
+	f := pass.ReportColumn(column, finding.Finding{
+		Severity: finding.Warning,
+		Effect:   finding.Stops,
+		Variant:  "unfilled",
+		Source:   finding.FactAbsent,
+		Target:   column.Target.Type,
+		Message: fmt.Sprintf("%s is only on the target, and the sink needs a value for every column. "+
+			"Started afresh, the first row %s.", name, pass.Match.Stops()),
+	})
+	pass.Fix.Advise(f, "have a transform fill "+name+", or drop it from the target")
 }
 
 // needsValue reports whether an insert that leaves a target column out fails.

@@ -26,8 +26,9 @@ var columnGenerated = &Rule{
 func checkGenerated(pass *Pass, column *match.ColumnPair) {
 	source := column.Source
 	target := column.Target
+	isSentAsComputed := source.Generated != "" && pass.Pipeline.SendsGenerated && pass.Match.IsSent(source)
 	switch {
-	case source.Stored && target.Generated != "" && pass.Pipeline.SendsGenerated:
+	case isSentAsComputed && target.Generated != "":
 		outcome := column.Pair.OutcomeIn(dialect.WritesGenerated, pass.Target.Domain(target))
 		f := pass.ReportColumn(column, finding.Finding{
 			Severity: finding.Error,

@@ -13,7 +13,7 @@ var columnMissing = &Rule{
 	ID:           "column-missing",
 	Summary:      "A source column has nowhere to go",
 	Severity:     finding.Error,
-	SeverityText: "error",
+	SeverityText: "error; info if the sink adds it by itself",
 	Problem: "Some pipelines stop on the first row; others drop the value and carry on. " +
 		"A computed column that is never sent is only info.",
 	Cure:        "Add the column to the target, then copy its values for the rows that are there already.",
@@ -39,10 +39,23 @@ func checkMissingColumns(pass *Pass, pair *match.Pair) {
 			})
 		case pair.Destination.Delivery.OnlyListed && match.FindColumn(pair.Target, source.Name) != nil:
 			reportUnmappedColumn(pass, column)
+		case isAddedBySink(pair, source):
+			pass.ReportColumn(column, finding.Finding{
+				Severity: finding.Info,
+				Variant:  "added-by-sink",
+				Source:   source.Type,
+				Target:   finding.FactAbsent,
+				Message:  source.Name + " is not on the target. The sink adds it at the next row; older rows do not get their values.",
+			})
 		default:
 			reportAbsentColumn(pass, column)
 		}
 	}
+}
+
+func isAddedBySink(pair *match.Pair, source *schema.Column) bool {
+	adds := pair.Destination.Delivery.AddsColumn
+	return adds != nil && adds(source)
 }
 
 func reportUnmappedColumn(pass *Pass, column *match.ColumnPair) {

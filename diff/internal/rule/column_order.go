@@ -24,7 +24,8 @@ var ColumnOrder = &Rule{
 	Errors:      []string{"OGG-01161", "OGG-01163", "ORA-01722", "ORA-01840", "MySQL 1677", "MySQL 13146"},
 	NeedsTarget: true,
 
-	pair: checkColumnOrder,
+	problems: []pipeline.ProblemKind{pipeline.MisplacesValues},
+	pair:     checkColumnOrder,
 }
 
 func checkColumnOrder(pass *Pass, pair *match.Pair) {
@@ -176,8 +177,8 @@ func typesClash(pass *Pass, s shift) bool {
 	switch {
 	case s.landsIn == nil:
 		return false
-	case pass.Pipeline.Convert != nil:
-		return pass.Match.Convert(s.column.Source, pass.Target, s.landsIn).Refused != ""
+	case pass.Pipeline.Convert != nil, s.column.Pair.Destination.Delivery.Convert != nil:
+		return s.column.Pair.Convert(s.column.Source, s.landsIn).Refused != ""
 	}
 	losses := pass.Match.Losses(pass.Source.Domain(s.column.Source), pass.Target.Domain(s.landsIn))
 	return slices.ContainsFunc(losses, func(loss value.Loss) bool { return loss.Aspect == value.Kind })

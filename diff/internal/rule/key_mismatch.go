@@ -9,6 +9,7 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
 )
 
 var keyMismatch = &Rule{
@@ -26,7 +27,8 @@ var keyMismatch = &Rule{
 	},
 	NeedsTarget: true,
 
-	pair: checkKeyMismatch,
+	problems: []pipeline.ProblemKind{pipeline.MismatchesKey},
+	pair:     checkKeyMismatch,
 }
 
 func checkKeyMismatch(pass *Pass, pair *match.Pair) {
@@ -38,12 +40,14 @@ func checkKeyMismatch(pass *Pass, pair *match.Pair) {
 		k.reportFailingRowMatch()
 	case match.ConfiguredKeyRepeats, match.ConfiguredKeyUnindexed:
 		k.reportConfiguredKey()
+	case match.NoKeyDuplicates, match.NoKeyToConflict:
+		k.reportFailingUpsert()
 	case match.KeyRepeats:
 		k.reportRepeatingKey()
 	case match.OtherKeyLogged, match.OtherKeyUnlogged, match.OtherKeyNeedsLogging, match.OtherKeyLeavesRows:
 		k.reportOtherKey()
 	case match.WarehouseAppends, match.WarehouseMerges, match.WarehouseEmptyKey,
-		match.WarehouseKeyRepeats, match.WarehouseKeyLeavesRows, match.WarehouseKeyPerPartition:
+		match.WarehouseKeyRepeats, match.WarehouseKeyLeavesRows, match.WarehouseKeyUnlogged, match.WarehouseKeyPerPartition:
 		k.reportWarehouseKey()
 	}
 }
@@ -113,6 +117,27 @@ func (k keyReporter) reportFailingRowMatch() {
 		k.pass.Fix.AddKey(f, k.pair)
 	} else {
 		k.pass.Fix.Advise(f, "give "+k.pair.Source.Name+" a key on both sides")
+	}
+}
+
+func (k keyReporter) reportFailingUpsert() {
+	if k.fault.Kind == match.NoKeyDuplicates {
+		f := k.report(finding.Error, finding.Silent, "upsert-adds",
+			"The target has no unique key, so an upsert never finds its row. Each update adds a second one.")
+		k.pass.Fix.AddKey(f, k.pair)
+		return
+	}
+	f := k.report(finding.Error, finding.Stops, "upsert-fails", fmt.Sprintf(
+		"Rows are upserted by %s, and the target has no unique key on just that which is checked at once. The first row %s.",
+		list.InParens(k.fault.Culprits), k.pass.Match.Stops()))
+	isSourcesKey := !k.pair.Table.Key.IsConfigured() && len(k.pair.Destination.Delivery.FurtherKey) == 0
+	switch {
+	case !isSourcesKey:
+		k.pass.Fix.Advise(f, "give "+k.pair.Target.Name+" a unique key on "+k.culprits()+", or have the pipeline use the key that it has")
+	case k.pair.TargetKey.Exists():
+		k.pass.Fix.ReplaceKey(f, k.pair)
+	default:
+		k.pass.Fix.AddKey(f, k.pair)
 	}
 }
 
@@ -189,6 +214,10 @@ func (k keyReporter) reportWarehouseKey() {
 		f = silentError("repeats", fmt.Sprintf(
 			"The target replaces rows by %s, which can repeat on the source. Such rows overwrite each other.", k.fault.Key))
 		f.Probe = k.pair.Table.CountRepeats(k.fault.SourceNames)
+	case match.WarehouseKeyUnlogged:
+		f = silentError("other-key", fmt.Sprintf(
+			"The target replaces rows by %s, and the source's key is %s. A delete does not carry %s, so it never meets its row. %s",
+			k.fault.Key, sourceKey, k.culprits(), k.leavesOldRow()))
 	case match.WarehouseKeyLeavesRows:
 		f = silentError("other-key",
 			fmt.Sprintf("The target replaces rows by %s, and the source's key is %s. %s", k.fault.Key, sourceKey, k.leavesOldRow()))

@@ -46,11 +46,23 @@ func reportLosses(pass *Pass, column *match.ColumnPair, f finding.Finding, losse
 	if column.Types.IsRefused() {
 		stateRefusal(pass, column, &f)
 	}
-
+	if column.Types.IsAltered() && column.Pair.Destination.Delivery.Convert != nil {
+		f.Effect = finding.Silent
+		f.Message += " It also " + column.Types.Conversion.Altered + ", with no error."
+	}
 	reported := pass.ReportColumn(column, f)
 	if f.Severity != finding.Info {
-		pass.Fix.Retype(reported, column)
+		mendType(pass, reported, column)
 	}
+}
+
+// mendType asks for a new type, unless the pipeline has a cure of its own and the type loses nothing.
+func mendType(pass *Pass, f *finding.Finding, column *match.ColumnPair) {
+	cure := column.Types.Conversion.Fix
+	if len(cure) == 0 || !column.Types.LosesNothing() {
+		pass.Fix.Retype(f, column)
+	}
+	pass.Fix.Follow(f, column.Pair.Source, cure)
 }
 
 // leadingLoss picks, of the likeliest losses, the one with the worst effect.
@@ -83,7 +95,7 @@ func probeLosses(column *match.ColumnPair, losses []value.Loss) *schema.Probe {
 // stateRefusal makes a finding say that the pipeline stops on the column's types, whatever the values.
 func stateRefusal(pass *Pass, column *match.ColumnPair, f *finding.Finding) {
 	conversion := column.Types.Conversion
-	f.Severity = finding.Error
+	f.Severity = finding.ErrorUnless(conversion.Doubtful && column.Types.LosesNothing())
 	f.Effect = finding.Stops
 	f.Variant = "refused"
 	f.Message = fmt.Sprintf("%s %s. The first row %s.", column.Source.Name, conversion.Refused, pass.Match.StopsWith(conversion.Code))

@@ -42,7 +42,9 @@ func checkNamedTargetColumns(pass *Pass, pair *match.Pair) {
 	delivery := &pair.Destination.Delivery
 	names := slices.Clone(delivery.Key)
 	for _, columnMap := range delivery.Columns {
-		names = append(names, columnMap.Target)
+		if !columnMap.Optional {
+			names = append(names, columnMap.Target)
+		}
 	}
 	named := namedColumns{side: pass.Target, table: pair.Target, names: names, location: delivery.Location}
 	reportAbsentNames(pass, pair.Table, named)

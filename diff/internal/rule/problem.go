@@ -39,6 +39,17 @@ func (r *runner) reportProblem(facts *match.Facts, problem pipeline.Problem) {
 	pass.Fix.Follow(pass.ReportTable(facts.Table, f), source, problem.Fix)
 }
 
+// reportObjections reports what a sink has against the table that it reaches.
+func (r *runner) reportObjections(facts *match.Facts, pair *match.Pair) {
+	inspect := pair.Destination.Delivery.Inspect
+	if inspect == nil || pair.Target == nil {
+		return
+	}
+	for _, problem := range inspect(pair.Target) {
+		r.reportProblem(facts, problem)
+	}
+}
+
 func lacksPartitions(pair *match.Pair) bool {
 	return pair.TargetIsMissing() || pair.Partitions.Urgent
 }
@@ -58,7 +69,7 @@ func findingOf(problem pipeline.Problem) finding.Finding {
 		Location: problem.Location,
 	}
 	switch {
-	case problem.Kind == pipeline.CannotEvaluate:
+	case problem.Kind == pipeline.CannotEvaluate, problem.Kind == pipeline.UnknownSetting && !problem.Stops:
 		f.Effect = finding.Unknown
 	case problem.Stops:
 		f.Effect = finding.Stops

@@ -141,6 +141,7 @@ func (r *runner) checkFlowingTable(facts *match.Facts) {
 	for _, pair := range facts.Pairs {
 		before := len(r.result.Findings)
 		r.checkPair(pair)
+		r.reportObjections(facts, pair)
 		if len(r.result.Findings) > before {
 			r.result.Drifted = append(r.result.Drifted, driftOf(pair))
 		}

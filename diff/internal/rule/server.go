@@ -18,6 +18,18 @@ var settingHarmful = &Rule{
 	problems: []pipeline.ProblemKind{pipeline.HarmfulSetting},
 }
 
+var settingUnknown = &Rule{
+	ID:           "setting-unknown",
+	Summary:      "A pipeline's file has a setting that is neither judged nor known to have no bearing",
+	Severity:     finding.Warning,
+	SeverityText: "warning",
+	Problem: "It may change which rows and values arrive. " +
+		"If it is misspelt, the product most often goes by the default, and says nothing.",
+	Cure: "Correct its spelling, or look up what it does and then accept the finding in a baseline.",
+
+	problems: []pipeline.ProblemKind{pipeline.UnknownSetting},
+}
+
 var serverUnfit = &Rule{
 	ID:           "server-unfit",
 	Summary:      "A server cannot run this pipeline: no free slot, sender or worker; a standby; a version or parameter",

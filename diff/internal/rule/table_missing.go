@@ -13,7 +13,7 @@ var TableMissing = &Rule{
 	ID:           "table-missing",
 	Summary:      "A source table has no target table",
 	Severity:     finding.Error,
-	SeverityText: "error",
+	SeverityText: "error; info if the sink creates it by itself",
 	Problem:      "The first row written to it has nowhere to go.",
 	Cure: "Create the table, load its rows from a consistent copy, and compare the row counts. " +
 		"If it is not meant to be replicated, exclude it.",
@@ -27,6 +27,17 @@ func checkTableMissing(pass *Pass, pair *match.Pair) {
 	if !pair.TargetIsMissing() {
 		return
 	}
+	if pair.Destination.Delivery.CreatesTable {
+		pass.ReportPair(pair, finding.Finding{
+			Severity: finding.Info,
+			Variant:  "created-by-sink",
+			Source:   finding.FactTable,
+			Target:   finding.FactAbsent,
+			Message:  pair.Destination.Name.Name + " is not on the target. The sink creates it; compare again once it has.",
+		})
+		return
+	}
+
 	outcome := pair.Outcome(dialect.NoTable)
 	f := pass.ReportPair(pair, finding.Finding{
 		Severity: finding.Error,

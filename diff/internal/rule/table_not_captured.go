@@ -16,6 +16,30 @@ var tableNotCaptured = &Rule{
 
 	problems: []pipeline.ProblemKind{pipeline.LeavesOut},
 	route:    checkCaptured,
+	table:    checkUnloggedCascades,
+}
+
+// checkUnloggedCascades is for a source alone. With a target, constraint-missing knows whether that cascades too.
+func checkUnloggedCascades(pass *Pass, facts *match.Facts) {
+	if pass.Target != nil || pass.Pipeline.UnloggedCascades != pipeline.CascadesLost {
+		return
+	}
+	for i := range facts.Table.Source.Constraints {
+		k := &facts.Table.Source.Constraints[i]
+		if k.Disabled || !losesCascadedRows(pass, k, nil) {
+			continue
+		}
+		fact := constraintFact(k) + " " + match.Actions(k)
+		f := pass.ReportTable(facts.Table, finding.Finding{
+			Severity: finding.Warning,
+			Effect:   finding.Silent,
+			Variant:  "cascade",
+			Object:   k.Name,
+			Source:   fact,
+			Message:  "The source does not log the rows that " + fact + " changes, so no consumer hears of them.",
+		})
+		pass.Fix.Advise(f, "have the application change the child rows itself, or have each consumer cascade")
+	}
 }
 
 func checkCaptured(pass *Pass, t *match.Table) {

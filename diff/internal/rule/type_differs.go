@@ -31,7 +31,7 @@ func checkTypeDiffers(pass *Pass, column *match.ColumnPair) {
 	switch {
 	case types.IsRefused() && column.Source.Type != column.Target.Type:
 		stateRefusal(pass, column, &f)
-		pass.Fix.Retype(pass.ReportColumn(column, f), column)
+		mendType(pass, pass.ReportColumn(column, f), column)
 	case isMoreThanSpelling(pass, column):
 		f.Severity = finding.Info
 		f.Message = column.Source.Name + " has another type on the target, and every value fits."

@@ -6,6 +6,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
@@ -27,8 +28,9 @@ var typeLoss = &Rule{
 	},
 	NeedsTarget: true,
 
-	column: checkTypeLoss,
-	table:  checkConnectorLosses,
+	problems: []pipeline.ProblemKind{pipeline.LosesValues},
+	column:   checkTypeLoss,
+	table:    checkConnectorLosses,
 }
 
 func checkTypeLoss(pass *Pass, column *match.ColumnPair) {
@@ -39,7 +41,7 @@ func checkTypeLoss(pass *Pass, column *match.ColumnPair) {
 		reportLosses(pass, column, facts, types.TypeLosses)
 	case types.IsAltered():
 		f := pass.ReportColumn(column, finding.Finding{
-			Severity: finding.Error,
+			Severity: finding.ErrorUnless(types.Conversion.Doubtful),
 			Effect:   finding.Silent,
 			Variant:  "altered",
 			Source:   column.Source.Type,
@@ -47,7 +49,13 @@ func checkTypeLoss(pass *Pass, column *match.ColumnPair) {
 			Message:  column.Source.Name + " " + types.Conversion.Altered + ", with no error.",
 			Example:  types.Conversion.Example,
 		})
-		pass.Fix.Retype(f, column)
+		mendType(pass, f, column)
+	case types.IsRefused() && types.LosesNothing() && column.Source.Type == column.Target.Type:
+		f := finding.Finding{Source: column.Source.Type, Target: column.Target.Type}
+		if column.Pair.Destination.Delivery.Convert != nil {
+			stateRefusal(pass, column, &f)
+			mendType(pass, pass.ReportColumn(column, f), column)
+		}
 	}
 }
 
@@ -62,21 +70,21 @@ func typeFact(side *match.Side, column *schema.Column) string {
 
 // checkConnectorLosses finds the values that the connector narrows before any target sees them.
 func checkConnectorLosses(pass *Pass, facts *match.Facts) {
-	if pass.Pipeline.Narrows == nil {
+	t := facts.Table
+	if t.Route.Narrows == nil {
 		return
 	}
-	t := facts.Table
 	for i := range t.Source.Columns {
 		column := &t.Source.Columns[i]
-		domain := pass.Source.Domain(column)
-		narrowing, narrows := pass.Pipeline.Narrows(pipeline.Column{Column: column, Domain: *domain})
+		narrowing, narrows := t.Narrowing(column)
 		if narrows && !t.Route.Omitted(column.Name) {
-			reportConnectorLoss(pass, t, column, narrowing)
+			reportConnectorLoss(pass, facts, column, narrowing)
 		}
 	}
 }
 
-func reportConnectorLoss(pass *Pass, t *match.Table, column *schema.Column, narrowing pipeline.Narrowing) {
+func reportConnectorLoss(pass *Pass, facts *match.Facts, column *schema.Column, narrowing pipeline.Narrowing) {
+	t := facts.Table
 	domain := pass.Source.Domain(column)
 	losses := value.FitConnector(*domain, narrowing.Domain)
 	if len(losses) == 0 || losses[0].Grade == value.Edge {
@@ -96,5 +104,28 @@ func reportConnectorLoss(pass *Pass, t *match.Table, column *schema.Column, narr
 		Probe:    t.CountWhere(t.AtRisk(column.Name, loss, domain, &narrowing.Domain)),
 		Location: column.Location,
 	})
+	if narrowing.Intended {
+		f.Severity = finding.Warning
+	}
+	if narrowing.Wraps && refusesNegatives(pass, facts, column) {
+		f.Effect = finding.Stops
+		f.Message = fmt.Sprintf("%s %s, because of %s. A larger value comes out negative, which %s.",
+			column.Name, loss.Detail, narrowing.Setting, pass.Match.Stops())
+	}
 	pass.Fix.Follow(f, t.Source, narrowing.Fix)
+}
+
+// refusesNegatives reports whether each target of a source column fails on a negative number.
+func refusesNegatives(pass *Pass, facts *match.Facts, source *schema.Column) bool {
+	for _, pair := range facts.Pairs {
+		if pair.Target == nil || pair.BySource(source.Name).Target == nil {
+			return false
+		}
+		target := pass.Target.Domain(pair.BySource(source.Name).Target)
+		isUnsigned := target.Min != nil && target.Min.Sign() >= 0
+		if !isUnsigned || pair.OutcomeIn(dialect.OutOfRange, target).Effect != finding.Stops {
+			return false
+		}
+	}
+	return len(facts.Pairs) > 0
 }

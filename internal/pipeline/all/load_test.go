@@ -56,7 +56,7 @@ func TestLoadFindsTheProduct(t *testing.T) {
 
 func TestLoadRefuses(t *testing.T) {
 	tests := []struct{ inputs, settings, want string }{
-		{inputs: "debezum", want: "debezum is neither a file nor a kind of pipeline (datasail, debezium, "},
+		{inputs: "debezum", want: "debezum is neither a file nor a kind of pipeline (aws-dms, datasail, debezium, "},
 		{inputs: "c.json job", want: "job is for flink-cdc, and an earlier --pipeline is for debezium"},
 		{inputs: "job/notes.txt", want: "GoldenGate parameter, DEFGEN or GGSCI files"},
 		{settings: "Mode=sharded", want: "--set Mode needs a pipeline; give --pipeline"},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/pipeline/awsdms"
 	"github.com/driftcheck/driftcheck/internal/pipeline/datasail"
 	"github.com/driftcheck/driftcheck/internal/pipeline/debezium"
 	"github.com/driftcheck/driftcheck/internal/pipeline/flinkcdc"
@@ -15,6 +16,7 @@ import (
 
 // products are offered a file in this order.
 var products = []*pipeline.Product{
+	awsdms.Product,
 	datasail.Product,
 	debezium.Product,
 	flinkcdc.Product,

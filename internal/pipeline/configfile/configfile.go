@@ -3,9 +3,12 @@
 package configfile
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/text/option"
@@ -71,4 +74,17 @@ func Locate(file string, err error) error {
 		return option.Errorf("%s: %w", option.Settings, err)
 	}
 	return fmt.Errorf("%s: %w", file, err)
+}
+
+// LineOfJSON returns the line of a text that a decoder's error is about, or 0.
+func LineOfJSON(text string, err error) int {
+	var offset int64
+	if syntax, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+		offset = syntax.Offset
+	} else if mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); isMistyped {
+		offset = mistyped.Offset
+	} else {
+		return 0
+	}
+	return strings.Count(text[:min(int(offset), len(text))], "\n") + 1
 }

@@ -57,7 +57,7 @@ func (p policy) clause() string {
 
 func neverCarried(kind pipeline.ChangeKind) pipeline.Verdict {
 	why := "DataSail never carries " + string(kind)
-	if kind == pipeline.Index || kind == pipeline.AddPartition || kind == pipeline.Other {
+	if kind == pipeline.Index || kind == pipeline.AddPartition || kind == pipeline.DropPartition || kind == pipeline.Other {
 		why += ", and syntax that it does not know can interrupt the sync"
 	}
 	return pipeline.Ignore(why)
@@ -74,7 +74,7 @@ func (t *task) applyLimits(event pipeline.Event, carried pipeline.Verdict) pipel
 	case change.AddColumn:
 		switch {
 		case op.Column.Generated != "":
-			return pipeline.Ignore("DataSail does not carry generated columns")
+			return pipeline.Ignore("DataSail does not carry generated columns, and one can interrupt the sync")
 		case t.fixedColumns:
 			return pipeline.Ignore("the task has a fixed column list")
 		case t.targetName == paimon && !addsLast(op, event.Table):

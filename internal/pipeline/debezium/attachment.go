@@ -6,13 +6,14 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/pipeline/connect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Attachment says how the connector uses its source.
 // Its login and its server ids go by other names in each product that embeds it.
 func (r Reader) Attachment(login, serverIDs string) pipeline.Attachment {
-	attachment := pipeline.Attachment{CaptureUser: Literal(login)}
+	attachment := pipeline.Attachment{CaptureUser: connect.Literal(login)}
 	if r.usesLogMiner() {
 		attachment.Miner = pipeline.LogMiner
 	} else if r.settings.Is("database.connection.adapter", "xstream") {
@@ -26,34 +27,27 @@ func (r Reader) Attachment(login, serverIDs string) pipeline.Attachment {
 	return attachment
 }
 
-// Literal returns "" for a setting that is filled in when the connector starts.
-func Literal(setting string) string {
-	if hasPlaceholder(setting) {
-		return ""
-	}
-	return strings.TrimSpace(setting)
-}
-
 // attachment knows the defaults only from a connector's file. Without one, any slot could be its own.
 func (d *deployment) attachment() pipeline.Attachment {
-	settings := d.reader().settings
-	attachment := d.reader().Attachment(settings["database.user"], settings["database.server.id"])
-	attachment.ApplyUser = Literal(cmp.Or(d.sink["connection.username"], d.sink["connection.user"]))
+	first := d.connectors[0]
+	settings := first.Settings
+	attachment := first.reader.Attachment(settings["database.user"], settings["database.server.id"])
+	attachment.ApplyUser = d.sinks[0].Login
 	attachment.OrdersPerTable = true
-	if d.connectors[0].location.File == "" || d.reader().source.Family != schema.Postgres {
+	attachment.IsStreaming = first.Runs()
+	if first.File == "" || first.reader.source.Family != schema.Postgres {
 		return attachment
 	}
 
 	for _, c := range d.connectors {
-		if slot := Literal(cmp.Or(c.reader.settings["slot.name"], "debezium")); slot != "" {
+		if slot := connect.Literal(cmp.Or(c.Settings["slot.name"], "debezium")); slot != "" {
 			attachment.Slots = append(attachment.Slots, slot)
 		}
 	}
-	attachment.Plugin = Literal(cmp.Or(settings["plugin.name"], "decoderbufs"))
-	mode := strings.ToLower(cmp.Or(settings["publication.autocreate.mode"], "all_tables"))
-	if attachment.Plugin == "pgoutput" && (mode == "all_tables" || mode == "filtered") {
-		attachment.Publication = Literal(cmp.Or(settings["publication.name"], "dbz_publication"))
-		attachment.PublishesAll = mode == "all_tables"
+	attachment.Plugin = connect.Literal(cmp.Or(settings["plugin.name"], "decoderbufs"))
+	if publication := first.publication; publication.isMade {
+		attachment.Publication = connect.Literal(publication.name)
+		attachment.PublishesAll = !publication.isKeptUp
 	}
 	return attachment
 }

@@ -1,11 +1,11 @@
 package debezium_test
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/pipeline/debezium"
 	"github.com/driftcheck/driftcheck/internal/pipeline/pipelinetest"
@@ -64,12 +64,16 @@ func TestAnyConnectorMayCapture(t *testing.T) {
 }
 
 func TestColumnsAndKeys(t *testing.T) {
-	built, table := build(t, schema.MySQL, shopTable, "column.include.list=shop.t.id message.key.columns=shop.u:x;(?:shop).t:id,note")
+	built, table := build(t, schema.MySQL, shopTable, "column.include.list=shop.t.id")
 	route := built.Route(table)
 	if route.Omitted("id") || !route.Omitted("note") || !slices.Equal(route.Names, []string{"id"}) {
 		t.Errorf("the columns are wrong: %+v", route)
 	}
-	if !slices.Equal(route.Key, []string{"id", "note"}) {
+
+	// A key's columns are sent whatever the list says.
+	built, table = build(t, schema.MySQL, shopTable, "column.include.list=shop.t.id message.key.columns=shop.u:x;(?:shop).t:id,note")
+	route = built.Route(table)
+	if !slices.Equal(route.Key, []string{"id", "note"}) || route.Omitted("note") {
 		t.Errorf("the key is %q", route.Key)
 	}
 }
@@ -107,10 +111,10 @@ func TestLimits(t *testing.T) {
 		{engine: schema.Oracle, table: "(" + longName + " int)", settings: "database.connection.adapter=xstream"},
 		{engine: schema.Oracle, table: "(c int PRIMARY KEY) ORGANIZATION INDEX", want: "index-organized"},
 		{engine: schema.Oracle, table: "(c LONG, d CLOB)", want: "column-type lobs-disabled"},
-		{engine: schema.Oracle, table: "(d CLOB)", settings: "lob.enabled=true"},
+		{engine: schema.Oracle, table: "(d CLOB)", settings: "lob.enabled=true", want: "unchanged-lobs"},
 		{engine: schema.Oracle, table: "(d CLOB)", settings: "column.exclude.list=shop.t.d"},
-		{engine: schema.Postgres, table: "(c tsvector, d inet)", want: "unknown-type"},
-		{engine: schema.Postgres, table: "(c tsvector)", settings: "include.unknown.datatypes=true"},
+		{engine: schema.Postgres, table: "(c box, d inet, e tsvector, f bytea[])", want: "unknown-type"},
+		{engine: schema.Postgres, table: "(c box)", settings: "include.unknown.datatypes=true"},
 		{engine: schema.MySQL, table: "(" + longName + " longblob)"},
 	}
 	for _, test := range tests {
@@ -137,8 +141,8 @@ func TestNarrows(t *testing.T) {
 		{engine: schema.Postgres, column: "timestamptz", settings: connect},
 	}
 	for _, test := range tests {
-		built, _ := build(t, test.engine, shopTable, test.settings)
-		narrowing, narrows := built.Narrows(pipelinetest.Column(t, test.engine, test.column))
+		built, table := build(t, test.engine, shopTable, test.settings)
+		narrowing, narrows := built.Route(table).Narrows(pipelinetest.Column(t, test.engine, test.column))
 		if narrowing.Setting != test.want || narrows != (test.want != "") {
 			t.Errorf("%+v: got %q, %t", test, narrowing.Setting, narrows)
 		}
@@ -150,7 +154,7 @@ func TestHandle(t *testing.T) {
 		evolves      = "schema.evolution=basic"
 		onlyCaptured = evolves + " schema.history.internal.store.only.captured.tables.ddl=true"
 	)
-	required := change.AddColumn{Column: schema.Column{Name: "c", NotNull: true}}
+	required := &schema.Column{Name: "c", NotNull: true}
 	tests := []struct {
 		settings string
 		event    pipeline.Event
@@ -159,7 +163,7 @@ func TestHandle(t *testing.T) {
 		{event: pipeline.Event{Kind: pipeline.AddColumn}, want: pipeline.Ignored},
 		{event: pipeline.Event{Kind: pipeline.Retype, Unlogged: true}, want: pipeline.Breaks},
 		{settings: evolves, event: pipeline.Event{Kind: pipeline.AddColumn}, want: pipeline.Carried},
-		{settings: evolves, event: pipeline.Event{Kind: pipeline.AddColumn, Op: required}, want: pipeline.Breaks},
+		{settings: evolves, event: pipeline.Event{Kind: pipeline.AddColumn, New: required}, want: pipeline.Breaks},
 		{settings: evolves, event: pipeline.Event{Kind: pipeline.DropColumn}, want: pipeline.Ignored},
 		{settings: evolves, event: pipeline.Event{Kind: pipeline.Truncate}, want: pipeline.Ignored},
 		{settings: onlyCaptured, event: pipeline.Event{Kind: pipeline.AddColumn, Shadow: "_t_gho"}, want: pipeline.Carried},
@@ -168,6 +172,7 @@ func TestHandle(t *testing.T) {
 	for _, test := range tests {
 		built, table := build(t, schema.MySQL, shopTable, test.settings)
 		test.event.Table = table
+		test.event.New = cmp.Or(test.event.New, &schema.Column{Name: "c"})
 		if got := built.Handle(test.event); got.Handling != test.want {
 			t.Errorf("%s under %q: got %+v", test.event.Kind, test.settings, got)
 		}

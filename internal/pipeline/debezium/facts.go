@@ -10,8 +10,11 @@ const (
 	objectSkippedOperations = "skipped.operations"
 	objectSnapshotMode      = "snapshot.mode"
 	objectMiningStrategy    = "log.mining.strategy"
-	objectTransform         = "transform %s"
 	objectPublication       = "publication %s"
+	objectPartitionList     = "table.include.list, which lacks its partition %s"
+	objectSinkTopics        = "the sink's %s"
+	objectPostProcessor     = "post processor"
+	objectFilter            = "a filter among the transforms"
 
 	// The levels of the lists.
 	levelDatabase = "database"
@@ -22,6 +25,13 @@ const (
 	// Values of settings.
 	factInitialOnly = "initial_only"
 	factHybrid      = "hybrid"
+	factIgnored     = "ignored"
+
+	// What a publication, or the log, leaves out.
+	factNotListed = "not listed"
+	factUnchanged = "unchanged values"
+	factMonths    = "months"
+	factOffset    = "offset"
 
 	// Why LogMiner skips a table.
 	factBFile          = "the BFILE column %s"
@@ -32,20 +42,30 @@ const (
 	hopSignedLong   = "bigint.unsigned.handling.mode=long"
 	hopDouble       = "decimal.handling.mode=double"
 	hopMilliseconds = "time.precision.mode=connect"
+	hopNanoseconds  = "time.precision.mode=nanoseconds"
+	hopTruncation   = "column.truncate.to.%d.chars"
 )
 
 // The variants of problems.
 const (
-	variantListPlaceholder   = "list-placeholder"
-	variantKeyPlaceholder    = "key-placeholder"
-	variantTransform         = "transform"
-	variantSkippedOperations = "skipped-operations"
-	variantSnapshotOnly      = "snapshot-only"
-	variantHybridWithLOBs    = "hybrid-with-lobs"
-	variantBFile             = "bfile-column"
-	variantLongName          = "long-name"
-	variantIndexOrganized    = "index-organized"
-	variantColumnType        = "column-type"
-	variantUnknownType       = "unknown-type"
-	variantLOBsDisabled      = "lobs-disabled"
+	variantListPlaceholder     = "list-placeholder"
+	variantKeyPlaceholder      = "key-placeholder"
+	variantSkippedOperations   = "skipped-operations"
+	variantSnapshotOnly        = "snapshot-only"
+	variantHybridWithLOBs      = "hybrid-with-lobs"
+	variantBFile               = "bfile-column"
+	variantLongName            = "long-name"
+	variantIndexOrganized      = "index-organized"
+	variantColumnType          = "column-type"
+	variantUnknownType         = "unknown-type"
+	variantLOBsDisabled        = "lobs-disabled"
+	variantUnchangedLOBs       = "unchanged-lobs"
+	variantPostProcessor       = "post-processor"
+	variantOldList             = "old-list"
+	variantOperationsOmitted   = "operations-omitted"
+	variantColumnNotListed     = "column-not-listed"
+	variantRowFilter           = "row-filter"
+	variantPublishedUncaptured = "published-uncaptured"
+	variantMonths              = "months"
+	variantOffset              = "offset"
 )

@@ -16,9 +16,12 @@ const longestMinedName = 30
 
 var (
 	unreadableOracleType = regexp.MustCompile(`^(LONG|UROWID|VECTOR)\b`)
-	// knownPostgresType matches the types that are opaque to driftcheck, and that the connector has a mapping for.
-	knownPostgresType = regexp.MustCompile(
-		`^(inet|cidr|macaddr8?|point|geometry|hstore|ltree|\w+range|(half|sparse)?vec(tor)?(\(.*)?)$`)
+	// textualPostgresType matches the types that are opaque to driftcheck, and that the connector sends as their text.
+	textualPostgresType = regexp.MustCompile(`^(inet|cidr|macaddr8?|isbn|(int[48]|num|ts|tstz|date)range)$`)
+	// structuredPostgresType matches those for which it has a type of its own.
+	structuredPostgresType = regexp.MustCompile(`^(point|geometry|hstore|ltree|tsvector|(half|sparse)?vec(tor)?(\(.*)?)$`)
+	// unknownElement matches the built-in types of which it cannot read an array.
+	unknownElement = regexp.MustCompile(`^(money|name|interval|varbit|xml|point|tsvector)\b.*\[\]$`)
 )
 
 // Limits lists what the connector skips of a table: all of it, or columns that are not omitted anyway.
@@ -110,24 +113,63 @@ func (r Reader) oracleColumnLimit(column *schema.Column) (problem pipeline.Probl
 		problem.Message = fmt.Sprintf("%s is %s, and lob.enabled is off, so its changes are not captured.", column.Name, column.Type)
 		problem.Fix = pipeline.Tell("set lob.enabled=true, or put the LOB columns in column.exclude.list")
 		return problem, true
+	case domain.Large:
+		return unchangedLOB(column), !r.reselects()
 
 	default:
 		return pipeline.Problem{}, false
 	}
 }
 
+// unchangedLOB is the problem of a LOB that is captured. Oracle never logs one that an update leaves alone.
+func unchangedLOB(column *schema.Column) pipeline.Problem {
+	return pipeline.Problem{
+		Kind:     pipeline.BreaksIdentity,
+		Variant:  variantUnchangedLOBs,
+		Doubtful: true,
+		Column:   column.Name,
+		Source:   column.Type,
+		Target:   factUnchanged,
+		Message: fmt.Sprintf("%s is not logged by an update that leaves it alone. "+
+			"The connector sends a placeholder for it, which a sink that writes whole rows stores.", column.Name),
+		Fix: pipeline.Tell("have the post processor ReselectColumnsPostProcessor read the LOB columns, or leave them out"),
+	}
+}
+
+// isUnknownOnPostgres reports whether the connector has no schema for a column.
+func isUnknownOnPostgres(column pipeline.Column) bool {
+	element := column.Domain
+	if element.Family == value.Array {
+		element = element.Elements[0].Domain
+	}
+	isKnownName := textualPostgresType.MatchString(element.Name) || structuredPostgresType.MatchString(element.Name)
+	return element.Family == value.Opaque && !isKnownName || unknownElement.MatchString(column.Type)
+}
+
 func (r Reader) postgresColumnLimit(column *schema.Column) (problem pipeline.Problem, skipped bool) {
 	domain := r.source.DomainOf(column)
-	isUnknown := domain.Family == value.Opaque && !knownPostgresType.MatchString(domain.Name)
-	if !isUnknown || r.settings.Is("include.unknown.datatypes", "true") {
+	lost := pipeline.Problem{Kind: pipeline.LosesValues, Doubtful: true, Column: column.Name, Source: column.Type}
+	switch {
+	case isUnknownOnPostgres(pipeline.Column{Column: column, Domain: domain}):
+		problem = skippedColumn(column)
+		problem.Variant = variantUnknownType
+		problem.Doubtful = true
+		problem.Fix = pipeline.Tell("set include.unknown.datatypes=true, or put the column in column.exclude.list")
+		return problem, !r.settings.Is("include.unknown.datatypes", "true")
+	case domain.Months > 0 && !r.settings.Is("interval.handling.mode", "string"):
+		lost.Variant = variantMonths
+		lost.Target = factMonths
+		lost.Message = column.Name + " is sent in microseconds, so a month becomes an average one, of 30 days and 10.5 hours."
+		lost.Fix = pipeline.Tell("if %s can hold months or years, set interval.handling.mode=string", column.Name)
+		return lost, true
+	case domain.Family == value.Time && domain.Zone == value.Offset:
+		lost.Variant = variantOffset
+		lost.Target = factOffset
+		lost.Message = column.Name + " is sent in UTC, so its offset is lost."
+		return lost, true
+	default:
 		return pipeline.Problem{}, false
 	}
-
-	problem = skippedColumn(column)
-	problem.Variant = variantUnknownType
-	problem.Doubtful = true
-	problem.Fix = pipeline.Tell("set include.unknown.datatypes=true, or put the column in column.exclude.list")
-	return problem, true
 }
 
 func skippedColumn(column *schema.Column) pipeline.Problem {

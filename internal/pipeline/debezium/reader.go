@@ -2,6 +2,8 @@ package debezium
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -30,8 +32,15 @@ func (r Reader) Traits() pipeline.Traits {
 		Triggers:           schema.On,
 		Cascades:           schema.On,
 		FullRows:           !fromPostgres,
-		WritesPlaceholders: fromPostgres,
+		WritesPlaceholders: fromPostgres && !r.reselects(),
 	}
+}
+
+// reselects reports whether a post processor reads the values that the log lacks from the table.
+func (r Reader) reselects() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(r.settings)), func(text string) bool {
+		return strings.HasSuffix(text, "ReselectColumnsPostProcessor")
+	})
 }
 
 // usesLogMiner is true of the adapters logminer, which is the default, and logminer_unbuffered.
@@ -52,13 +61,19 @@ const (
 func (r Reader) Narrows(column pipeline.Column) (narrowing pipeline.Narrowing, narrows bool) {
 	switch {
 	case r.sendsAsSignedLong(column):
-		return newHop(value.Int(longBits, true), hopSignedLong, "bigint.unsigned.handling.mode=precise"), true
+		hop := newHop(value.Int(longBits, true), hopSignedLong, "bigint.unsigned.handling.mode=precise")
+		hop.Wraps = true
+		return hop, true
 	case r.sendsAsDouble(column.Domain):
 		return newHop(value.Float64(true), hopDouble, "decimal.handling.mode=precise"), true
 	case r.sendsAsMilliseconds(column.Domain):
 		narrowed := column.Domain
-		narrowed.Fraction = millisecondDigits
+		narrowed.Fraction = min(narrowed.Fraction, millisecondDigits)
+		narrowed.Hours = 0
 		return newHop(narrowed, hopMilliseconds, "time.precision.mode=adaptive_time_microseconds"), true
+	case r.sendsAsNanoseconds(column.Domain):
+		narrowed := nanosecondDates.WithClock(column.Domain.Fraction, value.Naive)
+		return newHop(narrowed, hopNanoseconds, "time.precision.mode=adaptive_time_microseconds"), true
 	default:
 		return pipeline.Narrowing{}, false
 	}
@@ -84,5 +99,18 @@ func (r Reader) sendsAsDouble(domain value.Domain) bool {
 
 func (r Reader) sendsAsMilliseconds(domain value.Domain) bool {
 	isFinerTime := domain.Fraction > millisecondDigits && domain.Zone == value.Naive && domain.Family != value.Interval
-	return isFinerTime && r.settings.Is("time.precision.mode", "connect")
+	return (isFinerTime || isDuration(domain)) && r.settings.Is("time.precision.mode", "connect")
+}
+
+// isDuration is true of MySQL's TIME.
+func isDuration(domain value.Domain) bool {
+	return domain.Family == value.Time && domain.Hours > 0
+}
+
+// nanosecondDates are the whole years that 64 bits of nanoseconds reach.
+var nanosecondDates = value.Dates(1678, 2261)
+
+func (r Reader) sendsAsNanoseconds(domain value.Domain) bool {
+	isNaiveMoment := domain.Family == value.Timestamp && domain.Clock && domain.Zone == value.Naive
+	return isNaiveMoment && r.settings.Is("time.precision.mode", "nanoseconds")
 }

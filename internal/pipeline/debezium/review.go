@@ -1,7 +1,6 @@
 package debezium
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,28 +11,49 @@ import (
 // reviewNames notes the tables that the settings name and the source lacks.
 func (c *connector) reviewNames(source pipeline.Tables) {
 	for _, key := range c.keys {
-		c.problems = append(c.problems, tablelist.Stale(key.tables, source, objectKeyColumns, c.location)...)
+		c.Problems = append(c.Problems, tablelist.Stale(key.tables, source, objectKeyColumns, c.Location())...)
 	}
-	c.problems = append(c.problems, tablelist.Stale(c.tables.include, source, objectTableList, c.location)...)
+	c.Problems = append(c.Problems, tablelist.Stale(c.tables.include, source, objectTableList, c.Location())...)
+}
+
+// errorModes lists the settings that can pass over a failure, with the values by which they do.
+var errorModes = []struct {
+	setting     string
+	values      []string
+	consequence string
+}{
+	{"event.processing.failure.handling.mode", []string{"warn", "skip", "ignore"}, "a change that cannot be processed is dropped"},
+	{"event.deserialization.failure.handling.mode", []string{"warn", "skip", "ignore"}, "an event that cannot be read is dropped"},
+	{"event.converting.failure.handling.mode", []string{"skip"}, "a value that cannot be converted becomes NULL with no warning"},
+	{"inconsistent.schema.handling.mode", []string{"warn", "skip"}, "the changes of a table that the history lacks are dropped"},
+	{"schema.history.internal.skip.unparseable.ddl", []string{"true"}, "a table's rows may be decoded by an old definition"},
+	{"database.history.skip.unparseable.ddl", []string{"true"}, "a table's rows may be decoded by an old definition"},
 }
 
 // reviewSettings notes the settings that change or drop events.
 func (c *connector) reviewSettings() {
-	settings := c.reader.settings
-	for _, name := range settings.List("transforms") {
-		onlyUnwraps := strings.HasSuffix(settings["transforms."+name+".type"], "ExtractNewRecordState")
-		if !onlyUnwraps {
-			c.cannotEvaluate(variantTransform, fmt.Sprintf(objectTransform, name),
-				"can rename or drop fields and reroute topics, and driftcheck does not evaluate it")
+	for _, problem := range c.reader.Problems() {
+		c.Note(problem)
+	}
+	for _, mode := range errorModes {
+		if slices.Contains(mode.values, strings.ToLower(c.Settings[mode.setting])) {
+			c.NoteHiddenErrors(mode.setting, mode.consequence)
 		}
 	}
+	if c.Settings.Has("post.processors") && !c.reader.reselects() {
+		c.NoteDoubt(variantPostProcessor, objectPostProcessor, "can change any value, and driftcheck does not evaluate it")
+	}
+}
 
+// Problems reports the settings with which the connector's engine sends less than all changes, or does not start.
+func (r Reader) Problems() []pipeline.Problem {
+	var problems []pipeline.Problem
 	// Truncates are skipped by default, and a plan that has one says so.
-	skipped := slices.DeleteFunc(settings.List(objectSkippedOperations), func(operation string) bool {
+	skipped := slices.DeleteFunc(r.settings.List(objectSkippedOperations), func(operation string) bool {
 		return operation == truncateOperation || operation == "none"
 	})
 	if len(skipped) > 0 {
-		c.note(pipeline.Problem{
+		problems = append(problems, pipeline.Problem{
 			Kind:     pipeline.LeavesOut,
 			Variant:  variantSkippedOperations,
 			Doubtful: true,
@@ -42,9 +62,8 @@ func (c *connector) reviewSettings() {
 			Message:  "skipped.operations has " + strings.Join(skipped, ", ") + ", so those changes never reach the target.",
 		})
 	}
-
-	if settings.Is(objectSnapshotMode, factInitialOnly) {
-		c.note(pipeline.Problem{
+	if r.settings.Is(objectSnapshotMode, factInitialOnly) {
+		problems = append(problems, pipeline.Problem{
 			Kind:     pipeline.LeavesOut,
 			Variant:  variantSnapshotOnly,
 			Doubtful: true,
@@ -53,9 +72,8 @@ func (c *connector) reviewSettings() {
 			Message:  "snapshot.mode is initial_only, so no change after the snapshot reaches the target.",
 		})
 	}
-
-	if settings.Is(objectMiningStrategy, factHybrid) && settings.Is("lob.enabled", "true") {
-		c.note(pipeline.Problem{
+	if r.settings.Is(objectMiningStrategy, factHybrid) && r.settings.Is("lob.enabled", "true") {
+		problems = append(problems, pipeline.Problem{
 			Kind:    pipeline.CannotCapture,
 			Variant: variantHybridWithLOBs,
 			Stops:   true,
@@ -64,21 +82,17 @@ func (c *connector) reviewSettings() {
 			Message: "The connector does not start with log.mining.strategy=hybrid and lob.enabled=true.",
 		})
 	}
+	return problems
 }
 
-// cannotEvaluate notes a setting whose effect is unknown; why completes "The SETTING ...".
-func (c *connector) cannotEvaluate(variant, setting, why string) {
-	c.note(pipeline.Problem{
-		Kind:     pipeline.CannotEvaluate,
-		Variant:  variant,
-		Doubtful: true,
-		Object:   setting,
-		Source:   setting,
-		Message:  "The " + setting + " " + why + ".",
-	})
-}
-
-func (c *connector) note(problem pipeline.Problem) {
-	problem.Location = c.location
-	c.problems = append(c.problems, problem)
+func (c *connector) reviewPublication() {
+	c.Problems = append(c.Problems, c.publication.Problems()...)
+	if c.publication.name == "" {
+		return
+	}
+	for _, table := range c.reader.source.Catalog.Tables {
+		if !c.capture(table).passes() && !c.signalsBy(table) {
+			c.Problems = append(c.Problems, c.publication.Uncaptured(c.reader.source, table)...)
+		}
+	}
 }

@@ -2,7 +2,7 @@ package flinkcdc
 
 import (
 	"github.com/driftcheck/driftcheck/internal/pipeline"
-	"github.com/driftcheck/driftcheck/internal/pipeline/debezium"
+	"github.com/driftcheck/driftcheck/internal/pipeline/connect"
 	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -13,12 +13,12 @@ const settingTimeZone = "server-time-zone"
 func (j *job) attachment() pipeline.Attachment {
 	source := j.file.Source.settings
 	attachment := j.reader.Attachment(source["username"], source["server-id"])
-	attachment.ApplyUser = debezium.Literal(j.file.Sink.settings["username"])
-	attachment.TimeZone = debezium.Literal(source[settingTimeZone])
+	attachment.ApplyUser = connect.Literal(j.file.Sink.settings["username"])
+	attachment.TimeZone = connect.Literal(source[settingTimeZone])
 	attachment.TimeZoneSetting = settingTimeZone
-	if slot := debezium.Literal(source["slot.name"]); slot != "" {
+	if slot := connect.Literal(source["slot.name"]); slot != "" {
 		attachment.Slots = []string{slot}
-		attachment.Plugin = debezium.Literal(source["decoding.plugin.name"])
+		attachment.Plugin = connect.Literal(source["decoding.plugin.name"])
 	}
 	return attachment
 }

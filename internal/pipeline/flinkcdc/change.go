@@ -18,11 +18,15 @@ const (
 	exception = "exception"
 )
 
-const alterColumnType = "alter.column.type"
+// The events that the code has to tell apart.
+const (
+	createTable     = "create.table"
+	alterColumnType = "alter.column.type"
+)
 
 // eventNames names the changes that Flink CDC has an event for.
 var eventNames = map[pipeline.ChangeKind]string{
-	pipeline.CreateTable:  "create.table",
+	pipeline.CreateTable:  createTable,
 	pipeline.AddColumn:    "add.column",
 	pipeline.DropColumn:   "drop.column",
 	pipeline.RenameColumn: "rename.column",
@@ -47,15 +51,37 @@ func (j *job) sourceVerdict(event pipeline.Event) pipeline.Verdict {
 	switch {
 	case !hasEvent:
 		return pipeline.Ignore("Flink CDC has no event for " + string(event.Kind))
+	case removesRows(event.Kind) && j.source.Family != schema.MySQL:
+		return pipeline.Ignore("Flink CDC's source for " + j.source.Title + " has no event for " + string(event.Kind))
 	case event.Shadow != "" && !j.settings.Is("scan.parse.online.schema.changes.enabled", "true"):
 		return pipeline.Ignore("the ALTER runs on a shadow table, " +
 			"which Flink CDC follows only with scan.parse.online.schema.changes.enabled")
-	case event.Kind == pipeline.CreateTable && !j.listsEvent("exclude.schema.changes", name):
-		return pipeline.Verdict{Handling: pipeline.Carried, Why: "the sink creates the table once the job captures it"}
-	case !j.sendsSchemaChanges():
-		return pipeline.Ignore("the source sends schema changes only with schema-change.enabled")
-	default:
+	case event.Kind == pipeline.CreateTable:
+		return j.newTableVerdict()
+	case j.sendsSchemaChanges():
 		return j.behaviorVerdict(event, name)
+	case event.Kind == pipeline.AddColumn && j.source.Family == schema.Postgres:
+		return pipeline.Verdict{
+			Handling: pipeline.Breaks,
+			Why:      "without schema-change.enabled the source keeps the old definition, and fails on a row with one more value",
+			Cure:     "restart the job from a savepoint with schema-change.enabled: true",
+		}
+	default:
+		return pipeline.Ignore("the source sends schema changes only with schema-change.enabled")
+	}
+}
+
+func (j *job) newTableVerdict() pipeline.Verdict {
+	switch {
+	case !j.accepts(createTable):
+		return pipeline.Ignore(leftOutBySink + createTable)
+	case j.missesNewTables():
+		return pipeline.Verdict{
+			Handling: pipeline.Carried,
+			Why:      "the sink creates the table, but without scan.binlog.newly-added-table.enabled only after a restart",
+		}
+	default:
+		return pipeline.Verdict{Handling: pipeline.Carried, Why: "the sink creates the table once the job captures it"}
 	}
 }
 
@@ -67,56 +93,74 @@ func (j *job) sendsSchemaChanges() bool {
 	return !j.settings.Is("schema-change.enabled", "false")
 }
 
+const leftOutBySink = "the sink's include.schema.changes and exclude.schema.changes leave out "
+
+const restartEvolving = "restart the job from a savepoint with schema.change.behavior: evolve, until this change is done; " +
+	"then plan again"
+
+// passOver is the verdict on an event that the sink does not get. The job's state then keeps the table's old columns.
+func passOver(event pipeline.Event, why, cure string) pipeline.Verdict {
+	verdict := pipeline.Ignore(why)
+	if event.Kind == pipeline.AddColumn || event.Kind == pipeline.RenameColumn {
+		verdict.Withholds = true
+		verdict.Cure = cure
+	}
+	return verdict
+}
+
 // behaviorVerdict follows an event through the settings that decide whether the sink gets it.
 func (j *job) behaviorVerdict(event pipeline.Event, name string) pipeline.Verdict {
-	included := j.listsEvent("include.schema.changes", name)
-	onlyOthersIncluded := !included && len(j.settings.List("include.schema.changes")) > 0
-
 	switch {
+	case j.behavior == ignore:
+		return passOver(event, j.behaviorClause(), restartEvolving)
+	case j.excludesByDefault(name):
+		return pipeline.Ignore(j.behaviorClause() + ", which skips " + name + " unless exclude.schema.changes is given")
+	case !j.accepts(name):
+		return passOver(event, leftOutBySink+name, "restart the job from a savepoint with "+name+" let through; then plan again")
 	case j.behavior == exception:
 		return pipeline.Verdict{
 			Handling: pipeline.Breaks,
 			Why:      j.behaviorClause() + ", so the job fails",
-			Cure:     "restart the job from a savepoint with schema.change.behavior: ignore, until this change is done",
+			Cure:     restartEvolving,
 		}
-	case j.behavior == ignore:
-		return pipeline.Ignore(j.behaviorClause())
-	case onlyOthersIncluded || j.listsEvent("exclude.schema.changes", name):
-		return pipeline.Ignore("the sink's include.schema.changes and exclude.schema.changes leave out " + name)
-	case j.behavior == lenient && removesRows(event.Kind) && !included:
-		return pipeline.Ignore(j.behaviorClause() + ", which skips " + name)
-	case !j.sinkCanApply(event.Kind):
+	}
+	return j.sinkVerdict(event, name)
+}
+
+func (j *job) sinkVerdict(event pipeline.Event, name string) pipeline.Verdict {
+	// Lenient keeps a column that is dropped or renamed, and has to let it be NULL.
+	keepsRequired := j.behavior == lenient && event.Kind != pipeline.AddColumn && event.Old != nil && event.Old.NotNull
+	altersType := name == alterColumnType || keepsRequired
+	switch {
+	case j.sink == icebergSink && removesRows(event.Kind):
 		return j.refusedVerdict(name)
+	case j.sink == icebergSink && event.Kind == pipeline.Nullability:
+		return pipeline.Ignore("the Iceberg sink changes only a field's type")
+	case j.lacksUntil(starRocksSink, starRocksAltersColumns) && altersType:
+		return j.refusedVerdict(alterColumnType)
+	case j.lacksUntil(starRocksSink, starRocksAltersColumns) && event.Kind == pipeline.RenameColumn && j.behavior != lenient:
+		return j.refusedVerdict(name)
+	case j.sink == starRocksSink && altersType && targetHasDefault(event):
+		return pipeline.Verdict{
+			Handling: pipeline.Breaks,
+			Why:      "the StarRocks sink restates the column without its default, which the engine refuses, so the job fails",
+			Cure:     "restart the job from a savepoint with " + alterColumnType + " in exclude.schema.changes",
+		}
 	default:
 		return j.carriedVerdict(event)
 	}
 }
 
-func (j *job) behaviorClause() string { return "schema.change.behavior is " + j.behavior }
-
-// listsEvent reports whether a setting names an event, or a word of its name, such as "column" or "drop".
-func (j *job) listsEvent(setting, name string) bool {
-	words := strings.Split(name, ".")
-	return slices.ContainsFunc(j.settings.List(setting), func(item string) bool {
-		return item == name || slices.Contains(words, item)
+func targetHasDefault(event pipeline.Event) bool {
+	return event.Target != nil && event.Old != nil && slices.ContainsFunc(event.Target.Columns, func(column schema.Column) bool {
+		return strings.EqualFold(column.Name, event.Old.Name) && column.Default != ""
 	})
 }
 
+func (j *job) behaviorClause() string { return "schema.change.behavior is " + j.behavior }
+
 func removesRows(kind pipeline.ChangeKind) bool {
 	return kind == pipeline.Truncate || kind == pipeline.DropTable
-}
-
-func (j *job) sinkCanApply(kind pipeline.ChangeKind) bool {
-	switch {
-	case j.sink == icebergSink:
-		return !removesRows(kind)
-	case j.sink == starRocksSink && j.runsBefore(starRocksAltersColumns):
-		// Under lenient, a rename reaches the sink as a new column.
-		renames := kind == pipeline.RenameColumn && j.behavior != lenient
-		return eventNames[kind] != alterColumnType && !renames
-	default:
-		return true
-	}
 }
 
 func (j *job) refusedVerdict(name string) pipeline.Verdict {
@@ -131,8 +175,10 @@ func (j *job) refusedVerdict(name string) pipeline.Verdict {
 	}
 }
 
+// carriedVerdict leaves Skips out: try_evolve passes over an event that the sink lacks, but not one that the target refuses.
 func (j *job) carriedVerdict(event pipeline.Event) pipeline.Verdict {
 	isLenient := j.behavior == lenient
+	isWarehouse := j.sink == starRocksSink || j.sink == dorisSink
 	why := j.behaviorClause()
 	switch {
 	case isLenient && event.Kind == pipeline.RenameColumn:
@@ -142,15 +188,14 @@ func (j *job) carriedVerdict(event pipeline.Event) pipeline.Verdict {
 	case event.Merged && event.Kind == pipeline.DropColumn:
 		why += ", and a table that several go into keeps the column"
 	}
-
 	return pipeline.Verdict{
 		Handling:   pipeline.Carried,
 		Why:        why,
-		Last:       isLenient || j.sink == starRocksSink || j.sink == dorisSink,
+		Last:       isLenient || isWarehouse,
 		Nullable:   isLenient || j.sink == icebergSink,
 		KeepsOld:   isLenient || event.Merged,
-		Skips:      j.behavior == tryEvolve,
-		NoBackfill: true,
+		FitsRows:   isLenient || event.Merged,
+		NoBackfill: !isWarehouse,
 	}
 }
 

@@ -2,6 +2,7 @@ package flinkcdc
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -20,6 +21,8 @@ type file struct {
 	Route     []block `yaml:"route"`
 	Transform []block `yaml:"transform"`
 	Pipeline  block   `yaml:"pipeline"`
+	// blocks has the names at the top of the file.
+	blocks pipeline.Settings
 	// name is "" when there is no file, only settings.
 	name string
 }
@@ -40,7 +43,12 @@ func (b *block) UnmarshalYAML(node *yaml.Node) error {
 	b.line = node.Line
 	b.settings = pipeline.Settings{}
 	for key, child := range nodes {
-		b.settings[strings.ToLower(key)] = textOf(&child)
+		key = strings.ToLower(key)
+		b.settings[key] = textOf(&child)
+		// The parser reads only the items of these, and a plain value has none.
+		if strings.HasSuffix(key, ".schema.changes") && child.Kind == yaml.ScalarNode {
+			b.settings[key] = ""
+		}
 	}
 	return nil
 }
@@ -68,9 +76,16 @@ func recognise(given pipeline.File) bool {
 
 func parse(given pipeline.File) (file, error) {
 	parsed := file{name: given.Name}
-	if err := yaml.Unmarshal([]byte(configfile.CleanYAML(given.Text)), &parsed); err != nil {
+	text := []byte(configfile.CleanYAML(given.Text))
+	var top block
+	if err := cmp.Or(yaml.Unmarshal(text, &parsed), yaml.Unmarshal(text, &top)); err != nil {
 		return file{}, configfile.Invalid(given, configfile.LineOf(err), "a Flink CDC pipeline", configfile.YAML)
 	}
+	// Its keys stand deeper, as in a ConfigMap that holds it.
+	if parsed.Source.settings == nil && !top.settings.Has("source") {
+		return file{}, fmt.Errorf("%s: source and sink are not at the top of it; give the pipeline's own YAML", given.Name)
+	}
+	parsed.blocks = top.settings
 	return parsed, nil
 }
 

@@ -2,10 +2,12 @@
 //
 // A job takes a table through source.tables, then the first transform that matches it, then
 // every route that does. Its sources embed Debezium, so what they can read of a table is
-// asked of a debezium.Reader.
+// asked of a debezium.Reader. Each value then has one of Flink CDC's own types, and the sinks
+// differ in what they make of that: see sinks.go and convert.go.
 package flinkcdc
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,31 +31,12 @@ var Product = &pipeline.Product{
 		"tables", "tables.exclude", "route-mode",
 		"schema.change.behavior", "include.schema.changes", "exclude.schema.changes", "schema-change.enabled",
 		"scan.parse.online.schema.changes.enabled", "treat-tinyint1-as-boolean.enabled", "log.mining.strategy", "version",
+		"scan.binlog.newly-added-table.enabled", settingChunkKey, settingStartup, "debezium.lob.enabled",
 	},
 }
 
-// Fingerprints hash these texts, so they are frozen.
-const (
-	objectTables      = "source.tables"
-	objectSourceTable = "source-table"
-	objectPrimaryKeys = "primary-keys"
-	objectProjection  = "projection"
-	hopBoolean        = "treat-tinyint1-as-boolean.enabled"
-	hopDecimal        = "its type DECIMAL(38, %d)"
-)
-
-// The variants of problems.
-const (
-	variantComputedColumn = "computed-column"
-	variantSinkType       = "sink-type"
-)
-
-// The sinks that behave in their own ways, by their type in the file.
-const (
-	starRocksSink = "starrocks"
-	dorisSink     = "doris"
-	icebergSink   = "iceberg"
-)
+// debeziumPrefix starts the options of the source that go to the Debezium which it embeds.
+const debeziumPrefix = "debezium."
 
 // job is one pipeline.
 type job struct {
@@ -62,9 +45,11 @@ type job struct {
 	// settings holds the source's, the sink's and the pipeline's options together.
 	settings pipeline.Settings
 	// connector holds the settings of the embedded Debezium.
-	connector pipeline.Settings
-	reader    debezium.Reader
-	sink      string
+	connector   pipeline.Settings
+	reader      debezium.Reader
+	publication debezium.Publication
+	sink        string
+	release     pipeline.Release
 	// behavior is schema.change.behavior.
 	behavior string
 
@@ -83,6 +68,8 @@ type rule struct {
 	settings pipeline.Settings
 	location schema.Location
 	tables   javaregexp.List
+	// exact is how a route matches in newer releases: in its own letter case, and against the table's whole id.
+	exact *javaregexp.Pattern
 }
 
 func build(in pipeline.Input) (*pipeline.Pipeline, error) {
@@ -96,25 +83,36 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		return nil, configfile.Locate(parsed.name, err)
 	}
 
-	traits := j.reader.Traits()
-	traits.Keys.PrimaryOnly = true
-	if j.sink == starRocksSink {
-		traits.Keyless = pipeline.Refused
-	}
-
 	j.built = &pipeline.Pipeline{
 		Applier:    "the job",
-		Traits:     traits,
+		Traits:     j.traits(),
 		Attachment: j.attachment(),
 		Caveats:    j.timeZoneCaveats(),
 		Route:      j.route,
-		Narrows:    j.narrows,
+		React:      j.react,
 		Err:        j.timedOut,
 		Handle:     j.handle,
 		Procedure:  j.procedure,
-		Problems:   j.staleNames(),
+		Problems:   slices.Concat(j.staleNames(), j.reviewSettings(), j.uncapturedTables()),
 	}
 	return j.built, nil
+}
+
+func (j *job) traits() pipeline.Traits {
+	traits := j.reader.Traits()
+	// MySQL's first unique key stands in for a primary key.
+	traits.Keys.PrimaryOnly = j.source.Family != schema.MySQL
+	if j.sink == starRocksSink || j.needsOwnKey() {
+		traits.Keyless = pipeline.Refused
+	}
+	// It demands the whole old row in any case.
+	traits.WritesPlaceholders = false
+	traits.IgnoresColumnNames = j.writesByPosition()
+	traits.FillsRequired = j.fitsRows()
+	if j.writesByPosition() {
+		traits.Binding = pipeline.ByPosition
+	}
+	return traits
 }
 
 // readFile returns the job's one file, or an empty one if there is none.
@@ -143,13 +141,12 @@ func newJob(in pipeline.Input, parsed file) *job {
 	// These are where Flink CDC does not share the limits of Debezium's defaults.
 	connector := pipeline.Settings{
 		"bigint.unsigned.handling.mode": "precise",
-		"include.unknown.datatypes":     "true",
-		"lob.enabled":                   "true",
+		"plugin.name":                   cmp.Or(parsed.Source.settings["decoding.plugin.name"], "pgoutput"),
 	}
 	for _, layer := range []pipeline.Settings{parsed.Source.settings, parsed.Sink.settings, parsed.Pipeline.settings, in.Settings} {
 		for key, text := range layer {
 			settings[key] = text
-			connector[strings.TrimPrefix(key, "debezium.")] = text
+			connector[strings.TrimPrefix(key, debeziumPrefix)] = text
 		}
 	}
 
@@ -170,8 +167,10 @@ func newJob(in pipeline.Input, parsed file) *job {
 
 // compile checks the settings and reads the patterns.
 func (j *job) compile() error {
+	var releaseErr error
+	j.release, releaseErr = j.settings.Release()
 	defaultBehavior := lenient
-	if j.runsBefore(lenientByDefault) {
+	if j.release.Before(lenientByDefault) {
 		defaultBehavior = evolve
 	}
 
@@ -181,11 +180,15 @@ func (j *job) compile() error {
 	_, routeModeErr := j.settings.Choice("route-mode", "all_match", "first_match")
 	j.include, includeErr = compileTables(j.settings["tables"])
 	j.exclude, excludeErr = compileTables(j.settings["tables.exclude"])
-	rulesErr := j.compileRules()
-	if err := errors.Join(behaviorErr, routeModeErr, includeErr, excludeErr, rulesErr); err != nil {
+	// The Debezium that it embeds is 1.9, which has no others.
+	_, strategyErr := j.connector.Choice("log.mining.strategy", "online_catalog", "redo_log_catalog")
+	err := errors.Join(releaseErr, behaviorErr, routeModeErr, includeErr, excludeErr, strategyErr,
+		j.checkEventTags(), j.compileRules())
+	if err != nil {
 		return err
 	}
 
+	j.publication = j.reader.Publication(j.file.locate(j.file.Source))
 	j.qualifier = tablelist.NewQualifier(j.source, j.lists()...)
 	return nil
 }
@@ -207,7 +210,11 @@ func (j *job) compileRules() error {
 	}
 
 	for _, b := range j.file.Route {
-		j.routes = append(j.routes, compile(b, b.settings["sink-table"] != ""))
+		route := compile(b, b.settings["sink-table"] != "")
+		if !j.release.Before(routesMatchExactly) {
+			route.exact, _ = compileRoute(b.settings[objectSourceTable]) // a pattern that it refuses matches nothing
+		}
+		j.routes = append(j.routes, route)
 	}
 	for _, b := range j.file.Transform {
 		j.transforms = append(j.transforms, compile(b, true)) // a transform needs no sink-table

@@ -15,6 +15,7 @@ import (
 
 const (
 	shopTable = "CREATE TABLE shop.t_1 (id int PRIMARY KEY, name varchar(9), tags set('a'));"
+	toKafka   = "source: {}\nsink: {type: kafka}\n"
 	toDoris   = "source: {}\nsink: {type: doris}\n"
 )
 
@@ -91,7 +92,7 @@ func TestProjectionWithAStarKeepsTheOriginals(t *testing.T) {
 }
 
 func TestStarRocksHasNoSets(t *testing.T) {
-	for text, want := range map[string]string{toDoris: "", "source: {}\nsink: {type: StarRocks}": "sink-type"} {
+	for text, want := range map[string]string{toKafka: "", "source: {}\nsink: {type: StarRocks}": "sink-type"} {
 		if got := pipelinetest.Variants(routeOf(t, text, "").Problems); got != want {
 			t.Errorf("%q: got %q", text, got)
 		}
@@ -160,14 +161,13 @@ func TestNarrows(t *testing.T) {
 		{engine: schema.MySQL, column: "bigint unsigned"},
 		{engine: schema.MySQL, column: "decimal(65,0)"},
 		{engine: schema.Oracle, column: "NUMBER", want: "its type DECIMAL(38, 19)"},
-		{engine: schema.Postgres, column: "numeric(39,2)", want: "its type DECIMAL(38, 0)"},
 		{engine: schema.Postgres, column: "numeric(38,2)"},
 		{engine: schema.Postgres, column: "numeric", settings: "debezium.decimal.handling.mode=string"},
 	}
 	for _, test := range tests {
 		source := pipelinetest.Side(t, test.engine, "CREATE TABLE t (id int);")
 		built := pipelinetest.Build(t, flinkcdc.Product, pipeline.Input{Source: source, Settings: pipelinetest.Settings(test.settings)})
-		narrowing, narrows := built.Narrows(pipelinetest.Column(t, test.engine, test.column))
+		narrowing, narrows := built.Route(source.Catalog.Tables[0]).Narrows(pipelinetest.Column(t, test.engine, test.column))
 		if narrows != (test.want != "") || narrows && narrowing.Setting != test.want {
 			t.Errorf("%+v: got %q, %t", test, narrowing.Setting, narrows)
 		}

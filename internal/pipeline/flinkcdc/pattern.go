@@ -1,20 +1,31 @@
 package flinkcdc
 
 import (
+	"regexp"
 	"strings"
 
-	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/pipeline/javaregexp"
 )
 
 // compileTables reads a list of table patterns.
 func compileTables(text string) (javaregexp.List, error) {
-	patterns := pipeline.SplitList(text)
+	patterns := javaregexp.Split(text)
 	for i, pattern := range patterns {
 		patterns[i] = toJava(pattern)
 	}
 	return javaregexp.CompileList(patterns)
 }
+
+// compileRoute reads a route's source-table as newer releases do: as one pattern for a table's whole id.
+func compileRoute(text string) (*javaregexp.Pattern, error) {
+	swapsDots := strings.NewReplacer(`\.`, ".", ".", `\.`)
+	return javaregexp.CompileExact(swapsDots.Replace(strings.Join(javaregexp.Split(text), "|")))
+}
+
+var repeatedSeparator = regexp.MustCompile(`(^|[^\\])\.[*+]`)
+
+// hasBareWildcard reports whether a pattern has .* where Flink CDC needs \.*
+func hasBareWildcard(pattern string) bool { return repeatedSeparator.MatchString(pattern) }
 
 // toJava translates a table pattern, in which the dots are inverted: a bare dot
 // separates the parts of a name, and \. is any character.
@@ -61,7 +72,7 @@ func splitPattern(pattern string) []string {
 			parts = append(parts, part)
 			part = "."
 		default:
-			// People write a bare .* too, as in shop.order_.*
+			// A bare .* is reported, and then taken for what it was meant to be, as in shop.order_.*
 			part += "."
 		}
 	}

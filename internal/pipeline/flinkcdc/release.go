@@ -1,26 +1,16 @@
 package flinkcdc
 
-import (
-	"fmt"
-)
+import "github.com/driftcheck/driftcheck/internal/pipeline"
 
-// release is a version of Flink CDC.
-type release struct{ major, minor int }
-
-// The releases in which something changed.
+// The releases in which something changed. Without a version, a job is taken to run the newest.
 var (
-	lenientByDefault       = release{major: 3, minor: 2}
-	starRocksAltersColumns = release{major: 3, minor: 6}
+	starRocksTakesDecimalKeys = pipeline.Release{Major: 3, Minor: 1}
+	lenientByDefault          = pipeline.Release{Major: 3, Minor: 2}
+	refusesUnknownOptions     = pipeline.Release{Major: 3, Minor: 2}
+	dorisTakesTimes           = pipeline.Release{Major: 3, Minor: 3}
+	paimonFitsRows            = pipeline.Release{Major: 3, Minor: 5}
+	starRocksAltersColumns    = pipeline.Release{Major: 3, Minor: 6}
+	starRocksTakesAllScalars  = pipeline.Release{Major: 3, Minor: 6}
+	routesMatchExactly        = pipeline.Release{Major: 3, Minor: 6}
+	firstTransformWins        = pipeline.Release{Major: 3, Minor: 6}
 )
-
-// runsBefore reports whether the job is said to run an older release. Without a version, it is the newest.
-func (j *job) runsBefore(other release) bool {
-	var own release
-	if _, err := fmt.Sscanf(j.settings["version"], "%d.%d", &own.major, &own.minor); err != nil {
-		return false
-	}
-	if own.major != other.major {
-		return own.major < other.major
-	}
-	return own.minor < other.minor
-}

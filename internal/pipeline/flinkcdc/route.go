@@ -1,6 +1,7 @@
 package flinkcdc
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,59 +9,118 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
+func (j *job) captures(names []string) bool {
+	return !j.exclude.Match(names...) && (j.include.IsEmpty() || j.include.Match(names...))
+}
+
 func (j *job) route(table *schema.Table) pipeline.Route {
 	names := j.qualifier.Names(table)
 	if j.exclude.Match(names...) {
 		return pipeline.Route{Excluded: true}
 	}
+	route := pipeline.Route{Stages: j.stages(table, names), KeySetting: objectPrimaryKeys, Narrows: j.narrows}
 
-	capture := pipeline.Stage{
-		Role:     pipeline.Captures,
-		Name:     objectTables,
-		Passes:   j.include.IsEmpty() || j.include.Match(names...),
-		Location: j.file.locate(j.file.Source),
-		Fix: pipeline.Tell("add %s to source.tables, and restart from a savepoint with scan.newly-added-table.enabled",
-			table.ID()),
-	}
-	route := pipeline.Route{Stages: []pipeline.Stage{capture}, KeySetting: objectPrimaryKeys}
-
-	// Only the first transform that matches applies.
 	var transformed pipeline.Delivery
-	for _, transform := range j.transforms {
-		if transform.tables.Match(names...) {
-			transformed = applyTransform(transform, table, &route)
-			j.noteUnjudged(transform)
-			break
-		}
+	var projected []string
+	if transform := j.transformOf(names); transform != nil {
+		transformed = applyTransform(*transform, table, &route)
+		projected = projectedNames(transform.settings[objectProjection], table)
 	}
-
-	route.Deliveries = j.deliveries(table, names, transformed)
-	route.Problems = slices.Concat(route.Problems, j.reader.Limits(table, route.Omitted), j.sinkLimits(table, route.Omitted))
+	j.deliver(&transformed, projected)
+	j.followRoutes(table, names, transformed, &route)
+	route.Problems = slices.Concat(route.Problems, j.sourceLimits(table, &route), j.sinkLimits(table, &route))
 	return route
 }
 
-// deliveries sends the transformed table down each route that matches, or else to the table of its own name.
-func (j *job) deliveries(table *schema.Table, names []string, transformed pipeline.Delivery) []pipeline.Delivery {
-	var deliveries []pipeline.Delivery
-	for _, route := range j.routes {
-		target, matches := route.target(table, names)
+func (j *job) stages(table *schema.Table, names []string) []pipeline.Stage {
+	const restart = "restart from a savepoint with scan.newly-added-table.enabled"
+	listed := pipeline.Stage{
+		Role:     pipeline.Captures,
+		Name:     objectTables,
+		Passes:   j.captures(names),
+		Location: j.file.locate(j.file.Source),
+		Fix:      pipeline.Tell("add %s to source.tables, and %s", table.ID(), restart),
+	}
+	stages := []pipeline.Stage{listed}
+	if published, blocks := j.publication.Blocks(table); blocks {
+		stages = append(stages, published)
+	}
+	if listed.Passes && j.missesNewTables() {
+		listed.Name = objectNewTables
+		listed.MissesNewTables = true
+		listed.Fix = pipeline.Tell("%s, so that the job finds %s", restart, table.ID())
+		stages = append(stages, listed)
+	}
+	return stages
+}
+
+// missesNewTables reports whether the running job reads only the tables that matched its patterns as it started.
+// Without its file, that is not known.
+func (j *job) missesNewTables() bool {
+	const follows = "scan.binlog.newly-added-table.enabled"
+	return (j.file.name != "" || j.settings.Has(follows)) && !j.settings.Is(follows, "true")
+}
+
+// transformOf returns the first transform that matches a table, which is the only one that applies to it; or nil.
+func (j *job) transformOf(names []string) *rule {
+	matching := slices.DeleteFunc(slices.Clone(j.transforms), func(transform rule) bool { return !transform.tables.Match(names...) })
+	if len(matching) == 0 {
+		return nil
+	}
+	first := matching[0]
+	j.noteUnjudged(first)
+	if len(matching) > 1 && first.settings.Has("filter") && j.release.Before(firstTransformWins) {
+		j.addCaveat("the later transforms of a table", "in this release they apply to the rows that the first one's filter leaves out")
+	}
+	return &first
+}
+
+// followRoutes sends the transformed table down each route that matches, or else to the table of its own name.
+func (j *job) followRoutes(table *schema.Table, names []string, transformed pipeline.Delivery, route *pipeline.Route) {
+	for _, r := range j.routes {
+		target, matches := r.target(table, names)
 		if !matches {
 			continue
 		}
-
+		if !j.fires(r, names) {
+			route.Problems = append(route.Problems, idleRoute(r, table))
+			continue
+		}
 		delivery := transformed
 		delivery.Target = target
-		delivery.Location = route.location
-		deliveries = append(deliveries, delivery)
+		delivery.Location = r.location
+		route.Deliveries = append(route.Deliveries, delivery)
 		if j.settings.Is("route-mode", "first_match") {
 			break
 		}
 	}
-
-	if len(deliveries) == 0 {
-		return []pipeline.Delivery{transformed}
+	if len(route.Deliveries) == 0 {
+		route.Deliveries = []pipeline.Delivery{transformed}
 	}
-	return deliveries
+}
+
+// fires is given a route that is meant for a table, and reports whether the job's release takes it to be.
+func (j *job) fires(r rule, names []string) bool {
+	// With the database in a table's id, the source's name of that would be needed.
+	if j.release.Before(routesMatchExactly) || j.settings.Is("table-id.include-database", "true") {
+		return true
+	}
+	return r.exact != nil && slices.ContainsFunc(names, r.exact.Match)
+}
+
+func idleRoute(r rule, table *schema.Table) pipeline.Problem {
+	written := r.settings[objectSourceTable]
+	return pipeline.Problem{
+		Kind:    pipeline.NamesNothing,
+		Variant: variantIdleRoute,
+		Object:  objectSourceTable,
+		Source:  written,
+		Message: fmt.Sprintf("The route for %s does not fire for %s, which goes into a table of its own name. From release %s, "+
+			`a route has to match schema.table whole, in its letter case, and with \.* for any text.`,
+			written, table.ID(), routesMatchExactly),
+		Location: r.location,
+		Fix:      pipeline.Tell("write the route's source-table as %s", table.ID()),
+	}
 }
 
 // target returns where a route sends a table that has one of these names.

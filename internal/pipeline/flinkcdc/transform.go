@@ -70,8 +70,7 @@ func applyTransform(transform rule, table *schema.Table, route *pipeline.Route) 
 func parseProjection(text string, table *schema.Table) projection {
 	selected := projection{all: text == ""}
 	for _, item := range pipeline.SplitList(text) {
-		// YAML takes a leading * for an alias, so it is written \*.
-		if item == "*" || item == `\*` {
+		if isStar(item) {
 			selected.all = true
 			continue
 		}
@@ -166,12 +165,35 @@ func columnList(text string) []string {
 
 func unquote(name string) string { return strings.Trim(name, "`") }
 
+// projectedNames lists the columns of a projection in their order. It returns nil if there is no projection.
+func projectedNames(text string, table *schema.Table) []string {
+	var names []string
+	for _, item := range pipeline.SplitList(text) {
+		_, name := splitAlias(item)
+		switch {
+		case isStar(item):
+			names = append(names, catalog.ColumnNames(table)...)
+		case !slices.Contains(names, name):
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// isStar takes an escaped one too, since YAML would take a leading * for an alias.
+func isStar(item string) bool { return item == "*" || item == `\*` }
+
 // noteUnjudged adds a caveat for each part of a transform that acts on rows.
 func (j *job) noteUnjudged(transform rule) {
 	for _, key := range []string{"filter", "converter-after-transform"} {
-		caveat := schema.Caveat{What: "what a transform's " + key + " does to the rows", Why: "that depends on the values"}
-		if transform.settings[key] != "" && !slices.Contains(j.built.Caveats, caveat) {
-			j.built.Caveats = append(j.built.Caveats, caveat)
+		if transform.settings.Has(key) {
+			j.addCaveat("what a transform's "+key+" does to the rows", "that depends on the values")
 		}
+	}
+}
+
+func (j *job) addCaveat(what, why string) {
+	if caveat := (schema.Caveat{What: what, Why: why}); !slices.Contains(j.built.Caveats, caveat) {
+		j.built.Caveats = append(j.built.Caveats, caveat)
 	}
 }

@@ -16,21 +16,44 @@ const (
 	largestDecimalScale = 36
 	// oracleNumberScale is the scale that such a number gets from the Oracle source; others give it none.
 	oracleNumberScale = 19
+	// millisecondDigits is the fraction that it keeps of a time.
+	millisecondDigits = 3
 )
 
 // narrows gives the values that survive Flink CDC's own types.
 func (j *job) narrows(column pipeline.Column) (narrowing pipeline.Narrowing, narrows bool) {
 	switch {
-	case column.Domain.Flag && !j.settings.Is(hopBoolean, "false"):
+	case j.sendsAsBoolean(column.Domain):
 		return pipeline.Narrowing{
-			Domain:  value.Domain{Family: value.Bool},
-			Setting: hopBoolean,
-			Fix:     pipeline.Tell("set %s: false, unless the column is a boolean", hopBoolean),
+			Domain:   value.Domain{Family: value.Bool},
+			Setting:  hopBoolean,
+			Intended: true,
+			Fix:      pipeline.Tell("set %s: false, unless the column is a boolean", hopBoolean),
 		}, true
-	case j.overflowsDecimal(column):
+	case j.overflowsDecimal(column) && j.source.Family == schema.Oracle:
 		return j.decimalHop(column), !j.connector.Is("decimal.handling.mode", "string")
+	case !j.sinkHasType(column.Domain):
+		return pipeline.Narrowing{}, false
+	case column.Domain.Family == value.Time && column.Domain.Zone == value.Naive:
+		return keepsFraction(column, millisecondDigits, hopMilliseconds), true
+	case column.Domain.Family == value.Timestamp && j.sink == starRocksSink:
+		return keepsFraction(column, 0, hopWholeSeconds), true
 	default:
 		return j.reader.Narrows(column)
+	}
+}
+
+func (j *job) sendsAsBoolean(domain value.Domain) bool {
+	return domain.Flag && !j.settings.Is(hopBoolean, "false")
+}
+
+func keepsFraction(column pipeline.Column, digits int, why string) pipeline.Narrowing {
+	kept := column.Domain
+	kept.Fraction = min(kept.Fraction, digits)
+	return pipeline.Narrowing{
+		Domain:  kept,
+		Setting: why,
+		Fix:     pipeline.Tell("if the fraction of %s matters, have a transform or the source send it as text", column.Name),
 	}
 }
 
@@ -59,35 +82,4 @@ func (j *job) decimalHop(column pipeline.Column) pipeline.Narrowing {
 		Setting: fmt.Sprintf(hopDecimal, scale),
 		Fix:     pipeline.Tell("give %s a precision of at most %d and a scale on the source%s", column.Name, mostDigits, otherCure),
 	}
-}
-
-// sinkLimits lists the columns that the sink has no type for.
-func (j *job) sinkLimits(table *schema.Table, omitted func(column string) bool) []pipeline.Problem {
-	if j.sink != starRocksSink {
-		return nil
-	}
-
-	var problems []pipeline.Problem
-	for i := range table.Columns {
-		column := &table.Columns[i]
-		if starRocksHasType(j.source.DomainOf(column)) || omitted(column.Name) {
-			continue
-		}
-		problems = append(problems, pipeline.Problem{
-			Kind:    pipeline.CannotCapture,
-			Variant: variantSinkType,
-			Stops:   true,
-			Column:  column.Name,
-			Source:  column.Type,
-			Message: column.Name + " is " + column.Type + ", which the StarRocks sink has no type for, so the job fails.",
-			Fix:     pipeline.Tell("cast %s to STRING in a transform, or leave it out", column.Name),
-		})
-	}
-	return problems
-}
-
-func starRocksHasType(domain value.Domain) bool {
-	isCollection := domain.Family == value.Array || domain.Family == value.Set
-	keepsOffset := domain.Family == value.Timestamp && domain.Zone == value.Offset
-	return !isCollection && !keepsOffset
 }

@@ -14,6 +14,20 @@ type List struct {
 	inexact []*Pattern
 }
 
+// Split cuts a list of patterns as Debezium and Flink CDC do: at each comma, even in brackets, unless a
+// backslash comes before it.
+func Split(text string) []string {
+	const escapedComma = "\x00"
+	var items []string
+	for item := range strings.SplitSeq(strings.ReplaceAll(text, `\,`, escapedComma), ",") {
+		item = strings.TrimSpace(item)
+		if item != "" {
+			items = append(items, strings.ReplaceAll(item, escapedComma, ","))
+		}
+	}
+	return items
+}
+
 // CompileList reads Java patterns.
 func CompileList(items []string) (List, error) {
 	list := List{literals: map[string]bool{}}

@@ -1,5 +1,5 @@
 // Package javaregexp matches names against Java's regular expressions, as Kafka Connect and
-// Flink do: against the whole name, ignoring case.
+// Flink do: against the whole name and, for the names of tables, ignoring case.
 //
 // Go's regexp lacks look-around, so patterns are translated for regexp2, which follows .NET.
 // Most items of a real list are plain names, though, and do without it. With 1,000 of them
@@ -50,7 +50,16 @@ func Compile(text string) (*Pattern, error) {
 		return &Pattern{text: text, form: formOfName(text), literal: strings.ReplaceAll(text, `\`, "")}, nil
 	}
 
-	compiled, err := regexp2.Compile(`^(?:`+toDotNet(text)+`)\z`, regexp2.IgnoreCase)
+	return compileGeneral(text, regexp2.IgnoreCase)
+}
+
+// CompileExact reads a Java pattern that minds the letter case, as those of topics do.
+func CompileExact(text string) (*Pattern, error) {
+	return compileGeneral(text, regexp2.None)
+}
+
+func compileGeneral(text string, options regexp2.RegexOptions) (*Pattern, error) {
+	compiled, err := regexp2.Compile(`^(?:`+toDotNet(text)+`)\z`, options)
 	if err != nil {
 		// The library's error would show the translation, which the user never wrote.
 		return nil, fmt.Errorf("%.80q is not a valid pattern", text)
@@ -58,6 +67,9 @@ func Compile(text string) (*Pattern, error) {
 	compiled.MatchTimeout = matchLimit
 	return &Pattern{text: text, form: general, regexp: compiled}, nil
 }
+
+// Err returns the error of a match that has run out of time.
+func (p *Pattern) Err() error { return p.timeout }
 
 func formOfName(text string) form {
 	dots := strings.Count(text, ".")

@@ -32,10 +32,8 @@ func partitionsOf(table *schema.Table) []partition {
 // leavesOf names the partitions that hold rows.
 func leavesOf(table *schema.Table) []schema.Name {
 	var leaves []schema.Name
-	for _, p := range partitionsOf(table) {
-		if p.isLeaf {
-			leaves = append(leaves, p.name)
-		}
+	for _, leaf := range catalog.Leaves(table) {
+		leaves = append(leaves, qualify(leaf))
 	}
 	return leaves
 }

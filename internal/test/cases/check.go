@@ -33,6 +33,8 @@ type expectation struct {
 	// exhaustive is set by find and harm: each error and warning must then be one that is allowed.
 	exhaustive bool
 	allowed    []func(Finding) bool
+	// wanted holds what the lines "find" and "has" ask for.
+	wanted []func(Finding) bool
 }
 
 var (
@@ -122,9 +124,11 @@ func (e *expectation) addSelection(d directive, c *Case, knownRules []string) er
 	switch d.word {
 	case "find":
 		e.allowed = append(e.allowed, s.matches)
+		e.wanted = append(e.wanted, s.matches)
 		e.require(d, func(o outcome) bool { return s.count(o.report.Findings) == 1 })
 	case "has":
 		e.allowed = append(e.allowed, s.matches)
+		e.wanted = append(e.wanted, s.matches)
 		e.require(d, func(o outcome) bool { return s.count(o.report.Findings) > 0 })
 	case "may":
 		e.allowed = append(e.allowed, s.matches)
@@ -155,7 +159,11 @@ func (e *expectation) addHarm(d directive) error {
 
 	e.allowed = append(e.allowed, func(f Finding) bool { return slices.Contains(observed, f.Effect) })
 	e.require(d, func(o outcome) bool {
-		return slices.ContainsFunc(o.report.Findings, func(f Finding) bool { return f.isHarmful() && f.Effect == worst })
+		return slices.ContainsFunc(o.report.Findings, func(f Finding) bool {
+			// The loss of an edge value is info, and counts where the case names it.
+			isNamed := slices.ContainsFunc(e.wanted, func(matches func(Finding) bool) bool { return matches(f) })
+			return (f.isHarmful() || isNamed) && f.Effect == worst
+		})
 	})
 	return nil
 }

@@ -21,6 +21,12 @@ func All(t testing.TB) []*Case {
 	return load(t, "*")
 }
 
+// Of returns the cases of one file, which is named without its extension.
+func Of(t testing.TB, subject, stem string) []*Case {
+	t.Helper()
+	return slices.DeleteFunc(load(t, subject), func(c *Case) bool { return !strings.HasPrefix(c.Name, stem+"/") })
+}
+
 // load returns the cases of the subjects that match a pattern. It fails if there are none.
 func load(t testing.TB, subjects string) []*Case {
 	t.Helper()

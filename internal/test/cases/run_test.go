@@ -103,3 +103,20 @@ func TestEachSubjectIsRunByOnePackage(t *testing.T) {
 		}
 	}
 }
+
+// A recorded pipeline that worked may get a warning of what its values did not meet, but never an error.
+func TestNoRecordedPipelineThatWorkedMayHaveAnError(t *testing.T) {
+	worked := slices.DeleteFunc(slices.Concat(Of(t, "debezium", "recorded"), Of(t, "flinkcdc", "recorded")), func(c *Case) bool {
+		return c.Harm() != "none"
+	})
+	if len(worked) == 0 {
+		t.Fatal("no pipeline worked")
+	}
+	for _, c := range worked {
+		for _, d := range c.Runs[0].directives {
+			if d.word == "may" && !slices.Contains(strings.Fields(d.rest), "warning") {
+				t.Errorf("%s allows %s", c.Name, d.rest)
+			}
+		}
+	}
+}

@@ -10,6 +10,15 @@ import (
 
 // Hint returns "; did you mean X?" for the nearest known name, or "" if none is near.
 func Hint(typed string, known []string) string {
+	nearest := Nearest(typed, known)
+	if nearest == "" {
+		return ""
+	}
+	return fmt.Sprintf("; did you mean %s?", nearest)
+}
+
+// Nearest returns the nearest known name, or "" if none is near.
+func Nearest(typed string, known []string) string {
 	nearest := ""
 	limit := mostEdits(typed)
 	lower := strings.ToLower(typed)
@@ -23,11 +32,7 @@ func Hint(typed string, known []string) string {
 			limit = edits - 1 // a later name has to be nearer
 		}
 	}
-
-	if nearest == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %s?", nearest)
+	return nearest
 }
 
 // mostEdits allows two slips and one more for each ten letters, but never more than half of the name.

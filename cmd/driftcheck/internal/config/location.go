@@ -50,7 +50,7 @@ func (d *document) checkPlaces(folder *Config) error {
 			"tables":      s.Tables,
 			"tables_from": s.TablesFrom,
 			"exclude":     s.Exclude,
-			"pipeline":    s.Pipeline,
+			"pipeline":    slices.DeleteFunc(slices.Clone(s.Pipeline), IsPipelineURL),
 			"baseline":    {s.Baseline},
 		}
 		for _, key := range slices.Sorted(maps.Keys(values)) {
@@ -108,3 +108,8 @@ func expand(location string) (string, error) {
 	expanded.WriteString(location[copied:])
 	return expanded.String(), nil
 }
+
+var pipelineURL = regexp.MustCompile(`(?i)^\w+\+https?://`)
+
+// IsPipelineURL reports whether one of a pipeline's inputs is the address of its REST API.
+func IsPipelineURL(input string) bool { return pipelineURL.MatchString(input) }

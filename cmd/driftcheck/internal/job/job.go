@@ -111,14 +111,17 @@ func (j *job) report(ctx context.Context, judge Judge) (*diff.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	options, err := j.askPipeline(ctx)
+	if err != nil {
+		return nil, err
+	}
 	source, target, err := j.load(ctx)
 	if err != nil {
 		return nil, err
 	}
-
 	heap.Settle()
 	j.runner.Progress("comparing")
-	report, err := judge(source, target, j.settings.options)
+	report, err := judge(source, target, options)
 	if err == nil && probed != nil {
 		err = j.probe(ctx, *probed, report)
 	}
