@@ -49,11 +49,11 @@ func NewClickHouse(t testing.TB) ClickHouse {
 }
 
 func launchChdb() (ClickHouse, error) {
-	folder, err := newFolder("clickhouse")
+	folder, err := NewFolder("clickhouse")
 	if err != nil {
 		return ClickHouse{}, err
 	}
-	port, err := freePort()
+	port, err := FreePort()
 	if err != nil {
 		return ClickHouse{}, err
 	}

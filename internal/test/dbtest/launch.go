@@ -26,7 +26,8 @@ func listen() (listener net.Listener, port int, err error) {
 	return listener, listener.Addr().(*net.TCPAddr).Port, nil
 }
 
-func freePort() (int, error) {
+// FreePort returns a loopback port that nothing listens on.
+func FreePort() (int, error) {
 	listener, port, err := listen()
 	if err != nil {
 		return 0, err
@@ -34,8 +35,8 @@ func freePort() (int, error) {
 	return port, listener.Close()
 }
 
-// newFolder makes a folder for a server's files, which Stop removes.
-func newFolder(engine string) (string, error) {
+// NewFolder makes a folder for a server's files, which Stop removes.
+func NewFolder(engine string) (string, error) {
 	folder, err := os.MkdirTemp("", "driftcheck-"+engine)
 	if err != nil {
 		return "", err
@@ -92,4 +93,10 @@ func awaitAnswer(query func(string) (string, error), exited <-chan struct{}) err
 		case <-time.After(pollInterval):
 		}
 	}
+}
+
+// Serve starts a server that is no database, with its log in a folder, and waits until it answers. Stop ends it.
+func Serve(server *exec.Cmd, folder string, ask func() error) error {
+	_, err := launch(server, folder, func(string) (string, error) { return "", ask() })
+	return err
 }

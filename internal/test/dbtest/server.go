@@ -49,14 +49,24 @@ func Start(t testing.TB, engine schema.Engine) *Server {
 func Instance(t testing.TB, engine schema.Engine, name string, options ...string) *Server {
 	t.Helper()
 	bin, install := Locate(engine)
-	if bin == "" {
-		Missing(t, string(engine), install)
-	}
+	return shared(t, instance{engine: engine, name: name}, bin, install, options)
+}
 
-	key := instance{engine: engine, name: name}
+// OtherRelease returns the package's server of PostgreSQL 18 or MySQL 5.7.
+func OtherRelease(t testing.TB, engine schema.Engine, options ...string) *Server {
+	t.Helper()
+	bin, install := LocateOther(engine)
+	return shared(t, instance{engine: engine, name: "other release"}, bin, install, options)
+}
+
+func shared(t testing.TB, key instance, bin, install string, options []string) *Server {
+	t.Helper()
+	if bin == "" {
+		Missing(t, string(key.engine), install)
+	}
 	startersLock.Lock()
 	if starters[key] == nil {
-		starters[key] = sync.OnceValues(func() (*Server, error) { return New(engine, bin, options...) })
+		starters[key] = sync.OnceValues(func() (*Server, error) { return New(key.engine, bin, options...) })
 	}
 	start := starters[key]
 	startersLock.Unlock()
@@ -70,11 +80,11 @@ func Instance(t testing.TB, engine schema.Engine, name string, options ...string
 
 // New starts a server that logs what capture needs and does not wait for its disk.
 func New(engine schema.Engine, bin string, options ...string) (*Server, error) {
-	folder, err := newFolder(string(engine))
+	folder, err := NewFolder(string(engine))
 	if err != nil {
 		return nil, err
 	}
-	port, err := freePort()
+	port, err := FreePort()
 	if err != nil {
 		return nil, err
 	}
@@ -136,8 +146,8 @@ func (s *Server) Restart(t testing.TB, options ...string) {
 // Standby starts a physical standby of a PostgreSQL server.
 func (s *Server) Standby(t testing.TB) *Server {
 	t.Helper()
-	folder, folderErr := newFolder("standby")
-	port, portErr := freePort()
+	folder, folderErr := NewFolder("standby")
+	port, portErr := FreePort()
 	if err := errors.Join(folderErr, portErr); err != nil {
 		t.Fatal(err)
 	}

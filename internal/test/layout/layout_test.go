@@ -47,7 +47,7 @@ func TestImportsRunOneWay(t *testing.T) {
 
 var (
 	productName = regexp.MustCompile(`(?i)oracle|mysql|mariadb|postgres|clickhouse|bytehouse|starrocks|doris|iceberg|paimon|` +
-		`goldengate|debezium|flink|datasail`)
+		`goldengate|debezium|flink|datasail|awsdms|aws-dms`)
 	// productWord is what belongs to one product without naming it.
 	productWord = regexp.MustCompile(`(?i:TRANDATA|binlog|wal_level|KEYCOLS)|nextval|SYS_|TOAST|AUTO_INCREMENT|\bOGG-|\bORA-`)
 	// sqlText starts a statement or makes a condition.

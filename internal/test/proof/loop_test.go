@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
+	"github.com/driftcheck/driftcheck/internal/test/ground"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -42,6 +44,27 @@ func TestRandomScriptsCloseTheirFindings(t *testing.T) {
 
 		r := planRepair(t, g.parseSource(t, sourceTables), parse(t, g.target, targetDDL), targetDDL)
 		r.checkOutcome(t, parse(t, g.target, targetDDL+r.script))
+		return r.fixedCount()
+	})
+}
+
+func TestRandomScriptsForOraclePassAnotherGrammar(t *testing.T) {
+	t.Parallel()
+	const leastFixedPerPair = 4.0
+	ground.OracleGrammar.Start(t)
+	forEachSeed(t, *seeds/4, leastFixedPerPair, func(t *testing.T, seed int) int {
+		g := newGenerator(seed, schema.Oracle)
+		sourceTables, targetTables := g.schemas()
+		targetDDL := schemaDDL(g.target, targetTables)
+		r := planRepair(t, g.parseSource(t, sourceTables), parse(t, g.target, targetDDL), targetDDL)
+		for _, step := range r.report.Script() {
+			if step.On != diff.OnTarget || step.Kind != diff.StepStatement {
+				continue
+			}
+			if err := ground.ParseOracle(t, step.Run); err != nil {
+				t.Errorf("%.200s\nin: %s", err, step.Run)
+			}
+		}
 		return r.fixedCount()
 	})
 }
