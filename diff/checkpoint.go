@@ -16,7 +16,7 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// Transcripts are pasted output of GoldenGate's GGSCI or Admin Client.
+// Transcripts are pasted output of GoldenGate's GGSCI or Admin Client, or saved replies of its REST API.
 type Transcripts struct {
 	// Names are paths in Files, or "-" for Stdin.
 	Names []string
@@ -71,7 +71,10 @@ func (t Transcripts) read(files *textfile.Files) (*ggsci.Chain, error) {
 		if err != nil {
 			return nil, err
 		}
-		showsProcess := chain.Read(name, textfile.PlainSpaces(text))
+		showsProcess, err := chain.ReadFile(name, textfile.PlainSpaces(text))
+		if err != nil {
+			return nil, err
+		}
 		if !showsProcess {
 			const advice = "give the output of INFO ALL, or of INFO for a group with DETAIL or SHOWCH"
 			return nil, files.Explain(fmt.Errorf("%s shows no process; %s", name, advice))
@@ -129,7 +132,7 @@ func findingOfFault(fault ggsci.Fault, order int) *finding.Finding {
 		Location: fault.Process.Location,
 	}
 	for _, command := range fault.Commands {
-		f.AddFix(finding.Step{On: pipeline.OnConsole, Kind: finding.Command, Run: command})
+		f.AddFix(finding.Step{On: pipeline.OnConsole, Where: fault.Process.Console(), Kind: finding.Command, Run: command})
 	}
 	if fault.Advice != "" {
 		advice := finding.Tell(finding.PhasePipeline, fault.Advice)

@@ -66,6 +66,8 @@ type Pipeline struct {
 	Settings map[string]string
 	// CaptureUser and ApplyUser are its logins on the source and the target, where neither its files nor the servers name them.
 	CaptureUser, ApplyUser string
+	// Groups names the GoldenGate processes that feed this target, where the files have others too.
+	Groups []string
 }
 
 const defaultHorizon = 45 * 24 * time.Hour
@@ -132,6 +134,7 @@ func (o Options) pipelineInputs() match.PipelineInputs {
 		Wishes: pipeline.Wishes{
 			CaptureUser: o.Pipeline.CaptureUser,
 			ApplyUser:   o.Pipeline.ApplyUser,
+			Groups:      o.Pipeline.Groups,
 			Cutover:     o.Cutover,
 			MaxLag:      cmp.Or(o.MaxLag, defaultMaxLag),
 		},

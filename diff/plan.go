@@ -41,6 +41,14 @@ type Change struct {
 	Location schema.Location `json:"location,omitzero"`
 }
 
+// Outage is what a runbook interrupts.
+type Outage struct {
+	// Tables names those whose writes stop. With none, the application runs on.
+	Tables []string `json:"tables,omitempty"`
+	// Processes names those of the pipeline that are stopped for a while.
+	Processes []string `json:"processes,omitempty"`
+}
+
 // Plan reports the findings that a change would add, what the pipeline does with
 // each statement, and the steps that make it safe. A statement that cannot be
 // understood or applied is an error.
@@ -91,6 +99,7 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 	for _, step := range result.Steps {
 		report.Steps = append(report.Steps, exportStep(step))
 	}
+	report.Outage = &Outage{Tables: result.StoppedTables, Processes: result.PausedProcesses}
 	report.noteEncoding(pipelineFiles)
 	report.noteEncoding(changeFiles)
 	report.holdBackGuesses(pipelineFiles, changeFiles)

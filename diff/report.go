@@ -31,6 +31,10 @@ type Report struct {
 	Changes  []Change  `json:"changes,omitzero"`
 	Steps    []Step    `json:"steps,omitzero"`
 	Existing []Finding `json:"existing,omitzero"`
+	// Outage comes from Plan too.
+	Outage *Outage `json:"outage,omitempty"`
+	// Stops comes from Diagnose, with Steps. It is empty, and not nil, if no stop stands.
+	Stops []Stop `json:"stops,omitzero"`
 	// Restart comes from Replay, and Chain from CheckpointStatus.
 	Restart *Restart `json:"restart,omitempty"`
 	Chain   *Chain   `json:"chain,omitempty"`
@@ -56,6 +60,7 @@ const (
 	KindPlan       Kind = "plan"
 	KindReplay     Kind = "replay"
 	KindCheckpoint Kind = "checkpoint"
+	KindDiagnosis  Kind = "diagnose"
 	// KindUnchecked is a pair of a fleet that could not be checked.
 	KindUnchecked Kind = "unchecked"
 )
@@ -67,6 +72,8 @@ func (r *Report) Kind() Kind {
 		return KindUnchecked
 	case r.Changes != nil:
 		return KindPlan
+	case r.Stops != nil:
+		return KindDiagnosis
 	case r.Restart != nil:
 		return KindReplay
 	case r.Chain != nil:
@@ -178,6 +185,10 @@ func (r *Report) setCount(f *Finding, count schema.Count) {
 	f.RowsAtRisk = &count.Rows
 	if count.Rows > 0 {
 		f.Severity = Error
+	}
+	if f.ProbeSpec != nil && f.ProbeSpec.Partial {
+		f.ProbeNote = "only the start of each long value was examined"
+		r.addNotChecked("rows at risk in "+f.Table, f.ProbeNote)
 	}
 	if count.Sampled > 0 {
 		f.ProbeNote = fmt.Sprintf("only the first %d rows were read", count.Sampled)

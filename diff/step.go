@@ -40,6 +40,8 @@ const (
 type Step struct {
 	// On is OnSource, OnTarget, OnConsole or ByOperator.
 	On string `json:"on"`
+	// Where names the console of a step that is OnConsole, and its host, if they are known.
+	Where string `json:"where,omitempty"`
 	// Kind is StepStatement or another of those constants.
 	Kind string `json:"kind,omitempty"`
 	Run  string `json:"run"`
@@ -107,6 +109,7 @@ func (r *Report) Script() []ScriptStep {
 func exportStep(step finding.Step) Step {
 	exported := Step{
 		On:          string(step.On),
+		Where:       step.Where,
 		Kind:        string(step.Kind),
 		Run:         step.Run,
 		Why:         step.Why,

@@ -21,6 +21,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
+	"github.com/driftcheck/driftcheck/introspect/internal/recording"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -89,7 +90,7 @@ func explainBadPath(path string, err error) error {
 	return fmt.Errorf("%s: no such file or folder", path)
 }
 
-// openStream opens a snapshot or a script. Reading the input closes the stream.
+// openStream opens a snapshot, a collect script's output, or DDL. Reading the input closes the stream.
 func (in *input) openStream(name string, stream io.ReadCloser) error {
 	text := bufio.NewReaderSize(in.decode(name, stream), headSize)
 	head, err := text.Peek(headSize)
@@ -103,6 +104,19 @@ func (in *input) openStream(name string, stream io.ReadCloser) error {
 		in.read = func(ctx context.Context) (*schema.Catalog, error) {
 			defer stream.Close()
 			catalog, err := schema.ReadSnapshot(cancellableReader{ctx: ctx, reader: text})
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", name, err)
+			}
+			return catalog, nil
+		}
+		return nil
+	}
+
+	if recording.Recognise(head) {
+		in.engine = ""
+		in.read = func(ctx context.Context) (*schema.Catalog, error) {
+			defer stream.Close()
+			catalog, err := readCollected(ctx, cancellableReader{ctx: ctx, reader: text})
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", name, err)
 			}

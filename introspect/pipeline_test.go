@@ -6,7 +6,9 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/driftcheck/driftcheck/diff"
 	"github.com/driftcheck/driftcheck/introspect"
 )
 
@@ -55,5 +57,43 @@ func TestAWorkersFaultsAreErrors(t *testing.T) {
 		if err != nil && strings.Contains(err.Error(), secretPrefix) {
 			t.Errorf("the error holds a password: %v", err)
 		}
+	}
+}
+
+func TestMicroservicesAreAskedWithGETOnly(t *testing.T) {
+	responses := map[string]string{
+		"extracts":               `{"items": [{"name": "E"}]}`,
+		"extracts/E":             `{"config": ["EXTRACT e", "TABLE shop.*;"]}`,
+		"extracts/E/info/status": `{"status": "abended"}`,
+		"replicats":              `{"items": []}`,
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		response := responses[strings.TrimPrefix(r.URL.Path, "/services/v2/")]
+		switch _, password, _ := r.BasicAuth(); {
+		case r.Method != http.MethodGet:
+			t.Errorf("the service got %s %s", r.Method, r.URL)
+		case password != workersPassword:
+			http.Error(w, password, http.StatusUnauthorized)
+		case response == "":
+			http.NotFound(w, r)
+		default:
+			fmt.Fprintf(w, `{"$schema": "api:standardResponse", "response": %s}`, response)
+		}
+	}))
+	defer server.Close()
+	location := "ogg+http://u@" + server.Listener.Addr().String()
+	_, _, err := introspect.ReadPipeline(t.Context(), location)
+	expectError(t, err, "OGG_PASSWORD")
+
+	t.Setenv("OGG_PASSWORD", workersPassword)
+	_, text, err := introspect.ReadPipeline(t.Context(), location)
+	if err != nil {
+		t.Fatal(err)
+	}
+	replies := diff.Pipeline{Inputs: []string{"replies"}, Files: fstest.MapFS{"replies": {Data: text}}}
+	source := load(t, onStdin("oracle:-", "CREATE TABLE shop.t (id NUMBER PRIMARY KEY);"))
+	report, err := diff.Check(source, diff.Options{Pipeline: replies})
+	if err != nil || len(report.Findings) != 1 || report.Findings[0].Rule != "process-down" {
+		t.Errorf("got %+v, %v", report, err)
 	}
 }

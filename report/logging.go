@@ -35,7 +35,7 @@ func WriteLoggingSQL(w io.Writer, cat *schema.Catalog) error {
 	return s.out.Flush()
 }
 
-// loggingSteps goes from the database over its schemas to its tables.
+// loggingSteps gives the schemas, the tables, and last the database.
 func loggingSteps(engine *dialect.Dialect, cat *schema.Catalog) []diff.Step {
 	var steps []diff.Step
 	restore := func(table *schema.Table, op change.Op) {
@@ -54,9 +54,6 @@ func loggingSteps(engine *dialect.Dialect, cat *schema.Catalog) []diff.Step {
 	if logging.PDB == logging.Database {
 		logging.PDB = none // it only repeats the container's
 	}
-	if logging.Database != none || logging.PDB != none {
-		restore(nil, change.SetLogging{Logging: logging})
-	}
 
 	if engine.Log.SchemaCommand != nil {
 		for _, level := range cat.Logging.Schemas {
@@ -73,6 +70,16 @@ func loggingSteps(engine *dialect.Dialect, cat *schema.Catalog) []diff.Step {
 		if table.ReplicaIdentity.Kind != "" {
 			restore(table, change.SetTable{ReplicaIdentity: &table.ReplicaIdentity})
 		}
+	}
+
+	// These need another login, or another container, and one that fails must not keep a table from its logging.
+	ofTables := len(steps)
+	if logging.Database != none || logging.PDB != none {
+		restore(nil, change.SetLogging{Logging: logging})
+	}
+	for i := range steps[ofTables:] {
+		steps[ofTables+i].Manual = true
+		steps[ofTables+i].Hazard = "only where it is off; ALTER DATABASE is for the root container"
 	}
 	return steps
 }

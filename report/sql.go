@@ -41,7 +41,7 @@ func writeFleetSQL(w *bufio.Writer, pairs []*diff.Report, options Options) error
 
 func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 	s := script{out: w, on: diff.OnTarget, allowDestructive: options.AllowDestructive}
-	if r.Kind() == diff.KindCheckpoint {
+	if r.Kind() == diff.KindCheckpoint || r.Kind() == diff.KindDiagnosis && r.Target == nil {
 		s.comment(verdictOf(r).String())
 		s.comment("No SQL mends a process. The other formats list the findings.")
 		return nil
@@ -70,7 +70,7 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 	s.comment(verdictOf(r).String())
 	s.doubtfulEncodings(r.NotChecked)
 
-	if r.Kind() == diff.KindPlan {
+	if r.Kind() == diff.KindPlan || r.Kind() == diff.KindDiagnosis {
 		s.runbook(r, engine)
 	} else {
 		s.fixes(r, engine)
@@ -91,6 +91,9 @@ const nothingToDo = "There is nothing to do."
 
 func (s script) runbook(r *diff.Report, engine *dialect.Dialect) {
 	s.comment("This is one side of a runbook. Stop at each step that is a comment, until that step is done.")
+	if outage := outageOf(r); outage != "" {
+		s.comment(outage)
+	}
 	steps := r.Script()
 	if len(steps) == 0 {
 		s.comment(nothingToDo)

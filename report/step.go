@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,8 @@ func isSQL(step diff.Step) bool {
 // isSentence reports whether a step is surely prose, which may be wrapped.
 // A step without a kind may be a shell command.
 func isSentence(step diff.Step) bool {
-	return step.On == diff.ByOperator && step.Kind != diff.StepCommand && step.Kind != ""
+	// One of several lines holds commands.
+	return step.On == diff.ByOperator && step.Kind != diff.StepCommand && step.Kind != "" && !strings.Contains(step.Run, "\n")
 }
 
 // stepText is what a step runs, as it would be typed.
@@ -46,9 +48,9 @@ func stepPlace(step diff.Step) string {
 	return place
 }
 
-// inConsole is the place of a console's command. Step.On is then the console's name.
+// inConsole is the place of a console's command. Step.On is then the name of the classic one.
 func inConsole(step diff.Step) string {
-	return "In " + strings.ToUpper(step.On)
+	return "In " + cmp.Or(step.Where, strings.ToUpper(step.On))
 }
 
 // stepNote is a labelled text under a step. It can have several lines.
@@ -74,4 +76,19 @@ func stepLines(steps []diff.Step) []string {
 		lines[i] = stepPlace(step) + ": " + stepText(step)
 	}
 	return lines
+}
+
+// outageOf is the head of a runbook. It is "" for a report that was stored without an outage.
+func outageOf(r *diff.Report) string {
+	if r.Outage == nil {
+		return ""
+	}
+	text := "Writes go on throughout."
+	if tables := r.Outage.Tables; len(tables) > 0 {
+		text = "Writes stop on " + strings.Join(tables, ", ") + "."
+	}
+	if processes := r.Outage.Processes; len(processes) > 0 {
+		text += " These processes pause: " + strings.Join(processes, ", ") + "."
+	}
+	return text
 }

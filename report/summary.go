@@ -101,7 +101,31 @@ func heading(r *diff.Report) []string {
 	if r.Settings.Pipeline != "" {
 		lines = append(lines, "Pipeline: "+r.Settings.Pipeline)
 	}
+	for _, stop := range r.Stops {
+		lines = append(lines, describeStop(stop)...)
+	}
 	return lines
+}
+
+func describeStop(stop diff.Stop) []string {
+	where := stop.Process
+	if stop.Time != "" {
+		where += ", at " + stop.Time
+	}
+	if subject := (&diff.Finding{Schema: stop.Schema, Table: stop.Table, Column: stop.Column}).Subject(); subject != "" {
+		where += ", on " + subject
+	}
+	if stop.Position != "" {
+		where += ", at " + stop.Position
+	}
+	cause := stop.Cause
+	if stop.Error != "" {
+		cause = stop.Error + ": " + cause
+	}
+	if stop.Wrapper != "" {
+		cause += " (behind " + stop.Wrapper + ")"
+	}
+	return []string{"Stopped: " + plain.Line(where), "Error: " + plain.Line(cause+"; see "+stop.Location.String())}
 }
 
 func describeSide(side *diff.Side) string {
@@ -126,6 +150,9 @@ func reportName(r *diff.Report) string {
 		sides = append(sides, r.Target.Name)
 	}
 	name := strings.Join(sides, " → ")
+	if name == "" && r.Stops != nil {
+		return "logs"
+	}
 	if name == "" {
 		return "checkpoints"
 	}
@@ -149,8 +176,11 @@ func answer(r *diff.Report) string {
 		}
 		return "The earliest safe starting point is " + point + "."
 	}
+	if r.Stops != nil && len(r.Stops) == 0 {
+		return "These logs show no stop that still stands."
+	}
 	if r.Chain == nil {
-		return ""
+		return outageOf(r)
 	}
 
 	switch r.Chain.Drained {

@@ -69,9 +69,11 @@ type Catalog struct {
 	Tablespaces   []Tablespace   `json:"tablespaces,omitempty"`
 	Types         []UserType     `json:"types,omitempty"`
 	Collations    []Collation    `json:"collations,omitempty" reading:"2"`
-	Caveats       []Caveat       `json:"caveats,omitempty"`
-	Gaps          []Gap          `json:"gaps"`
-	Tables        []*Table       `json:"tables"`
+	// MaterializedViews names those of Oracle, which can be captured like tables. Their definitions are not read.
+	MaterializedViews []Name   `json:"materialized_views,omitempty" reading:"2"`
+	Caveats           []Caveat `json:"caveats,omitempty"`
+	Gaps              []Gap    `json:"gaps"`
+	Tables            []*Table `json:"tables"`
 }
 
 // Name is a table's or a type's name as the engine stores it. Schema is empty

@@ -14,6 +14,9 @@ type Logging struct {
 	// Archive and Force are Oracle's ARCHIVELOG mode and FORCE LOGGING.
 	Archive State `json:"archive,omitempty"`
 	Force   State `json:"force,omitempty"`
+	// ForcedInPDB and ForcedTablespaces say where else FORCE LOGGING is on. They are read only if Force is off.
+	ForcedInPDB       bool     `json:"forced_in_pdb,omitempty" reading:"2"`
+	ForcedTablespaces []string `json:"forced_tablespaces,omitempty" reading:"2"`
 	// Database, PDB and Schemas are Oracle's supplemental logging above tables.
 	Database Supplemental    `json:"database,omitzero"`
 	PDB      Supplemental    `json:"pdb,omitzero"`

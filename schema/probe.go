@@ -8,6 +8,8 @@ type Probe struct {
 	Where string `json:"where,omitempty"`
 	// GroupBy lists expressions. The rows that repeat an earlier row's values are counted.
 	GroupBy []string `json:"group_by,omitempty"`
+	// Partial is set when Where looks at only the start of a long value, so that the count can be too low.
+	Partial bool `json:"partial,omitempty"`
 }
 
 // Count is the result of a Probe.

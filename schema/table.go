@@ -78,6 +78,8 @@ type Column struct {
 	Stored        bool `json:"stored,omitempty"`
 	Invisible     bool `json:"invisible,omitempty"`
 	DefaultOnNull bool `json:"default_on_null,omitempty"`
+	// NotNullByCheck is set when NotNull comes from an Oracle CHECK, so that the dictionary calls the column nullable.
+	NotNullByCheck bool `json:"not_null_by_check,omitempty" reading:"2"`
 	// OldNulls is set when NotNull is PostgreSQL's NOT NULL ... NOT VALID, so that older rows may hold NULL.
 	OldNulls bool `json:"old_nulls,omitempty" reading:"2"`
 
@@ -139,6 +141,12 @@ type Index struct {
 	Unusable bool   `json:"unusable,omitempty"`
 	// StillEnforced is set for an Unusable index that PostgreSQL keeps up, so that a unique one refuses duplicates all the same.
 	StillEnforced bool `json:"still_enforced,omitempty" reading:"2"`
+	// Invisible is set for an Oracle index that the optimizer passes over. It is enforced all the same.
+	Invisible bool `json:"invisible,omitempty" reading:"2"`
+	// Descends is set for an Oracle index with a DESC column, which makes it function-based.
+	Descends bool `json:"descends,omitempty" reading:"2"`
+	// Owner is the schema of an Oracle index, if that is not the table's.
+	Owner string `json:"owner,omitempty" reading:"2"`
 	// PartlyUnusable is set when a partition of an Oracle index is unusable.
 	PartlyUnusable bool `json:"partly_unusable,omitempty" reading:"2"`
 	// NullsEqual is NULLS NOT DISTINCT.
@@ -172,6 +180,8 @@ type Trigger struct {
 	Timing string   `json:"timing"`
 	Events []string `json:"events"`
 	Fires  Firing   `json:"fires,omitempty"`
+	// Owner is the schema of an Oracle trigger, if that is not the table's.
+	Owner string `json:"owner,omitempty" reading:"2"`
 }
 
 // ID returns the table's qualified name.

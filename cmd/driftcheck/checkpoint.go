@@ -23,14 +23,16 @@ func (a *app) checkpointCommand() *cobra.Command {
 		Use:   "checkpoint",
 		Short: "Say whether a GoldenGate chain is drained, and how to rebuild a process",
 		Long: `Read the output of GGSCI or Admin Client: INFO ALL, and INFO for a group with DETAIL or SHOWCH.
-A file can hold several commands, and - is standard input.`,
+A file can hold several commands, and - is standard input. For Microservices, a FILE can also be saved replies of
+the REST API, or its address, as in ogg+https://user@host:9001.`,
 		Example: "  echo 'INFO *, SHOWCH' | ggsci | driftcheck checkpoint status -",
 	}
 	return group(command, a.statusCommand(), a.rebuildCommand())
 }
 
-func (a *app) transcripts(files []string) diff.Transcripts {
-	return diff.Transcripts{Names: files, Files: diff.Disk(), Stdin: a.stdin, Encoding: a.namedEncoding()}
+func (a *app) transcripts(ctx context.Context, inputs []string) (diff.Transcripts, error) {
+	names, files, err := a.runner(job.Flags{}).AskPipelines(ctx, inputs, diff.Disk())
+	return diff.Transcripts{Names: names, Files: files, Stdin: a.stdin, Encoding: a.namedEncoding()}, err
 }
 
 type statusFlags struct {
@@ -48,7 +50,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Short: "Draw the chain, and find what is down, lagging or not drained",
 		Example: `  driftcheck checkpoint status source.txt target.txt --max-lag 1m
   driftcheck checkpoint status source.txt --checkpoint-table ggs.ckpt --target tgt`,
-		Args: arguments("FILE..."),
+		Args:        arguments("FILE..."),
+		Annotations: map[string]string{pipelinesAnnotation: "any"},
 		RunE: func(command *cobra.Command, args []string) error {
 			return a.status(command.Context(), flags, args)
 		},
@@ -73,7 +76,10 @@ func (a *app) status(ctx context.Context, flags statusFlags, files []string) err
 		return err
 	}
 
-	transcripts := a.transcripts(files)
+	transcripts, err := a.transcripts(ctx, files)
+	if err != nil {
+		return err
+	}
 	transcripts.MaxLag = maxLag
 	if flags.checkpointTable != "" {
 		checkpoints, err := a.runner(job.Flags{}).ReadCheckpoints(ctx, flags.target, flags.checkpointTable)
@@ -101,11 +107,12 @@ type rebuildFlags struct {
 func (a *app) rebuildCommand() *cobra.Command {
 	var flags rebuildFlags
 	command := &cobra.Command{
-		Use:     "rebuild FILE... --group NAME",
-		Short:   "Print the commands that re-create a process at its saved position",
-		Example: "  driftcheck checkpoint rebuild showch.txt --group ESHOP --threads 3",
-		Args:    arguments("FILE..."),
-		RunE:    func(_ *cobra.Command, args []string) error { return a.rebuild(flags, args) },
+		Use:         "rebuild FILE... --group NAME",
+		Short:       "Print the commands that re-create a process at its saved position",
+		Example:     "  driftcheck checkpoint rebuild showch.txt --group ESHOP --threads 3",
+		Args:        arguments("FILE..."),
+		Annotations: map[string]string{pipelinesAnnotation: "any"},
+		RunE:        func(command *cobra.Command, args []string) error { return a.rebuild(command.Context(), flags, args) },
 	}
 	command.Flags().StringVar(&flags.group, "group", "", "the Extract, pump or Replicat to re-create")
 	command.Flags().IntVar(&flags.threads, "threads", 0, "the number of RAC threads that it is to have (default: as now)")
@@ -115,13 +122,17 @@ func (a *app) rebuildCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) rebuild(flags rebuildFlags, files []string) error {
+func (a *app) rebuild(ctx context.Context, flags rebuildFlags, files []string) error {
 	configErr := a.loadConfig()
 	outputErr := a.output.CheckFiles(files...)
 	if err := errors.Join(configErr, outputErr); err != nil {
 		return err
 	}
-	steps, err := diff.CheckpointRebuild(a.transcripts(files), flags.group, flags.threads)
+	transcripts, err := a.transcripts(ctx, files)
+	if err != nil {
+		return err
+	}
+	steps, err := diff.CheckpointRebuild(transcripts, flags.group, flags.threads)
 	if err != nil {
 		return err
 	}

@@ -56,6 +56,7 @@ func addPipelineFlags(command *cobra.Command, in *job.Flags) {
 	flags.StringArrayVarP(&in.Settings.Pipeline, "pipeline", "p", nil,
 		"a pipeline's files or folder, or its `kind`; repeatable. The kinds are\n"+strings.Join(kinds, ", "))
 	flags.StringArrayVar(&in.Set, "set", nil, "a pipeline setting, as `KEY=VALUE`; repeatable")
+	flags.StringArrayVar(&in.Settings.Groups, "group", nil, "a GoldenGate Replicat, by `name`, that feeds this target; repeatable")
 	completeWith(command, "pipeline", cobra.FixedCompletions(kinds, cobra.ShellCompDirectiveDefault))
 }
 

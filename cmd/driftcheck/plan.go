@@ -94,6 +94,7 @@ func (a *app) recheckCommand(flags job.Flags, source, target string) string {
 	add("--config", a.configPath)
 	add("--encoding", a.encoding)
 	add("--exclude", flags.Settings.Exclude...)
+	add("--group", flags.Settings.Groups...)
 	for _, input := range flags.Settings.Pipeline {
 		if config.IsPipelineURL(input) {
 			input = introspect.Source{Location: input}.Label()

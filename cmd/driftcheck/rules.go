@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/stoplog"
 	"github.com/driftcheck/driftcheck/internal/text/grid"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
 	"github.com/driftcheck/driftcheck/internal/text/suggest"
@@ -33,7 +34,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		Use:   "rules [ID | ERROR...]",
 		Short: "Explain the rules, by id or by the error that they predict",
 		Example: `  driftcheck rules charset-expansion
-  driftcheck rules OGG-01163`,
+  driftcheck rules OGG-01296 ORA-12899`,
 		Args:      arguments("[ID | ERROR...]"),
 		ValidArgs: ruleIDs(),
 		// A pasted error may have a connection string in it, which findRules does not repeat.
@@ -65,6 +66,9 @@ func (a *app) rules(query, format string) error {
 		if query == "" {
 			return writeRulesTable(a.stdout, rules, width)
 		}
+		if err := writeMeanings(a.stdout, query, min(width, proseWidth)); err != nil {
+			return err
+		}
 		return writeRulesInFull(a.stdout, rules, min(width, proseWidth))
 	default:
 		return fmt.Errorf("unknown format %q; rules are written as table, markdown or json", format)
@@ -79,34 +83,72 @@ func ruleIDs() []string {
 	return ids
 }
 
-// findRules returns the rule with that id, or those that predict that error, or all for "".
+// pastedCode matches the codes in a list of them, or in an error's text.
+var pastedCode = regexp.MustCompile(`(?i)\b(?:OGG|ORA|MY|MySQL|SQLSTATE|ERROR)[- ]?[0-9][0-9A-Z]*\b`)
+
+// termsOf cuts a query into ids and codes. An error is often pasted with its text, which is not needed and may hold data.
+func termsOf(query string) []string {
+	if codes := pastedCode.FindAllString(query, -1); len(codes) > 0 {
+		return codes
+	}
+	before, _, _ := strings.Cut(query, ": ")
+	return strings.FieldsFunc(cmp.Or(before, query), func(r rune) bool { return r == ' ' || r == ',' })
+}
+
+func causeOf(term string) *stoplog.Cause {
+	return stoplog.Find(func(code string) bool { return isSameError(term, code) })
+}
+
+// findRules returns the rules with those ids, or that predict or explain those errors, or all for "".
 func findRules(query string) ([]diff.Rule, error) {
 	if query == "" {
 		return diff.Rules(), nil
 	}
-	mayHoldPassword := secret.MayHold(query)
-
-	// An error is often pasted with its text, which is not needed and may hold data.
-	if code, _, _ := strings.Cut(query, ": "); code != "" {
-		query = code
+	terms := termsOf(query)
+	found := slices.DeleteFunc(diff.Rules(), func(rule diff.Rule) bool {
+		return !slices.ContainsFunc(terms, func(term string) bool { return answers(rule, term) })
+	})
+	if len(found) > 0 {
+		return found, nil
 	}
+	shown := strings.Join(terms, " ")
+	if secret.MayHold(query) {
+		shown = secret.NotShown
+	}
+	hint := cmp.Or(suggest.Hint(shown, ruleIDs()), "; `driftcheck rules` lists them")
+	return nil, fmt.Errorf("no rule has the id %s or predicts such an error%s", shown, hint)
+}
 
-	var found []diff.Rule
-	for _, rule := range diff.Rules() {
-		predicts := slices.ContainsFunc(rule.Errors, func(code string) bool { return isSameError(query, code) })
-		if predicts || strings.EqualFold(rule.ID, query) {
-			found = append(found, rule)
+// answers goes by a cause's rules only for a code that no rule names itself.
+func answers(rule diff.Rule, term string) bool {
+	predicts := func(rule diff.Rule) bool {
+		return slices.ContainsFunc(rule.Errors, func(code string) bool { return isSameError(term, code) })
+	}
+	cause := causeOf(term)
+	switch {
+	case predicts(rule), strings.EqualFold(rule.ID, term):
+		return true
+	case cause == nil, slices.ContainsFunc(diff.Rules(), predicts):
+		return false
+	case len(cause.Rules) == 0:
+		return rule.ID == "process-down"
+	}
+	return slices.Contains(cause.Rules, rule.ID)
+}
+
+// writeMeanings says what each known code means.
+func writeMeanings(w io.Writer, query string, width int) error {
+	for _, term := range termsOf(query) {
+		cause := causeOf(term)
+		if cause == nil {
+			continue
+		}
+		lines := grid.Wrap(fmt.Sprintf("%s means that %s.", strings.ToUpper(term), cause.Meaning), width)
+		if _, err := fmt.Fprintf(w, "%s\n\n", strings.Join(lines, "\n")); err != nil {
+			return err
 		}
 	}
-
-	if len(found) == 0 {
-		if mayHoldPassword {
-			query = secret.NotShown
-		}
-		hint := cmp.Or(suggest.Hint(query, ruleIDs()), "; `driftcheck rules` lists them")
-		return nil, fmt.Errorf("no rule has the id %s or predicts such an error%s", query, hint)
-	}
-	return found, nil
+	return nil
 }
 
 // errorCode is a code such as OGG-01163, in upper case and without its leading zeros.

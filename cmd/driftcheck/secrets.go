@@ -24,13 +24,16 @@ import (
 // sourcesAnnotation holds how many of a command's first arguments are sources, and so may be URLs.
 const sourcesAnnotation = "sources"
 
+// pipelinesAnnotation is set for a command whose arguments may be the URLs of a pipeline.
+const pipelinesAnnotation = "pipelines"
+
 func takesSources(count int) map[string]string {
 	return map[string]string{sourcesAnnotation: strconv.Itoa(count)}
 }
 
 var (
 	// databaseFlags take a URL.
-	databaseFlags = []string{"target", "probe-on"}
+	databaseFlags = []string{"source", "target", "probe-on"}
 	// writtenFlags name what may not exist yet.
 	writtenFlags = []string{"output", "dir", "baseline"}
 	commandWord  = regexp.MustCompile(`^[a-z]+$`)
@@ -54,7 +57,8 @@ func checkPlaces(command *cobra.Command, args, typed []string) error {
 
 	sources, _ := strconv.Atoi(command.Annotations[sourcesAnnotation]) // most commands take none
 	for i, arg := range args {
-		if i >= sources && config.IsConnectionString(arg) {
+		isPipeline := command.Annotations[pipelinesAnnotation] != "" && config.IsPipelineURL(arg)
+		if i >= sources && config.IsConnectionString(arg) && !isPipeline {
 			return secret.Misplaced(fmt.Sprintf("argument %d of %s", i+1, commandName(command)))
 		}
 	}

@@ -84,7 +84,7 @@ func appendTable(buffer []byte, table *schema.Table) []byte {
 
 func appendColumn(buffer []byte, c *schema.Column) []byte {
 	texts := []string{c.Name, c.Type, c.Default, c.Generated, string(c.Identity), c.Charset, c.Collation, c.Clauses, c.Comment}
-	flags := []bool{c.NotNull, c.Stored, c.Invisible, c.DefaultOnNull, c.OldNulls}
+	flags := []bool{c.NotNull, c.Stored, c.Invisible, c.DefaultOnNull, c.OldNulls, c.NotNullByCheck}
 	return appendFields(append(buffer, tagColumn), texts, flags)
 }
 
@@ -106,8 +106,14 @@ func appendConstraint(buffer []byte, c *schema.Constraint) []byte {
 
 func appendIndex(buffer []byte, index *schema.Index) []byte {
 	texts := append([]string{index.Name, index.Where, index.Method}, index.Collations...)
-	flags := []bool{index.Unique, index.Unusable, index.StillEnforced, index.PartlyUnusable, index.NullsEqual}
+	flags := []bool{
+		index.Unique, index.Unusable, index.StillEnforced, index.PartlyUnusable, index.NullsEqual, index.Invisible, index.Descends,
+	}
 	buffer = appendFields(append(buffer, tagIndex), texts, flags)
+	// Among the texts, it would renumber the flags in hashes that are stored.
+	if index.Owner != "" {
+		buffer = digest.Append(buffer, index.Owner)
+	}
 	for _, part := range index.Parts {
 		buffer = append(buffer, tagIndexPart)
 		buffer = binary.AppendUvarint(buffer, uint64(part.Prefix))

@@ -90,7 +90,10 @@ func (e *Editor) addConstraint(table *schema.Table, constraint schema.Constraint
 	}
 	if constraint.Kind == schema.Check && e.engine.NotNullIsCheck && !constraint.LocksTable {
 		if column := catalog.NotNullColumn(table, constraint.Expression); column != nil {
+			// A NOT NULL with a name comes here too, but its column has it by now.
+			isOnlyCheck := column.NotNullByCheck || !column.NotNull && !constraint.Disabled
 			e.addNotNull(table, column, &constraint)
+			column.NotNullByCheck = isOnlyCheck
 			return nil
 		}
 	}

@@ -78,6 +78,7 @@ func (e *Editor) noteNotNull(table *schema.Table, op AlterColumn) {
 
 // declareNotNull sets whether a column has a NOT NULL of its own.
 func (e *Editor) declareNotNull(table *schema.Table, column *schema.Column, declared bool) {
+	column.NotNullByCheck = false
 	at := slices.Index(enabledPrimaryKey(table), column.Name)
 	column.NotNull = declared || at >= 0
 	e.markLent(table, at, !declared)

@@ -139,7 +139,7 @@ func TestNotNullAsACheck(t *testing.T) {
 	name := Key{Name: "nn"}
 
 	runCases(t, []editCase{
-		{name: "added", engine: oracle, changes: []Change{table, notNull}, want: "t(A!)"},
+		{name: "added", engine: oracle, changes: []Change{table, notNull}, want: "t(A! not_null_by_check:true)"},
 		{name: "dropped", engine: oracle, changes: []Change{table, notNull, on("t", DropKey{Key: name})}, want: "t(A)"},
 		{name: "disabled", engine: oracle, changes: []Change{table, notNull, on("t", AlterKey{Key: name, Disabled: new(true)})}, want: "t(A)"},
 		{

@@ -61,6 +61,8 @@ type (
 	Declare struct {
 		// Temporary is the definition of a temporary table, on its way to the session that follows it.
 		Temporary *CreateTable
+		// HasRows is set for a materialized view whose changes are logged.
+		HasRows bool
 	}
 
 	// DropTable drops a table with its rows.

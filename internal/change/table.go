@@ -9,7 +9,10 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-func (Declare) apply(e *Editor, name schema.Name) error {
+func (op Declare) apply(e *Editor, name schema.Name) error {
+	if op.HasRows && !slices.Contains(e.catalog.MaterializedViews, name) {
+		e.catalog.MaterializedViews = append(slices.Clip(e.catalog.MaterializedViews), name)
+	}
 	e.declared[name.Name] = true
 	return nil
 }

@@ -77,6 +77,9 @@ func (l *Lexer) skipBlockComment() {
 	}
 
 	start := l.line
+	if l.keepsHints && l.Byte(2) == '+' {
+		l.noteHint()
+	}
 	l.pos += len("/*")
 	for depth := 1; depth > 0; {
 		switch c := l.Byte(0); {
@@ -91,6 +94,20 @@ func (l *Lexer) skipBlockComment() {
 			depth++
 		default:
 			l.Advance(1)
+		}
+	}
+}
+
+// noteHint keeps the optimizer's hint that comes next, for the token after it.
+func (l *Lexer) noteHint() {
+	const longestHint = 4000
+	for n := len("/*+"); n < longestHint; n++ {
+		if l.Byte(n) == eof {
+			return
+		}
+		if l.Has(n, "*/") {
+			l.hint = string(l.peek(0, n+len("*/")))
+			return
 		}
 	}
 }

@@ -17,7 +17,9 @@ func (p *Parser) CreateIndex(modifiers Modifiers) {
 	p.Accept("CONCURRENTLY")
 	optional := p.Accept("IF", "NOT", "EXISTS")
 	if !p.Is("ON") {
-		index.Name = p.QualifiedName().Name
+		name := p.QualifiedName()
+		index.Name = name.Name
+		index.Owner = name.Schema
 	}
 	if p.Accept("USING") {
 		p.Next()
@@ -31,6 +33,9 @@ func (p *Parser) CreateIndex(modifiers Modifiers) {
 	if index.Unique && p.Syntax.Traits.OperatorClasses {
 		index.Collations = p.collationsAhead()
 	}
+	index.Owner = p.otherOwner(index.Owner)
+	ahead := *p
+	index.Descends = p.Syntax.Traits.DescIsFunction && Contains(ahead.Group(), "DESC")
 	index.Parts = p.indexParts()
 
 	for !p.Done() {
@@ -108,6 +113,14 @@ func (p *Parser) alterIndex() {
 		op.Index = true
 		p.EmitOptional(op, true) // the index of a key may have a name that the model lacks
 	}
+}
+
+// otherOwner returns the schema that an index or a trigger was named with, if it can be and is another than its table's.
+func (p *Parser) otherOwner(owner string) string {
+	if !p.Syntax.Traits.PartsHaveOwners || owner == p.Table.Schema || p.Table.Schema == "" {
+		return ""
+	}
+	return owner
 }
 
 // SkipIndexOptions consumes the clauses of no bearing after the columns of an index or key.

@@ -16,6 +16,10 @@ const eof = -1
 // Lexer cuts a stream into tokens, holding no more of it than the current one.
 // Its exported methods are for the hooks that read a client's commands as bytes.
 type Lexer struct {
+	// keepsHints puts each hint into the Raw of the next token, where a statement is to be written out again.
+	keepsHints bool
+	hint       string
+
 	client *Client
 	// lexicon is the client's.
 	lexicon *Lexicon

@@ -25,6 +25,10 @@ func (l *Lexer) next(t *Token) {
 	}
 
 	t.Line = line
+	if l.hint != "" {
+		t.Raw = l.hint + " " + t.Raw
+		l.hint = ""
+	}
 	t.Spaced = l.spaced
 	t.First = l.first
 	l.spaced = false

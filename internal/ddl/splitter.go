@@ -66,6 +66,7 @@ func newSplitter(syntax *Syntax, client *Client, text io.Reader, keepData bool) 
 	}
 	lexer := newLexer(client, text, bufferSize)
 	lexer.dumps = scripting.Dumps
+	lexer.keepsHints = keepData
 	return &splitter{
 		Lexer:     lexer,
 		syntax:    syntax,

@@ -99,7 +99,7 @@ func (p *Parser) create() {
 	case p.AcceptAny("PROCEDURE", "FUNCTION"):
 		p.createRoutine()
 	case p.AcceptAny("VIEW", "SEQUENCE"):
-		p.declare()
+		p.declare(change.Declare{HasRows: p.Syntax.Traits.ViewsAreLogged && modifiers.Has("MATERIALIZED") && !p.Is("LOG", "ON")})
 	case p.Is("DATABASE", "LINK"):
 	case p.IsAny("DATABASE", "SCHEMA"):
 		p.DefineSchema()
@@ -109,11 +109,11 @@ func (p *Parser) create() {
 }
 
 // declare notes a view or sequence, which later DDL may treat as a table. A name that cannot be read is no loss.
-func (p *Parser) declare() {
+func (p *Parser) declare(op change.Declare) {
 	p.Accept("IF", "NOT", "EXISTS")
 	err := try(func() { p.Table = p.QualifiedName() })
 	if err == nil {
-		p.Emit(change.Declare{})
+		p.Emit(op)
 	}
 }
 

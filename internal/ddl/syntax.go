@@ -128,6 +128,12 @@ type Scripting struct {
 
 // Traits shape the shared grammar.
 type Traits struct {
+	// PartsHaveOwners is set when an index or a trigger can be in another schema than its table.
+	PartsHaveOwners bool
+	// DescIsFunction is set when DESC makes an index function-based.
+	DescIsFunction bool
+	// ViewsAreLogged is set when the changes to a materialized view can be captured.
+	ViewsAreLogged bool
 	// DatabaseIsSchema is set where the two words mean one thing.
 	DatabaseIsSchema bool
 	// TransactionalDDL is set where a rollback undoes DDL.

@@ -23,6 +23,7 @@ func (p *Parser) createTrigger() {
 
 	p.Table = p.QualifiedName()
 	p.Table.Schema = cmp.Or(p.Table.Schema, name.Schema)
+	trigger.Owner = p.otherOwner(name.Schema)
 	op := change.AddTrigger{Trigger: trigger}
 	for !p.Done() && !p.IsAny("BEGIN", "DECLARE") {
 		switch {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/value"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Probes is how a source engine words the conditions that find rows at risk.
@@ -26,6 +27,12 @@ type Probes struct {
 	Special func(w Writer, column string, loss value.Loss, source, target value.Domain) string
 	// Limit is a query for at most so many rows of a table.
 	Limit func(table string, rows int64) string
+	// Within takes the place of Limit where a subquery would hide columns. It is a condition that those rows meet.
+	Within func(table string, rows int64) string
+	// IsOpaque reports the columns that no function takes. It may be nil.
+	IsOpaque func(c *schema.Column) bool
+	// SeesOnlyHead reports whether the condition for a loss looks at only the start of each value. It may be nil.
+	SeesOnlyHead func(loss value.Loss, source value.Domain) bool
 }
 
 // AtRisk returns the condition under which a column's value suffers a loss, or

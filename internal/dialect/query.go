@@ -10,9 +10,19 @@ import (
 // CountQuery counts the rows that one probe finds: those that meet its condition or, if it
 // groups, those that repeat another's values. A limit of 0 reads the whole table.
 func (d *Dialect) CountQuery(probe schema.Probe, limit int64) string {
-	rows := d.sample(probe.Table, limit)
-	if probe.Where != "" {
-		rows += " WHERE " + probe.Where
+	rows := d.Qualified(probe.Table)
+	where := probe.Where
+	switch {
+	case limit == 0:
+	case d.Probes.Within == nil:
+		rows = d.sample(probe.Table, limit)
+	case where == "":
+		where = d.Probes.Within(rows, limit)
+	default:
+		where = d.Probes.Within(rows, limit) + " AND (" + where + ")"
+	}
+	if where != "" {
+		rows += " WHERE " + where
 	}
 	if len(probe.GroupBy) == 0 {
 		return "SELECT COUNT(*) FROM " + rows
@@ -34,6 +44,9 @@ func (d *Dialect) SharedQuery(table schema.Name, conditions []string, limit int6
 // CountValues counts a column's values or, with no column, a table's rows.
 func (d *Dialect) CountValues(table schema.Name, column string) string {
 	counted := "*"
+	if column != "" && d.LargeIsUnlogged { // such an engine's COUNT takes no LOB either
+		return "SELECT COUNT(*) FROM " + d.Qualified(table) + " WHERE " + d.HaveValues(column)
+	}
 	if column != "" {
 		counted = d.Quote(column)
 	}

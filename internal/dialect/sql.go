@@ -32,6 +32,10 @@ type SQL struct {
 	RenderSpecial func(w Writer, op change.Op) []Statement
 	// Refuses says why the engine will not make a change, or "".
 	Refuses func(w Writer, op change.Op) string
+	// Rejects says why the engine does not take a user's statement that driftcheck can read, or "". It may be nil.
+	Rejects func(statement change.Statement) string
+	// Repeat writes a user's statement for a table of another name, or gives "" if it cannot. It may be nil.
+	Repeat func(statement change.Statement, from, to schema.Name) string
 	// Design edits a new table to fit the engine's limits, and says what that cost.
 	Design func(w Writer) (notes []string)
 	// Reorder returns the changes that put columns into this order, or nil if

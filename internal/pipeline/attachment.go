@@ -61,6 +61,8 @@ type Wishes struct {
 	// CaptureUser and ApplyUser win over those that the files or the servers name.
 	CaptureUser string
 	ApplyUser   string
+	// Groups names the processes that feed this target, where the files have others too.
+	Groups []string
 	// Cutover is set when the target is about to take over, so the pipeline must have caught up.
 	Cutover bool
 	// MaxLag is how far a process may be behind.

@@ -17,7 +17,7 @@ func TestFillDefaultsLeavesOnlyMeaningfulNils(t *testing.T) {
 			stillNil = append(stillNil, fields.Type().Field(i).Name)
 		}
 	}
-	if want := []string{"Convert", "Relog"}; !slices.Equal(stillNil, want) {
+	if want := []string{"Convert", "Relog", "HowToLoad", "HowToBackfill"}; !slices.Equal(stillNil, want) {
 		t.Errorf("%v are nil, want %v", stillNil, want)
 	}
 }

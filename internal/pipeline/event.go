@@ -90,6 +90,10 @@ type Verdict struct {
 	// NoBackfill is set when existing rows do not get a new column's default.
 	NoBackfill bool
 
+	// Reevaluates is set when a target that runs the statement works a default out anew, at its own time.
+	Reevaluates bool
+	// StaleOnSource and StaleOnTarget name the processes that keep a side's old definition until they restart.
+	StaleOnSource, StaleOnTarget []string
 	// Withholds is set when the running pipeline never sends the new column, even to a target that has it.
 	Withholds bool
 

@@ -40,6 +40,11 @@ type Pipeline struct {
 	// Relog gives the pipeline's own commands for logging a table's columns, where nil columns
 	// are all of them. Without it, the source's SQL does that.
 	Relog func(t *schema.Table, was dialect.Logged, columns []string) []Step
+	// HowToLoad and HowToBackfill give its own way to copy a table's rows and a column's values, or "".
+	HowToLoad     func(source, target schema.Name) string
+	HowToBackfill func(source, target *schema.Table, sourceColumn, targetColumn string) string
+	// SkipCascades is the setting that cures a cascade on the target, where there is one.
+	SkipCascades []Step
 	// Online is the tool that makes a planned change. Without it, the statement runs as it is.
 	Online *OnlineTool
 	// Server holds logging settings that were given to the pipeline. Without it, the source's stand.

@@ -33,6 +33,9 @@ const (
 	MismatchesKey   // the sink cannot work with the target's key
 	MisplacesValues // the sink puts values into other columns than theirs
 
+	DropsColumn    // a column that both sides have is not written
+	LeavesSequence // a sequence is not carried, though others are or could be
+
 	// ProblemKinds counts the kinds above, each of which needs a rule to report it.
 	ProblemKinds
 )

@@ -20,6 +20,8 @@ type Touched struct {
 type Procedure struct {
 	// Pause comes before the statements.
 	Pause []Step
+	// Refresh has the pipeline read the target's definitions again. It follows each change there, if the pipeline runs on.
+	Refresh []Step
 	// Adjust comes after them, and changes the pipeline's configuration.
 	Adjust []Step
 	// Resume undoes Pause.
@@ -27,6 +29,8 @@ type Procedure struct {
 	// CatchUp waits until the target has all that the source has written.
 	CatchUp []Step
 
+	// Pauses names the processes that any of these stop.
+	Pauses []string
 	// Stopped is set when Pause leaves the pipeline down, so that nothing can be waited for.
 	Stopped bool
 	// Loads is set when Adjust copies a new table's rows by itself.

@@ -8,6 +8,8 @@ import (
 type Route struct {
 	// Excluded is set when the table is left out on purpose.
 	Excluded bool
+	// IsCopy is set for an excluded table that the pipeline itself writes, where both sides are one database.
+	IsCopy bool
 	// InsertsOnly is set when no update or delete is sent, so that no row has to be found.
 	InsertsOnly bool
 	// Stages are the processes that it has to pass, in order.
@@ -85,6 +87,8 @@ type Delivery struct {
 	// FurtherKey lists the target columns that the pipeline adds to the source's key.
 	FurtherKey []string
 
+	// Appends is set when every change is inserted as a row of its own, so that none has to be found.
+	Appends bool
 	// RefusesExtra is set when the sink fails on a table with more columns than it has values.
 	RefusesExtra bool
 	// CreatesTable is set when the sink makes a table that it misses.

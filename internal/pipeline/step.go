@@ -25,6 +25,8 @@ type Step struct {
 	Op change.Op
 
 	Why string
+	// Where names the console and its host, if they are known.
+	Where string
 	// Verify says how to see that it worked.
 	Verify string
 	Undo   string
@@ -46,8 +48,9 @@ type StepKind uint8
 
 // The kinds of step.
 const (
-	Ordinary   StepKind = iota
-	StopWrites          // the applications stop writing to Tables
+	Ordinary     StepKind = iota
+	ShellCommand          // an operator types it into a shell
+	StopWrites            // the applications stop writing to Tables
 )
 
 // Tell is a fix of one step, for the operator.

@@ -16,6 +16,10 @@ type Traits struct {
 	// Cascades says whether applied rows are subject to foreign keys.
 	Cascades schema.State
 
+	// ExpectsCascades is set when it copes with a target that cascades just as the source has.
+	ExpectsCascades bool
+	// MirrorsStatements is set when a target of the source's own kind is meant to get the very same DDL.
+	MirrorsStatements bool
 	// ExactNames is set when a name that differs in case is not found.
 	ExactNames bool
 	// FullRows is set when every column of a changed row must be in the log.
@@ -74,6 +78,10 @@ type KeyPolicy struct {
 	Strict bool
 	// Validated skips keys that are not validated.
 	Validated bool
+	// VisibleIndexes skips a key whose index is invisible.
+	VisibleIndexes bool
+	// PartlyNullable falls back on a key that has some NOT NULL column, and Nullable on any.
+	PartlyNullable, Nullable bool
 	// PrimaryOnly ignores unique keys.
 	PrimaryOnly bool
 	// FromLog takes the key that the log identifies rows by.

@@ -65,8 +65,10 @@ func (p Phase) Compare(other Phase) int {
 type Step struct {
 	On   pipeline.Place
 	Kind StepKind
-	Run  string
-	Why  string
+	// Where is as in pipeline.Step.
+	Where string
+	Run   string
+	Why   string
 	// Hazards say what it locks, rewrites or leaves to be done.
 	Hazards []string
 	Verify  string
@@ -96,6 +98,8 @@ func KindOf(step pipeline.Step) StepKind {
 	switch {
 	case step.Kind == pipeline.StopWrites:
 		return StopWrites
+	case step.Kind == pipeline.ShellCommand:
+		return Command
 	case step.On == pipeline.ByOperator:
 		return Instruction
 	case step.On == pipeline.OnConsole:

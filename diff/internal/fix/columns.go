@@ -128,7 +128,7 @@ func (x *pairFix) addColumn(column *match.ColumnPair, place change.Position) str
 		x.reorder.AddFix(steps...)
 	}
 	if needsValues {
-		f.AddFix(w.Backfill(x.pair.Source.ID(), column.Source.Name, target.ID(), added.Name))
+		f.AddFix(w.Backfill(x.pair.Source, column.Source.Name, target, added.Name))
 	}
 	return added.Name
 }

@@ -84,7 +84,8 @@ func (x *pairFix) fixKey(want keyWant) {
 	if key.Kind == schema.PrimaryKey && list.SameSet(match.PrimaryKeyColumns(w.current(p.Target)), key.Columns) {
 		x.warnOfEmptyKeys(f, key.Columns)
 	}
-	if hasAllColumns && !want.replaces {
+	// It is another way to the same end, and each step of a runbook gets run.
+	if hasAllColumns && !want.replaces && !w.options.InRunbook {
 		w.Follow(f, p.Source, w.match.Pipeline.NameKey(p.Source.ID(), p.Target.ID(), key.Columns))
 	}
 }

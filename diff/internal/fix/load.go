@@ -10,23 +10,34 @@ import (
 
 // Load says how to fill a target table that has no rows, and how to check the result.
 func (w *Writer) Load(source, target schema.Name) finding.Step {
-	step := w.copyRows(finding.Load, "load "+target.Name)
+	step := w.copyRows(finding.Load, "load "+target.Name, w.howToLoad(source, target))
 	step.Verify = w.SameCount(source, target)
 	return step
 }
 
 // Reload is Load for a table that has rows. first says which of them to remove.
 func (w *Writer) Reload(first string, source, target schema.Name) finding.Step {
-	step := w.copyRows(finding.Reload, first+", then reload "+target.Name)
+	step := w.copyRows(finding.Reload, first+", then reload "+target.Name, w.howToLoad(source, target))
 	step.Verify = w.SameCount(source, target)
 	return step
 }
 
 // Backfill says how to fill a column in the rows that the target has, and how to check the result.
-func (w *Writer) Backfill(source schema.Name, sourceColumn string, target schema.Name, targetColumn string) finding.Step {
-	step := w.copyRows(finding.Backfill, "backfill "+target.Name+"."+targetColumn)
-	step.Verify = w.sameValueCount(source, sourceColumn, target, targetColumn)
+func (w *Writer) Backfill(source *schema.Table, sourceColumn string, target *schema.Table, targetColumn string) finding.Step {
+	how := ""
+	if own := w.match.Pipeline.HowToBackfill; own != nil {
+		how = own(source, target, sourceColumn, targetColumn)
+	}
+	step := w.copyRows(finding.Backfill, "backfill "+target.Name+"."+targetColumn, how)
+	step.Verify = w.sameValueCount(source.ID(), sourceColumn, target.ID(), targetColumn)
 	return step
+}
+
+func (w *Writer) howToLoad(source, target schema.Name) string {
+	if own := w.match.Pipeline.HowToLoad; own != nil {
+		return own(source, target)
+	}
+	return ""
 }
 
 // SameCount words the check that two tables have as many rows.
@@ -39,8 +50,8 @@ func (w *Writer) sameValueCount(source schema.Name, sourceColumn string, target 
 		w.source.Dialect.CountValues(source, sourceColumn), w.target.Dialect.CountValues(target, targetColumn))
 }
 
-func (w *Writer) copyRows(kind finding.StepKind, what string) finding.Step {
-	how := cmp.Or(w.source.Dialect.Load, "copy the rows as of one position in the log, and apply changes from there on")
+func (w *Writer) copyRows(kind finding.StepKind, what, pipelinesWay string) finding.Step {
+	how := cmp.Or(pipelinesWay, w.source.Dialect.Load, "copy the rows as of one position in the log, and apply changes from there on")
 	step := w.instruction(finding.PhaseLoading, what+": "+how)
 	step.Kind = kind
 	return step

@@ -104,6 +104,7 @@ func (w *Writer) Follow(f *finding.Finding, source *schema.Table, steps []pipeli
 		case step.Op == nil:
 			own := finding.Step{On: step.On, Kind: finding.KindOf(step), Run: step.Run, Why: step.Why, Phase: finding.PhasePipeline}
 			own.Manual = step.IsChoice
+			own.Where = step.Where
 			own.AddHazards(step.Hazard)
 			f.AddFix(w.shareStep(own)...)
 		case step.On == pipeline.OnSource:

@@ -84,7 +84,7 @@ func (p *Pair) lookupColumns() []string {
 
 // lookupColumnsToLog lists the source columns whose old values the target needs to find a row.
 func (p *Pair) lookupColumnsToLog() []string {
-	if p.comparison.Pipeline.Lookup != pipeline.ByLoggedKey {
+	if p.comparison.Pipeline.Lookup != pipeline.ByLoggedKey || p.Destination.Delivery.Appends {
 		return nil
 	}
 	names, _ := p.SourceNames(p.lookupColumns())
@@ -92,6 +92,9 @@ func (p *Pair) lookupColumnsToLog() []string {
 }
 
 func (p *Pair) judgeKey() KeyFault {
+	if p.Destination.Delivery.Appends {
+		return KeyFault{}
+	}
 	columns := p.lookupColumns()
 	names, unsent := p.SourceNames(columns)
 	fault := KeyFault{Key: p.TargetKey.Key, SourceNames: names}

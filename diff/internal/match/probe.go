@@ -1,6 +1,8 @@
 package match
 
 import (
+	"slices"
+
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -46,8 +48,20 @@ func (t *Table) CountDuplicates(columns []string) *schema.Probe {
 // AtRisk is a condition that holds for the source's rows that suffer a loss in a column, or "".
 func (t *Table) AtRisk(column string, loss value.Loss, from, to *value.Domain) string {
 	source := t.comparison.Source
-	if source.Dialect.Probes == nil {
+	probes := source.Dialect.Probes
+	if probes == nil || probes.IsOpaque != nil && probes.IsOpaque(t.Source.Column(column)) {
 		return ""
 	}
 	return source.Writer(t.Source).AtRisk(source.Dialect.Quote(column), loss, *from, *to)
+}
+
+// MarkPartial notes on a probe, which may be nil, that its condition for some loss sees only the start of each value.
+func (t *Table) MarkPartial(probe *schema.Probe, losses []value.Loss, from *value.Domain) *schema.Probe {
+	if probe == nil {
+		return nil
+	}
+	if seesOnlyHead := t.comparison.Source.Dialect.Probes.SeesOnlyHead; seesOnlyHead != nil {
+		probe.Partial = slices.ContainsFunc(losses, func(loss value.Loss) bool { return seesOnlyHead(loss, *from) })
+	}
+	return probe
 }

@@ -95,12 +95,28 @@ func (c *Comparison) NaturalKey(side *Side, t *schema.Table) RowKey {
 		}
 	}
 
+	// A key with a nullable column is the last resort.
+	var nullable RowKey
 	for _, key := range keys {
-		if c.identifiesRows(side, t, key) {
+		switch {
+		case !c.identifiesRows(side, t, key):
+		case key.IsPrimary() || t.Layout != nil || countRequired(t, key) == len(key.Parts):
 			return RowKey{Key: key, Columns: key.PlainColumns()}
+		case !nullable.Exists():
+			nullable = RowKey{Key: key, Columns: key.PlainColumns()}
 		}
 	}
-	return RowKey{}
+	return nullable
+}
+
+func countRequired(t *schema.Table, key UniqueKey) int {
+	count := 0
+	for _, part := range key.Parts {
+		if column := t.Column(part.Column); column != nil && column.NotNull {
+			count++
+		}
+	}
+	return count
 }
 
 // identifiesRows reports whether the pipeline can tell rows apart by a key.
@@ -110,15 +126,18 @@ func (c *Comparison) identifiesRows(side *Side, t *schema.Table, key UniqueKey) 
 	isPrimary := key.IsPrimary() || t.Layout != nil
 	isValidated := key.Constraint == nil || !key.Constraint.NotValidated
 	switch {
-	case key.Where != "", policy.PrimaryOnly && !isPrimary, policy.Validated && !isValidated:
+	case key.Where != "", policy.PrimaryOnly && !isPrimary,
+		policy.Validated && !isValidated, policy.VisibleIndexes && key.IsInvisible:
 		return false
 	}
+	// The engine has to refuse two rows that agree but for a NULL.
+	takesNulls := side.Dialect.PartlyNullKeysCollide && (policy.Nullable || policy.PartlyNullable && countRequired(t, key) > 0)
 
 	names := key.PlainColumns()
 	for _, name := range names {
 		column := t.Column(name)
 		switch {
-		case column == nil, !column.NotNull && !isPrimary, policy.Strict && !isOrdinaryColumn(side, column):
+		case column == nil, !column.NotNull && !isPrimary && !takesNulls, policy.Strict && !isOrdinaryColumn(side, column):
 			return false
 		}
 	}

@@ -17,8 +17,9 @@ type UniqueKey struct {
 	Parts []schema.IndexPart
 	Where string
 	// Constraint is nil for an index.
-	Constraint *schema.Constraint
-	NullsEqual bool
+	Constraint  *schema.Constraint
+	NullsEqual  bool
+	IsInvisible bool
 	// Collations is as in schema.Index.
 	Collations []string
 	// PerPartition is set for the primary key that each partition has of its own.
@@ -103,11 +104,12 @@ func UniqueKeys(t *schema.Table) []UniqueKey {
 // KeyOfIndex is the key that a unique index enforces.
 func KeyOfIndex(index schema.Index) UniqueKey {
 	return UniqueKey{
-		Name:       index.Name,
-		Parts:      index.Parts,
-		Where:      index.Where,
-		NullsEqual: index.NullsEqual,
-		Collations: index.Collations,
+		Name:        index.Name,
+		Parts:       index.Parts,
+		Where:       index.Where,
+		NullsEqual:  index.NullsEqual,
+		IsInvisible: index.Invisible,
+		Collations:  index.Collations,
 	}
 }
 

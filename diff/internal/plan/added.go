@@ -79,7 +79,9 @@ func (pl *planner) findAdded(after *rule.Result) (*Result, error) {
 	edited := pl.alone.editedTables()
 	isOld := func(f *finding.Finding) bool { return pl.known[pl.alone.identityOf(f)] && !edited.hidesChange(f) }
 	touched := maps.Clone(edited)
-	for _, f := range slices.Concat(slices.DeleteFunc(slices.Clone(all), isOld), harm) {
+	added := slices.DeleteFunc(slices.Clone(all), isOld)
+	harm = withoutEchoes(harm, added)
+	for _, f := range slices.Concat(added, harm) {
 		touched.add(f.Table)
 	}
 

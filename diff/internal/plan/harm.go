@@ -49,9 +49,10 @@ func (e *event) place(f *finding.Finding) {
 }
 
 func (r *rehearsal) harmOf(e *event) []*finding.Finding {
-	found := []*finding.Finding{refusalOf(e), withheldColumn(e), drainOf(e), unboundedPartitions(e), r.staleLabel(e)}
+	found := []*finding.Finding{refusalOf(e), withheldColumn(e), r.refusalBySource(e), r.staleDefinition(e),
+		drainOf(e), unboundedPartitions(e), r.staleLabel(e)}
 	for _, pair := range e.pairs {
-		found = append(found, r.unseenHarm(pair, e), r.passingHarm(pair, e))
+		found = append(found, r.unseenHarm(pair, e), r.replayHarm(pair, e), r.passingHarm(pair, e))
 	}
 	return slices.DeleteFunc(found, func(f *finding.Finding) bool { return f == nil })
 }

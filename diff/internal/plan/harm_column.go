@@ -16,7 +16,7 @@ import (
 )
 
 // columnHarm finds a column that both sides have at the end, with other values in the rows that were there before.
-func (r *rehearsal) columnHarm(pair *match.Pair, e *event, target *schema.Table) *finding.Finding {
+func (r *rehearsal) columnHarm(e *event, target *schema.Table) *finding.Finding {
 	name := e.columnName()
 	source := r.source.table(e.after.ID())
 	column := match.FindColumn(target, name)
@@ -41,7 +41,7 @@ func (r *rehearsal) columnHarm(pair *match.Pair, e *event, target *schema.Table)
 	if harm.message == "" {
 		return nil
 	}
-	f := ignored(harm.variant, harm.message, r.writer().Backfill(pair.Source.ID(), name, target.ID(), column.Name))
+	f := ignored(harm.variant, harm.message, r.writer().Backfill(source, name, target, column.Name))
 	f.Severity = finding.ErrorUnless(harm.doubtful)
 	return f
 }

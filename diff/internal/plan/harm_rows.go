@@ -31,7 +31,7 @@ func (r *rehearsal) unseenHarm(pair *match.Pair, e *event) *finding.Finding {
 	case e.kind == pipeline.Truncate, e.kind == pipeline.DropPartition:
 		return r.removalHarm(pair, e)
 	case e.columnName() != "":
-		return r.columnHarm(pair, e, target)
+		return r.columnHarm(e, target)
 	}
 	return nil
 }

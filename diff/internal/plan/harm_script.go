@@ -125,7 +125,7 @@ func (r *rehearsal) replacedColumn(source, target *schema.Table, name string) *f
 		return nil
 	}
 	f := ignored("values-lost", "The target's script replaces "+fresh.Name+", so its rows lose the values that the source's keep.",
-		r.writer().Backfill(source.ID(), kept.Name, target.ID(), fresh.Name))
+		r.writer().Backfill(source, kept.Name, target, fresh.Name))
 	f.Column = kept.Name
 	return f
 }

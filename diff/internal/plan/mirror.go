@@ -47,7 +47,7 @@ func (r *rehearsal) counterpart(pair *match.Pair, e *event) (op change.Op, why s
 		}
 	case pipeline.DropColumn:
 		if column := pair.BySource(e.oldColumn.Name); column.Target != nil {
-			return change.DropColumn{Name: column.Target.Name}, "the source no longer sends it"
+			return change.DropColumn{Name: column.Target.Name, Unused: r.leavesUnused(e)}, "the source no longer sends it"
 		}
 	case pipeline.RenameTable:
 		if strings.EqualFold(pair.Target.Name, e.before.Name) && e.before.Name != e.after.Name {
@@ -63,6 +63,12 @@ func (r *rehearsal) counterpart(pair *match.Pair, e *event) (op change.Op, why s
 		return partitionCounterpart(pair.Target, e), rowsWouldStay
 	}
 	return nil, ""
+}
+
+// leavesUnused reports whether an event only marks its column as unused, and the target can do the same.
+func (r *rehearsal) leavesUnused(e *event) bool {
+	drop, _ := e.op().(change.DropColumn)
+	return drop.Unused && r.source.side.Dialect.Family == r.target.side.Dialect.Family
 }
 
 // noteRemoval records an event that the target repeats behind the source.

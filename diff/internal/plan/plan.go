@@ -40,6 +40,9 @@ type Result struct {
 	Existing []*finding.Finding
 	Changes  []Change
 	Steps    []finding.Step
+	// StoppedTables names those whose writes the steps stop, and PausedProcesses the pipeline's that they stop.
+	StoppedTables   []string
+	PausedProcesses []string
 }
 
 // planner is a plan in progress.
@@ -86,8 +89,7 @@ func Run(input Input) (*Result, error) {
 		return nil, err
 	}
 	result.Changes = summarize(pl.alone.events.all)
-	result.Steps, err = pl.writeRunbook(result.Added)
-	if err != nil {
+	if err := pl.writeRunbook(result); err != nil {
 		return nil, err
 	}
 	return result, nil
@@ -118,24 +120,48 @@ func newPlanner(input Input) (*planner, error) {
 }
 
 func (pl *planner) readScripts() error {
-	var err error
-	pl.statements, err = pl.read(pl.alone.source.side.Dialect, pl.input.Source, pl.input.SourceScripts)
-	if err != nil || len(pl.input.TargetScripts) == 0 {
-		return err
-	}
-
-	statements, err := pl.read(pl.alone.target.side.Dialect, pl.input.Target, pl.input.TargetScripts)
+	given, err := pl.read(pl.alone.source.side.Dialect, pl.input.Source, pl.input.SourceScripts)
 	if err != nil {
 		return err
 	}
-	pl.script, err = splitTargetScript(pl.today.Comparison, statements)
+	forTarget, err := pl.read(pl.alone.target.side.Dialect, pl.input.Target, pl.input.TargetScripts)
+	if err != nil {
+		return err
+	}
+	for _, statement := range given {
+		if pl.altersCopy(statement) {
+			forTarget = append(forTarget, statement)
+		} else {
+			pl.statements = append(pl.statements, statement)
+		}
+	}
+	if len(forTarget) > 0 {
+		pl.script, err = splitTargetScript(pl.today.Comparison, forTarget)
+	}
 	return err
+}
+
+// altersCopy reports whether a statement of the source's script is for the target, where the two are one database.
+func (pl *planner) altersCopy(statement *proposal.Statement) bool {
+	if len(statement.Changes) == 0 {
+		return false
+	}
+	t := pl.alone.source.editor.Subject(statement.Changes[0])
+	return t != nil && pl.alone.pipeline.Route(t).IsCopy
 }
 
 func (pl *planner) read(d *dialect.Dialect, cat *schema.Catalog, names []string) ([]*proposal.Statement, error) {
 	reader := proposal.Reader{Dialect: d, Catalog: cat, Files: pl.input.Files, Stdin: pl.input.Stdin}
 	if err := reader.Read(names); err != nil {
 		return nil, err
+	}
+	for _, statement := range reader.Statements {
+		if d.Rejects == nil {
+			break
+		}
+		if why := d.Rejects(statement.Statement); why != "" {
+			return nil, fmt.Errorf("%s: %s refuses this statement: %s", statement.Location, d.Title, why)
+		}
 	}
 	for _, caveat := range reader.Caveats {
 		pl.alone.notChecked.Keep(caveat)

@@ -2,12 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/list"
-	"github.com/driftcheck/driftcheck/diff/internal/rule"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 )
@@ -40,10 +40,12 @@ type runbook struct {
 // which finds what the others did to tables that they do not name.
 const fewStages = 16
 
-func (pl *planner) writeRunbook(added *rule.Result) ([]finding.Step, error) {
+// writeRunbook gives a result its steps, and what they interrupt.
+func (pl *planner) writeRunbook(result *Result) error {
+	added := result.Added
 	r, err := newRehearsal(pl.input)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	b := &runbook{planner: pl, rehearsal: r, added: map[identity]bool{}, paused: map[string]bool{}}
 	for _, f := range added.Findings {
@@ -56,11 +58,11 @@ func (pl *planner) writeRunbook(added *rule.Result) ([]finding.Step, error) {
 	for i, statements := range stages {
 		looksAtAllTables := len(stages) <= fewStages || i == len(stages)-1
 		if err := b.addStage(statements, looksAtAllTables); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := b.addCures(); err != nil {
-		return nil, err
+		return err
 	}
 	b.addFirstLoads()
 
@@ -73,7 +75,10 @@ func (pl *planner) writeRunbook(added *rule.Result) ([]finding.Step, error) {
 		step.Verify = cmp.Or(step.Verify, "it reports no error")
 		step.Undo = cmp.Or(step.Undo, "nothing to undo")
 	}
-	return steps, nil
+	result.Steps = steps
+	result.StoppedTables = slices.Sorted(maps.Keys(b.paused))
+	result.PausedProcesses = b.procedure.Pauses
+	return nil
 }
 
 // followProcedure takes the pipeline's own steps, and stops the writes to any table that needs it and that they leave out.
@@ -129,6 +134,7 @@ func (b *runbook) convert(steps []pipeline.Step) []finding.Step {
 			converted = append(converted, finding.Step{
 				On:     step.On,
 				Kind:   finding.KindOf(step),
+				Where:  step.Where,
 				Run:    step.Run,
 				Why:    step.Why,
 				Verify: step.Verify,

@@ -94,8 +94,18 @@ func (b *runbook) addStage(statements []*proposal.Statement, looksAtAllTables bo
 	if len(s.behind) > 0 && !b.isQuietAfter(s.events.all) {
 		s.behind = slices.Concat(b.catchUp, s.behind)
 	}
+	s.ahead = b.withRefresh(s.ahead)
+	s.behind = b.withRefresh(s.behind)
 	b.statements = append(b.statements, slices.Concat(s.ahead, s.onSource, s.behind)...)
 	return nil
+}
+
+// withRefresh has a pipeline that runs on take in what some steps have changed on the target.
+func (b *runbook) withRefresh(steps []finding.Step) []finding.Step {
+	if len(steps) == 0 {
+		return nil
+	}
+	return append(steps, b.convert(b.procedure.Refresh)...)
 }
 
 // playStage runs the source's statements. Unless the user has a script for it, the target repeats renames at once.
@@ -111,10 +121,12 @@ func (b *runbook) playStage(s *stage, statements []*proposal.Statement) error {
 		}
 	}
 	for _, statement := range statements {
+		first := len(b.rehearsal.events.all)
 		edits, err := b.rehearsal.play(statement, follow)
 		if err != nil {
 			return err
 		}
+		s.ahead = append(s.ahead, b.repeat(statement, b.rehearsal.events.all[first:])...)
 		s.onSource = append(s.onSource, b.sourceStep(statement, edits))
 	}
 	return nil

@@ -51,7 +51,7 @@ var All = []*Rule{
 	ChangeRefused,
 	ChangeNeedsDrain,
 	HistoryShifted,
-	restartPending,
+	RestartPending,
 	BaselineStale,
 	ProcessDown,
 	ProcessLagging,

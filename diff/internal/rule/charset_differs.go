@@ -70,7 +70,7 @@ func reportGarbled(pass *Pass, column *match.ColumnPair, f finding.Finding, exam
 	f.Severity = finding.Error
 	f.Effect = finding.Silent
 	f.Example = example
-	f.Probe = t.CountWhere(outsideASCII)
+	f.Probe = t.MarkPartial(t.CountWhere(outsideASCII), []value.Loss{{Aspect: value.Repertoire}}, column.Types.Source)
 	f.Message = fmt.Sprintf("%s is copied as %s bytes into a %s column, so characters such as %s are garbled, with no error.",
 		name, f.Source, f.Target, example)
 	pass.Fix.Retype(pass.ReportColumn(column, f), column)

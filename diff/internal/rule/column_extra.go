@@ -30,6 +30,7 @@ func checkExtraColumns(pass *Pass, pair *match.Pair) {
 		target := column.Target
 		switch {
 		case column.Computed, pair.IsControlColumn(target.Name):
+		case pair.Destination.Delivery.OnlyListed && isLeftOutOfMap(pair, target):
 		case pair.Destination.Delivery.RefusesExtra && len(pair.Target.Columns) > len(sentColumns(pass, pair)):
 			reportUnfilledPosition(pass, column)
 		case needsValue(pass, target):
@@ -52,6 +53,12 @@ func checkExtraColumns(pass *Pass, pair *match.Pair) {
 			})
 		}
 	}
+}
+
+// isLeftOutOfMap reports whether the source sends a column of that name, which makes it a finding of column-missing.
+func isLeftOutOfMap(pair *match.Pair, target *schema.Column) bool {
+	source := match.FindColumn(pair.Source, target.Name)
+	return source != nil && pair.BySource(source.Name).Target == nil && !pair.BySource(source.Name).Omitted
 }
 
 // reportUnfilledPosition gives a warning, since a pipeline that has itself kept the column fills it for as

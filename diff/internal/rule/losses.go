@@ -89,7 +89,7 @@ func probeLosses(column *match.ColumnPair, losses []value.Loss) *schema.Probe {
 			conditions = append(conditions, condition)
 		}
 	}
-	return t.CountWhere(dialect.AnyOf(conditions))
+	return t.MarkPartial(t.CountWhere(dialect.AnyOf(conditions)), losses, column.Types.Source)
 }
 
 // stateRefusal makes a finding say that the pipeline stops on the column's types, whatever the values.

@@ -52,12 +52,15 @@ func checkNamedTargetColumns(pass *Pass, pair *match.Pair) {
 
 func checkNamedSourceColumns(pass *Pass, facts *match.Facts) {
 	t := facts.Table
-	names := slices.Concat(t.Route.Key, t.Route.Needs, t.Route.Names)
 	for _, delivery := range t.Route.Deliveries {
+		var mapped []string
 		for _, columnMap := range delivery.Columns {
-			names = append(names, columnMap.Source)
+			mapped = append(append(mapped, columnMap.Source), columnMap.Uses...)
 		}
+		location := cmp.Or(delivery.Location, t.Route.Location)
+		reportAbsentNames(pass, t, namedColumns{side: pass.Source, table: t.Source, names: mapped, location: location})
 	}
+	names := slices.Concat(t.Route.Key, t.Route.Needs, t.Route.Names)
 	reportAbsentNames(pass, t, namedColumns{side: pass.Source, table: t.Source, names: names, location: t.Route.Location})
 }
 

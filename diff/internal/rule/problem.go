@@ -120,11 +120,12 @@ var errorsSuppressed = &Rule{
 	problems: []pipeline.ProblemKind{pipeline.HidesErrors},
 }
 
-var restartPending = &Rule{
+// RestartPending is the rule restart-pending.
+var RestartPending = &Rule{
 	ID:           "restart-pending",
 	Summary:      "A table changed after its Extract or Replicat last started, and that process does not track DDL",
 	Severity:     finding.Warning,
-	SeverityText: "warning",
+	SeverityText: "warning; error in plan",
 	Problem: "A process keeps the definitions that it read at its start. " +
 		"Until it restarts, a new column arrives empty although both sides have it.",
 	Cure:   "Restart the process, then backfill the column for the rows that were written meanwhile.",

@@ -8,6 +8,7 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/internal/dialect"
+	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -23,8 +24,9 @@ var sequenceBehind = &Rule{
 	Errors:      []string{"ORA-00001", "SQLSTATE 23505"},
 	NeedsTarget: true,
 
-	column: checkColumnSequence,
-	whole:  checkLoneSequences,
+	problems: []pipeline.ProblemKind{pipeline.LeavesSequence},
+	column:   checkColumnSequence,
+	whole:    checkLoneSequences,
 }
 
 func checkColumnSequence(pass *Pass, column *match.ColumnPair) {

@@ -80,7 +80,7 @@ func checkCascade(pass *Pass, pair *match.Pair, k *schema.Constraint) {
 	source := pair.SourceConstraint(k)
 	onSource := source != nil && match.Actions(source) == actions
 	// Where the log lacks cascaded rows, the target has to cascade by itself.
-	if onSource && pass.Source.Dialect.CascadesAreUnlogged {
+	if onSource && (pass.Source.Dialect.CascadesAreUnlogged || pass.Pipeline.ExpectsCascades) {
 		return
 	}
 
@@ -92,7 +92,9 @@ func checkCascade(pass *Pass, pair *match.Pair, k *schema.Constraint) {
 		subject:  constraintFact(k) + " acts " + actions + " on applied rows",
 		harm:     "change child rows ahead of the source's own changes",
 	})
-	if f.Severity != finding.Info && k.Name != "" {
+	if onSource && len(pass.Pipeline.SkipCascades) > 0 {
+		pass.Fix.Follow(f, pair.Source, pass.Pipeline.SkipCascades)
+	} else if f.Severity != finding.Info && k.Name != "" {
 		drop := change.DropKey{Key: change.Key{Name: k.Name, Kind: schema.ForeignKey}}
 		pass.Fix.Suggest(f, pass.Target, pair.Target, unlessNeeded, drop)
 	}

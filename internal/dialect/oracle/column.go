@@ -71,8 +71,12 @@ func identityClause(identity schema.Identity) string {
 }
 
 func addColumn(w dialect.Writer, c schema.Column) []dialect.Statement {
+	hazard := dialect.BriefLock
+	if note := fitType(w.Catalog, w.Table, &c); note != "" {
+		hazard += "; " + note
+	}
 	added := change.AddColumn{Column: writtenColumn(c)}
-	return []dialect.Statement{w.AlterTable(dialect.BriefLock, "ADD ("+column(w, c)+")", added)}
+	return []dialect.Statement{w.AlterTable(hazard, "ADD ("+column(w, c)+")", added)}
 }
 
 // alterColumn writes up to four statements, since visibility and comments cannot share one with the rest.
@@ -82,7 +86,7 @@ func alterColumn(w dialect.Writer, op change.AlterColumn) []dialect.Statement {
 
 	// The model does not tell a declared NOT NULL from one that a primary key implied,
 	// and Oracle refuses to remove one that is not there. So a person has to look.
-	mayBeNullableAlready := old.NotNull && !wanted.NotNull && wasInPrimaryKey(w, wanted.Name)
+	mayBeNullableAlready := old.NotNull && !wanted.NotNull && (old.NotNullByCheck || wasInPrimaryKey(w, wanted.Name))
 	if mayBeNullableAlready {
 		wanted.NotNull = true
 	}
@@ -147,6 +151,12 @@ func nullClause(c schema.Column) string {
 }
 
 func allowNullByHand(w dialect.Writer, name string) dialect.Statement {
+	if w.Table.Column(name).NotNullByCheck {
+		drop := w.AlterTable("a CHECK keeps NULL out of it, which MODIFY does not remove (ORA-01451); DBA_CONSTRAINTS has its name",
+			"DROP CONSTRAINT <the check on "+quote(name)+">", change.AlterColumn{Name: name, NotNull: new(false)})
+		drop.Manual = true
+		return drop
+	}
 	const hazard = "only if the column is declared NOT NULL; if just its old key made it so, it takes NULL already (ORA-01451)"
 	statement := modify(w, hazard, " NULL", change.AlterColumn{Name: name, NotNull: new(false)})
 	statement.Manual = true

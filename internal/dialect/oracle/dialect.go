@@ -60,6 +60,8 @@ var Dialect = &dialect.Dialect{
 		Column:          column,
 		RenderSpecial:   render,
 		Refuses:         refuses,
+		Rejects:         rejects,
+		Repeat:          repeat,
 		Design:          design,
 		Reorder:         reorder,
 		AdvanceSequence: advanceSequence,
@@ -87,6 +89,8 @@ func isInternalTable(table string, _ func(string) bool) bool { return internalTa
 const (
 	invisibleColumnsRelease = 12.1
 	longNamesRelease        = 12.2
+	jsonRelease             = 21
+	booleanRelease          = 23
 )
 
 // olderThan reports whether the server is known to be older than a release.

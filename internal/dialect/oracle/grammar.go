@@ -128,6 +128,8 @@ func readIndexOption(p *ddl.Parser, index *schema.Index) bool {
 		index.Method = "domain"
 	case p.Accept("UNUSABLE"):
 		index.Unusable = true
+	case p.Accept("INVISIBLE"):
+		index.Invisible = true
 	default:
 		return false
 	}

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,7 +15,11 @@ import (
 // withTimeZone ends the type of a timestamp that keeps its offset.
 const withTimeZone = " WITH TIME ZONE"
 
+const withLocalTimeZone = " WITH LOCAL TIME ZONE"
+
 func isLOB(c *schema.Column) bool { return strings.HasSuffix(c.Type, "LOB") }
+
+func isLong(c *schema.Column) bool { return strings.HasPrefix(c.Type, "LONG") }
 
 func keepsOffset(c *schema.Column) bool { return strings.HasSuffix(c.Type, withTimeZone) }
 
@@ -38,6 +43,12 @@ func refuses(w dialect.Writer, op change.Op) string {
 		return refusesConstraint(w.Table, op.Constraint)
 	case change.AddPartition:
 		return refusesPartition(w.Table.Partitioning, op)
+	case change.SetInterval:
+		return refusesInterval(w.Table.Partitioning, op.Interval)
+	case change.DropKey:
+		return refusesDrop(w.Table, op)
+	case dialect.ReplaceKey:
+		return refusesDrop(w.Table, op.DropKey)
 	}
 	return ""
 }
@@ -61,7 +72,52 @@ func refusesColumn(w dialect.Writer, op change.AlterColumn) string {
 	if reason := whyTypeIsFixed(w.Table, wanted.Name); reason != "" {
 		return reason
 	}
-	return refusesConversion(w.Catalog, old, &wanted)
+	return cmp.Or(refusesConversion(w.Catalog, old, &wanted), refusesInKeys(w, old, &wanted))
+}
+
+// refusesInKeys finds a foreign key or an index that cannot follow a column into its new type.
+func refusesInKeys(w dialect.Writer, old, wanted *schema.Column) string {
+	oldKind, _, _ := strings.Cut(old.Type, "(")
+	wantedKind, _, _ := strings.Cut(wanted.Type, "(")
+	if oldKind != wantedKind && isInForeignKey(w, old.Name) {
+		return "neither end of a foreign key can take another data type (ORA-02267)"
+	}
+	widened := w.Table.Clone()
+	*widened.Column(old.Name) = *wanted
+	for _, key := range indexedColumnLists(widened) {
+		if slices.Contains(key, old.Name) && keyBytes(w.Catalog, widened, key) > longestKey {
+			return "its index would be too long for a block of 8 KB (ORA-01404)"
+		}
+	}
+	return ""
+}
+
+func isInForeignKey(w dialect.Writer, column string) bool {
+	isChild := func(k schema.Constraint) bool { return k.References != nil && slices.Contains(k.Columns, column) }
+	refersToIt := func(k schema.Constraint) bool {
+		return k.References != nil && k.References.Table.Name == w.Table.Name && slices.Contains(k.References.Columns, column)
+	}
+	if slices.ContainsFunc(w.Table.Constraints, isChild) {
+		return true
+	}
+	// Only a key's column can be referred to, which spares most columns the search.
+	return catalog.Uses(slices.Concat(catalog.UniqueKeys(w.Table)...), column) &&
+		slices.ContainsFunc(w.Catalog.Tables, func(t *schema.Table) bool { return slices.ContainsFunc(t.Constraints, refersToIt) })
+}
+
+// refusesInterval finds a last bound from which months cannot be counted.
+func refusesInterval(top *schema.Partitioning, interval string) string {
+	const lastDayOfEveryMonth = 28
+	if top == nil || len(top.Partitions) == 0 || !strings.Contains(strings.ToUpper(interval), "NUMTOYMINTERVAL") {
+		return ""
+	}
+	for _, bound := range top.Partitions[len(top.Partitions)-1].To {
+		text, _ := dialect.Unquote(bound)
+		if at, isTime := value.ParseTime(text); isTime && at.Day() > lastDayOfEveryMonth {
+			return "months cannot be counted from a bound after the 28th (ORA-14767)"
+		}
+	}
+	return ""
 }
 
 // whyTypeIsFixed names what in a table keeps a column from taking any other type, or "".
@@ -74,7 +130,7 @@ func whyTypeIsFixed(t *schema.Table, name string) string {
 	}
 
 	for _, index := range t.Indexes {
-		isFunctionBased := catalog.PlainColumns(index.Parts) == nil
+		isFunctionBased := catalog.PlainColumns(index.Parts) == nil || index.Descends
 		if (isFunctionBased || index.Method == "domain") && catalog.Uses(index.Parts, name) {
 			return "a function-based or domain index uses it (ORA-30556, ORA-29885)"
 		}
@@ -90,7 +146,9 @@ func refusesConversion(cat *schema.Catalog, old, wanted *schema.Column) string {
 		return ""
 	case isLOB(old) || isLOB(wanted):
 		return "a column cannot be changed to or from a LOB (ORA-22858)"
-	case !storedAlike(from, to):
+	case availableType(cat, wanted) != wanted.Type:
+		return "this release does not have that type (ORA-00902, ORA-00910)"
+	case !storedAlike(from, to), isLong(old) != isLong(wanted):
 		return "a column with values cannot change its kind of type (ORA-01439)"
 	case from.Family == value.Number && !value.Holds(from, to):
 		return "precision and scale cannot be lowered while there are values (ORA-01440)"
@@ -126,35 +184,6 @@ func refusesPartition(top *schema.Partitioning, op change.AddPartition) string {
 		return "the table has no subpartitions"
 	}
 	return ""
-}
-
-// design gives the key columns of a new table the nearest types that a key may have.
-func design(w dialect.Writer) []string {
-	var notes []string
-	keyParts := slices.Concat(catalog.UniqueKeys(w.Table)...)
-	for i := range w.Table.Columns {
-		c := &w.Table.Columns[i]
-		if !catalog.Uses(keyParts, c.Name) {
-			continue
-		}
-
-		switch {
-		case isLOB(c):
-			c.Type = longestKeyType(c.Type)
-			notes = append(notes, c.Name+" is in a key, so it is "+c.Type+" and refuses longer values")
-		case keepsOffset(c):
-			c.Type = strings.TrimSuffix(c.Type, withTimeZone) + " WITH LOCAL TIME ZONE"
-			notes = append(notes, c.Name+" is in a key, so it keeps the instant but not the offset (ORA-02329)")
-		}
-	}
-	return notes
-}
-
-func longestKeyType(lob string) string {
-	if lob == "BLOB" {
-		return "RAW(2000)"
-	}
-	return "VARCHAR2(4000 BYTE)"
 }
 
 // reorder moves columns to the end by hiding them and showing them again.

@@ -171,12 +171,18 @@ func tableLogging(cat *schema.Catalog, t *schema.Table) dialect.Logged {
 		}
 	}
 
-	if t.Unlogged && mayLackForceLogging(cat.Logging) {
+	if t.Unlogged && mayLackForceLogging(cat.Logging) && !isForced(cat.Logging, t) {
 		logged.Bypass = "The table is NOLOGGING and FORCE LOGGING is not on, so direct-path loads never reach the redo log."
 		logged.BypassDoubtful = cat.Logging.Force == ""
 		logged.BypassFix = change.SetTable{Unlogged: new(false)}
 	}
 	return logged
+}
+
+// isForced reports whether FORCE LOGGING holds for a table, although not for its database.
+func isForced(logging schema.Logging, t *schema.Table) bool {
+	isUnforced := func(tablespace string) bool { return !slices.Contains(logging.ForcedTablespaces, tablespace) }
+	return logging.ForcedInPDB || len(t.Tablespaces) > 0 && !slices.ContainsFunc(t.Tablespaces, isUnforced)
 }
 
 // mayLackForceLogging is false for a source that says nothing about logging at all.

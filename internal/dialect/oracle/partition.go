@@ -45,10 +45,21 @@ func partitionBy(w dialect.Writer, top *schema.Partitioning) string {
 		text += "\n" + subpartitionBy(w, top.Template)
 	}
 
+	if len(top.Partitions) == 0 && top.Method != schema.ByHash {
+		return text + " (" + partitions.partition(catchAll(top)) + ")"
+	}
 	if len(top.Partitions) == 0 {
 		return fmt.Sprintf("%s PARTITIONS %d", text, max(top.Count, 1))
 	}
 	return text + partitions.list()
+}
+
+// catchAll is the one partition of a table whose source has none, since Oracle wants one.
+func catchAll(level *schema.Partitioning) schema.Partition {
+	if level.Method == schema.ByList {
+		return schema.Partition{Name: "P_REST", Default: true}
+	}
+	return schema.Partition{Name: "P_REST", To: slices.Repeat([]string{"MAXVALUE"}, len(level.Key))}
 }
 
 func subpartitionBy(w dialect.Writer, template *schema.Partitioning) string {
@@ -75,7 +86,12 @@ func addPartition(w dialect.Writer, op change.AddPartition) []dialect.Statement 
 
 func setInterval(w dialect.Writer, interval string) []dialect.Statement {
 	action := "SET INTERVAL (" + w.Expression(interval) + ")"
-	return []dialect.Statement{w.AlterTable(dialect.BriefLock, action, change.SetInterval{Interval: interval})}
+	statement := w.AlterTable(dialect.BriefLock, action, change.SetInterval{Interval: interval})
+	if why := refusesInterval(w.Table.Partitioning, interval); why != "" {
+		statement.Manual = true
+		statement.Hazard = why + "; first add a partition that ends on the first of a month"
+	}
+	return []dialect.Statement{statement}
 }
 
 func (l levelWriter) method() string {
@@ -138,6 +154,10 @@ func (l levelWriter) bound(columnName, bound string) string {
 	at, isTime := value.ParseTime(text)
 	if !isTime {
 		return w.Bound(bound)
+	}
+	// Such a bound has to state its zone (ORA-30078).
+	if strings.HasSuffix(c.Type, withLocalTimeZone) {
+		return "TIMESTAMP '" + at.UTC().Format("2006-01-02 15:04:05.999999999") + " +00:00'"
 	}
 	return timeLiteral(at)
 }

@@ -17,6 +17,9 @@ var probes = &dialect.Probes{
 	Folded:       folded,
 	Special:      atRisk,
 	Limit:        firstRows,
+	Within:       amongFirstRows,
+	IsOpaque:     isLong,
+	SeesOnlyHead: seesOnlyHead,
 }
 
 // lobHeadChars is how much of a CLOB fits into a VARCHAR2 of 4000 bytes, in any character set.
@@ -77,10 +80,25 @@ func firstRows(table string, rows int64) string {
 	return fmt.Sprintf("SELECT * FROM %s WHERE ROWNUM <= %d", table, rows)
 }
 
+// amongFirstRows goes by ROWID, since SELECT * leaves out invisible columns.
+func amongFirstRows(table string, rows int64) string {
+	return fmt.Sprintf("ROWID IN (SELECT ROWID FROM %s WHERE ROWNUM <= %d)", table, rows)
+}
+
+func seesOnlyHead(loss value.Loss, source value.Domain) bool {
+	weighsText := loss.Aspect == value.Repertoire || loss.Aspect == value.Expansion || loss.Aspect == value.Length
+	return weighsText && source.Family == value.Text && source.Large
+}
+
 func atRisk(_ dialect.Writer, column string, loss value.Loss, source, target value.Domain) string {
 	switch loss.Aspect {
 	case value.Precision:
 		return fmt.Sprintf("%s <> ROUND(%[1]s, %d - FLOOR(LOG(10, NULLIF(ABS(%[1]s), 0))))", column, target.DigitsKept()-1)
+	case value.Range:
+		// The end of NUMBER's range can be written only as a BINARY_DOUBLE (ORA-01426).
+		if source.Family == value.Float && target.Max != nil && target.Max.Cmp(value.Pow10(maxExponent-1)) > 0 {
+			return fmt.Sprintf("ABS(%s) >= %sd", column, value.Numeral(target.Max))
+		}
 	case value.NotANumber:
 		return fmt.Sprintf("%s IS NAN OR %[1]s IS INFINITE", column)
 	case value.Repertoire:

@@ -1,6 +1,8 @@
 package oracle
 
 import (
+	"cmp"
+
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
@@ -30,6 +32,8 @@ func statementsFor(w dialect.Writer, op change.Op) []dialect.Statement {
 		return addColumn(w, op.Column)
 	case change.AlterColumn:
 		return alterColumn(w, op)
+	case change.DropColumn, change.DropKey, change.DropPartition, change.Truncate:
+		return remove(w, op)
 	case change.AlterKey:
 		return switchConstraint(w, op)
 	case change.AlterTrigger:
@@ -100,7 +104,7 @@ func switchConstraint(w dialect.Writer, op change.AlterKey) []dialect.Statement 
 	}
 
 	if op.Index {
-		return dialect.One("reads the whole table", "ALTER INDEX %s REBUILD", w.Qualified(w.Sibling(op.Name)))
+		return dialect.One("reads the whole table", "ALTER INDEX %s REBUILD", w.Qualified(indexName(w, op.Name)))
 	}
 	switched := change.AlterKey{Key: change.Key{Name: op.Name}, Disabled: op.Disabled, NotValidated: new(false)}
 	if *op.Disabled {
@@ -110,6 +114,12 @@ func switchConstraint(w dialect.Writer, op change.AlterKey) []dialect.Statement 
 }
 
 func disableTrigger(w dialect.Writer, name string) []dialect.Statement {
-	sql := "ALTER TRIGGER " + w.Qualified(w.Sibling(name)) + " DISABLE"
+	qualified := w.Sibling(name)
+	for _, trigger := range w.Table.Triggers {
+		if trigger.Name == name {
+			qualified.Schema = cmp.Or(trigger.Owner, qualified.Schema)
+		}
+	}
+	sql := "ALTER TRIGGER " + w.Qualified(qualified) + " DISABLE"
 	return []dialect.Statement{w.Statement("", sql, change.AlterTrigger{Name: name, Fires: schema.FiresNever})}
 }

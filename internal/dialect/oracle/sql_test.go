@@ -40,7 +40,7 @@ func TestRender(t *testing.T) {
 		{"drop table", change.DropTable{}, []string{"DROP TABLE APP.ORDERS"}},
 		{"rename stays in its schema", change.RenameTable{To: schema.Name{Schema: "OTHER", Name: "order"}}, []string{alter + `RENAME TO "order"`}},
 		{"truncate", change.Truncate{}, []string{"TRUNCATE TABLE APP.ORDERS"}},
-		{"truncate a partition", change.Truncate{Partitions: []string{"P2023"}}, []string{alter + "TRUNCATE PARTITION P2023"}},
+		{"truncate a partition", change.Truncate{Partitions: []string{"P2023"}}, []string{alter + "TRUNCATE PARTITION P2023 UPDATE INDEXES"}},
 		{"create schema", change.CreateSchema{Name: "HR"}, []string{"CREATE USER HR NO AUTHENTICATION"}},
 		{"nologging", change.SetTable{Unlogged: new(true), Comment: new("left out")}, []string{alter + "NOLOGGING"}},
 		{"comment", change.SetTable{Comment: new("it's\n all")}, []string{"COMMENT ON TABLE APP.ORDERS IS 'it''s all'"}},
@@ -62,7 +62,7 @@ func TestRender(t *testing.T) {
 			change.AddColumn{Column: schema.Column{Name: "N", Type: "NUMBER", Identity: schema.IdentityAlways}},
 			[]string{alter + "ADD (N NUMBER GENERATED ALWAYS AS IDENTITY)"},
 		},
-		{"drop column", change.DropColumn{Name: "NOTE", Unused: true}, []string{alter + "DROP COLUMN NOTE"}},
+		{"drop column", change.DropColumn{Name: "NOTE", Unused: true}, []string{alter + "SET UNUSED (NOTE)"}},
 		{"rename column", change.RenameColumn{From: "NOTE", To: "MEMO"}, []string{alter + "RENAME COLUMN NOTE TO MEMO"}},
 		{
 			"modify states only what changes",
@@ -82,12 +82,12 @@ func TestRender(t *testing.T) {
 		},
 		{"enable", change.AlterKey{Key: change.Key{Name: "POSITIVE"}, Disabled: new(false)}, []string{alter + "ENABLE CONSTRAINT POSITIVE"}},
 		{"disable", change.AlterKey{Key: change.Key{Name: "ORDERS_PK"}, Disabled: new(true)}, []string{alter + "DISABLE CONSTRAINT ORDERS_PK"}},
-		{"drop unnamed key", change.DropKey{Key: change.Key{Kind: schema.Unique, Columns: []string{"CODE"}}}, []string{alter + "DROP UNIQUE (CODE)"}},
+		{"drop unnamed key", change.DropKey{Key: change.Key{Kind: schema.Unique, Columns: []string{"CODE"}}}, []string{alter + "DROP UNIQUE (CODE) DROP INDEX"}},
 		{"drop index", change.DropKey{Key: change.Key{Name: "ORDERS_NOTE"}, Index: true}, []string{"DROP INDEX APP.ORDERS_NOTE"}},
 		{
 			"replace key",
 			dialect.ReplaceKey{DropKey: change.DropKey{Key: change.Key{Name: "ORDERS_PK"}}, With: newKey},
-			[]string{alter + "DROP CONSTRAINT ORDERS_PK", alter + "ADD CONSTRAINT K PRIMARY KEY (ID, CODE)"},
+			[]string{alter + "DROP CONSTRAINT ORDERS_PK DROP INDEX", alter + "ADD CONSTRAINT K PRIMARY KEY (ID, CODE)"},
 		},
 		{
 			"add index",
@@ -105,7 +105,7 @@ func TestRender(t *testing.T) {
 			change.AddPartition{Parent: "P2023", Partition: schema.Partition{Name: "REST", Default: true}},
 			[]string{alter + "MODIFY PARTITION P2023 ADD SUBPARTITION REST VALUES (DEFAULT)"},
 		},
-		{"drop partition", change.DropPartition{Name: "P2023"}, []string{alter + "DROP PARTITION P2023"}},
+		{"drop partition", change.DropPartition{Name: "P2023"}, []string{alter + "DROP PARTITION P2023 UPDATE INDEXES"}},
 		{"interval", change.SetInterval{Interval: "NUMTOYMINTERVAL(1, 'YEAR')"}, []string{alter + "SET INTERVAL (NUMTOYMINTERVAL(1, 'YEAR'))"}},
 		{
 			"log all columns",

@@ -30,6 +30,9 @@ var Syntax = &ddl.Syntax{
 	},
 	Wrapping: wrapping,
 	Traits: ddl.Traits{
+		PartsHaveOwners:   true,
+		DescIsFunction:    true,
+		ViewsAreLogged:    true,
 		PluralConstraints: true,
 		UntypedColumns:    true,
 		NotNullIsCheck:    true,

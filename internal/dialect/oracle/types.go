@@ -64,7 +64,10 @@ func domain(cat *schema.Catalog, c *schema.Column) value.Domain {
 		}
 		return value.Decimal(size, sizes[1])
 	case "FLOAT":
-		return value.Floating(int(math.Ceil(float64(size)*digitsPerBit)), maxExponent)
+		// It is a NUMBER that is rounded, so it has the same range.
+		rounded := value.Floating(maxPrecision, maxExponent)
+		rounded.Digits = int(math.Ceil(float64(size) * digitsPerBit))
+		return rounded
 	case "BINARY_FLOAT":
 		return value.Float32(true)
 	case "BINARY_DOUBLE":

@@ -65,7 +65,7 @@ func TestDomain(t *testing.T) {
 	for declared, want := range map[string]value.Domain{
 		"NUMBER":                            value.Floating(38, 126),
 		"NUMBER(7,2)":                       value.Decimal(7, 2),
-		"FLOAT(63)":                         value.Floating(19, 126),
+		"FLOAT(63)":                         {Family: value.Number, Scale: value.AnyScale, Digits: 19, Min: value.Floating(38, 126).Min, Max: value.Floating(38, 126).Max},
 		"BINARY_FLOAT":                      value.Float32(true),
 		"VARCHAR2(10 BYTE)":                 {Family: value.Text, Charset: value.GBK, Bytes: 10, NoEmpty: true},
 		"VARCHAR2(10 CHAR)":                 {Family: value.Text, Charset: value.GBK, Chars: 10, Bytes: 4000, NoEmpty: true},

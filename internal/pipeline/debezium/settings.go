@@ -46,7 +46,11 @@ var sourceClasses = map[schema.Engine]sourceClass{
 	},
 }
 
-// Settings returns the list of the connector for a family of engines.
+// Settings returns the list of the connector for a family of engines, or nil if it has none.
 func Settings(family schema.Engine) *settinglist.List {
-	return sourceClasses[family].settings()
+	class, isKnown := sourceClasses[family]
+	if !isKnown {
+		return nil
+	}
+	return class.settings()
 }

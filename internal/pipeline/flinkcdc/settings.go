@@ -44,9 +44,7 @@ func Settings(block string) *settinglist.List { return settingLists()[block] }
 func (j *job) unknownSettings() []pipeline.Problem {
 	source := j.file.Source.settings
 	unknown := Settings("source "+string(j.source.Family)).Unknown("", source)
-	if ofSink := Settings("sink " + j.sink); ofSink != nil {
-		unknown = append(unknown, ofSink.Unknown("", j.file.Sink.settings)...)
-	}
+	unknown = append(unknown, Settings("sink "+j.sink).Unknown("", j.file.Sink.settings)...)
 	// A connector checks the names of its options.
 	isRefused := slices.ContainsFunc(unknown, func(u settinglist.Unknown) bool { return !u.IsListed })
 

@@ -12,9 +12,10 @@ import (
 type release float64
 
 const (
-	unknownRelease      release = 0
-	firstWithANSIQuotes release = 12
-	firstWithTrailDefs  release = 12.2
+	unknownRelease             release = 0
+	firstWithANSIQuotes        release = 12
+	firstWithTrailDefs         release = 12.2
+	firstWithoutClassicCapture release = 21
 )
 
 // parseRelease reads the first two numbers of 19, 12.1 or 12.1.2.
@@ -48,7 +49,7 @@ func (d *deployment) usesTrailDefs(replicat *process, format release) schema.Sta
 	switch {
 	case overrides || d.settings.ignoreTrailDefs || format.isBefore(firstWithTrailDefs):
 		return schema.Off
-	case format.isKnown():
+	case format.isKnown(), d.running.inMicroservices():
 		return schema.On
 	default:
 		return ""

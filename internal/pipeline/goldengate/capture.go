@@ -86,7 +86,7 @@ func (r *router) checkPartitionRules(p *process) {
 		Location: rules[0].at,
 		Message: fmt.Sprintf("%s has PARTITION rules in %s, and none names %s. Changes there are dropped, with no error.",
 			r.table.Name, p.title(), listed),
-		Fix: pipeline.Tell("add to %s: PARTITION %s.*;", p.at.File, r.deployment.folding.quoteTable(r.table.ID())),
+		Fix: pipeline.Tell("add to %s: PARTITION %s.*;", p.at.File, r.deployment.capturedName(r.table.ID())),
 	})
 }
 

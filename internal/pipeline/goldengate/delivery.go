@@ -18,6 +18,7 @@ func (r *router) deliver(selected selection) {
 		Binding:     d.binding(selected.process, r.format),
 		Key:         s.keyColumns,
 		OnlyListed:  s.onlyMapped,
+		Appends:     s.options.operations.appendsAll(),
 		HidesErrors: s.options.errors.discardsAll,
 		HiddenCodes: s.options.errors.discardedCodes,
 		Location:    s.at,
@@ -40,6 +41,12 @@ func (r *router) deliver(selected selection) {
 		r.checkUnlistedColumns(target, delivery.Columns)
 	}
 
+	delivery.Inspect = func(target *schema.Table) []pipeline.Problem {
+		return inspection{router: r, selection: selected, columnMaps: delivery.Columns, target: target}.problems()
+	}
+	if s.resolvesConflicts {
+		d.caveat("which row wins a conflict", "that depends on the values")
+	}
 	r.reportOpaque(selected, s.opaqueClauses)
 	r.checkSourceDefs(selected.process)
 	r.route.Deliveries = append(r.route.Deliveries, delivery)
@@ -156,8 +163,8 @@ func (r *router) checkMappedTwice(selected selection, earlier []selection) {
 func (d *deployment) nameKey(source, target schema.Name, columns []string) []pipeline.Step {
 	return []pipeline.Step{{
 		On: pipeline.ByOperator,
-		Run: fmt.Sprintf("or, in Replicat's file: MAP %s, TARGET %s, KEYCOLS (%s);",
-			d.folding.quoteTable(source), d.folding.quoteTable(target), d.folding.quoteColumns(columns)),
+		Run: fmt.Sprintf("if the target is to stay without that key, put in Replicat's file: %s, KEYCOLS (%s);",
+			d.mapLine(source, target), d.folding.quoteColumns(columns)),
 		Why: "only if these columns are unique, and with the same KEYCOLS on Extract's TABLE",
 	}}
 }

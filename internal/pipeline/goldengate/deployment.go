@@ -1,6 +1,8 @@
 package goldengate
 
 import (
+	"cmp"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -8,6 +10,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/rest"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -23,6 +26,10 @@ type deployment struct {
 	settings settings
 
 	processes map[pipeline.Role][]*process
+	// isChosen is set when the user has named the Replicats.
+	isChosen bool
+	// copies is filled at its first use, by findCopies.
+	copies map[schema.Name]bool
 	// definitions holds the DEFGEN files by their base names.
 	definitions map[string]*definitions
 	transcripts []pipeline.File
@@ -46,6 +53,7 @@ func newDeployment(in pipeline.Input) (*deployment, error) {
 		folding:     keepsCase,
 		settings:    given,
 		definitions: map[string]*definitions{},
+		pipeline:    &pipeline.Pipeline{},
 	}
 	if in.Source.Syntax.Fold == ddl.UpperCase {
 		d.folding = foldsToUpper
@@ -55,16 +63,20 @@ func newDeployment(in pipeline.Input) (*deployment, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.processes = groupByRole(withoutInitialLoads(processes))
-	if err := d.loadSourceDefs(in.FS); err != nil {
-		return nil, err
-	}
-
 	zone, err := parseTimeZone(in.Settings)
 	if err != nil {
 		return nil, err
 	}
-	d.running = readRunning(d.transcripts, zone)
+	d.running, err = readRunning(d.transcripts, zone)
+	if err != nil {
+		return nil, err
+	}
+	if err := d.chooseProcesses(processes, in.Wishes.Groups); err != nil {
+		return nil, err
+	}
+	if err := d.loadSourceDefs(in.FS); err != nil {
+		return nil, err
+	}
 	return d, nil
 }
 
@@ -78,56 +90,31 @@ func (d *deployment) readFiles(fileSystem fs.FS, files []pipeline.File) ([]*proc
 			if err != nil {
 				return nil, err
 			}
-			processes = append(processes, parsed)
+			processes = append(processes, parsed...)
 		case globalsFile:
 			globals, err := parseParameterFile(fileSystem, file)
 			if err != nil {
 				return nil, err
 			}
-			d.settings.addGlobals(globals.switches)
+			d.settings.addGlobals(globals[0].switches)
 		case definitionsFile:
 			parsed, err := parseDefinitions(file)
 			if err != nil {
 				return nil, err
 			}
 			d.definitions[path.Base(file.Name)] = parsed
+		case repliesFile:
+			parsed, err := d.readReplies(fileSystem, file)
+			if err != nil {
+				return nil, err
+			}
+			processes = append(processes, parsed...)
 		case transcriptFile:
 			d.trandata.read(file.Text)
 			d.transcripts = append(d.transcripts, file)
 		}
 	}
 	return processes, nil
-}
-
-// withoutInitialLoads drops the processes of a first load, which often stay in dirprm and carry no later change.
-// If there are no others, they are what the user wants checked.
-func withoutInitialLoads(processes []*process) []*process {
-	isLoad := func(p *process) bool {
-		feedsIt := func(loader *process) bool { return loader.loadsInto != "" && loader.loadsInto == p.name }
-		return p.switches.initialLoad || p.role == pipeline.Applies && slices.ContainsFunc(processes, feedsIt)
-	}
-	lasting := slices.DeleteFunc(slices.Clone(processes), isLoad)
-	if len(lasting) == 0 {
-		return processes
-	}
-	return lasting
-}
-
-// groupByRole also tells the pumps from the Extracts. No file says that: it is decided when the group is added.
-func groupByRole(processes []*process) map[pipeline.Role][]*process {
-	hasLocalTrail := slices.ContainsFunc(processes, (*process).writesLocalTrail)
-
-	byRole := map[pipeline.Role][]*process{}
-	for _, p := range processes {
-		sendsOn := hasLocalTrail && len(p.trails) > 0 && p.trails[0].remote
-		readsRedo := p.switches.hasTranlogOptions || p.ddl != nil
-		isPump := p.switches.passThrough || sendsOn && !readsRedo
-		if p.role == pipeline.Captures && isPump {
-			p.role = pipeline.Relays
-		}
-		byRole[p.role] = append(byRole[p.role], p)
-	}
-	return byRole
 }
 
 func (d *deployment) hasRole(role pipeline.Role) bool {
@@ -163,4 +150,45 @@ func (d *deployment) targetTable(name schema.Name) *schema.Table {
 // isInSchema takes a table whose file names no schema to be in any.
 func isInSchema(table *schema.Table, name string) bool {
 	return table.Schema == "" || strings.EqualFold(table.Schema, name)
+}
+
+// readReplies returns the process of each parameter file that the REST API has given.
+func (d *deployment) readReplies(fileSystem fs.FS, file pipeline.File) ([]*process, error) {
+	replies, err := rest.Parse(file.Text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	d.transcripts = append(d.transcripts, file)
+	parse := func(name string, lines []string) ([]*process, error) {
+		return parseParameterFile(fileSystem, pipeline.File{Name: file.Name + " (" + name + ")", Text: strings.Join(lines, "\n")})
+	}
+	globals, err := parse("GLOBALS", replies.Globals)
+	if err != nil {
+		return nil, err
+	}
+	d.settings.addGlobals(globals[0].switches)
+
+	var processes []*process
+	for _, group := range replies.Groups {
+		if group.Parameters == nil {
+			continue
+		}
+		parsed, err := parse(group.Name+".prm", group.Parameters)
+		if err != nil {
+			return nil, err
+		}
+		p := parsed[0]
+		p.site = group.Site
+		p.alias = cmp.Or(p.alias, group.Alias)
+		processes = append(processes, p)
+	}
+	return processes, nil
+}
+
+// targetFamily is "" when only the source is checked.
+func (d *deployment) targetFamily() schema.Engine {
+	if d.target.Dialect == nil {
+		return ""
+	}
+	return d.target.Family
 }

@@ -10,7 +10,11 @@
 //  3. parameter.go cuts the tokens into parameters, and applies each to a process. Order matters: an exclusion binds
 //     to the trail above it, and a TABLE or MAP (statement.go) inherits the settings above it.
 //
-// The processes are then sorted into Extracts, pumps and Replicats. Together with GLOBALS and the given settings
+// parameters.txt lists every parameter, and whether it is judged. Reports and pastes (paste.go), and the replies of
+// Microservices (package rest), hold parameter files too.
+//
+// The processes are then sorted into Extracts, pumps and Replicats, and topology.go keeps those that feed the target.
+// Together with GLOBALS and the given settings
 // (settings.go), the DEFGEN files (defgen.go) and the transcripts, they make a deployment.
 //
 // # From a deployment to a table's route

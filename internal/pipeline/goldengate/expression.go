@@ -9,8 +9,9 @@ import (
 )
 
 var (
-	// expressionWord finds the words in a token such as a+b. It keeps the @ of a function, and the dot of a qualifier.
-	expressionWord = regexp.MustCompile(`[@.]?("[^"]+"|[\pL\pN_][\pL\pN_$#]*)\.?`)
+	// expressionWord finds the words in a token such as a+b. It keeps the @ of a function, and a qualifier, as that of a SQLEXEC.
+	expressionWord = regexp.MustCompile(`[@.]?("[^"]+"|[\pL\pN_][\pL\pN_$#.]*)`)
+	beforeImage    = regexp.MustCompile(`(?i)\bBEFORE\.`)
 
 	expressionKeywords = []string{
 		"AND", "OR", "NOT", "ON", "IGNORE", "INSERT", "UPDATE", "DELETE",
@@ -33,7 +34,7 @@ func columnsIn(tokens []token) []string {
 			continue
 		}
 
-		for _, word := range expressionWord.FindAllString(t.text, -1) {
+		for _, word := range expressionWord.FindAllString(beforeImage.ReplaceAllString(t.text, ""), -1) {
 			if mayBeColumn(word) && !slices.Contains(columns, word) {
 				columns = append(columns, word)
 			}

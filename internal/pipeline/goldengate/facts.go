@@ -9,6 +9,7 @@ const (
 
 	objectColumnList = "COLS"
 	objectLogdump    = "logdump"
+	objectRange      = "@RANGE"
 
 	factAbsent            = "absent"
 	factLeftOut           = "left out"
@@ -25,6 +26,22 @@ const (
 	factHandleCollisions     = "HANDLECOLLISIONS"
 	factInsertMissingUpdates = "INSERTMISSINGUPDATES"
 	factReperror             = "REPERROR (%s, %s)"
+	factDDLError             = "DDLERROR %s"
+	factInsertAllRecords     = "INSERTALLRECORDS"
+	factInsertUpdates        = "INSERTUPDATES"
+	factInsertDeletes        = "INSERTDELETES"
+	factUpdateDeletes        = "UPDATEDELETES"
+	factUpdateInserts        = "UPDATEINSERTS"
+	factNoLogAllSupCols      = "NOLOGALLSUPCOLS"
+	factBulkLoad             = "BULKLOAD"
+	factCharsetPassThru      = "SOURCECHARSET PASSTHRU"
+	factExcludeUser          = "EXCLUDEUSER %s"
+	factInvisible            = "invisible"
+	factTwoFiles             = "two files"
+	factNoSemicolon          = "no semicolon"
+	factUnquoted             = "not quoted"
+	factUnreadLine           = "line %d"
+	factNoSequenceLine       = "no SEQUENCE"
 
 	factSQLExec        = "SQLEXEC"
 	factColumnMap      = "COLMAP"
@@ -39,14 +56,18 @@ const (
 // The variants of problems, by their kind. Those of a process that is down come from package ggsci.
 const (
 	// pipeline.NamesNothing
-	variantUnknownTable = "unknown-table"
+	variantConflictColumn = "conflict-column"
+	variantUnquoted       = "unquoted"
+	variantUnknownTable   = "unknown-table"
 
 	// pipeline.CannotEvaluate
+	variantTwoFiles       = "two-files"
 	variantOpaqueClause   = "opaque-clause"
 	variantComputedColumn = "computed-column"
 	variantMappedTwice    = "mapped-twice"
 
 	// pipeline.HidesErrors
+	variantSkipsDDL             = "skips-ddl"
 	variantHandleCollisions     = "handle-collisions"
 	variantInsertMissingUpdates = "insert-missing-updates"
 	variantDiscardsAnyError     = "discards-any-error"
@@ -65,16 +86,37 @@ const (
 	variantFetchedTable     = "fetched-table"
 
 	// pipeline.LeavesOut
+	variantMissingShare     = "missing-share"
 	variantIgnoredOperation = "ignored-operation"
 	variantUnlistedColumn   = "unlisted-column"
 	variantUnnamedPartition = "unnamed-partition"
 
 	// pipeline.BreaksIdentity
+	variantPartialRow = "partial-row"
+	variantNotInTrail = "not-in-trail"
 	variantKeyLeftOut = "key-left-out"
+
+	// pipeline.HarmfulSetting
+	variantConvertedOperation = "converted-operation"
+	variantAppliedTwice       = "applied-twice"
+	variantUnconverted        = "unconverted-text"
+	variantEightBit           = "eight-bit"
+	variantNoSemicolon        = "no-semicolon"
+	variantExcludedOwner      = "excluded-owner"
+
+	// Each of these is the only one of its kind.
+	variantRepeatedKey       = "repeated-key"
+	variantInvisibleColumn   = "invisible"
+	variantUnusedColumn      = "unused-column"
+	variantDriversScale      = "drivers-scale"
+	variantReportedAbend     = "reported-abend"
+	variantUncarriedSequence = "not-carried"
 
 	// pipeline.NeedsRestart
 	variantChangedSinceStart = "changed-since-start"
 
 	// pipeline.NeverApplied
+	variantOtherLogin      = "other-login"
+	variantNoContainer     = "no-container"
 	variantUnmappedRecords = "unmapped-records"
 )

@@ -9,6 +9,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/rest"
 )
 
 type fileKind uint8
@@ -20,6 +21,8 @@ const (
 	globalsFile
 	definitionsFile
 	transcriptFile
+	// repliesFile holds replies of the REST API.
+	repliesFile
 )
 
 // The lines by which a file is told.
@@ -36,7 +39,7 @@ var (
 const (
 	trandataMarks = `supplemental (redo|transaction) log data|supplementally logged|Schema level supplemental`
 	infoMarks     = `^\s*Program\s+Status\s+Group|^\s*(EXTRACT|REPLICAT)[ \t]+(RUNNING|STOPPED|ABENDED)[ \t]+\w|` +
-		`(Last Started|Initialized)\s.*Status`
+		`(Last Started|Initialized)\s.*Status|>\s*INFO DISTPATH`
 	logdumpMarks = `^\s*Hdr-Ind\s*:|Len\s+\d+\s+RBA`
 )
 
@@ -48,10 +51,14 @@ func kindOf(file pipeline.File) fileKind {
 	extension := strings.ToLower(path.Ext(file.Name))
 	wasNamed := !file.InFolder
 	switch {
+	case rest.Recognise(file.Text):
+		return repliesFile
 	case !wasNamed && !slices.Contains(folderExtensions, extension):
 		return unknownFile
 	case definitionLine.MatchString(file.Text):
 		return definitionsFile
+	case reportHeading.MatchString(file.Text) && processLine.MatchString(file.Text):
+		return reportKind(wasNamed)
 	case extension != ".prm" && transcriptLine.MatchString(file.Text):
 		return transcriptFile
 	case (wasNamed || extension == ".prm") && processLine.MatchString(file.Text):
@@ -65,6 +72,14 @@ func kindOf(file pipeline.File) fileKind {
 	default:
 		return unknownFile
 	}
+}
+
+// reportKind takes a process's report for its parameters only if the user has named it.
+func reportKind(wasNamed bool) fileKind {
+	if wasNamed {
+		return parameterFile
+	}
+	return unknownFile
 }
 
 // findFile reads the file at a path that is written in the parameter file from. Paths start at the GoldenGate home,

@@ -16,7 +16,7 @@ var Product = &pipeline.Product{
 	Files:     "GoldenGate parameter, DEFGEN or GGSCI files",
 	Folders:   []string{"dirprm"},
 	Recognise: func(file pipeline.File) bool { return kindOf(file) != unknownFile },
-	Settings:  slices.Concat([]string{settingFormatRelease, settingTimeZone}, switchSettings),
+	Settings:  slices.Concat([]string{settingFormatRelease, settingTimeZone, settingCapture, settingApply}, switchSettings),
 	Build:     build,
 }
 
@@ -26,31 +26,46 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 		return nil, err
 	}
 
-	d.pipeline = &pipeline.Pipeline{
-		Applier:    "Replicat",
-		Traits:     d.traits(),
-		Attachment: d.attachment(),
-		Route:      d.routeWithRestarts,
-		React:      react,
-		Relog:      d.relog,
-		NameKey:    d.nameKey,
-		OwnsTable:  isOwnTable,
-		Handle:     d.handle,
-		Procedure:  d.procedure,
+	*d.pipeline = pipeline.Pipeline{
+		Applier:       "Replicat",
+		Caveats:       d.pipeline.Caveats,
+		HowToLoad:     d.howToLoad,
+		HowToBackfill: d.howToBackfill,
+		Traits:        d.traits(),
+		Attachment:    d.attachment(),
+		Route:         d.routeWithRestarts,
+		React:         react,
+		Relog:         d.relog,
+		NameKey:       d.nameKey,
+		OwnsTable:     isOwnTable,
+		Handle:        d.handle,
+		Procedure:     d.procedure,
 	}
 	if !d.trandata.isEmpty() {
 		d.pipeline.Logged = d.logged
 	}
 
 	d.pipeline.KnowsState = len(d.running.processes) > 0
+	if d.targetFamily() == schema.Oracle {
+		d.pipeline.SkipCascades = pipeline.Tell("unless Replicat is integrated, give it DBOPTIONS DEFERREFCONST")
+	}
 	d.noteMissingRoles()
-	d.pipeline.Problems = slices.Concat(d.parameterProblems(), d.logdumpProblems(), d.failedProcesses())
+	d.pipeline.Problems = slices.Concat(d.parameterProblems(), d.sequenceProblems(), d.logdumpProblems(), d.failedProcesses())
 	return d.pipeline, nil
 }
 
 func (d *deployment) traits() pipeline.Traits {
 	traits := pipeline.Traits{
-		Keys:              pipeline.KeyPolicy{Strict: true, Pseudo: true, Validated: !d.settings.allowNonValidatedKeys},
+		Keys: pipeline.KeyPolicy{
+			Strict:         true,
+			Pseudo:         true,
+			Validated:      !d.settings.allowNonValidatedKeys,
+			VisibleIndexes: !d.settings.allowInvisibleIndexKeys,
+			PartlyNullable: d.settings.allowsNullableKeys != schema.Off,
+			Nullable:       d.settings.allowsNullableKeys == schema.On,
+		},
+		ExpectsCascades:   d.expectsCascades(),
+		MirrorsStatements: true,
 		Lookup:            pipeline.ByLoggedKey,
 		Triggers:          schema.On,
 		Cascades:          schema.On,
@@ -75,11 +90,39 @@ func (d *deployment) attachment() pipeline.Attachment {
 	return attachment
 }
 
-// suppressesTriggers reports whether no Replicat fires triggers.
+// suppressesTriggers reports whether no Replicat fires triggers. On Oracle that is the default from release 12 on.
 func (d *deployment) suppressesTriggers() bool {
-	replicats := d.processes[pipeline.Applies]
-	someFire := slices.ContainsFunc(replicats, func(p *process) bool { return !p.switches.suppressTriggers })
-	return d.settings.suppressTriggers || len(replicats) > 0 && !someFire
+	byDefault := schema.Off
+	if d.targetFamily() == schema.Oracle && !d.oldestFormat().isBefore(firstWithANSIQuotes) {
+		byDefault = schema.On
+	}
+	fires := func(p *process) bool {
+		return cmp.Or(d.settings.suppressesTriggers, p.switches.suppressesTriggers, byDefault) == schema.Off
+	}
+	if !d.hasRole(pipeline.Applies) {
+		return !fires(&process{})
+	}
+	return !slices.ContainsFunc(d.processes[pipeline.Applies], fires)
+}
+
+func (d *deployment) oldestFormat() release {
+	oldest := d.settings.format
+	for _, p := range slices.Concat(d.processes[pipeline.Captures], d.processes[pipeline.Relays]) {
+		for _, written := range p.trails {
+			oldest = olderRelease(oldest, written.format)
+		}
+	}
+	return oldest
+}
+
+// expectsCascades reports whether every Replicat copes with a child row that the target has deleted already.
+func (d *deployment) expectsCascades() bool {
+	if !d.hasRole(pipeline.Applies) {
+		return d.settings.integratedApply == schema.On
+	}
+	return !slices.ContainsFunc(d.processes[pipeline.Applies], func(p *process) bool {
+		return !p.switches.defersConstraints && d.isIntegrated(p) != schema.On
+	})
 }
 
 // react gives the error with which Replicat stops on a faulty write. It finds some faults before the target does.

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,32 +22,88 @@ type parser struct {
 	container namePart
 	trail     *trail
 
-	// ignored lists the IGNORE parameters that were reported.
-	ignored []string
+	// followsSecret is set when the last line ended before its password.
+	followsSecret bool
 }
 
 // options are what a statement inherits from the parameters above it.
 type options struct {
 	errors        errorHandling
+	operations    operations
 	getTruncates  bool
+	mapsInvisible schema.State
 	columnMatches []columnMatch
 }
 
-func parseParameterFile(files fs.FS, file pipeline.File) (*process, error) {
-	tokens, err := expand(files, file)
+// parseParameterFile returns one process, unless the file is a paste of several.
+func parseParameterFile(files fs.FS, file pipeline.File) ([]*process, error) {
+	tokens, err := expand(files, pipeline.File{Name: file.Name, Text: onlyParameters(file.Text)})
 	if err != nil {
 		return nil, err
 	}
 
-	p := &parser{process: &process{role: pipeline.Captures, at: schema.Location{File: file.Name}}}
+	var processes []*process
+	var p *parser
+	startProcess := func() {
+		p = &parser{process: &process{role: pipeline.Captures, at: schema.Location{File: file.Name}}}
+		processes = append(processes, p.process)
+	}
+	startProcess()
 	for len(tokens) > 0 {
-		length := parameterLength(tokens)
-		if err := p.apply(tokens[0], without(tokens[1:length], ";")); err != nil {
+		parameter := tokens[:parameterLength(tokens)]
+		tokens = tokens[len(parameter):]
+		if parameter[0].is("EXTRACT", "REPLICAT") && p.process.name != "" {
+			startProcess()
+		}
+		if err := p.read(parameter); err != nil {
 			return nil, err
 		}
-		tokens = tokens[length:]
 	}
-	return p.process, nil
+	if reportHeading.MatchString(file.Text) {
+		p.process.noteReport(file)
+	}
+	return processes, nil
+}
+
+func (p *parser) read(parameter []token) error {
+	keyword := parameter[0]
+	if keyword.is(";") {
+		return nil
+	}
+	p.checkKnown("", keyword)
+	p.followsSecret = awaitsSecret(parameter)
+	arguments := without(parameter[1:], ";")
+	if !keyword.is("TABLE", "MAP") {
+		p.apply(keyword, arguments)
+		return nil
+	}
+
+	err := p.addStatement(keyword, arguments)
+	if !hasWord(parameter, ";") {
+		p.note(pipeline.Problem{
+			Kind:     pipeline.HarmfulSetting,
+			Variant:  variantNoSemicolon,
+			Doubtful: true,
+			Stops:    true,
+			Object:   p.process.title(),
+			Source:   factNoSemicolon,
+			Location: keyword.at,
+			Message: fmt.Sprintf("A %s of %s does not end in a semicolon, so the process does not start.",
+				keyword.upper(), p.process.title()),
+			Fix: pipeline.Tell("end the statement at %s with a semicolon", keyword.at),
+		})
+	}
+	return err
+}
+
+// note reports a problem at its first place in a process.
+func (p *parser) note(problem pipeline.Problem) {
+	isSame := func(known pipeline.Problem) bool {
+		return known.Object == problem.Object && known.Source == problem.Source
+	}
+	if !slices.ContainsFunc(p.process.problems, isSame) {
+		p.process.problems = append(p.process.problems, problem)
+	}
 }
 
 // parameterLength counts the tokens of the parameter that tokens start with.
@@ -63,7 +121,7 @@ func statementLength(tokens []token) int {
 		if t.is(";") {
 			return i + 1
 		}
-		if i > 0 && depth == 0 && t.startsLine && t.is("TABLE", "MAP") {
+		if i > 0 && depth == 0 && t.startsLine && t.is("TABLE", "MAP", "EXTRACT", "REPLICAT") {
 			return i
 		}
 		depth += depthChange(t)
@@ -110,30 +168,33 @@ func depthChange(t token) int {
 	}
 }
 
-// apply reads one parameter.
-func (p *parser) apply(keyword token, arguments []token) error {
-	first := firstText(arguments)
+// apply reads any parameter but TABLE and MAP.
+func (p *parser) apply(keyword token, arguments []token) {
+	changesOperations := p.options.operations.read(keyword)
 	switch word := keyword.upper(); word {
-	case "EXTRACT":
-		p.nameProcess(keyword, first)
-	case "REPLICAT":
-		p.nameProcess(keyword, first)
-		p.process.role = pipeline.Applies
-	case "USERID":
-		p.process.login = loginOf(first)
-	case "SOURCEDB", "TARGETDB":
-		p.process.login = cmp.Or(loginOf(wordAfter(arguments, "USERID")), p.process.login)
-	case "RMTTASK":
-		if group := wordAfter(arguments, "GROUP"); group != "" {
-			p.process.loadsInto = strings.ToUpper(group)
+	case "HANDLECOLLISIONS", "NOHANDLECOLLISIONS", "INSERTMISSINGUPDATES", "REPERROR":
+		p.readErrorSetting(&p.options.errors, keyword, arguments)
+	case "DDLERROR":
+		p.readDDLError(keyword, arguments)
+	case "COLMATCH":
+		p.options.columnMatches = addColumnMatch(p.options.columnMatches, arguments)
+	case "GETTRUNCATES", "IGNORETRUNCATES":
+		p.options.getTruncates = word == "GETTRUNCATES"
+	case "MAPINVISIBLECOLUMNS", "NOMAPINVISIBLECOLUMNS":
+		p.options.mapsInvisible = stateOf(word)
+	default:
+		if !changesOperations {
+			p.applyToNames(keyword, arguments)
+			p.applyToConnection(keyword, arguments)
+			p.applyToProcess(keyword, arguments)
 		}
-	case "EXTTRAIL", "EXTFILE":
-		p.addTrail(&trail{format: parseRelease(wordAfter(arguments, "RELEASE"))})
-	case "RMTTRAIL", "RMTFILE":
-		p.addTrail(&trail{format: parseRelease(wordAfter(arguments, "RELEASE")), remote: true})
+	}
+}
 
-	case "TABLE", "MAP":
-		return p.addStatement(keyword, arguments)
+// applyToNames reads the parameters that say which objects a process takes.
+func (p *parser) applyToNames(keyword token, arguments []token) {
+	first := firstText(arguments)
+	switch keyword.upper() {
 	case "SOURCECATALOG":
 		p.container = parseName(first).table
 	case "TABLEEXCLUDE", "MAPEXCLUDE":
@@ -144,31 +205,92 @@ func (p *parser) apply(keyword token, arguments []token) error {
 		p.addExclusion(first + ".*.*")
 	case "PARTITION", "PARTITIONEXCLUDE":
 		p.addPartitionRule(keyword, first)
+	case "SEQUENCE":
+		p.process.sequences = append(p.process.sequences, p.sourceName(first))
 	case "DDL":
 		p.process.ddl = parseDDLFilter(arguments)
-
-	case "SOURCEDEFS":
-		p.process.sourceDefs = first
-		p.process.switches.overrideTrailDefs = hasWord(arguments, "OVERRIDE")
-	case "ASSUMETARGETDEFS":
-		p.process.switches.assumeTargetDefs = true
-		p.process.switches.overrideTrailDefs = hasWord(arguments, "OVERRIDE")
-	case "COLMATCH":
-		p.options.columnMatches = addColumnMatch(p.options.columnMatches, arguments)
-	case "GETTRUNCATES":
-		p.options.getTruncates = true
-	case "IGNORETRUNCATES":
-		p.options.getTruncates = false
-	case "DBOPTIONS":
-		p.readDBOptions(arguments)
-	case "IGNOREDELETES", "IGNOREUPDATES", "IGNOREINSERTS":
-		p.noteIgnoredOperation(keyword)
-	case "HANDLECOLLISIONS", "NOHANDLECOLLISIONS", "INSERTMISSINGUPDATES", "REPERROR":
-		p.readErrorSetting(&p.options.errors, keyword, arguments)
-	default:
-		p.process.switches.set(word)
 	}
-	return nil
+}
+
+// applyToConnection reads the parameters that say what a process is, and what it reads and writes.
+func (p *parser) applyToConnection(keyword token, arguments []token) {
+	first := firstText(arguments)
+	switch keyword.upper() {
+	case "EXTRACT":
+		p.nameProcess(keyword, first)
+	case "REPLICAT":
+		p.nameProcess(keyword, first)
+		p.process.role = pipeline.Applies
+	case "USERID":
+		p.readLogin(first)
+	case "USERIDALIAS":
+		p.process.alias = first
+	case "SOURCEDB", "TARGETDB":
+		p.readLogin(wordAfter(arguments, "USERID"))
+		p.process.alias = cmp.Or(wordAfter(arguments, "USERIDALIAS"), p.process.alias)
+		p.process.switches.hasHandler = hasWord(arguments, "LIBFILE")
+		if first != "" && !arguments[0].is("USERID", "USERIDALIAS", "LIBFILE") {
+			p.process.database, _, _ = strings.Cut(first, "@")
+		}
+	case "RMTTASK":
+		p.process.switches.initialLoad = true
+		p.process.loadsInto = strings.ToUpper(wordAfter(arguments, "GROUP"))
+	case "EXTTRAIL", "EXTFILE", "RMTTRAIL", "RMTFILE":
+		p.addTrail(&trail{
+			name:   path.Base(withSlashes(strings.Trim(first, `"'`))),
+			remote: keyword.is("RMTTRAIL", "RMTFILE"),
+			format: parseRelease(wordAfter(arguments, "RELEASE")),
+		})
+	}
+}
+
+// applyToProcess reads the parameters that hold for all its statements.
+func (p *parser) applyToProcess(keyword token, arguments []token) {
+	switches := &p.process.switches
+	switch word := keyword.upper(); word {
+	case "SOURCEDEFS":
+		p.process.sourceDefs = firstText(arguments)
+		switches.overrideTrailDefs = hasWord(arguments, "OVERRIDE")
+	case "ASSUMETARGETDEFS":
+		switches.assumeTargetDefs = true
+		switches.overrideTrailDefs = hasWord(arguments, "OVERRIDE")
+	case "DBOPTIONS", "TRANLOGOPTIONS":
+		p.readDatabaseOptions(keyword, arguments)
+	case "SOURCECHARSET":
+		switches.passesCharsThrough = hasWord(arguments, "PASSTHRU")
+		switches.handlesBadChars = true
+	case "SQLEXEC":
+		p.readSQLExec(keyword, firstText(arguments))
+	default:
+		switches.set(word)
+	}
+}
+
+// readLogin takes user/password@service.
+func (p *parser) readLogin(written string) {
+	p.process.login = cmp.Or(loginOf(written), p.process.login)
+	if at := strings.LastIndex(written, "@"); at >= 0 {
+		p.process.database = written[at+1:]
+	}
+}
+
+// sessionStatement matches the start of SQL that changes no table.
+var sessionStatement = regexp.MustCompile(`(?i)^["']\s*(ALTER SESSION|SET|SELECT|COMMIT)\b`)
+
+// readSQLExec reads a SQLEXEC that stands by itself, and runs at the start or at intervals.
+func (p *parser) readSQLExec(keyword token, statement string) {
+	if sessionStatement.MatchString(statement) {
+		return
+	}
+	p.note(pipeline.Problem{
+		Kind:     pipeline.CannotEvaluate,
+		Variant:  variantOpaqueClause,
+		Doubtful: true,
+		Object:   p.process.title(),
+		Source:   factSQLExec,
+		Location: keyword.at,
+		Message:  p.process.title() + " runs SQL of its own with SQLEXEC. Check by hand what it does to the rows.",
+	})
 }
 
 // loginOf leaves out the password and the service of user/password@service.
@@ -202,6 +324,7 @@ func (p *parser) addStatement(keyword token, arguments []token) error {
 	}
 	p.process.statements = append(p.process.statements, s)
 	p.process.bySource.add(s.source, s)
+	p.noteOperations(s)
 	return nil
 }
 
@@ -228,31 +351,21 @@ func (p *parser) sourceName(written string) objectName {
 	return name
 }
 
-// readDBOptions takes INTEGRATEDPARAMS to mean an integrated Replicat, which suppresses triggers by default.
-func (p *parser) readDBOptions(arguments []token) {
-	switch {
-	case hasWord(arguments, "NOSUPPRESSTRIGGERS"):
-		p.process.switches.suppressTriggers = false
-	case hasWord(arguments, "SUPPRESSTRIGGERS"), hasWord(arguments, "INTEGRATEDPARAMS"):
-		p.process.switches.suppressTriggers = true
+func (p *parser) readDatabaseOptions(keyword token, arguments []token) {
+	switches := &p.process.switches
+	switches.hasTranlogOptions = switches.hasTranlogOptions || keyword.is("TRANLOGOPTIONS")
+	p.checkOptions(keyword, arguments)
+	for i, option := range arguments {
+		switch word := option.upper(); {
+		case word == "SUPPRESSTRIGGERS", word == "NOSUPPRESSTRIGGERS":
+			switches.set(word)
+		case word == "INTEGRATEDPARAMS":
+			switches.hasIntegratedParams = true
+			switches.suppressesTriggers = cmp.Or(switches.suppressesTriggers, schema.On)
+		case word == "DEFERREFCONST":
+			switches.defersConstraints = true
+		case word == "EXCLUDEUSER" && i+1 < len(arguments):
+			p.process.excludedUsers = append(p.process.excludedUsers, arguments[i+1])
+		}
 	}
-}
-
-func (p *parser) noteIgnoredOperation(keyword token) {
-	parameter := keyword.upper()
-	if slices.Contains(p.ignored, parameter) {
-		return
-	}
-	p.ignored = append(p.ignored, parameter)
-
-	title := p.process.title()
-	p.process.problems = append(p.process.problems, pipeline.Problem{
-		Kind:     pipeline.LeavesOut,
-		Variant:  variantIgnoredOperation,
-		Doubtful: true,
-		Object:   title + " " + parameter,
-		Source:   parameter,
-		Location: keyword.at,
-		Message:  fmt.Sprintf("%s has %s, so those changes never reach the target.", title, parameter),
-	})
 }

@@ -62,7 +62,7 @@ func TestParameterProblems(t *testing.T) {
 		},
 		{site: site{files: parameters("EXTRACT e\nTABLE shop.orders, TARGET shop.sent;", "REPLICAT r\nMAP shop.sent, TARGET dw.*;")}},
 		{
-			site: site{files: parameters("EXTRACT e\nignoredeletes\nIGNOREDELETES")},
+			site: site{files: parameters("EXTRACT e\nignoredeletes\nIGNOREDELETES\nTABLE shop.*;")},
 			want: "ignored-operation(Extract E IGNOREDELETES||IGNOREDELETES|)?",
 		},
 		{
@@ -106,7 +106,7 @@ MAP a.third, TARGET b.*;`
 		t.Fatal(err)
 	}
 	var got []errorHandling
-	for _, s := range replicat.statements {
+	for _, s := range replicat[0].statements {
 		got = append(got, s.options.errors)
 	}
 	if !reflect.DeepEqual(got, want) {

@@ -14,19 +14,21 @@ import (
 type procedureNeeds struct {
 	// drain is set when no record in the old layout may be left unread, and restart when a process has a file to read again.
 	drain, restart bool
+	// refresh is set when only the Replicats have to read a definition again.
+	refresh bool
 	// paused names the tables that must not be written meanwhile.
 	paused []string
 	// adjustments are the changes to logging and to parameter files.
 	adjustments []pipeline.Step
 	// sourceDefs is the path of a definitions file that has to be made again.
 	sourceDefs string
-	// groups holds the names of the processes that have the tables.
-	groups map[pipeline.Role][]string
+	// groups holds the processes that have the tables.
+	groups map[pipeline.Role][]*process
 }
 
 // procedure is the drain, stop and restart that a change takes, after what the transcripts show to be in its way.
 func (d *deployment) procedure(touched []pipeline.Touched) pipeline.Procedure {
-	needs := &procedureNeeds{groups: map[pipeline.Role][]string{}}
+	needs := &procedureNeeds{groups: map[pipeline.Role][]*process{}}
 	for _, table := range touched {
 		d.addNeeds(needs, table)
 	}
@@ -48,7 +50,11 @@ func (d *deployment) addNeeds(needs *procedureNeeds, touched pipeline.Touched) {
 		return
 	}
 
-	if needsDrain(touched, route) {
+	switch {
+	case !needsDrain(touched, route):
+	case d.changesOnline(touched, route):
+		needs.refresh = true
+	default:
 		needs.drain = true
 		needs.paused = append(needs.paused, touched.Before.Name)
 	}
@@ -85,6 +91,59 @@ func needsDrain(touched pipeline.Touched, route pipeline.Route) bool {
 	return !touched.Carried && (touched.Reshaped || touched.Rekeyed || isRenamed)
 }
 
+// changesOnline reports whether a table's columns can change while it is written. The trail has to describe
+// each record, no process before the Replicats may keep a definition, and no file may list the columns.
+func (d *deployment) changesOnline(touched pipeline.Touched, route pipeline.Route) bool {
+	table := touched.Before.ID()
+	keepsIdentity := touched.After != nil && touched.After.ID() == table && !touched.Rekeyed
+	if !keepsIdentity || route.Omits != nil || len(d.keepersOfSource(table)) > 0 {
+		return false
+	}
+	for _, selected := range d.selections(pipeline.Applies, table, nil) {
+		if d.usesTrailDefs(selected.process, d.formatOf(table)) != schema.On || len(selected.statement.columnMaps) > 0 {
+			return false
+		}
+	}
+	return d.usesTrailDefs(nil, d.formatOf(table)) == schema.On
+}
+
+// formatOf is the oldest format of the trails that a table passes.
+func (d *deployment) formatOf(table schema.Name) release {
+	format := d.capturedFormat(table)
+	for _, selected := range d.selections(pipeline.Relays, table, nil) {
+		format = olderRelease(format, selected.statement.trailFormat())
+	}
+	return format
+}
+
+// keepersOfSource names the Extracts and pumps that go by the definition which a table had when they started.
+func (d *deployment) keepersOfSource(table schema.Name) []string {
+	var titles []string
+	if !d.hasRole(pipeline.Captures) && d.settings.integratedCapture != schema.On {
+		titles = append(titles, titleExtract)
+	}
+	for _, p := range d.processesFor(table) {
+		looksUp := p.role == pipeline.Relays && !p.switches.passThrough && p.destination() != "" &&
+			d.usesTrailDefs(nil, d.capturedFormat(table)) != schema.On
+		if looksUp || p.role == pipeline.Captures && d.isIntegrated(p) != schema.On {
+			titles = append(titles, p.title())
+		}
+	}
+	return slices.Compact(titles)
+}
+
+// keepersOfTarget names the Replicats that write a table.
+func (d *deployment) keepersOfTarget(table schema.Name) []string {
+	var titles []string
+	for _, selected := range d.selections(pipeline.Applies, table, nil) {
+		titles = append(titles, selected.process.title())
+	}
+	if len(titles) == 0 {
+		return []string{titleReplicat}
+	}
+	return slices.Compact(titles)
+}
+
 // parameterEdits adds the statements that a table lacks, or removes those that name a dropped one.
 func parameterEdits(touched pipeline.Touched, route pipeline.Route) []pipeline.Step {
 	isDropped := touched.After == nil
@@ -116,27 +175,48 @@ func (d *deployment) processesFor(table schema.Name) []*process {
 }
 
 func (n *procedureNeeds) addGroup(p *process) {
-	if p.name != "" && !slices.Contains(n.groups[p.role], p.name) {
-		n.groups[p.role] = append(n.groups[p.role], p.name)
+	if p.name != "" && !slices.Contains(n.groups[p.role], p) {
+		n.groups[p.role] = append(n.groups[p.role], p)
 	}
 }
 
-// consoleFor names the groups for GGSCI. Where no parameter file names an Extract or a Replicat,
+// consoleFor names the groups for the console. Where no parameter file names an Extract or a Replicat,
 // it takes the only one that the transcripts show, or else a placeholder.
-func (d *deployment) consoleFor(groups map[pipeline.Role][]string) console {
-	extracts := groups[pipeline.Captures]
-	if len(extracts) == 0 {
-		extracts = []string{cmp.Or(d.running.onlyGroup(ggsci.Extract), "<extract>")}
+func (d *deployment) consoleFor(groups map[pipeline.Role][]*process) console {
+	named := func(program string, role pipeline.Role, otherwise string) []group {
+		processes := groups[role]
+		if len(processes) == 0 && otherwise != "" {
+			processes = []*process{{role: role, name: otherwise}}
+		}
+		var found []group
+		for _, p := range processes {
+			found = append(found, group{operand: program + " " + p.name, where: d.placeOf(p)})
+		}
+		return found
 	}
-	replicats := groups[pipeline.Applies]
-	if len(replicats) == 0 {
-		replicats = []string{cmp.Or(d.running.onlyGroup(ggsci.Replicat), "<replicat>")}
-	}
-
 	return console{
-		extracts: operands("EXTRACT", extracts),
-		readers:  slices.Concat(operands("EXTRACT", groups[pipeline.Relays]), operands("REPLICAT", replicats)),
+		extracts:  named("EXTRACT", pipeline.Captures, cmp.Or(d.running.onlyGroup(ggsci.Extract), "<extract>")),
+		pumps:     named("EXTRACT", pipeline.Relays, ""),
+		replicats: named("REPLICAT", pipeline.Applies, cmp.Or(d.running.onlyGroup(ggsci.Replicat), "<replicat>")),
+		paths:     d.paths(),
 	}
+}
+
+// paths returns the distribution paths that are shown, or all of the source's if the Replicats are in another deployment.
+func (d *deployment) paths() []group {
+	var paths []group
+	sites := map[string]bool{}
+	for _, p := range d.running.processes {
+		if p.Role == ggsci.Path {
+			paths = append(paths, groupOf(p))
+		} else if p.InMicroservices && p.Site != "" {
+			sites[p.Site] = true
+		}
+	}
+	if len(paths) == 0 && len(sites) > 1 {
+		return []group{{operand: "DISTPATH ALL", where: d.placeOfCapture()}}
+	}
+	return paths
 }
 
 // procedure puts the needs in order.
@@ -149,12 +229,24 @@ func (n *procedureNeeds) procedure(groups console) pipeline.Procedure {
 		procedure.Pause = []pipeline.Step{n.stopWritesStep()}
 	}
 
+	var stopped []group
+	if n.refresh && !n.drain {
+		procedure.Refresh = groups.restartReplicats()
+		// Only once they have passed the change is it known that they can.
+		procedure.Resume = procedure.CatchUp
+		stopped = groups.replicats
+	}
 	if n.drain {
 		procedure.Pause = append(procedure.Pause, groups.drainAndStop()...)
-		procedure.Resume = groups.start()
 	} else if n.restart {
 		procedure.Adjust = append(procedure.Adjust, groups.stop()...)
+	}
+	if n.drain || n.restart {
 		procedure.Resume = groups.start()
+		stopped = groups.all()
+	}
+	for _, g := range stopped {
+		procedure.Pauses = append(procedure.Pauses, g.operand)
 	}
 
 	if len(n.paused) > 0 {

@@ -108,14 +108,32 @@ func (p *parser) readReperror(handling *errorHandling, keyword token, words []to
 	}
 }
 
-// noteHidingSetting reports a setting at its first use in a file.
-func (p *parser) noteHidingSetting(setting hidingSetting, keyword token) {
-	problem := setting.problem(p.process.title())
-	isKnown := slices.ContainsFunc(p.process.problems, func(known pipeline.Problem) bool { return known.Object == problem.Object })
-	if isKnown {
+// readDDLError reads an error, or DEFAULT, and a response to it.
+func (p *parser) readDDLError(keyword token, arguments []token) {
+	at := slices.IndexFunc(arguments, func(t token) bool { return t.is("IGNORE", "DISCARD", "RESTARTSKIP", "SKIPTRIGGERERROR") })
+	if at < 0 {
 		return
 	}
+	name := arguments[at].upper()
+	if at > 0 {
+		name = arguments[at-1].upper() + " " + name
+	}
+	p.noteHidingSetting(hidingSetting{
+		name:    fmt.Sprintf(factDDLError, name),
+		variant: variantSkipsDDL,
+		effect:  "a statement that fails is passed over, the two schemas part",
+	}, keyword)
+}
+
+// hidesDuplicates reports whether a second insert of a key does not stop Replicat.
+func (h errorHandling) hidesDuplicates() bool {
+	const duplicateKey = 1
+	return h.handleCollisions || h.discardsAll != "" || slices.Contains(h.discardedCodes, duplicateKey)
+}
+
+func (p *parser) noteHidingSetting(setting hidingSetting, keyword token) {
+	problem := setting.problem(p.process.title())
 	problem.Location = keyword.at
 	problem.Fix = pipeline.Tell("remove %s at %s once the first load has caught up", setting.name, keyword.at)
-	p.process.problems = append(p.process.problems, problem)
+	p.note(problem)
 }

@@ -21,6 +21,8 @@ type router struct {
 	format release
 	// senders are the selections of the first role that has any.
 	senders []selection
+	// writers are those of the last role before the Replicats.
+	writers []selection
 }
 
 // route gives a table's way through the parameter files.
@@ -37,12 +39,14 @@ func (d *deployment) route(table *schema.Table) pipeline.Route {
 			continue
 		}
 
-		selections := d.selections(role, r.name, r.senders)
+		selections := r.selections(role)
 		switch {
 		case len(selections) > 0:
 			r.pass(role, selections)
 		case role == pipeline.Relays && slices.ContainsFunc(r.senders, selection.bypassesPumps):
 			// It needs no pump.
+		case d.isCopy(table.ID()):
+			return pipeline.Route{Excluded: true, IsCopy: true}
 		case r.isExcludedBy(role):
 			return pipeline.Route{Excluded: true}
 		default:
@@ -53,8 +57,38 @@ func (d *deployment) route(table *schema.Table) pipeline.Route {
 	if len(r.route.Deliveries) == 0 {
 		r.deliverByDefault()
 	}
+	r.route.InsertsOnly = !slices.ContainsFunc(r.route.Deliveries, func(delivery pipeline.Delivery) bool { return !delivery.Appends })
 	r.checkSupportMode()
 	return r.route
+}
+
+// selections leaves out the MAPs of a Replicat that is shown to read a trail without the table.
+func (r *router) selections(role pipeline.Role) []selection {
+	d := r.deployment
+	return slices.DeleteFunc(d.selections(role, r.name, r.senders), func(selected selection) bool {
+		return role == pipeline.Applies && d.readsOtherTrail(selected.process, r.writers)
+	})
+}
+
+// checkSpelling finds a name that matches its table only if case is ignored.
+func (r *router) checkSpelling(selected selection) {
+	written := selected.statement.source
+	isFolded := r.deployment.folding == foldsToUpper && !written.table.quoted && !written.isWildcard()
+	if !isFolded || r.name.Name == strings.ToUpper(r.name.Name) {
+		return
+	}
+	r.report(pipeline.Problem{
+		Kind:     pipeline.NamesNothing,
+		Variant:  variantUnquoted,
+		Doubtful: true,
+		Stops:    true,
+		Object:   selected.process.title(),
+		Source:   factUnquoted,
+		Location: selected.statement.at,
+		Message: fmt.Sprintf("%s names %s without quotes, which means upper case, and so not this table.",
+			selected.process.title(), r.name.Name),
+		Fix: pipeline.Tell("write %s at %s", r.deployment.folding.quoteTable(r.name), selected.statement.at),
+	})
 }
 
 // isExcludedBy reports whether a role leaves the table out on purpose.
@@ -82,6 +116,13 @@ func (r *router) pass(role pipeline.Role, selections []selection) {
 		Expects: !first.statement.source.isWildcard(),
 	})
 
+	r.checkSpelling(first)
+	if role == pipeline.Applies {
+		r.checkReplicats(selections)
+	} else {
+		r.checkShares(selections)
+		r.writers = selections
+	}
 	for i, selected := range selections {
 		if role == pipeline.Applies {
 			r.addFilter(selected.statement)
@@ -110,13 +151,13 @@ func (r *router) pass(role pipeline.Role, selections []selection) {
 // blockedStage is the stage of a role that does not select a table, with the line that it lacks.
 func (d *deployment) blockedStage(role pipeline.Role, table schema.Name) pipeline.Stage {
 	p := d.likeliestProcess(role, table)
-	line := "TABLE " + d.folding.quoteTable(table) + ";"
+	line := "TABLE " + d.capturedName(table) + ";"
 	if role == pipeline.Applies {
 		target := table
 		if sibling := p.statementForSchema(table.Schema); sibling != nil {
 			target.Schema = sibling.targetFor(table, d.folding).Schema
 		}
-		line = fmt.Sprintf("MAP %s, TARGET %s;", d.folding.quoteTable(table), d.folding.quoteTable(target))
+		line = d.mapLine(table, target) + ";"
 	}
 
 	return pipeline.Stage{

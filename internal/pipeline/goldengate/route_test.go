@@ -63,7 +63,7 @@ func TestRouteStages(t *testing.T) {
 		{
 			name:  "another container is mapped",
 			files: parameters("EXTRACT e\nSOURCECATALOG live\nTABLE shop.*;", "REPLICAT r\nMAP test.shop.*, TARGET dw.*;"),
-			want:  "Extract E > [add to b.prm: MAP SHOP.ORDERS, TARGET DW.ORDERS;]",
+			want:  "Extract E > [add to b.prm: MAP LIVE.SHOP.ORDERS, TARGET DW.ORDERS;]",
 		},
 	}
 	for _, test := range tests {

@@ -28,12 +28,29 @@ type running struct {
 	zone *time.Location
 }
 
-func readRunning(transcripts []pipeline.File, zone *time.Location) running {
+func readRunning(transcripts []pipeline.File, zone *time.Location) (running, error) {
 	var chain ggsci.Chain
 	for _, transcript := range transcripts {
-		chain.Read(transcript.Name, transcript.Text)
+		if _, err := chain.ReadFile(transcript.Name, transcript.Text); err != nil {
+			return running{}, err
+		}
 	}
-	return running{processes: chain.Processes, faults: chain.Status(maxLag).Faults, zone: zone}
+	return running{processes: chain.Processes, faults: chain.Status(maxLag).Faults, zone: zone}, nil
+}
+
+// stateOf returns what is shown of a process, which may be nothing.
+func (r running) stateOf(p *process) *ggsci.Process {
+	for _, shown := range r.processes {
+		isGroup := shown.Role != ggsci.Service && shown.Role != ggsci.Path
+		if isGroup && shown.Name == p.name && (shown.Role == ggsci.Replicat) == (p.role == pipeline.Applies) {
+			return shown
+		}
+	}
+	return &ggsci.Process{}
+}
+
+func (r running) inMicroservices() bool {
+	return slices.ContainsFunc(r.processes, func(p *ggsci.Process) bool { return p.InMicroservices })
 }
 
 // onlyGroup returns the name of the one process that has a role, or "" if there are more or none.
@@ -69,9 +86,11 @@ func (r running) backlogNotices() []pipeline.Step {
 func (d *deployment) failedProcesses() []pipeline.Problem {
 	var problems []pipeline.Problem
 	for _, fault := range d.running.faults {
-		if fault.HasFailed() {
+		// No lag of a Replicat shows that a path has stopped.
+		if fault.HasFailed() || fault.Kind == ggsci.Down && fault.Process.Role == ggsci.Path {
 			problems = append(problems, pipeline.Problem{
 				Kind:     pipeline.IsDown,
+				Doubtful: fault.Doubtful,
 				Variant:  string(fault.Variant),
 				Stops:    true,
 				Object:   fault.Process.Title(),
@@ -118,7 +137,9 @@ func (d *deployment) keepsDefinition(p *ggsci.Process, table *schema.Table) bool
 		return false
 	}
 
-	if p.Status != ggsci.Running || p.Started.IsZero() {
+	// An integrated Extract gets each new definition with the redo.
+	followsDictionary := role == pipeline.Captures && cmp.Or(d.settings.integratedCapture, p.IsIntegrated()) == schema.On
+	if p.Status != ggsci.Running || p.Started.IsZero() || followsDictionary {
 		return false
 	}
 	if carried, _ := d.carriesDDL(anyAlterTable(table.ID())); carried {
@@ -149,7 +170,10 @@ func (d *deployment) changeTime(p *ggsci.Process, table *schema.Table, route pip
 		d.caveat("whether a table changed after its process started",
 			"where no time is known; a live Oracle source or a history has it")
 		return time.Time{}, false
-	case catalog.WallClock:
+	case p.StartedInUTC && catalog.WallClock && d.running.zone != nil:
+		_, offset := changed.In(d.running.zone).Zone()
+		return changed.Add(-time.Duration(offset) * time.Second), true
+	case p.StartedInUTC != catalog.WallClock:
 		return changed, true
 	case d.running.zone == nil:
 		d.caveat("the time zone of the transcripts", "UTC is assumed; give --set timezone")
@@ -165,7 +189,7 @@ func restartProblem(table *schema.Table, stale []*ggsci.Process) pipeline.Proble
 	var fix []pipeline.Step
 	for _, p := range stale {
 		starts = append(starts, fmt.Sprintf("%s (%s)", p.Title(), p.Started.Format(startLayout)))
-		fix = append(fix, stopStep(p.Operand()), startStep(p.Operand()))
+		fix = append(fix, stopStep(groupOf(p)), startStep(groupOf(p)))
 	}
 
 	return pipeline.Problem{

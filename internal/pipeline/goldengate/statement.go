@@ -1,6 +1,7 @@
 package goldengate
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -31,6 +32,11 @@ type statement struct {
 	filterColumns     []string
 	guardedColumns    []string
 	fetchBeforeFilter bool
+	share             share
+
+	// conflictColumns are the target's that COMPARECOLS and RESOLVECONFLICT name.
+	conflictColumns   []string
+	resolvesConflicts bool
 
 	// exceptionsOnly marks a MAP that only receives the rows which failed.
 	exceptionsOnly bool
@@ -56,6 +62,10 @@ func (p *parser) parseStatement(keyword token, arguments []token) (*statement, e
 		inside, rest = cutBrackets(rest[1:])
 		if !clause.is("TARGET") {
 			p.applyClause(s, clause, inside)
+			// These take a word without brackets.
+			if clause.is("DEF", "TARGETDEF", "EXITPARAM", "SQLPREDICATE", "CHARSET") && inside == nil && len(rest) > 0 {
+				rest = rest[1:]
+			}
 			continue
 		}
 
@@ -94,6 +104,29 @@ func checkStatement(keyword token, arguments []token) error {
 
 // applyClause reads one clause, with what stands inside its brackets.
 func (p *parser) applyClause(s *statement, clause token, inside []token) {
+	if !clause.is(",") && !strings.HasPrefix(clause.text, "#") {
+		p.checkKnown("MAP", clause)
+	}
+	s.options.operations.read(clause)
+	s.applyColumnClause(clause, inside)
+	switch word := clause.upper(); word {
+	case "EXCEPTIONSONLY":
+		s.exceptionsOnly = true
+	case "SQLEXEC":
+		s.opaqueClauses = append(s.opaqueClauses, factSQLExec)
+	case "MAPINVISIBLECOLUMNS", "NOMAPINVISIBLECOLUMNS":
+		s.options.mapsInvisible = stateOf(word)
+	case "HANDLECOLLISIONS", "NOHANDLECOLLISIONS", "INSERTMISSINGUPDATES", "REPERROR":
+		p.readErrorSetting(&s.options.errors, clause, inside)
+	default:
+		if strings.HasPrefix(clause.text, "#") {
+			s.opaqueClauses = append(s.opaqueClauses, fmt.Sprintf(factUndefinedMacro, clause.text))
+		}
+	}
+}
+
+// applyColumnClause reads a clause that names columns.
+func (s *statement) applyColumnClause(clause token, inside []token) {
 	switch clause.upper() {
 	case "KEYCOLS":
 		s.keyColumns = parseColumnList(inside)
@@ -105,23 +138,28 @@ func (p *parser) applyClause(s *statement, clause token, inside []token) {
 		s.fetchedColumns = parseColumnList(inside)
 	case "FILTER", "WHERE":
 		s.hasFilter = true
+		s.share = cmp.Or(parseShare(inside), s.share)
 		s.filterColumns = append(s.filterColumns, columnsIn(inside)...)
 		s.guardedColumns = append(s.guardedColumns, guardedColumnsIn(inside)...)
 	case "FETCHBEFOREFILTER":
 		s.fetchBeforeFilter = true
 	case "COLMAP":
 		s.readColumnMap(inside)
-	case "EXCEPTIONSONLY":
-		s.exceptionsOnly = true
-	case "SQLEXEC":
-		s.opaqueClauses = append(s.opaqueClauses, factSQLExec)
-	case "HANDLECOLLISIONS", "NOHANDLECOLLISIONS", "INSERTMISSINGUPDATES", "REPERROR":
-		p.readErrorSetting(&s.options.errors, clause, inside)
-	default:
-		if strings.HasPrefix(clause.text, "#") {
-			s.opaqueClauses = append(s.opaqueClauses, fmt.Sprintf(factUndefinedMacro, clause.text))
+	case "COMPARECOLS", "RESOLVECONFLICT":
+		s.resolvesConflicts = true
+		s.conflictColumns = append(s.conflictColumns, conflictColumnsIn(inside)...)
+	}
+}
+
+func conflictColumnsIn(tokens []token) []string {
+	var names []string
+	for i, t := range tokens {
+		if t.is("USEMAX", "USEMAXEQ", "USEMIN", "USEMINEQ", "COLS", "KEYINCLUDING", "ALLEXCLUDING") {
+			inside, _ := cutBrackets(tokens[i+1:])
+			names = append(names, parseColumnList(inside)...)
 		}
 	}
+	return names
 }
 
 func parseColumnList(tokens []token) []string {

@@ -139,22 +139,24 @@ func storedColumnName(table *schema.Table, name string) string {
 // relog redoes a table's TRANDATA. Without COLS it logs what GoldenGate picks: the key, or on a keyless table everything.
 func (d *deployment) relog(table *schema.Table, was dialect.Logged, columns []string) []pipeline.Step {
 	const why = "in place of the SQL, after DBLOGIN"
-	name := d.folding.quoteTable(table.ID())
+	name := d.capturedName(table.ID())
+	where := d.placeOfCapture()
 
-	add := pipeline.Step{On: pipeline.OnConsole, Run: "ADD TRANDATA " + name}
+	add := pipeline.Step{On: pipeline.OnConsole, Where: where, Run: "ADD TRANDATA " + name}
 	if !isWithinPrimaryKey(table, columns) {
 		add.Run += ", COLS (" + d.folding.quoteColumns(columns) + ")"
 	}
-	info := pipeline.Step{On: pipeline.OnConsole, Run: "INFO TRANDATA " + name}
+	info := pipeline.Step{On: pipeline.OnConsole, Where: where, Run: "INFO TRANDATA " + name}
 	if !was.FixedList {
 		add.Why = why
 		return []pipeline.Step{add, info}
 	}
 
 	remove := pipeline.Step{
-		On:  pipeline.OnConsole,
-		Run: "DELETE TRANDATA " + name,
-		Why: why + "; no write may run until it is added again",
+		On:    pipeline.OnConsole,
+		Where: where,
+		Run:   "DELETE TRANDATA " + name,
+		Why:   why + "; no write may run until it is added again",
 	}
 	return []pipeline.Step{remove, add, info}
 }
@@ -178,11 +180,13 @@ func (d *deployment) trandataSteps(touched pipeline.Touched) []pipeline.Step {
 	}
 
 	const unlessSchemaLevel = "; not needed under ADD SCHEMATRANDATA"
-	name := d.folding.quoteTable(touched.After.ID())
+	name := d.capturedName(touched.After.ID())
+	where := d.placeOfCapture()
 	addCommand := "ADD TRANDATA " + name
 	deleteCommand := "DELETE TRANDATA " + name
 	add := pipeline.Step{
 		On:     pipeline.OnConsole,
+		Where:  where,
 		Run:    addCommand,
 		Verify: "INFO TRANDATA " + name + " lists the key's columns",
 		Undo:   deleteCommand,
@@ -195,6 +199,7 @@ func (d *deployment) trandataSteps(touched pipeline.Touched) []pipeline.Step {
 	add.Why = "the row key changed, and a log group is a frozen list" + unlessSchemaLevel
 	remove := pipeline.Step{
 		On:     pipeline.OnConsole,
+		Where:  where,
 		Run:    deleteCommand,
 		Why:    "after DBLOGIN; note its options first, and let no write run until it is added again",
 		Verify: "it reports that logging is disabled",

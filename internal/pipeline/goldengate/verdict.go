@@ -13,7 +13,12 @@ func (d *deployment) handle(event pipeline.Event) pipeline.Verdict {
 	table := event.Table.ID()
 	carried, whyNot := d.carriesDDL(classifyDDL(table, event.Statement))
 	if carried {
-		return pipeline.Verdict{Handling: pipeline.Carried, Verbatim: true, Why: "DDL replication is on, and Replicat runs the statement"}
+		return pipeline.Verdict{
+			Handling:    pipeline.Carried,
+			Verbatim:    true,
+			Reevaluates: true,
+			Why:         "DDL replication is on, and Replicat runs the statement",
+		}
 	}
 	if _, isTruncate := event.Op.(change.Truncate); isTruncate && d.carriesTruncates(table) {
 		return pipeline.Verdict{Handling: pipeline.Carried, Verbatim: true, Why: "GETTRUNCATES is set on both sides"}
@@ -31,6 +36,8 @@ func (d *deployment) handle(event pipeline.Event) pipeline.Verdict {
 	verdict := pipeline.Ignore(whyNot)
 	if event.Kind.Reshapes() {
 		d.addDrain(&verdict, event.Table)
+		verdict.StaleOnSource = d.keepersOfSource(table)
+		verdict.StaleOnTarget = d.keepersOfTarget(table)
 	}
 	return verdict
 }

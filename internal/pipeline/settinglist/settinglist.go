@@ -105,6 +105,9 @@ type Unknown struct {
 
 // Unknown returns, in order, the settings that are neither judged nor without bearing. The prefix is put before their names.
 func (l *List) Unknown(prefix string, settings pipeline.Settings) []Unknown {
+	if l == nil { // a part that has no list is not judged
+		return nil
+	}
 	var unknown []Unknown
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		switch l.find(name) {

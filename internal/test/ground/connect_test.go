@@ -2,6 +2,7 @@ package ground
 
 import (
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -61,4 +62,14 @@ func TestARunningWorkerIsRead(t *testing.T) {
 		t.Fatal("the sink goes on")
 	}
 	expect("with the sink's task failed", "column-missing", "process-down")
+
+	status, _ := c.worker.call(t, http.MethodGet, "/connectors/"+c.sinkName()+"/status", nil)
+	u.write("status.json", string(status))
+	for _, log := range []string{"status.json", filepath.Join(c.worker.java.Folder, "log")} {
+		report := u.report("diagnose", log, "--source", command[1], "--target", command[2], "--exclude", markerTable)
+		at := slices.IndexFunc(report.Stops, func(stop diff.Stop) bool { return strings.HasSuffix(stop.Process, c.sinkName()) })
+		if at < 0 || len(report.Stops[at].ExplainedBy) != 1 || report.Stops[at].Table != "t" {
+			t.Errorf("%s gives %+v", log, report.Stops)
+		}
+	}
 }

@@ -83,3 +83,11 @@ func TestDebeziumsGrammarParsesTheSQLForOracle(t *testing.T) {
 	}
 	t.Logf("%d statements", len(found))
 }
+
+func TestDebeziumsGrammarParsesTheCollectScript(t *testing.T) {
+	script, _, _ := newUser(t).run("collect", "oracle", "--schema", "it's")
+	block := script[strings.Index(script, "DECLARE"):strings.LastIndex(script, ";\n/")]
+	if err := ParseOracle(t, block); err != nil {
+		t.Errorf("%.300s", err)
+	}
+}

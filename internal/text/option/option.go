@@ -38,6 +38,7 @@ const (
 	MaxLag
 	Pair
 	Encoding
+	Groups
 )
 
 var names = map[Name]struct{ field, flag string }{
@@ -46,6 +47,7 @@ var names = map[Name]struct{ field, flag string }{
 	Exclude:       {field: "Options.Exclude", flag: "--exclude"},
 	Pipeline:      {field: "Pipeline.Inputs", flag: "--pipeline"},
 	Settings:      {field: "Pipeline.Settings", flag: "--set"},
+	Groups:        {field: "Pipeline.Groups", flag: "--group"},
 	AsOf:          {field: "Options.AsOf", flag: "--as-of"},
 	Timeout:       {field: "the context's deadline", flag: "--timeout"},
 	SourceCharset: {field: "the source's Source.Charset", flag: "--source-charset"},

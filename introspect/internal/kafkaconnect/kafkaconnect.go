@@ -2,15 +2,12 @@
 package kafkaconnect
 
 import (
-	"cmp"
 	"context"
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 
@@ -25,12 +22,7 @@ func Read(ctx context.Context, address live.Address) ([]byte, error) {
 	if err := address.Allow("ssl-ca", "ssl-cert", "ssl-key"); err != nil {
 		return nil, err
 	}
-	authorization := ""
-	if address.User != "" {
-		login := address.User + ":" + cmp.Or(address.Password, os.Getenv(PasswordVariable))
-		authorization = "Basic " + base64.StdEncoding.EncodeToString([]byte(login))
-	}
-	web, err := live.NewWeb(address, authorization)
+	web, err := live.NewWeb(address, address.BasicLogin(PasswordVariable))
 	if err != nil {
 		return nil, err
 	}

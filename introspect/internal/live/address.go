@@ -1,13 +1,16 @@
 package live
 
 import (
+	"cmp"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"maps"
 	"net"
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -180,4 +183,13 @@ func (a Address) TLS() (*tls.Config, error) {
 		config.Certificates = []tls.Certificate{certificate}
 	}
 	return config, nil
+}
+
+// BasicLogin is the Authorization header for the URL's user, or "". A variable has the password, unless the URL does.
+func (a Address) BasicLogin(passwordVariable string) string {
+	if a.User == "" {
+		return ""
+	}
+	login := a.User + ":" + cmp.Or(a.Password, os.Getenv(passwordVariable))
+	return "Basic " + base64.StdEncoding.EncodeToString([]byte(login))
 }

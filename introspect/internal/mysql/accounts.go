@@ -41,7 +41,7 @@ func (r *stateReader) readAccounts(ctx context.Context) {
 	}
 	r.server.Accounts = accounts.List()
 
-	roles, _ := r.rows(ctx, "SELECT NULLIF(CURRENT_ROLE(), 'NONE')")
+	roles, _ := r.rows(ctx, selectRoles)
 	isOwnWithRoles := len(r.server.Accounts) == 1 && len(roles) > 0 && roles[0][0] != ""
 	for i := range r.server.Accounts {
 		if isOwnWithRoles || r.variables["mandatory_roles"] != "" {

@@ -12,13 +12,13 @@ import (
 )
 
 func (r *stateReader) readChannels(ctx context.Context) {
-	query := "SHOW SLAVE STATUS"
+	query := showSlaveStatus
 	privilege := "REPLICATION CLIENT"
 	switch {
 	case r.version.isMySQLFrom(8, 0, 22):
-		query = "SHOW REPLICA STATUS"
+		query = showReplicaStatus
 	case r.version.isMariaDB:
-		query = "SHOW ALL SLAVES STATUS"
+		query = showAllSlaves
 		if r.version.atLeast(10, 5, 9) {
 			privilege = "SLAVE MONITOR"
 		}

@@ -51,12 +51,12 @@ type grantLine struct {
 }
 
 func (s *server) readGrants(ctx context.Context, rules grantRules) (grants, error) {
-	lines, err := s.Text(ctx, "SHOW GRANTS")
+	lines, err := s.Text(ctx, showGrants)
 	if err != nil {
 		return grants{}, fmt.Errorf("reading the login's grants: %w", err)
 	}
 
-	login, err := s.Text(ctx, "SELECT CURRENT_USER()")
+	login, err := s.Text(ctx, selectLogin)
 	if err != nil {
 		return grants{}, fmt.Errorf("reading the login's name: %w", err)
 	}

@@ -17,6 +17,26 @@ import (
 //go:embed sql
 var queries embed.FS
 
+// The statements that are too short for a file in sql/.
+const (
+	showGrants         = "SHOW GRANTS"
+	selectLogin        = "SELECT CURRENT_USER()"
+	selectRoles        = "SELECT NULLIF(CURRENT_ROLE(), 'NONE')"
+	selectOffset       = "SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW()) AS utc_offset"
+	andGTIDs           = ", @@GLOBAL.gtid_executed AS executed, @@GLOBAL.gtid_purged AS purged"
+	showConnections    = "SHOW GLOBAL STATUS LIKE 'Threads_connected'"
+	showMasterStatus   = "SHOW MASTER STATUS"
+	showLogStatus      = "SHOW BINARY LOG STATUS"
+	showLogs           = "SHOW BINARY LOGS"
+	showSlaveHosts     = "SHOW SLAVE HOSTS"
+	showReplicas       = "SHOW REPLICAS"
+	showSlaveStatus    = "SHOW SLAVE STATUS"
+	showReplicaStatus  = "SHOW REPLICA STATUS"
+	showAllSlaves      = "SHOW ALL SLAVES STATUS"
+	onRDS              = "binlog retention hours"
+	selectRDSRetention = "SELECT value FROM mysql.rds_configuration WHERE name = '" + onRDS + "'"
+)
+
 // killTimeout is how long a KILL may take after the context has ended.
 const killTimeout = time.Second
 

@@ -105,10 +105,10 @@ func (r *stateReader) refuse(topic, privilege string) {
 }
 
 func (r *stateReader) readStatus(ctx context.Context) {
-	query := "SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW()) AS utc_offset"
+	query := selectOffset
 	if r.mysql.GTIDMode != "" {
 		// SHOW VARIABLES cuts long values.
-		query += ", @@GLOBAL.gtid_executed AS executed, @@GLOBAL.gtid_purged AS purged"
+		query += andGTIDs
 	}
 	answers, _ := r.records(ctx, query)
 	for _, answer := range answers {
@@ -117,7 +117,7 @@ func (r *stateReader) readStatus(ctx context.Context) {
 		r.mysql.GTIDPurged = oneLine(answer.text("purged"))
 	}
 
-	answers, _ = r.records(ctx, "SHOW GLOBAL STATUS LIKE 'Threads_connected'")
+	answers, _ = r.records(ctx, showConnections)
 	for _, answer := range answers {
 		const ownConnections = 1
 		r.server.FreeConnections = new(int(r.variables.number("max_connections") - answer.number("value") + ownConnections))
@@ -128,9 +128,9 @@ func oneLine(gtids string) string { return strings.ReplaceAll(gtids, "\n", "") }
 
 // readLogs also finds the catalog's position, as file:offset.
 func (r *stateReader) readLogs(ctx context.Context) {
-	query := "SHOW MASTER STATUS"
+	query := showMasterStatus
 	if r.version.isMySQLFrom(8, 2, 0) {
-		query = "SHOW BINARY LOG STATUS"
+		query = showLogStatus
 	}
 	statuses, wasAnswered := r.records(ctx, query)
 	if !wasAnswered {
@@ -144,7 +144,7 @@ func (r *stateReader) readLogs(ctx context.Context) {
 	r.mysql.BinlogDoDB = status.list("binlog_do_db")
 	r.mysql.BinlogIgnoreDB = status.list("binlog_ignore_db")
 
-	logs, _ := r.records(ctx, "SHOW BINARY LOGS")
+	logs, _ := r.records(ctx, showLogs)
 	for _, log := range logs {
 		r.mysql.Logs = append(r.mysql.Logs, schema.BinaryLog{Name: log.text("log_name"), Bytes: log.number("file_size")})
 	}
@@ -154,7 +154,6 @@ func (r *stateReader) readRetention(ctx context.Context) {
 	const (
 		inSeconds     = "binlog_expire_logs_seconds"
 		inDays        = "expire_logs_days"
-		onRDS         = "binlog retention hours"
 		secondsPerDay = 24 * 60 * 60
 	)
 	r.mysql.RetentionSetting = inSeconds
@@ -169,7 +168,7 @@ func (r *stateReader) readRetention(ctx context.Context) {
 	}
 
 	// Amazon RDS removes logs by a setting of its own and, if that is NULL, within minutes.
-	rows, _ := r.rows(ctx, "SELECT value FROM mysql.rds_configuration WHERE name = '"+onRDS+"'")
+	rows, _ := r.rows(ctx, selectRDSRetention)
 	switch {
 	case len(rows) > 0:
 		kept := time.Duration(live.Value(rows[0][0]).Int()) * time.Hour
@@ -181,9 +180,9 @@ func (r *stateReader) readRetention(ctx context.Context) {
 }
 
 func (r *stateReader) readReplicas(ctx context.Context) {
-	query := "SHOW SLAVE HOSTS"
+	query := showSlaveHosts
 	if r.version.isMySQLFrom(8, 0, 22) {
-		query = "SHOW REPLICAS"
+		query = showReplicas
 	}
 	replicas, wasAnswered := r.records(ctx, query)
 	switch {

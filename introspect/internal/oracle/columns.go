@@ -18,6 +18,7 @@ type columnRow struct {
 	TableName, ColumnName live.Value
 
 	DataType, DataTypeMod                live.Value
+	VectorInfo                           live.Value
 	DataLength, DataPrecision, DataScale live.Value
 	CharLength, CharUsed, Collation      live.Value
 
@@ -55,6 +56,8 @@ func (row columnRow) declaredType() string {
 		return "REF " + oracleDialect.Quote(name)
 	case name == "NUMBER" && row.DataScale != "":
 		return fmt.Sprintf("NUMBER(%s,%s)", cmp.Or(row.DataPrecision, "*"), row.DataScale)
+	case name == "VECTOR" && row.VectorInfo != "":
+		return strings.Replace(string(row.VectorInfo), ",DENSE)", ")", 1)
 	case name == "FLOAT":
 		return fmt.Sprintf("FLOAT(%s)", cmp.Or(row.DataPrecision, defaultFloatPrecision))
 	case name == "VARCHAR2" || name == "CHAR":

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/jmoiron/sqlx"
@@ -23,6 +24,12 @@ type server struct {
 	fetchArguments func(rows int) []any
 	// readsSupportMode is set on request, since that view can be slow.
 	readsSupportMode bool
+	// isCollected is set when db holds a script's output, which is asked by the label of each query.
+	isCollected bool
+	// skipsSpace is set on request, since DBA_FREE_SPACE is slow where the recycle bin is full.
+	skipsSpace bool
+	// takesReadOnly is set for godror, which would otherwise begin a transaction that writes.
+	takesReadOnly bool
 }
 
 var errNoClient = errors.New("this build has no cgo, or Oracle's client library is not installed")
@@ -38,6 +45,7 @@ func Connect(ctx context.Context, address live.Address) (live.Server, error) {
 		return nil, markLoginFailure(err, account)
 	}
 	opened.readsSupportMode = address.Options.Get("support_mode") == "true"
+	opened.skipsSpace = address.Options.Get("space") == "false"
 	return opened, nil
 }
 
@@ -63,7 +71,15 @@ func openGoOra(ctx context.Context, account login) (*server, error) {
 		return nil, live.ErrNeedsPassword
 	}
 
-	options := url.Values{"connStr": {account.descriptor}, "PREFETCH_ROWS": {goOraPrefetchRows}}
+	if account.user == "" {
+		return nil, errors.New("without Oracle's client library, the URL has to name the user, even if a wallet has the password")
+	}
+
+	options := url.Values{"connStr": {withPlainAddresses(account.descriptor)}, "PREFETCH_ROWS": {goOraPrefetchRows}}
+	// The descriptor turns TLS on too, but only this makes go-ora load the wallet's certificates.
+	if usesTLS.MatchString(account.descriptor) {
+		options.Set("SSL", "true")
+	}
 	if account.wallet != "" {
 		options.Set("WALLET", account.wallet)
 		opened.Note(filepath.Join(account.wallet, "cwallet.sso"))
@@ -75,16 +91,35 @@ func openGoOra(ctx context.Context, account login) (*server, error) {
 	address := url.URL{
 		Scheme:   "oracle",
 		User:     url.UserPassword(account.user, account.password),
-		Host:     ":0", // connStr has the real one
-		Path:     "/",
+		Host:     ":0",      // connStr has the real one
+		Path:     "/unused", // go-ora opens no wallet without a service, which a descriptor with a SID lacks
 		RawQuery: options.Encode(),
 	}
 
 	db, err := ping(ctx, sql.OpenDB(goora.NewConnector(address.String())))
+	if hasCode(err, "cannot find credentials") {
+		return nil, fmt.Errorf("%w, and the wallet stores none for this user and descriptor", live.ErrNeedsPassword)
+	}
+	if hasCode(err, "charset with id") {
+		return nil, fmt.Errorf("%w; go-ora lacks this character set, so use `driftcheck collect oracle`, or a build with cgo", err)
+	}
 	if err != nil {
 		return nil, err
 	}
 	return &server{db: db, fetchArguments: noFetchArguments}, nil
+}
+
+var (
+	usesTLS        = regexp.MustCompile(`(?i)PROTOCOL\s*=\s*TCPS`)
+	addressClause  = regexp.MustCompile(`(?i)\(\s*ADDRESS\s*=(\s*\([^()]*\))+\s*\)`)
+	addressesBasis = regexp.MustCompile(`(?i)\(\s*(PROTOCOL|HOST|PORT)\s*=[^()]*\)`)
+)
+
+// withPlainAddresses leaves out the further keys of each address, for which go-ora would drop all of it.
+func withPlainAddresses(descriptor string) string {
+	return addressClause.ReplaceAllStringFunc(descriptor, func(address string) string {
+		return "(ADDRESS=" + strings.Join(addressesBasis.FindAllString(address, -1), "") + ")"
+	})
 }
 
 func noFetchArguments(int) []any {
@@ -114,14 +149,16 @@ func (s *server) Close() {
 
 // Query implements live.Querier. go-ora has no read-only option, so the transaction is set by hand.
 func (s *server) Query(ctx context.Context, query string) ([][]string, error) {
-	tx, err := s.db.BeginTx(ctx, nil)
+	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: s.takesReadOnly})
 	if err != nil {
 		return nil, err
 	}
 	defer tx.Rollback() //nolint:errcheck // nothing was written
 
-	if _, err := tx.ExecContext(ctx, "SET TRANSACTION READ ONLY"); err != nil {
-		return nil, err
+	if !s.takesReadOnly {
+		if _, err := tx.ExecContext(ctx, "SET TRANSACTION READ ONLY"); err != nil {
+			return nil, err
+		}
 	}
 	return live.Strings(tx.QueryContext(ctx, query))
 }

@@ -39,8 +39,8 @@ var (
 	}
 )
 
-// logonCodePrefix starts the codes that a login without a password can end in.
-const logonCodePrefix = "ORA-010"
+// noPasswordCodes are those that a login without a password can end in.
+var noPasswordCodes = []string{"ORA-01005", "ORA-01017"}
 
 // hasCode looks for Oracle's codes in an error's text. The two drivers share
 // no type for them, and one error can hold a stack of several.
@@ -50,7 +50,7 @@ func hasCode(err error, codes ...string) bool {
 
 // markLoginFailure attaches the cause that Oracle's code stands for.
 func markLoginFailure(err error, account login) error {
-	needsPassword := errors.Is(err, live.ErrNeedsPassword) || hasCode(err, logonCodePrefix)
+	needsPassword := errors.Is(err, live.ErrNeedsPassword) || hasCode(err, noPasswordCodes...)
 	switch {
 	case needsPassword && account.lacksPassword():
 		advice := fmt.Errorf("%w; put it in the URL or the configuration, or use a wallet", live.ErrNeedsPassword)

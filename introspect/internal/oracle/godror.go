@@ -24,7 +24,7 @@ func openGodror(ctx context.Context, account login) (*server, error) {
 	params.Password = godror.NewPassword(account.password)
 	params.AdminRole = dsn.AdminRole(account.role)
 	params.ExternalAuth = sql.NullBool{Bool: account.user == "" && account.password == "", Valid: true}
-	params.ConnectString = account.descriptor
+	params.ConnectString = account.clientsConnectString()
 	params.ConfigDir = account.configDir
 	params.Timezone = time.UTC
 	params.StandaloneConnection = sql.NullBool{Bool: true, Valid: true}
@@ -36,7 +36,7 @@ func openGodror(ctx context.Context, account login) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &server{db: db, fetchArguments: godrorFetchArguments}, nil
+	return &server{db: db, fetchArguments: godrorFetchArguments, takesReadOnly: true}, nil
 }
 
 func godrorFetchArguments(rows int) []any {

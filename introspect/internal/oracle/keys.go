@@ -85,6 +85,9 @@ func (r *reader) readChecks() error {
 		check := row.constraint(schema.Check)
 		condition := string(row.SearchCondition)
 		if column := catalog.NotNullColumn(table, condition); column != nil && !check.LocksTable {
+			// A NOT NULL that is validated and immediate would show in the column itself.
+			isPlain := !check.Disabled && !check.NotValidated && !check.Deferrable
+			column.NotNullByCheck = column.NotNullByCheck || !column.NotNull && isPlain
 			column.NotNull = column.NotNull || !check.Disabled
 			return
 		}
@@ -95,7 +98,9 @@ func (r *reader) readChecks() error {
 
 // indexRow is one column of an index.
 type indexRow struct {
-	TableName, IndexName, IndexType, Uniqueness, Status, PartitionStatus, ColumnName live.Value
+	TableName, Owner, IndexName, IndexType, Uniqueness live.Value
+	Status, PartitionStatus, Visibility                live.Value
+	ColumnName, Descend                                live.Value
 }
 
 func (row indexRow) table() live.Value { return row.TableName }
@@ -107,6 +112,7 @@ func (row indexRow) index() schema.Index {
 		Unique:         row.Uniqueness == "UNIQUE",
 		Unusable:       row.Status == "UNUSABLE",
 		PartlyUnusable: row.PartitionStatus == "UNUSABLE",
+		Invisible:      row.Visibility == "INVISIBLE",
 	}
 	if method := strings.TrimPrefix(string(row.IndexType), "FUNCTION-BASED "); method == "BITMAP" || method == "DOMAIN" {
 		index.Method = strings.ToLower(method)
@@ -145,6 +151,8 @@ func addIndexColumn(table *schema.Table, row indexRow) {
 		table.Indexes = append(table.Indexes, row.index())
 	}
 	index := lastOf(table.Indexes)
+	index.Owner = otherOwner(table, row.Owner)
+	index.Descends = index.Descends || row.Descend == "DESC"
 	index.Parts = append(index.Parts, schema.IndexPart{Column: string(row.ColumnName)})
 }
 

@@ -64,6 +64,24 @@ func (r *reader) readPDBLogging() error {
 	return err
 }
 
+// readForcedLogging finds FORCE LOGGING on the pluggable database or on tablespaces, where the database lacks it.
+func (r *reader) readForcedLogging() error {
+	logging := &r.catalog.Logging
+	if logging.Force != schema.Off {
+		return nil
+	}
+	_, err := eachOptionalRow(r, forcedTablespacesQuery, unknownLogging, func(row struct{ TablespaceName live.Value }) {
+		logging.ForcedTablespaces = append(logging.ForcedTablespaces, string(row.TablespaceName))
+	})
+	if err != nil || !r.is12cOrLater() {
+		return err
+	}
+	_, err = eachOptionalRow(r, forcedPDBQuery, unknownLogging, func(row struct{ ForceLogging live.Value }) {
+		logging.ForcedInPDB = row.ForceLogging == "YES"
+	})
+	return err
+}
+
 // readSchemaLogging takes a schema without a row to log nothing.
 func (r *reader) readSchemaLogging() error {
 	var found loggingRow

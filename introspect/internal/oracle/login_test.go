@@ -38,7 +38,7 @@ func TestDescriptor(t *testing.T) {
 	})
 	for server, want := range map[string]string{
 		"db/shop":                   "(DESCRIPTION=(ADDRESS=(PROTOCOL=TCP)(HOST=db)(PORT=1521))(CONNECT_DATA=(SERVICE_NAME=shop)))",
-		"db:2484?sid=ORCL&ssl=true": "(DESCRIPTION=(ADDRESS=(PROTOCOL=TCPS)(HOST=db)(PORT=2484))(CONNECT_DATA=(SID=ORCL)))",
+		"db:2484?sid=ORCL&ssl=true": "(DESCRIPTION=(ADDRESS=(PROTOCOL=TCPS)(HOST=db)(PORT=2484))(CONNECT_DATA=(SID=ORCL))(SECURITY=(SSL_SERVER_DN_MATCH=ON)))",
 		"(DESCRIPTION=(x))":         "(DESCRIPTION=(x))",
 		"prod":                      "(a=(b))",
 		"live":                      "(a=(b))",

@@ -49,7 +49,28 @@ func (r *reader) readPartitioning() error {
 	if err := eachTableRow(r, partitionsQuery, partitions.addPartition); err != nil {
 		return err
 	}
-	return eachTableRow(r, subpartitionsQuery, partitions.addSubpartition)
+	return inTurn(
+		func() error { return eachTableRow(r, subpartitionsQuery, partitions.addSubpartition) },
+		func() error { return eachTableRow(r, hashSubpartitionsQuery, noteSegment) },
+		func() error { return eachTableRow(r, templatesQuery, partitions.addToTemplate) },
+	)
+}
+
+// noteSegment takes in where a partition or a subpartition is stored, and whether it is logged.
+func noteSegment(table *schema.Table, row partitionRow) {
+	addTablespace(table, row.TablespaceName)
+	if row.Logging == "NO" {
+		table.Unlogged = true
+	}
+}
+
+// addToTemplate reads one of the subpartitions that each new partition gets.
+func (p partitionReader) addToTemplate(table *schema.Table, row partitionRow) {
+	if table.Partitioning == nil || table.Partitioning.Template == nil || row.HighValue == "" {
+		return
+	}
+	template := table.Partitioning.Template
+	template.Partitions = append(template.Partitions, p.partition(table, template.Method, row.SubpartitionName, row.HighValue))
 }
 
 func partitionMethod(name live.Value) schema.PartitionMethod {
@@ -99,10 +120,7 @@ func (p partitionReader) addPartition(table *schema.Table, row partitionRow) {
 	if top == nil {
 		return
 	}
-	addTablespace(table, row.TablespaceName)
-	if row.Logging == "NO" {
-		table.Unlogged = true
-	}
+	noteSegment(table, row)
 
 	// Hash partitions are only counted, unless their subpartitions have bounds.
 	isListed := true
@@ -121,7 +139,7 @@ func (p partitionReader) addSubpartition(table *schema.Table, row partitionRow) 
 	if top == nil {
 		return
 	}
-	addTablespace(table, row.TablespaceName)
+	noteSegment(table, row)
 
 	place, isListed := p.places[partitionName{table: row.TableName, partition: row.PartitionName}]
 	if !isListed || top.Template == nil {

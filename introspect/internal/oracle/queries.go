@@ -27,23 +27,26 @@ const (
 
 // The queries for the database.
 var (
-	versionQuery     = query{name: "version", view: "product_component_version", hasLaterColumns: true, fallback: noFallback}
-	sessionQuery     = query{name: "session", view: "dual", fallback: noFallback}
-	usersQuery       = query{name: "users", view: "all_users", fallback: noFallback}
-	charsetsQuery    = query{name: "charsets", view: "nls_database_parameters", fallback: noFallback}
-	stringSizeQuery  = query{name: "string_size", view: "v$parameter", fallback: noFallback}
-	databaseQuery    = query{name: "database", view: "v$database", fallback: noFallback}
-	pdbLoggingQuery  = query{name: "pdb_logging", view: "dba_supplemental_logging", fallback: noFallback}
-	tablespacesQuery = query{name: "tablespaces", view: "dba_data_files", fallback: noFallback}
+	versionQuery           = query{name: "version", view: "product_component_version", hasLaterColumns: true, fallback: noFallback}
+	sessionQuery           = query{name: "session", view: "dual", fallback: noFallback}
+	usersQuery             = query{name: "users", view: "all_users", fallback: noFallback}
+	charsetsQuery          = query{name: "charsets", view: "nls_database_parameters", fallback: noFallback}
+	stringSizeQuery        = query{name: "string_size", view: "v$parameter", fallback: noFallback}
+	databaseQuery          = query{name: "database", view: "v$database", fallback: noFallback}
+	pdbLoggingQuery        = query{name: "pdb_logging", view: "dba_supplemental_logging", fallback: noFallback}
+	forcedPDBQuery         = query{name: "pdb_forced", view: "dba_pdbs", hasLaterColumns: true, fallback: noFallback}
+	forcedTablespacesQuery = query{name: "forced_tablespaces", view: "dba_tablespaces", fallback: noFallback}
+	tablespacesQuery       = query{name: "tablespaces", view: "dba_data_files", fallback: noFallback}
 )
 
 // The queries for each schema.
 var (
-	tablesQuery       = query{name: "tables", view: "dba_tables", bindsOwner: true}
-	objectTablesQuery = query{name: "object_tables", view: "dba_object_tables", bindsOwner: true}
-	ddlTimesQuery     = query{name: "ddl_times", view: "dba_objects", bindsOwner: true}
-	triggersQuery     = query{name: "triggers", view: "dba_triggers", bindsOwner: true}
-	quotasQuery       = query{name: "quotas", view: "dba_ts_quotas", bindsOwner: true, fallback: noFallback}
+	tablesQuery            = query{name: "tables", view: "dba_tables", bindsOwner: true}
+	objectTablesQuery      = query{name: "object_tables", view: "dba_object_tables", bindsOwner: true}
+	materializedViewsQuery = query{name: "materialized_views", view: "dba_mviews", bindsOwner: true}
+	ddlTimesQuery          = query{name: "ddl_times", view: "dba_objects", bindsOwner: true}
+	triggersQuery          = query{name: "triggers", view: "dba_triggers", bindsOwner: true}
+	quotasQuery            = query{name: "quotas", view: "dba_ts_quotas", bindsOwner: true, fallback: noFallback}
 
 	columnsQuery        = query{name: "columns", view: "dba_tab_cols", bindsOwner: true, hasLaterColumns: true}
 	defaultsQuery       = query{name: "defaults", view: "dba_tab_cols", bindsOwner: true, selectsLong: true}
@@ -56,11 +59,15 @@ var (
 	indexesQuery          = query{name: "indexes", view: "dba_indexes", bindsOwner: true}
 	indexExpressionsQuery = query{name: "index_expressions", view: "dba_ind_expressions", bindsOwner: true, selectsLong: true}
 
-	partitionedQuery      = query{name: "partitioned", view: "dba_part_tables", bindsOwner: true, hasLaterColumns: true}
-	partitionKeysQuery    = query{name: "partition_keys", view: "dba_part_key_columns", bindsOwner: true}
-	subpartitionKeysQuery = query{name: "subpartition_keys", view: "dba_subpart_key_columns", bindsOwner: true}
-	partitionsQuery       = query{name: "partitions", view: "dba_tab_partitions", bindsOwner: true, selectsLong: true}
-	subpartitionsQuery    = query{name: "subpartitions", view: "dba_tab_subpartitions", bindsOwner: true, selectsLong: true}
+	partitionedQuery       = query{name: "partitioned", view: "dba_part_tables", bindsOwner: true, hasLaterColumns: true}
+	partitionKeysQuery     = query{name: "partition_keys", view: "dba_part_key_columns", bindsOwner: true}
+	subpartitionKeysQuery  = query{name: "subpartition_keys", view: "dba_subpart_key_columns", bindsOwner: true}
+	partitionsQuery        = query{name: "partitions", view: "dba_tab_partitions", bindsOwner: true, selectsLong: true}
+	hashSubpartitionsQuery = query{name: "hash_subpartitions", view: "dba_tab_subpartitions", bindsOwner: true}
+	templatesQuery         = query{
+		name: "subpartition_templates", view: "dba_subpartition_templates", bindsOwner: true, selectsLong: true,
+	}
+	subpartitionsQuery = query{name: "subpartitions", view: "dba_tab_subpartitions", bindsOwner: true, selectsLong: true}
 
 	logGroupsQuery     = query{name: "log_groups", view: "dba_log_groups", bindsOwner: true}
 	supportModeQuery   = query{name: "support_mode", view: "dba_goldengate_support_mode", bindsOwner: true, fallback: noFallback}

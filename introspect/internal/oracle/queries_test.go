@@ -3,6 +3,7 @@ package oracle
 import (
 	"io/fs"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,16 +11,12 @@ import (
 )
 
 func TestQueriesDescribeTheirText(t *testing.T) {
-	queries := []query{
-		versionQuery, sessionQuery, usersQuery, charsetsQuery, stringSizeQuery, databaseQuery, pdbLoggingQuery, tablespacesQuery,
-		tablesQuery, objectTablesQuery, ddlTimesQuery, triggersQuery, quotasQuery,
-		columnsQuery, defaultsQuery, identitiesQuery, tableCommentsQuery, columnCommentsQuery,
-		keysQuery, checksQuery, indexesQuery, indexExpressionsQuery,
-		partitionedQuery, partitionKeysQuery, subpartitionKeysQuery, partitionsQuery, subpartitionsQuery,
-		logGroupsQuery, schemaLoggingQuery, supportModeQuery,
-		roleQuery, parametersQuery, containerQuery, streamsPoolQuery, archivedLogsQuery, starvedCapturesQuery, applyErrorsQuery,
-		transactionsQuery, accountsQuery, roleGrantsQuery, systemGrantsQuery, goldenGateGrantsQuery,
-		tableGrantsQuery, schemaGrantsQuery, objectsQuery, sequencesQuery, identitySequencesQuery,
+	// So the collect script has every query but the one that is asked for by name.
+	queries := []query{supportModeQuery}
+	for _, q := range collected {
+		if !slices.Contains(queries, q) {
+			queries = append(queries, q)
+		}
 	}
 	if files, err := fs.ReadDir(sqlFiles, "sql"); err != nil || len(files) != len(queries) {
 		t.Errorf("%d queries are listed here for %d files (%v)", len(queries), len(files), err)

@@ -63,6 +63,7 @@ func (r *reader) readDatabase() error {
 		r.readStringSize,
 		r.readDatabaseLogging,
 		r.readPDBLogging,
+		r.readForcedLogging,
 		r.readTablespaces,
 	)
 }
@@ -76,6 +77,7 @@ func (r *reader) readSchema(owner string) error {
 	return inTurn(
 		r.readTables,
 		r.readObjectTables,
+		r.readMaterializedViews,
 		r.readDDLTimes,
 		r.readColumns,
 		r.readDefaults,

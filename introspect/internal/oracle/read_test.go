@@ -108,7 +108,7 @@ func TestRefusedViews(t *testing.T) {
 func TestQueryCountIsFixed(t *testing.T) {
 	// One for each file that this release needs without a cutover, a second for the DDL times,
 	// and one for each view that is asked for its columns.
-	const wantQueries = 44 + 1 + 4
+	const wantQueries = 50 + 1 + 4
 	const addedTables = 2000
 
 	db := newStandIn(t, newestRelease, "READER")

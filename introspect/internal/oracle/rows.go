@@ -26,7 +26,7 @@ const (
 var (
 	commentLine = regexp.MustCompile(`(?m)^--.*\n`)
 	// laterColumn is the mark in sql/ for a column and the release that added it, as in "c.collation /* 12.2 */".
-	laterColumn = regexp.MustCompile(`(?:\w\.)?(\w+) /\* [\d.]+ \*/`)
+	laterColumn = regexp.MustCompile(`(?:\w\.)?(\w+) /\* ([\d.]+) \*/`)
 
 	wordBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
 	// fieldMapper maps the field TableName to the column TABLE_NAME.
@@ -40,16 +40,14 @@ var (
 // eachRow runs a query, on the ALL_ views if the DBA_ views are refused.
 func eachRow[Row any](r *reader, q query, visit func(Row)) error {
 	r.request.Progress(strings.TrimSpace(r.owner + " " + q.name))
-	text := commentLine.ReplaceAllString(live.QueryText(sqlFiles, q.name), "")
+	text := q.text(r.request.Likes())
 
 	err := scanRows(r, q, text, visit)
 	if q.fallback != noFallback && hasCode(err, viewRefusedCodes...) {
 		if q.fallback == allViews && r.owner != r.user {
 			r.noteRefusal(q, hiddenObjects)
 		}
-		onAllViews := q
-		onAllViews.view = toAllViews(q.view)
-		err = scanRows(r, onAllViews, toAllViews(text), visit)
+		err = scanRows(r, q.onAllViews(), toAllViews(text), visit)
 	}
 
 	if hasCode(err, viewRefusedCodes...) {
@@ -59,6 +57,29 @@ func eachRow[Row any](r *reader, q query, visit func(Row)) error {
 		return fmt.Errorf("reading %s: %w", strings.ToUpper(q.view), err)
 	}
 	return nil
+}
+
+// tableFilter is the mark in sql/ for a table's name, where the rows of other tables are worth leaving on the server.
+var tableFilter = regexp.MustCompile(` /\* ([a-z_.]+) \*/`)
+
+// text takes LIKE patterns for the tables that are wanted, or nil for all.
+func (q query) text(likes []string) string {
+	text := commentLine.ReplaceAllString(live.QueryText(sqlFiles, q.name), "")
+	return tableFilter.ReplaceAllStringFunc(text, func(mark string) string {
+		if likes == nil {
+			return ""
+		}
+		var tests []string
+		for _, like := range likes {
+			tests = append(tests, "LOWER("+strings.Trim(mark, " /*")+") LIKE "+oracleDialect.Literal(like))
+		}
+		return " AND (" + strings.Join(tests, " OR ") + ")"
+	})
+}
+
+func (q query) onAllViews() query {
+	q.view = toAllViews(q.view)
+	return q
 }
 
 func toAllViews(text string) string {
@@ -90,7 +111,9 @@ func eachTableRow[Row tableRow](r *reader, q query, visit func(*schema.Table, Ro
 }
 
 func scanRows[Row any](r *reader, q query, text string, visit func(Row)) error {
-	if q.hasLaterColumns {
+	if r.server.isCollected {
+		text = q.label()
+	} else if q.hasLaterColumns {
 		present, err := r.columnsOfView(q.view)
 		if err != nil {
 			return err

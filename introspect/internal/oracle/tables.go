@@ -46,6 +46,20 @@ func (r *reader) readObjectTables() error {
 	})
 }
 
+func (r *reader) readMaterializedViews() error {
+	return eachRow(r, materializedViewsQuery, func(row struct{ TableName live.Value }) {
+		r.catalog.MaterializedViews = append(r.catalog.MaterializedViews, schema.Name{Schema: r.owner, Name: string(row.TableName)})
+	})
+}
+
+// otherOwner is "" for an index or a trigger that is in its table's schema.
+func otherOwner(table *schema.Table, owner live.Value) string {
+	if string(owner) == table.Schema {
+		return ""
+	}
+	return string(owner)
+}
+
 func addTablespace(table *schema.Table, tablespace live.Value) {
 	if tablespace != "" && !slices.Contains(table.Tablespaces, string(tablespace)) {
 		table.Tablespaces = append(table.Tablespaces, string(tablespace))
@@ -81,10 +95,10 @@ func (r *reader) checkNoDDLRan() error {
 }
 
 type triggerRow struct {
-	TableName, TriggerName       live.Value
-	TriggerType, TriggeringEvent live.Value
-	Status                       live.Value
-	FireOnce, ApplyServerOnly    live.Value
+	TableName, Owner, TriggerName live.Value
+	TriggerType, TriggeringEvent  live.Value
+	Status                        live.Value
+	FireOnce, ApplyServerOnly     live.Value
 }
 
 func (row triggerRow) table() live.Value { return row.TableName }
@@ -109,7 +123,9 @@ func (row triggerRow) trigger() schema.Trigger {
 
 func (r *reader) readTriggers() error {
 	return eachTableRow(r, triggersQuery, func(table *schema.Table, row triggerRow) {
-		table.Triggers = append(table.Triggers, row.trigger())
+		trigger := row.trigger()
+		trigger.Owner = otherOwner(table, row.Owner)
+		table.Triggers = append(table.Triggers, trigger)
 	})
 }
 
@@ -118,6 +134,10 @@ type spaceRow struct {
 }
 
 func (r *reader) readTablespaces() error {
+	if r.server.skipsSpace {
+		r.catalog.Caveats = append(r.catalog.Caveats, schema.Caveat{What: "the room left in tablespaces", Why: "the URL has space=false"})
+		return nil
+	}
 	_, err := eachOptionalRow(r, tablespacesQuery, unknownSpace, r.addSpace)
 	return err
 }

@@ -14,15 +14,15 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// beginRead fixes everything that changes how the catalog prints names and values.
+// readSettings fixes everything that changes how the catalog prints names and values.
 // UTC0, unlike UTC, needs no time zone files on the server.
-var beginRead = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
-SET LOCAL search_path = pg_catalog;
+const readSettings = `SET LOCAL search_path = pg_catalog;
 SET LOCAL TimeZone = 'UTC0';
 SET LOCAL DateStyle = ISO;
 SET LOCAL standard_conforming_strings = on;
-SET LOCAL jit = off;
-` + limitLockWait
+SET LOCAL jit = off;`
+
+var beginRead = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;\n" + readSettings + "\n" + limitLockWait
 
 // Releases, as server_version_num has them.
 const (
@@ -68,8 +68,13 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 	}
 }
 
-func (s *server) readWithout(ctx context.Context, request live.Request, locked locks) (*schema.Catalog, error) {
-	r := &reader{
+// batchSender is a connection, a transaction, or a script's output.
+type batchSender interface {
+	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
+}
+
+func readerFor(request live.Request, locked locks) *reader {
+	return &reader{
 		request:    request,
 		locked:     locked,
 		catalog:    &schema.Catalog{Engine: schema.Postgres},
@@ -78,6 +83,10 @@ func (s *server) readWithout(ctx context.Context, request live.Request, locked l
 		parents:    map[uint32]parent{},
 		partitions: map[uint32]*partition{},
 	}
+}
+
+func (s *server) readWithout(ctx context.Context, request live.Request, locked locks) (*schema.Catalog, error) {
+	r := readerFor(request, locked)
 	err := pgx.BeginTxFunc(ctx, s.conn, pgx.TxOptions{BeginQuery: beginRead}, func(tx pgx.Tx) error {
 		return r.sendBatches(ctx, tx)
 	})
@@ -85,14 +94,14 @@ func (s *server) readWithout(ctx context.Context, request live.Request, locked l
 		return nil, explainReadFailure(err)
 	}
 	r.givePartitionsTheirRules()
-	if err := s.readState(ctx, r); err != nil {
+	if err := readState(ctx, s.conn, dialect.Dialect.Quote(s.conn.Config().User), r); err != nil {
 		return nil, err
 	}
 	return r.catalog, nil
 }
 
 // sendBatches fills each batch only when the one before it has been answered.
-func (r *reader) sendBatches(ctx context.Context, tx pgx.Tx) error {
+func (r *reader) sendBatches(ctx context.Context, tx batchSender) error {
 	for _, fill := range []func(*pgx.Batch){r.queueServer, r.queueTables, r.queueDetails, r.queueDependents} {
 		var batch pgx.Batch
 		fill(&batch)

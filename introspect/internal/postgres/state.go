@@ -21,7 +21,7 @@ var beginTopic = fmt.Sprintf(`SELECT pg_catalog.set_config('search_path', 'pg_ca
 // stateReader reads what a server is doing, once its tables have been read.
 type stateReader struct {
 	*reader
-	conn     *pgx.Conn
+	conn     batchSender
 	server   *schema.Server
 	postgres *schema.PostgresServer
 	// login is driftcheck's own, quoted.
@@ -31,12 +31,12 @@ type stateReader struct {
 	accounts   live.Accounts
 }
 
-func (s *server) newStateReader(tables *reader) *stateReader {
+func newStateReader(conn batchSender, login string, tables *reader) *stateReader {
 	r := &stateReader{
 		reader:     tables,
-		conn:       s.conn,
+		conn:       conn,
 		postgres:   &schema.PostgresServer{},
-		login:      dialect.Dialect.Quote(s.conn.Config().User),
+		login:      login,
 		subscribed: map[uint32]*subscribed{},
 	}
 	r.server = &schema.Server{Postgres: r.postgres}
@@ -46,11 +46,11 @@ func (s *server) newStateReader(tables *reader) *stateReader {
 }
 
 // readState asks for all in one round trip. Only if something is refused does it start again, topic by topic.
-func (s *server) readState(ctx context.Context, tables *reader) error {
-	r := s.newStateReader(tables)
+func readState(ctx context.Context, conn batchSender, login string, tables *reader) error {
+	r := newStateReader(conn, login, tables)
 	err := r.send(ctx, r.queueSettings, r.queueSubscriptions, r.queueAccounts, r.queueObjects)
 	if isRefusal(ctx, err) {
-		r = s.newStateReader(tables)
+		r = newStateReader(conn, login, tables)
 		err = r.readEachTopic(ctx)
 	}
 	if err != nil || r.server.Postgres == nil {

@@ -123,6 +123,7 @@ func everySetting(layer string) Settings {
 		Horizon:     layer,
 		MaxAge:      layer,
 		MaxLag:      layer,
+		Groups:      []string{layer},
 		CaptureUser: layer,
 		ApplyUser:   layer,
 		Baseline:    layer,

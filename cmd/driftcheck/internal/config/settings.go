@@ -16,6 +16,7 @@ type Settings struct {
 	Exclude     []string                 `toml:"exclude"`
 	Pipeline    []string                 `toml:"pipeline"`
 	Set         PipelineSettings         `toml:"set"`
+	Groups      []string                 `toml:"groups"`
 	FailOn      string                   `toml:"fail_on"`
 	Horizon     string                   `toml:"horizon"`
 	MaxAge      string                   `toml:"max_age"`
@@ -55,6 +56,9 @@ func (s Settings) Over(below Settings) Settings {
 	}
 	if s.Pipeline == nil {
 		s.Pipeline = below.Pipeline
+	}
+	if s.Groups == nil {
+		s.Groups = below.Groups
 	}
 	if s.Map == nil {
 		s.Map = below.Map

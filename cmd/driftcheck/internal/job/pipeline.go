@@ -13,24 +13,30 @@ import (
 
 // askPipeline returns the job's options, with a file in the place of each URL among the pipeline's inputs.
 func (j *job) askPipeline(ctx context.Context) (diff.Options, error) {
-	ctx, cancel := j.runner.withTimeout(ctx)
-	defer cancel()
-
 	options := j.settings.options
-	options.Pipeline.Inputs = slices.Clone(options.Pipeline.Inputs)
-	for i, input := range options.Pipeline.Inputs {
+	var err error
+	options.Pipeline.Inputs, options.Pipeline.Files, err = j.runner.AskPipelines(ctx, options.Pipeline.Inputs, options.Pipeline.Files)
+	return options, err
+}
+
+// AskPipelines reads each input that is a URL. It returns the inputs as names in files that also hold those replies.
+func (r *Runner) AskPipelines(ctx context.Context, inputs []string, files fs.FS) ([]string, fs.FS, error) {
+	ctx, cancel := r.withTimeout(ctx)
+	defer cancel()
+	names := slices.Clone(inputs)
+	for i, input := range inputs {
 		if !config.IsPipelineURL(input) {
 			continue
 		}
-		j.runner.Progress("pipeline")
+		r.Progress("pipeline")
 		name, text, err := introspect.ReadPipeline(ctx, input)
 		if err != nil {
-			return diff.Options{}, err
+			return nil, nil, err
 		}
-		options.Pipeline.Inputs[i] = name
-		options.Pipeline.Files = withReply{FS: options.Pipeline.Files, name: name, text: text}
+		names[i] = name
+		files = withReply{FS: files, name: name, text: text}
 	}
-	return options, nil
+	return names, files, nil
 }
 
 // withReply adds one file, which is kept in memory since it holds passwords.

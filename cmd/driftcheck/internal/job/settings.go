@@ -71,6 +71,7 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 			Inputs:      layered.Pipeline,
 			Files:       diff.Disk(),
 			Settings:    layered.Set,
+			Groups:      layered.Groups,
 			CaptureUser: layered.CaptureUser,
 			ApplyUser:   layered.ApplyUser,
 		},

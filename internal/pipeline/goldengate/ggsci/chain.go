@@ -31,7 +31,7 @@ func (c *Chain) find(name string) *Process {
 func (c *Chain) group(role Role, name string, at schema.Location) *Process {
 	name = strings.ToUpper(name)
 	for _, p := range c.Processes {
-		sameProgram := p.Role != Service && (p.Role == Replicat) == (role == Replicat)
+		sameProgram := p.Role != Service && (p.Role == Replicat) == (role == Replicat) && (p.Role == Path) == (role == Path)
 		if sameProgram && p.Name == name {
 			p.Location = cmp.Or(at, p.Location)
 			return p
@@ -58,7 +58,7 @@ func (c *Chain) service(name, host string, at schema.Location) *Process {
 }
 
 func (c *Chain) sortByRole() {
-	order := []Role{Service, Extract, Pump, Replicat}
+	order := []Role{Service, Extract, Pump, Path, Replicat}
 	slices.SortStableFunc(c.Processes, func(a, b *Process) int {
 		return slices.Index(order, a.Role) - slices.Index(order, b.Role)
 	})
@@ -129,7 +129,8 @@ func trailLikeness(reader, writer *Process, written Trail) int {
 	read := reader.Reads
 	// A checkpoint table gives no path.
 	otherName := read.Path != "" && !strings.EqualFold(written.name(), read.name())
-	if writer == reader || !written.Position.known() || otherName {
+	isOutOfReach := reader.isApartFrom(writer) && !writer.forwards() && !reader.forwards()
+	if writer == reader || !written.Position.known() || otherName || isOutOfReach {
 		return 0
 	}
 
@@ -140,7 +141,7 @@ func trailLikeness(reader, writer *Process, written Trail) int {
 	if written.folder() == read.folder() {
 		score += sameFolderScore
 	}
-	writtenOnTarget := written.kind == remoteTrail || writer.Role == Pump
+	writtenOnTarget := written.kind == remoteTrail || writer.forwards()
 	readOnTarget := reader.Role == Replicat
 	if writtenOnTarget == readOnTarget {
 		score += sameSideScore
@@ -152,7 +153,7 @@ func trailLikeness(reader, writer *Process, written Trail) int {
 func (c *Chain) isPumpedToUnknown(trail Trail) bool {
 	return slices.ContainsFunc(c.Processes, func(p *Process) bool {
 		readsIt := p.Reads != nil && p.Reads.name() == trail.name()
-		return p.Role == Pump && readsIt && len(p.Writes) == 0
+		return p.forwards() && readsIt && (len(p.Writes) == 0 || !p.Writes[0].Position.known())
 	})
 }
 

@@ -2,6 +2,7 @@ package ggsci
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/timeline"
@@ -133,6 +134,16 @@ func serviceFaults(service *Process) []Fault {
 // groupFaults gives the worst that is wrong with a group's status and lag.
 func groupFaults(p *Process, maxLag time.Duration) []Fault {
 	switch {
+	case p.Role == Path && p.Status != "" && p.Status != Running:
+		return []Fault{{
+			Kind:     Down,
+			Variant:  processStopped,
+			Doubtful: p.Status != Abended || p.lastReplyFile == "",
+			Fact:     p.Status,
+			Reason: "Path " + p.Name + " is " + strings.ToLower(p.Status) +
+				", so its Replicat reaches the end of a trail that lacks records",
+			Advice: "unless that is planned, START " + p.Operand(),
+		}}
 	case p.Status == Abended:
 		return []Fault{{
 			Kind:     Down,
@@ -140,7 +151,7 @@ func groupFaults(p *Process, maxLag time.Duration) []Fault {
 			Fact:     p.Status,
 			Reason:   p.Title() + " has abended" + lastCheckpointClause(p),
 			Commands: []string{"VIEW REPORT " + p.Name},
-			Advice:   "give the report's error to `driftcheck rules`, mend its cause, then START " + p.Operand(),
+			Advice:   "give the report to `driftcheck diagnose`, mend the cause, then START " + p.Operand(),
 		}}
 	case p.Status == Stopped:
 		return []Fault{{
@@ -176,6 +187,9 @@ func groupFaults(p *Process, maxLag time.Duration) []Fault {
 }
 
 func statusCommand(p *Process) string {
+	if p.Role == Path {
+		return "INFO " + p.Operand() + ", DETAIL"
+	}
 	return "SEND " + p.Operand() + ", STATUS"
 }
 

@@ -24,6 +24,9 @@ func (c *Chain) hopInto(reader *Process) (hop, *schema.Caveat) {
 		return unknown("where "+reader.Title()+" reads", "give INFO for that group")
 	}
 	writer, trail := c.Writer(reader)
+	if writer == nil && reader.InMicroservices {
+		return unknown("who writes the trail of "+reader.Title(), "give the checkpoints of the Extract or distribution path that does")
+	}
 	if writer == nil {
 		return unknown("who writes the trail of "+reader.Title(), "give SHOWCH or DETAIL for the one Extract or pump that does")
 	}

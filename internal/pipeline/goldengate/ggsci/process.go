@@ -16,6 +16,8 @@ const (
 	Pump     Role = "pump"
 	Replicat Role = "Replicat"
 	Service  Role = "service"
+	// Path is a distribution path, which does a pump's work in Microservices.
+	Path Role = "path"
 )
 
 // The statuses that matter. They are frozen: a status is the fact of a process that is down.
@@ -29,6 +31,7 @@ const (
 const (
 	classic    = ""
 	integrated = "INTEGRATED"
+	parallel   = "PARALLEL"
 )
 
 // Process is all that the transcripts say of one group.
@@ -38,6 +41,11 @@ type Process struct {
 	Status string
 	// Started is on the host's own clock, to the minute.
 	Started time.Time
+	// StartedInUTC is set when it is a true instant instead.
+	StartedInUTC bool
+	// Site is its host and deployment, as far as a prompt or a link shows them.
+	Site            string
+	InMicroservices bool
 	// Lag is at the last checkpoint, which was Idle ago. Either can be unknown.
 	Lag, Idle *time.Duration
 	Location  schema.Location
@@ -48,7 +56,9 @@ type Process struct {
 	Writes  []Trail
 
 	// mode is INTEGRATED, COORDINATED, PARALLEL or classic.
-	mode            string
+	mode string
+	// modeIsKnown is set when a classic mode was stated, and not just no other.
+	modeIsKnown     bool
 	checkpointTable string
 	// host tells one service from another of the same name.
 	host string
@@ -85,12 +95,46 @@ func (p *Process) Title() string {
 	return string(p.Role) + " " + p.Name
 }
 
-// Operand names the process in a GGSCI command, where a pump is an EXTRACT.
+// Operand names the process in a console's command, where a pump is an EXTRACT.
 func (p *Process) Operand() string {
-	if p.Role == Replicat {
+	switch p.Role {
+	case Replicat:
 		return "REPLICAT " + p.Name
+	case Path:
+		return "DISTPATH " + p.Name
+	default:
+		return "EXTRACT " + p.Name
 	}
-	return "EXTRACT " + p.Name
+}
+
+// Console names where its commands are typed. It is "" for GGSCI on a host that is not known.
+func (p *Process) Console() string {
+	switch {
+	case p.InMicroservices && p.Site != "":
+		return "Admin Client, connected to " + p.Site
+	case p.InMicroservices:
+		return "Admin Client"
+	case p.Site != "":
+		return "GGSCI on " + p.Site
+	}
+	return ""
+}
+
+// IsIntegrated is unknown for a parallel Replicat, which can be either.
+func (p *Process) IsIntegrated() schema.State {
+	readsLogFiles := p.Role == Extract && len(p.Threads) > 0 && p.Threads[0].Current.known()
+	switch {
+	case p.mode == integrated, p.Role == Extract && p.InMicroservices:
+		return schema.On
+	case p.mode == classic && (p.modeIsKnown || readsLogFiles):
+		return schema.Off
+	}
+	return ""
+}
+
+// forwards reports whether it copies one trail into another.
+func (p *Process) forwards() bool {
+	return p.Role == Pump || p.Role == Path
 }
 
 func (p *Process) lagsBeyond(limit time.Duration) bool {

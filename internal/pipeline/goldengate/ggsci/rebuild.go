@@ -16,6 +16,9 @@ func (c *Chain) Rebuild(group string, threads int) ([]Line, error) {
 		return nil, c.noSuchGroup(group)
 	}
 
+	if latest.Role == Path {
+		return nil, fmt.Errorf("%s is a distribution path; only an Extract, a pump or a Replicat can be rebuilt", latest.Name)
+	}
 	saved := latest.replyToRebuildFrom()
 	p := saved.asProcess()
 	p.Status = latest.Status
@@ -29,19 +32,41 @@ func (c *Chain) Rebuild(group string, threads int) ([]Line, error) {
 	}
 
 	s := &script{process: p}
-	s.warnings(saved, latest)
+	if why := whyRepeats(saved, latest); why != "" {
+		s.remark("WARNING: %s, so no commands are given.", why)
+		s.remark("Start it if it is down, stop it cleanly with STOP %s, take SHOWCH again, and rebuild from that.", p.Operand())
+		return s.lines, nil
+	}
+	s.warnings(saved)
 	switch {
 	case isClassicExtract:
 		s.rebuildExtract(cmp.Or(threads, len(p.Threads)))
 	case p.Role == Extract:
-		s.describeIntegratedExtract()
+		s.rebuildIntegratedExtract()
 	case p.Role == Replicat && p.mode != classic && p.mode != integrated:
 		s.describeThreadedReplicat()
 	default:
 		s.rebuildReader()
 	}
 	s.describeRollover(c, latest)
+	s.describeRepositioning()
 	return s.lines, nil
+}
+
+// whyRepeats says why a group that is added again at its saved position could send or apply transactions twice, or "".
+func whyRepeats(saved reply, latest *Process) string {
+	switch {
+	case isActive(saved.status) || isActive(latest.Status):
+		return latest.Title() + " was running when the transcript was taken, and these positions are stale and would repeat records"
+	case latest.movedSinceSaved || latest.rolledSinceReply || latest.repositioned:
+		return "later output shows that " + latest.Title() + " was moved or has run since, and these positions are stale"
+	case latest.Status != Abended || latest.mode == classic:
+		return ""
+	case latest.Role == Replicat:
+		return latest.Title() + " has abended, and may have applied transactions beyond its checkpoint. " +
+			"Deleting it forgets which, and they would be applied twice"
+	}
+	return latest.Title() + " has abended, and its trail may hold transactions beyond its checkpoint, which would be sent twice"
 }
 
 func (c *Chain) noSuchGroup(group string) error {

@@ -45,8 +45,8 @@ func TestRebuild(t *testing.T) {
 			"INFO EXTRACT ESHOP, SHOWCH",
 			"START EXTRACT ESHOP",
 		}},
-		{name: "a pump that runs", text: sample(t, "source.txt"), group: "PSHOP", want: []string{
-			"STOP EXTRACT PSHOP",
+		{name: "a pump that runs gets none", text: sample(t, "source.txt"), group: "PSHOP"},
+		{name: "a pump that is stopped", text: strings.ReplaceAll(sample(t, "source.txt"), "RUNNING", "STOPPED"), group: "PSHOP", want: []string{
 			"DELETE EXTRACT PSHOP",
 			"ADD EXTRACT PSHOP, EXTTRAILSOURCE ./dirdat/es",
 			"ADD RMTTRAIL ./dirdat/rs, EXTRACT PSHOP, MEGABYTES 500, SEQNO 9, RBA 51200",
@@ -62,7 +62,6 @@ func TestRebuild(t *testing.T) {
 			"START REPLICAT R1",
 		}},
 		{name: "a parallel Replicat gets no commands", text: "REPLICAT STOPPED R1 PARALLEL\n" + replicatShowch, group: "R1"},
-		{name: "nor does an integrated Extract", text: "EXTRACT STOPPED ESHOP INTEGRATED\n" + sample(t, "source.txt"), group: "ESHOP"},
 	}
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {

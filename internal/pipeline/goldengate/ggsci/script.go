@@ -28,28 +28,14 @@ func (s *script) remark(format string, args ...any) {
 }
 
 // warnings says how far the saved positions can be trusted.
-func (s *script) warnings(saved reply, latest *Process) {
+func (s *script) warnings(saved reply) {
 	s.remark("These commands were not tested against GoldenGate. Keep this transcript and a copy of dirchk.")
-
-	wasRunning := isActive(saved.status) || isActive(latest.Status)
-	hasMoved := latest.movedSinceSaved || latest.rolledSinceReply || latest.repositioned
-	if wasRunning {
-		s.remark("WARNING: %s was running when the transcript was taken, so these positions are stale, and would repeat records. "+
-			"Stop it, take SHOWCH again, and rebuild from that.", s.process.Title())
-	} else if hasMoved {
-		s.remark("WARNING: later output shows that %s was moved or has run since, so these positions are stale. "+
-			"Take SHOWCH again, and rebuild from that.", s.process.Title())
-	}
-
 	if saved.role != Replicat && saved.trailCount == 0 {
 		s.remark("The output ends before its Header block. Check that the group has no trail beyond the %d here.", len(saved.writes))
 	}
 }
 
 func (s *script) deleteGroup() {
-	if isActive(s.process.Status) {
-		s.command("Only a stopped group can be deleted.", "STOP %s", s.process.Operand())
-	}
 	s.command("Its parameter file and its trail files stay.", "DELETE %s", s.process.Operand())
 }
 
@@ -187,19 +173,46 @@ func (s *script) describeThreadedReplicat() {
 		s.process.Title(), strings.ToLower(s.process.mode), s.process.Reads)
 }
 
-// describeIntegratedExtract gives no commands, since the layout of such a SHOWCH is not confirmed.
-func (s *script) describeIntegratedExtract() {
-	oldest := slices.MinFunc(s.process.Threads, func(a, b Thread) int { return cmp.Compare(a.Recovery.SCN, b.Recovery.SCN) })
-	scn := oldest.Recovery.SCN
-
-	s.remark("%s is integrated, and the layout of its SHOWCH is not confirmed, so this is a route and not a script. "+
-		"Its recovery SCN is %d.", s.process.Title(), scn)
-	s.remark("After DBLOGIN, delete the group and add it again as integrated, at SCN %d. "+
-		"Do not unregister it; the SCN cannot be below its registration's first.", scn)
-	for _, trail := range s.process.Writes {
-		s.remark("Add the trail %s again, after its write checkpoint at %s.", trail.Path, trail.Position)
+// rebuildIntegratedExtract reads again from the oldest open transaction, and passes over what was committed and sent since.
+func (s *script) rebuildIntegratedExtract() {
+	extract := s.process
+	thread := slices.MinFunc(extract.Threads, func(a, b Thread) int { return cmp.Compare(a.Recovery.SCN, b.Recovery.SCN) })
+	if thread.Current.SCN < thread.Recovery.SCN {
+		s.remark("WARNING: the output shows no current SCN after the recovery SCN %d. "+
+			"Transactions that were committed since would be sent twice, so no commands are given.", thread.Recovery.SCN)
+		return
 	}
-	s.remark("Transactions that were committed after that SCN are sent again.")
+	s.remark("Run DBLOGIN first. Do not unregister the group: its SCN cannot be below its registration's first.")
+	s.deleteGroup()
+	s.command("It reads from its oldest open transaction. The redo from there on must still exist.",
+		"ADD %s, INTEGRATED TRANLOG, SCN %d", extract.Operand(), thread.Recovery.SCN)
+	s.addTrails()
+	s.command("The recovery and write checkpoints must equal the saved ones. Do not go on otherwise.",
+		"INFO %s, SHOWCH", extract.Operand())
+	s.command("What was committed up to its current SCN is in the trail already.",
+		"START %s, AFTERCSN %d", extract.Operand(), thread.Current.SCN)
+}
+
+// describeRepositioning gives the way to put back a group that is still there, as after a clone or a mistaken ALTER.
+func (s *script) describeRepositioning() {
+	p := s.process
+	var move string
+	switch {
+	case p.Role != Extract:
+		move = fmt.Sprintf("EXTSEQNO %d, EXTRBA %d", *p.Reads.Position.Sequence, *p.Reads.Position.RBA)
+	case p.mode == classic:
+		s.remark("If the group is still there and only has to be put back, stop it and run just the ALTER commands above.")
+		return
+	case p.Threads[0].Current.SCN >= p.Threads[0].Recovery.SCN:
+		move = fmt.Sprint("SCN ", p.Threads[0].Recovery.SCN)
+	default:
+		return
+	}
+	s.remark("If the group is still there and only has to be put back, nothing needs rebuilding. Stop it, and run in their place:")
+	s.remark("  ALTER %s, %s", p.Operand(), move)
+	if p.Role == Extract {
+		s.remark("  START %s, AFTERCSN %d", p.Operand(), p.Threads[0].Current.SCN)
+	}
 }
 
 // describeRollover tells how the readers follow, should the new process start a new trail file.

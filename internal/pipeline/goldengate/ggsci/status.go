@@ -23,7 +23,7 @@ func (c *Chain) Status(maxLag time.Duration) Status {
 		status.Caveats = append(status.Caveats, c.unknownWrites(p)...)
 
 		atEnd := false
-		if p.Role == Pump || p.Role == Replicat {
+		if p.forwards() || p.Role == Replicat {
 			hop, unknown := c.hopInto(p)
 			switch {
 			case unknown != nil:
@@ -37,7 +37,8 @@ func (c *Chain) Status(maxLag time.Duration) Status {
 		}
 
 		// Empty trails prove nothing while the Extract has redo to read.
-		isBehind := !atEnd && (p.Status == Abended || p.lagsBeyond(maxLag))
+		isHalted := p.Status == Abended || p.Role == Path && !isActive(p.Status)
+		isBehind := !atEnd && (isHalted || p.lagsBeyond(maxLag))
 		for _, fault := range faults {
 			status.add(p, fault, isBehind)
 		}
@@ -65,7 +66,10 @@ func (s *Status) add(p *Process, fault Fault, processIsBehind bool) {
 
 // unknownWrites says what the transcripts lack about the trails that a process writes.
 func (c *Chain) unknownWrites(p *Process) []schema.Caveat {
-	isWriter := p.Role == Extract || p.Role == Pump
+	isWriter := p.Role == Extract || p.forwards()
+	if isWriter && len(p.Writes) == 0 && p.Role == Path {
+		return []schema.Caveat{{What: "where " + p.Title() + " writes", Why: "give its checkpoints from the REST API"}}
+	}
 	if isWriter && len(p.Writes) == 0 {
 		return []schema.Caveat{{What: "where " + p.Title() + " writes", Why: "give INFO EXTRACT ..., SHOWCH or DETAIL"}}
 	}

@@ -31,6 +31,10 @@ type transcriptReader struct {
 	at    schema.Location
 	// host is from the last prompt.
 	host string
+	// site and inAdminClient are from it too, and listsPaths is set if its command was INFO DISTPATH.
+	site          string
+	inAdminClient bool
+	listsPaths    bool
 	// afterRollover is set when the last command was an ETROLLOVER.
 	afterRollover bool
 	// open reads the reply that has not ended yet, if there is one.
@@ -66,6 +70,8 @@ func (r *transcriptReader) readOuterLine(line string) bool {
 	if match := promptLine.FindStringSubmatch(line); match != nil {
 		r.endReply()
 		r.host = match[1]
+		r.readSite(line)
+		r.listsPaths = pathCommand.MatchString(match[2])
 		r.afterRollover = false
 		line = match[2]
 	}
@@ -88,6 +94,7 @@ func (r *transcriptReader) readOuterLine(line string) bool {
 		r.endReply()
 		service := r.chain.service(match[1], cmp.Or(r.host, r.at.File), r.at)
 		service.Status = parseStatus(match[2])
+		r.inAdminClient = r.inAdminClient || service.Name != "MANAGER"
 		return true
 	}
 	if match := groupRow.FindStringSubmatch(line); match != nil {
@@ -100,7 +107,7 @@ func (r *transcriptReader) readOuterLine(line string) bool {
 		r.startReply(match)
 		return true
 	}
-	return false
+	return r.readPathRow(line)
 }
 
 func (r *transcriptReader) noteRollover(name string) {
@@ -117,7 +124,7 @@ func (r *transcriptReader) noteReposition(name string) {
 }
 
 func (r *transcriptReader) readGroupRow(match []string) {
-	p := r.chain.group(parseRole(match[1]), match[3], r.at)
+	p := r.placed(r.chain.group(parseRole(match[1]), match[3], r.at))
 	p.Status = parseStatus(match[2])
 
 	rest := match[4]
@@ -151,5 +158,5 @@ func (r *transcriptReader) endReply() {
 	}
 	ended := r.open.finish()
 	r.open = nil
-	r.chain.group(ended.role, ended.name, ended.location).merge(ended)
+	r.placed(r.chain.group(ended.role, ended.name, ended.location)).merge(ended)
 }

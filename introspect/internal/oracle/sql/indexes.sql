@@ -1,4 +1,5 @@
-SELECT i.table_name, i.index_name, i.index_type, i.uniqueness, i.status, u.status AS partition_status, c.column_name
+SELECT i.table_name, i.owner, i.index_name, i.index_type, i.uniqueness, i.status, i.visibility, u.status AS partition_status,
+       c.column_name, c.descend
 FROM dba_indexes i
 JOIN dba_ind_columns c ON c.index_owner = i.owner AND c.index_name = i.index_name
 LEFT JOIN (SELECT DISTINCT index_owner, index_name, status FROM dba_ind_partitions WHERE status = 'UNUSABLE') u

@@ -58,6 +58,7 @@ INSERT INTO indexes (table_name, index_name, index_type, uniqueness, status) VAL
   ('ORDERS', 'ORDERS_PK', 'NORMAL', 'NONUNIQUE', 'N/A'), ('CODES', 'CODES_PK', 'IOT - TOP', 'UNIQUE', 'VALID');
 INSERT INTO ind_columns (index_name, column_name, column_position) VALUES ('KINDS_ID', 'ID', 1), ('BY_NAME', 'SYS_NC00019$', 1), ('BY_NAME', 'SYS_NC00020$', 2),
   ('BY_FLAG', 'F', 1), ('ORDERS_PK', 'ID', 1), ('CODES_PK', 'CODE', 1);
+UPDATE ind_columns SET descend = 'DESC' WHERE column_name = 'SYS_NC00020$';
 INSERT INTO ind_expressions (table_name, index_name, column_position, column_expression) VALUES ('KINDS', 'BY_NAME', 1, 'UPPER("E")'), ('KINDS', 'BY_NAME', 2, '"H"');
 
 INSERT INTO part_tables (table_name, partitioning_type, subpartitioning_type, def_subpartition_count, "interval") VALUES
