@@ -2,6 +2,7 @@ package dbtest
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -26,13 +27,24 @@ func listen() (listener net.Listener, port int, err error) {
 	return listener, listener.Addr().(*net.TCPAddr).Port, nil
 }
 
+// The ports of servers lie below those that systems give to connections, any of which could take one before its server does.
+const (
+	firstPort = 10000
+	portCount = 22000
+)
+
 // FreePort returns a loopback port that nothing listens on.
-func FreePort() (int, error) {
-	listener, port, err := listen()
-	if err != nil {
-		return 0, err
+func FreePort() (port int, err error) {
+	const attempts = 100
+	for range attempts {
+		port = firstPort + rand.IntN(portCount)
+		var listener net.Listener
+		listener, err = net.Listen("tcp", loopback(port))
+		if err == nil {
+			return port, listener.Close()
+		}
 	}
-	return port, listener.Close()
+	return 0, err
 }
 
 // NewFolder makes a folder for a server's files, which Stop removes.
