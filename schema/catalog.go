@@ -70,10 +70,12 @@ type Catalog struct {
 	Types         []UserType     `json:"types,omitempty"`
 	Collations    []Collation    `json:"collations,omitempty" reading:"2"`
 	// MaterializedViews names those of Oracle, which can be captured like tables. Their definitions are not read.
-	MaterializedViews []Name   `json:"materialized_views,omitempty" reading:"2"`
-	Caveats           []Caveat `json:"caveats,omitempty"`
-	Gaps              []Gap    `json:"gaps"`
-	Tables            []*Table `json:"tables"`
+	MaterializedViews []Name `json:"materialized_views,omitempty" reading:"2"`
+	// Definitions is nil for a warehouse, a lake, a moment in a history, and a snapshot by a release that knew none.
+	Definitions *Definitions `json:"definitions,omitempty"`
+	Caveats     []Caveat     `json:"caveats,omitempty"`
+	Gaps        []Gap        `json:"gaps"`
+	Tables      []*Table     `json:"tables"`
 }
 
 // Name is a table's or a type's name as the engine stores it. Schema is empty

@@ -147,6 +147,8 @@ type (
 		Identity *schema.Identity
 		// Recomputes is set when the stored rows get their new values from an expression that is more than a cast.
 		Recomputes bool
+		// Using is that expression.
+		Using string
 		// OldNulls is set when the NOT NULL that it sets is NOT VALID.
 		OldNulls bool
 		// NotNullName is the name of the NOT NULL that it sets, if that has one.

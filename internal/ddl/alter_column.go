@@ -171,7 +171,11 @@ func (p *Parser) newType(op *change.AlterColumn) {
 	op.Type = &change.Type{Type: c.Type, Collation: c.Collation}
 
 	if p.Accept("USING") {
-		op.Recomputes = !isPlainCast(p.SkipItem(), op.Name)
+		expression := p.SkipItem()
+		op.Recomputes = !isPlainCast(expression, op.Name)
+		if op.Recomputes {
+			op.Using = Join(expression)
+		}
 	}
 }
 

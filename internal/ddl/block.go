@@ -3,6 +3,7 @@ package ddl
 import (
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -11,6 +12,9 @@ import (
 
 // FailBuiltAtRunTime abandons a statement whose DDL is put together as it runs.
 func (p *Parser) FailBuiltAtRunTime() { p.Fail(builtAtRunTime) }
+
+// AnswerGuardsFrom has the questions that code asks of the catalog answered by an editor, which the caller keeps up to date.
+func (s *Session) AnswerGuardsFrom(editor *change.Editor) { s.code.editor = editor }
 
 // follow runs code, and fails if any of it cannot be followed.
 func (p *Parser) follow(code func(r *run)) {
@@ -21,6 +25,7 @@ func (p *Parser) follow(code func(r *run)) {
 		r.report(bearing[0].table, p.line(), "it raises an error, so its DDL may not take effect; "+writeItOut)
 	}
 	if len(r.faults) == 0 {
+		p.ran = append(p.ran, r.effects...)
 		for _, e := range r.effects {
 			p.changes = append(p.changes, e.changes...)
 			p.dynamic = p.dynamic || len(e.changes) > 0

@@ -52,7 +52,7 @@ func TestCodeComesToAnEnd(t *testing.T) {
 		{name: "a procedure that is not defined", text: "CALL upgrade();", reported: "not defined"},
 		{name: "another language", text: "DO $$ print(1) $$ LANGUAGE plpython3u;", reported: "language"},
 		{name: "DDL for another connection", text: "SELECT dblink_exec('c', 'DROP TABLE t');", reported: "gives DDL to"},
-		{name: "an extension's function", text: "SELECT partman.create_parent('t', 'a', '10');", reported: "create_parent"},
+		{name: "an extension's function", text: "SELECT partman.create_parent('t', 'a', '10', p_default_table => false);", reported: "create_parent"},
 		{name: "an error after DDL", text: block("DROP TABLE t; RAISE EXCEPTION 'dry run';"), reported: "raises an error"},
 		{name: "DDL that the server refuses", text: block("ALTER TABLE t ADD a int;"), reported: "already exists"},
 	}

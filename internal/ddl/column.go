@@ -21,8 +21,8 @@ type ColumnDefinition struct {
 	position         change.Position
 }
 
-// derivedType stands for a type that the engine works out from an expression. Only a live read can tell it.
-const derivedType = "DERIVED"
+// DerivedType stands for a type that the engine works out from an expression. Only a live read can tell it.
+const DerivedType = "DERIVED"
 
 // columnOptionWords can start a clause of a column, so they end a default and are no type.
 var columnOptionWords = NewWords(`NOT NULL DEFAULT CONSTRAINT PRIMARY UNIQUE KEY REFERENCES CHECK COLLATE CHARSET COMMENT
@@ -84,7 +84,7 @@ func (p *Parser) requireType(c *ColumnDefinition) {
 	if c.Generated == "" {
 		p.Fail("column %s has no type", c.Name)
 	}
-	c.Type = derivedType
+	c.Type = DerivedType
 }
 
 func (p *Parser) finishColumn(c *ColumnDefinition) {

@@ -55,3 +55,6 @@ func staysInDatabase(c change.Change) bool {
 	}
 	return true
 }
+
+// isElsewhere reports whether the script is in another database than the one that the catalog describes.
+func (d *databases) isElsewhere() bool { return d.hasHome && d.current != d.home }

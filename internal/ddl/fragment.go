@@ -68,3 +68,6 @@ func ParsePartitioning(syntax *Syntax, text string) (*schema.Partitioning, error
 	err := try(func() { partitioning = p.Partitioning() })
 	return partitioning, err
 }
+
+// ParserOf returns a parser of a piece of SQL. Its failures unwind, so use it inside [Succeeds].
+func ParserOf(syntax *Syntax, text string) *Parser { return newParser(syntax, text) }

@@ -81,32 +81,45 @@ func (s *Script) include(command *Command, where schema.Location) error {
 // missInclude handles a file that is not where a script says. The master script of an
 // export names its files by their full paths on the machine that it was made on.
 func (s *Script) missInclude(name string, where schema.Location) error {
-	folder := filepath.Dir(where.File)
+	moved := s.movedTo(filepath.Dir(where.File), name)
 	switch {
-	case !s.wasMovedTo(folder, name):
+	case moved == "":
 		s.Missing(name, where)
-	case !s.useOf(where.File).alone: // otherwise the file is read with the rest of the folder
+	case !s.useOf(where.File).alone:
 		return s.fault(where, fmt.Errorf("it runs %s, which was not found; this script's folder has a file of that name, "+
 			"so give the folder in place of the script", name))
+	case filepath.Ext(moved) != ".sql": // as Toad's .trg and .vw, which are not read with the rest of the folder
+		s.afterFolder = append(s.afterFolder, moved)
 	}
 	return nil
 }
 
 var windowsPath = regexp.MustCompile(`^[A-Za-z]:[\\/]`)
 
-// wasMovedTo reports whether a full Windows path ends with the path of a file inside the folder.
-func (s *Script) wasMovedTo(folder, name string) bool {
+// FinishFolder reads the files that only a master script names. They come last, since they hold what rests on tables.
+func (s *Script) FinishFolder() error {
+	for _, name := range s.afterFolder {
+		if err := s.ReadFile(name); err != nil {
+			return err
+		}
+	}
+	s.afterFolder = nil
+	return nil
+}
+
+// movedTo finds the file inside the folder whose path a full Windows path ends with, or gives "".
+func (s *Script) movedTo(folder, name string) string {
 	if s.Files == nil || !windowsPath.MatchString(name) {
-		return false
+		return ""
 	}
 	parts := strings.Split(localPath(name), string(filepath.Separator))
 	for first := 1; first < len(parts); first++ {
 		tail := filepath.Join(parts[first:]...)
-		if filepath.IsLocal(tail) && filepath.Ext(tail) == ".sql" && s.isFile(filepath.Join(folder, tail)) {
-			return true
+		if path := filepath.Join(folder, tail); filepath.IsLocal(tail) && s.isFile(path) {
+			return path
 		}
 	}
-	return false
+	return ""
 }
 
 func (s *Script) isFile(path string) bool {

@@ -24,6 +24,8 @@ type Parser struct {
 	depth int
 
 	changes []change.Change
+	// ran holds the statements that its code has run.
+	ran []effect
 	// wording is that of the key which is being read.
 	wording change.Wording
 	// dynamic, ifExists and actions become the fields of change.Statement.

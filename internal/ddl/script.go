@@ -29,6 +29,8 @@ type Script struct {
 	Each func(change.Statement) error
 	// Missing receives the included files that could not be opened.
 	Missing func(name string, where schema.Location)
+	// Watch, if set, reads each statement once more when Each has had it, and those that its code has run.
+	Watch func(statement *Parser, changes []change.Change)
 	// Note, if set, receives what was not checked.
 	Note func(schema.Caveat)
 
@@ -37,9 +39,11 @@ type Script struct {
 	// depth counts the files that are open.
 	depth int
 	// uses holds the files that have been opened, by their clean path.
-	uses      map[string]*fileUse
-	databases databases
-	run       clientRun
+	uses map[string]*fileUse
+	// afterFolder lists the files for FinishFolder.
+	afterFolder []string
+	databases   databases
+	run         clientRun
 
 	// transaction is nil outside one.
 	transaction *transaction
@@ -230,8 +234,7 @@ func (s *Script) execute(p *Parser, c chunk, where schema.Location) (wasDDL bool
 
 	wasDDL = isDDL(statement)
 	s.hasRunDDL = s.hasRunDDL || slices.ContainsFunc(statement.Changes, staysInDatabase)
-	isInDoubt := c.unknownVariable != "" || c.undecided
-	hasBearing := isInDoubt && (wasDDL || s.Session.Schema != schemaBefore || choosesSchema(c.tokens))
+	hasBearing := c.isInDoubt() && (wasDDL || s.Session.Schema != schemaBefore || choosesSchema(c.tokens))
 	switch {
 	case hasBearing && c.unknownVariable != "":
 		statement.Err = unknownVariableError(c.unknownVariable)
@@ -251,7 +254,27 @@ func (s *Script) execute(p *Parser, c chunk, where schema.Location) (wasDDL bool
 			return wasDDL, err
 		}
 	}
-	return wasDDL, s.Each(statement)
+	if err := s.Each(statement); err != nil {
+		return wasDDL, err
+	}
+	s.watch(p, statement)
+	return wasDDL, nil
+}
+
+// isInDoubt reports whether only the client knows what the statement says, or whether it runs.
+func (c chunk) isInDoubt() bool { return c.unknownVariable != "" || c.undecided }
+
+func (s *Script) watch(p *Parser, whole change.Statement) {
+	if s.Watch == nil || whole.Err != nil || s.databases.isElsewhere() {
+		return
+	}
+	ran := p.ran
+	if len(ran) == 0 {
+		ran = []effect{{tokens: p.tokens, changes: whole.Changes}}
+	}
+	for _, statement := range ran {
+		s.Watch(&Parser{Syntax: s.Syntax, Session: &s.Session, file: p.file, tokens: statement.tokens}, statement.changes)
+	}
 }
 
 // isDDL reports whether a statement changes something that a catalog holds, or may do so.
@@ -304,8 +327,8 @@ func (s *Script) parse(p *Parser, c chunk, where schema.Location) change.Stateme
 		statement.Changes = s.Session.state.Observe(statement.Changes)
 	}
 	if s.KeepText {
-		statement.Text = joinLines(c.tokens)
-		statement.Actions = joinLines(p.actions)
+		statement.Text = JoinLines(c.tokens)
+		statement.Actions = JoinLines(p.actions)
 	}
 	return statement
 }

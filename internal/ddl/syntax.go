@@ -138,6 +138,10 @@ type Traits struct {
 	DatabaseIsSchema bool
 	// TransactionalDDL is set where a rollback undoes DDL.
 	TransactionalDDL bool
+	// LengthCountsBytes is set where the function LENGTH does not count characters.
+	LengthCountsBytes bool
+	// JSONChecksAreLax is set where IS JSON, unless it says STRICT, also takes names without quotes and the like.
+	JSONChecksAreLax bool
 	// QuotedRoutines is set where a routine's body is the string after AS.
 	QuotedRoutines bool
 

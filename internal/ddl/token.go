@@ -98,8 +98,8 @@ func Join(tokens []Token) string {
 	return text.String()
 }
 
-// joinLines is Join for a whole statement, which keeps its line breaks. Some clients limit a line's length.
-func joinLines(tokens []Token) string {
+// JoinLines is Join for a whole statement, which keeps its line breaks. Some clients limit a line's length.
+func JoinLines(tokens []Token) string {
 	var text strings.Builder
 	start := 0
 	for i, t := range tokens {

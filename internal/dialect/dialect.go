@@ -23,6 +23,8 @@ type Dialect struct {
 	Types
 	SQL
 
+	// Exact is nil for an engine whose copies cannot be compared exactly.
+	Exact *Exact
 	// Log and Probes are nil for an engine that is only ever a target.
 	Log    *Log
 	Probes *Probes

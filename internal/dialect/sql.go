@@ -16,6 +16,10 @@ type SQL struct {
 	Preamble []string
 	// ForClient, if set, writes a statement so that the client sends it unchanged.
 	ForClient func(statement string) string
+	// Terminate, if set, ends a statement that a semicolon does not, such as one with code in it. It gives "" for any other.
+	Terminate func(statement string) string
+	// Begin and Commit enclose statements that take effect together. They are "" where DDL commits by itself.
+	Begin, Commit string
 	// Tested is set when this project runs the statements on the real engine.
 	Tested bool
 	// NameLimit is the length in bytes of the longest name. It is nil where there is no limit.
@@ -32,6 +36,8 @@ type SQL struct {
 	RenderSpecial func(w Writer, op change.Op) []Statement
 	// Refuses says why the engine will not make a change, or "".
 	Refuses func(w Writer, op change.Op) string
+	// Forbids is Refuses for a user's own change, and only where no rows or other statements could alter that. It may be nil.
+	Forbids func(w Writer, op change.Op) string
 	// Rejects says why the engine does not take a user's statement that driftcheck can read, or "". It may be nil.
 	Rejects func(statement change.Statement) string
 	// Repeat writes a user's statement for a table of another name, or gives "" if it cannot. It may be nil.
@@ -64,6 +70,8 @@ type Statement struct {
 	Head string
 	// Action is what follows the table's name in an ALTER TABLE.
 	Action string
+	// Alone is set for a statement whose effect its own transaction cannot use.
+	Alone bool
 	// Changes is what the statement does to the model: the same as reading SQL
 	// back would give. An empty list means that it does nothing which the model holds.
 	Changes []change.Change

@@ -90,6 +90,8 @@ type Verdict struct {
 	// NoBackfill is set when existing rows do not get a new column's default.
 	NoBackfill bool
 
+	// Unpublishes is set when the change takes its table out of the pipeline, with no error. Cure then says how to avoid that.
+	Unpublishes bool
 	// Reevaluates is set when a target that runs the statement works a default out anew, at its own time.
 	Reevaluates bool
 	// StaleOnSource and StaleOnTarget name the processes that keep a side's old definition until they restart.

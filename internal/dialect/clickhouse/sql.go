@@ -66,7 +66,7 @@ func engineFor(w dialect.Writer, hasKey bool) tableEngine {
 	if w.Engine == schema.ClickHouse {
 		const hazard = "on a cluster, use the Replicated engine and ON CLUSTER"
 		if hasKey {
-			return tableEngine{name: "ReplacingMergeTree", hazard: hazard}
+			return tableEngine{name: mergingEngine(w.Table), arguments: engineArguments(w.Table), hazard: hazard}
 		}
 		return tableEngine{name: "MergeTree", hazard: hazard}
 	}
@@ -74,19 +74,39 @@ func engineFor(w dialect.Writer, hasKey bool) tableEngine {
 	// ByteHouse's two editions have different engines, and only the other tables tell which one this is.
 	isHighlyAvailable := func(table *schema.Table) bool { return strings.HasPrefix(table.Storage, "Ha") }
 	if !slices.ContainsFunc(w.Catalog.Tables, isHighlyAvailable) {
-		return tableEngine{name: "CnchMergeTree"}
+		return tableEngine{name: "CnchMergeTree", arguments: engineArguments(w.Table)}
 	}
 
-	path := literal("/clickhouse/tables/{shard}/" + w.Table.ID().String())
+	arguments := []string{literal("/clickhouse/tables/{shard}/" + w.Table.ID().String()), "'{replica}'"}
+	for _, name := range engineColumns(w.Table) {
+		arguments = append(arguments, quote(name))
+	}
 	chosen := tableEngine{
 		name:      "HaMergeTree",
-		arguments: "(" + path + ", '{replica}')",
+		arguments: "(" + strings.Join(arguments, ", ") + ")",
 		hazard:    "check the path against the other tables'",
 	}
 	if hasKey {
 		chosen.name = "HaUniqueMergeTree"
 	}
 	return chosen
+}
+
+// mergingEngine keeps the way in which a table that is rebuilt merges its rows.
+func mergingEngine(t *schema.Table) string {
+	for _, name := range []string{"VersionedCollapsingMergeTree", "CollapsingMergeTree"} {
+		if strings.HasSuffix(t.Storage, name) {
+			return name
+		}
+	}
+	return replacing
+}
+
+func engineArguments(t *schema.Table) string {
+	if names := engineColumns(t); len(names) > 0 {
+		return "(" + dialect.JoinEach(names, ", ", quote) + ")"
+	}
+	return ""
 }
 
 func createTable(w dialect.Writer) dialect.Statement {
@@ -104,6 +124,7 @@ func createTable(w dialect.Writer) dialect.Statement {
 		created.Layout.Rows = schema.Replaces
 		created.Layout.Key = key
 		created.Layout.SortBy = key
+		created.Layout.Control = engineColumns(w.Table)
 	}
 
 	sql := w.Create() + "\nENGINE = " + chosen.name + chosen.arguments + "\nORDER BY " + sortKey

@@ -61,20 +61,23 @@ func TestCreateTable(t *testing.T) {
 	const path = "('/clickhouse/tables/{shard}/db.fresh', '{replica}')"
 	columns := []schema.Column{{Name: "id", Type: "Int32", NotNull: true}}
 	keyed := dialecttest.Designed(Dialect, columns, "id")
+	keyedInByteHouse := dialecttest.Designed(ByteHouse, columns, "id")
+	const forChanges = "CREATE TABLE `db`.`fresh` (\n  `id` Int32,\n  `_version` UInt64,\n  `is_deleted` UInt8\n)\n" +
+		"ENGINE = ReplacingMergeTree(`_version`, `is_deleted`)\nORDER BY (`id`)"
 	keyless := dialecttest.Designed(Dialect, columns)
 	beside := func(engine string) *schema.Catalog {
 		return dialecttest.Read(t, Dialect, "CREATE TABLE db.t (id Int32) ENGINE = "+engine+" ORDER BY id")
 	}
 
 	dialecttest.CheckRenderings(t, Dialect, beside("MergeTree"), map[string]dialecttest.Rendering{
-		"a key":  {Op: keyed, SQL: []string{start + "ReplacingMergeTree\nORDER BY (`id`)"}},
+		"a key":  {Op: keyed, SQL: []string{forChanges}},
 		"no key": {Op: keyless, SQL: []string{start + "MergeTree\nORDER BY tuple()"}},
 	})
 	dialecttest.CheckRenderings(t, ByteHouse, beside("CnchMergeTree"), map[string]dialecttest.Rendering{
-		"a key in the cloud": {Op: keyed, SQL: []string{start + "CnchMergeTree\nORDER BY (`id`)\nUNIQUE KEY (`id`)"}},
+		"a key in the cloud": {Op: keyedInByteHouse, SQL: []string{start + "CnchMergeTree\nORDER BY (`id`)\nUNIQUE KEY (`id`)"}},
 	})
 	dialecttest.CheckRenderings(t, ByteHouse, beside("HaMergeTree"), map[string]dialecttest.Rendering{
-		"a key, replicated":  {Op: keyed, SQL: []string{start + "HaUniqueMergeTree" + path + "\nORDER BY (`id`)\nUNIQUE KEY (`id`)"}},
+		"a key, replicated":  {Op: keyedInByteHouse, SQL: []string{start + "HaUniqueMergeTree" + path + "\nORDER BY (`id`)\nUNIQUE KEY (`id`)"}},
 		"no key, replicated": {Op: keyless, SQL: []string{start + "HaMergeTree" + path + "\nORDER BY tuple()"}},
 	})
 }

@@ -41,6 +41,7 @@ func newDialect(engine schema.Engine, title string, syntax *ddl.Syntax, markers 
 		Syntax:    syntax,
 		Markers:   sharedMarkers.With(markers),
 		Obstacles: obstacles,
+		Exact:     newExact(syntax),
 		Traits: dialect.Traits{
 			TablesKeepCase:       true,
 			LogsGenerated:        true,
@@ -68,6 +69,7 @@ func newDialect(engine schema.Engine, title string, syntax *ddl.Syntax, markers 
 				"SET SESSION sql_mode = 'STRICT_ALL_TABLES', lock_wait_timeout = 30, time_zone = '+00:00';",
 			},
 			ForClient:     keepCarriageReturns,
+			Terminate:     terminate,
 			Tested:        true,
 			NameLimit:     func(*schema.Catalog) int { return nameLimit },
 			Quote:         Quote,
@@ -75,6 +77,7 @@ func newDialect(engine schema.Engine, title string, syntax *ddl.Syntax, markers 
 			Column:        columnDefinition,
 			RenderSpecial: render,
 			Refuses:       refuses,
+			Forbids:       forbids,
 			Design:        design,
 			Surrogate:     "ADD COLUMN `row_key` bigint NOT NULL AUTO_INCREMENT PRIMARY KEY",
 			Load:          "copy the rows with mysqldump --single-transaction, note its binlog position, and apply changes from there on",

@@ -1,10 +1,12 @@
 package mysql
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
@@ -22,6 +24,23 @@ func refuses(w dialect.Writer, op change.Op) string {
 		if op.Partition.Default && w.Engine != schema.MariaDB {
 			return "MySQL has no DEFAULT partition"
 		}
+	}
+	return ""
+}
+
+// unsafeCall matches the functions whose value a replica could not work out again.
+var unsafeCall = regexp.MustCompile(
+	`(?i)\b(uuid|uuid_short|rand|random_bytes|sysdate|(current_|session_|system_)?user|found_rows|row_count)\s*\(`)
+
+func forbids(w dialect.Writer, op change.Op) string {
+	add, adds := op.(change.AddColumn)
+	if !adds {
+		return ""
+	}
+	_, isConstant := ddl.Constant(w.Syntax, add.Column.Default)
+	if w.Engine == schema.MySQL && !isConstant && unsafeCall.MatchString(add.Column.Default) {
+		return "with row logging, a new column cannot have a default that differs on a replica (MySQL 1674); " +
+			"add it without, fill it with an UPDATE, and then set the default"
 	}
 	return ""
 }

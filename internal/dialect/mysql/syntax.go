@@ -34,6 +34,7 @@ var Syntax = &ddl.Syntax{
 	Traits: ddl.Traits{
 		DatabaseIsSchema:    true,
 		LikeCopiesKeys:      true,
+		LengthCountsBytes:   true,
 		CaseBlindCollations: true,
 		KeysLookLikeIndexes: true,
 		PrefixLengths:       true,

@@ -23,9 +23,9 @@ var (
 	transcriptSign = regexp.MustCompile(`(?m)^(` + promptPattern + `|` + borderPattern + `$|` + starsPattern +
 		`|Table\tCreate Table|<\?xml|<TABLE BORDER|([\pL\pN_$][\pL\pN_$. -]*\t|\| \S+ +\| | *Create Table: )CREATE TABLE )`)
 
-	prompt       = regexp.MustCompile(`^` + promptPattern)
-	continuation = regexp.MustCompile("^ +(-|'|\"|`|/\\*)> ?")
-	definition   = regexp.MustCompile(`^(?:` + cellsPattern + `)?(` + createPattern + `.*)`)
+	prompt            = regexp.MustCompile(`^` + promptPattern)
+	continuation      = regexp.MustCompile("^ +(-|'|\"|`|/\\*)> ?")
+	printedDefinition = regexp.MustCompile(`^(?:` + cellsPattern + `)?(` + createPattern + `.*)`)
 	// startsResult matches the first line of a result, or of one of its rows.
 	startsResult = regexp.MustCompile(`^(` + borderPattern + `|` + starsPattern + `|(Table|View|Database)\tCreate \w+(\t.*)?)$`)
 	// remark matches the other lines that the client and the shell add.
@@ -124,7 +124,7 @@ func (t *transcript) continues(line ddl.Line) bool {
 		if startsResult.MatchString(text) || prompt.MatchString(text) || remark.MatchString(text) {
 			return false
 		}
-		if isNext := definition.MatchString(text) || serverError.MatchString(text); isNext {
+		if isNext := printedDefinition.MatchString(text) || serverError.MatchString(text); isNext {
 			return false
 		}
 		t.addToDefinition(line, text)
@@ -135,7 +135,7 @@ func (t *transcript) continues(line ddl.Line) bool {
 }
 
 func (t *transcript) addText(line ddl.Line) {
-	match := definition.FindStringSubmatch(line.Text)
+	match := printedDefinition.FindStringSubmatch(line.Text)
 	if match == nil {
 		t.addOther(line)
 		return

@@ -6,17 +6,15 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// derivedType stands in the model for the type of a virtual column whose DDL states none.
-const derivedType = "DERIVED"
-
 // column writes a column's definition.
 func column(w dialect.Writer, c schema.Column) string {
 	text := quote(c.Name)
-	if c.Type != derivedType {
+	if c.Type != ddl.DerivedType {
 		text += " " + w.TypeName(c.Type)
 	}
 	if c.Collation != "" {
@@ -153,7 +151,7 @@ func nullClause(c schema.Column) string {
 func allowNullByHand(w dialect.Writer, name string) dialect.Statement {
 	if w.Table.Column(name).NotNullByCheck {
 		drop := w.AlterTable("a CHECK keeps NULL out of it, which MODIFY does not remove (ORA-01451); DBA_CONSTRAINTS has its name",
-			"DROP CONSTRAINT <the check on "+quote(name)+">", change.AlterColumn{Name: name, NotNull: new(false)})
+			"DROP CONSTRAINT "+quote("<the check on "+name+">"), change.AlterColumn{Name: name, NotNull: new(false)})
 		drop.Manual = true
 		return drop
 	}

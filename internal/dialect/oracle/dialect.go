@@ -26,6 +26,7 @@ var Dialect = &dialect.Dialect{
 		},
 	},
 	Obstacles: obstacles,
+	Exact:     exact,
 	Traits: dialect.Traits{
 		TablesKeepCase:         true,
 		ColumnsKeepCase:        true,
@@ -54,6 +55,7 @@ var Dialect = &dialect.Dialect{
 			"WHENEVER SQLERROR EXIT FAILURE",
 			"ALTER SESSION SET DDL_LOCK_TIMEOUT = 30;",
 		},
+		Terminate:       terminate,
 		NameLimit:       nameLimit,
 		Quote:           quote,
 		Literal:         literal,

@@ -33,6 +33,7 @@ var Syntax = &ddl.Syntax{
 		PartsHaveOwners:   true,
 		DescIsFunction:    true,
 		ViewsAreLogged:    true,
+		JSONChecksAreLax:  true,
 		PluralConstraints: true,
 		UntypedColumns:    true,
 		NotNullIsCheck:    true,

@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
@@ -61,7 +62,7 @@ func addColumn(w dialect.Writer, c schema.Column) []dialect.Statement {
 // alterColumn writes one ALTER TABLE with an action for each property that changes, and then the comment.
 func alterColumn(w dialect.Writer, op change.AlterColumn) []dialect.Statement {
 	old := *w.Table.Column(op.Name)
-	alter := columnAlteration{writer: w, old: old, wanted: op.Applied(old), hazard: dialect.BriefLock}
+	alter := columnAlteration{writer: w, old: old, wanted: op.Applied(old), using: op.Using, hazard: dialect.BriefLock}
 
 	// The order matters: what would stand in the way of a new type goes before it.
 	alter.dropExpression()
@@ -84,6 +85,8 @@ func alterColumn(w dialect.Writer, op change.AlterColumn) []dialect.Statement {
 type columnAlteration struct {
 	writer      dialect.Writer
 	old, wanted schema.Column
+	// using is the user's own conversion, or "".
+	using string
 
 	hazard  string
 	actions []string
@@ -106,6 +109,10 @@ func (a *columnAlteration) dropExpression() {
 // changeType also takes off the default and the identity, where they cannot follow to the new type.
 func (a *columnAlteration) changeType() {
 	w := a.writer
+	if a.using != "" {
+		a.changeTypeUsing()
+		return
+	}
 	retyped := a.wanted.Type != a.old.Type || a.wanted.Collation != a.old.Collation
 	if !retyped {
 		if a.wanted.Identity == "" {
@@ -115,10 +122,13 @@ func (a *columnAlteration) changeType() {
 	}
 
 	convert := conversionOf(w, &a.old, &a.wanted)
-	a.hazard = convert.hazard + "; fails if a view uses the column"
+	a.hazard = convert.hazard
+	if w.Catalog.Definitions == nil {
+		a.hazard += "; fails if a view uses the column"
+	}
 
 	// USING does not apply to the default, which has to be converted by hand.
-	convertsDefault := convert.suffix != "" && a.old.Default != ""
+	convertsDefault := convert.suffix != "" && a.old.Default != "" && !a.defaultIsNow()
 	if convertsDefault {
 		a.dropDefault()
 	}
@@ -135,6 +145,30 @@ func (a *columnAlteration) changeType() {
 	if convertsDefault && a.wanted.Default == a.old.Default {
 		a.setDefault("(" + w.Expression(a.old.Default) + ")" + convert.suffix)
 	}
+}
+
+// changeTypeUsing sets the default anew, since the old one may not be of the new type.
+func (a *columnAlteration) changeTypeUsing() {
+	a.hazard = rewritesTable
+	if a.old.Default != "" {
+		a.dropDefault()
+	}
+	newType := &change.Type{Type: a.wanted.Type, Collation: a.wanted.Collation}
+	a.add("TYPE "+collatedType(a.writer, a.wanted)+" USING "+a.writer.Expression(a.using),
+		change.AlterColumn{Type: newType, Recomputes: true, Using: a.using})
+	if a.old.Default != "" && a.wanted.Default == a.old.Default {
+		a.setDefault(a.writer.Expression(a.old.Default))
+	}
+}
+
+// presentMoment matches the defaults that give the time of the write.
+var presentMoment = regexp.MustCompile(
+	`(?i)^\(*(pg_catalog\.)?(now|(current|clock|statement|transaction)_timestamp|localtimestamp|current_date)[\s\d()]*$`)
+
+// defaultIsNow reports whether the default suits a timestamp in any zone. Converted, it would be off by the session's offset.
+func (a *columnAlteration) defaultIsNow() bool {
+	w := a.writer
+	return presentMoment.MatchString(a.old.Default) && w.Domain(w.Catalog, &a.wanted).Family == value.Timestamp
 }
 
 func (a *columnAlteration) changeDefault() {

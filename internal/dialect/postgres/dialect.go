@@ -19,6 +19,7 @@ var Dialect = &dialect.Dialect{
 	Title:     "PostgreSQL",
 	Syntax:    Syntax,
 	Obstacles: obstacles,
+	Exact:     exact,
 	Markers: dialect.Markers{
 		Headings: []string{"POSTGRESQL DATABASE"},
 		Strong: []string{
@@ -60,6 +61,8 @@ var Dialect = &dialect.Dialect{
 			"SET lock_timeout = '30s';",
 			"SET TimeZone = 'UTC';",
 		},
+		Begin:           "BEGIN",
+		Commit:          "COMMIT",
 		Tested:          true,
 		NameLimit:       func(*schema.Catalog) int { return nameLimit },
 		Quote:           quote,
@@ -67,6 +70,7 @@ var Dialect = &dialect.Dialect{
 		Column:          column,
 		RenderSpecial:   render,
 		Refuses:         refuses,
+		Forbids:         forbids,
 		Design:          design,
 		Reorder:         reorder,
 		AdvanceSequence: advanceSequence,

@@ -16,6 +16,7 @@ func readStatement(p *ddl.Parser) bool {
 	case p.AcceptAny("SELECT", "CALL"):
 		readSetConfig(p)
 		readAddGeometryColumn(p)
+		readCreateParent(p)
 		readSelectInto(p)
 		p.RunCalls()
 	case p.Accept("WITH"):

@@ -25,12 +25,12 @@ var plpgsql = ddl.Code{
 	Views: codeViews(),
 	Builtins: map[string]ddl.Builtin{
 		"ADDGEOMETRYCOLUMN":        {Effect: ddl.ReadByGrammar},
+		"CREATE_PARENT":            {Effect: ddl.ReadByGrammar},
 		"TO_REGCLASS":              {Effect: ddl.FindsTable},
 		"PG_NOTIFY":                {Effect: ddl.KeepsText},
 		"SET_CONFIG":               {Effect: ddl.ReadByGrammar},
 		"REPLICATE_DDL_COMMAND":    {Effect: ddl.RunsArgument, Parameter: "COMMAND"},
 		"CREATE_HYPERTABLE":        {Effect: ddl.ReshapesTable, Parameter: "RELATION"},
-		"CREATE_PARENT":            {Effect: ddl.ReshapesTable, Parameter: "P_PARENT_TABLE"},
 		"CREATE_SUB_PARENT":        {Effect: ddl.ReshapesTable, Parameter: "P_TOP_PARENT"},
 		"CREATE_RANGE_PARTITIONS":  {Effect: ddl.ReshapesTable, Parameter: "PARENT_RELID"},
 		"CREATE_HASH_PARTITIONS":   {Effect: ddl.ReshapesTable, Parameter: "PARENT_RELID"},

@@ -3,6 +3,7 @@ package postgres
 import (
 	"cmp"
 	"strings"
+	"sync"
 
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
@@ -39,6 +40,20 @@ var knownExtensions = map[string]extension{
 	"adminpack": {}, "amcheck": {}, "dblink": {}, "pageinspect": {}, "pg_buffercache": {}, "pg_freespacemap": {},
 	"pg_prewarm": {}, "pg_stat_statements": {}, "pg_visibility": {}, "pgrowlocks": {}, "pgstattuple": {}, "tablefunc": {},
 }
+
+func extensionWith(name string) string {
+	return extensionsByObject()[name]
+}
+
+var extensionsByObject = sync.OnceValue(func() map[string]string {
+	byObject := map[string]string{}
+	for name, known := range knownExtensions {
+		for object := range strings.FieldsSeq(known.types + " " + known.functions) {
+			byObject[object] = name
+		}
+	}
+	return byObject
+})
 
 func (x extension) objectsIn(schemaName string) []change.Object {
 	var objects []change.Object

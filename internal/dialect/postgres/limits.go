@@ -36,12 +36,27 @@ func refusesColumn(w dialect.Writer, op change.AlterColumn) string {
 	return ""
 }
 
-func refusesType(w dialect.Writer, old, wanted *schema.Column) string {
-	if catalog.InPartitionKey(w.Table, old.Name) {
+func forbids(w dialect.Writer, op change.Op) string {
+	if alter, _ := op.(change.AlterColumn); alter.Type != nil {
+		return pinsType(w.Table, alter.Name)
+	}
+	return ""
+}
+
+// pinsType says what keeps a column from taking any other type, or "".
+func pinsType(t *schema.Table, column string) string {
+	if catalog.InPartitionKey(t, column) {
 		return "the type of a partition key cannot change"
 	}
-	if generated := catalog.GeneratedFrom(w.Table, old.Name); generated != "" {
+	if generated := catalog.GeneratedFrom(t, column); generated != "" {
 		return "the generated column " + generated + " uses it"
+	}
+	return ""
+}
+
+func refusesType(w dialect.Writer, old, wanted *schema.Column) string {
+	if why := pinsType(w.Table, old.Name); why != "" {
+		return why
 	}
 
 	changesFamily := w.Domain(w.Catalog, old).Family != w.Domain(w.Catalog, wanted).Family

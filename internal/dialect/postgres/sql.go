@@ -20,6 +20,9 @@ func render(w dialect.Writer, op change.Op) []dialect.Statement {
 	case change.CreateType:
 		return createType(w, op.Type)
 	case change.AlterType:
+		if op.OldLabel != "" {
+			return renameLabel(op)
+		}
 		return addLabel(op)
 	case change.CreateTable:
 		return createTable(w.On(w.Catalog, op.Table))
@@ -82,6 +85,13 @@ func addLabel(op change.AlterType) []dialect.Statement {
 		SQL:     "ALTER TYPE " + typeName(op.Name) + " ADD VALUE IF NOT EXISTS " + literal(op.Label),
 		Hazard:  "a label cannot be removed again",
 		Changes: []change.Change{{Op: added, Optional: true}},
+	}}
+}
+
+func renameLabel(op change.AlterType) []dialect.Statement {
+	return []dialect.Statement{{
+		SQL:     "ALTER TYPE " + typeName(op.Name) + " RENAME VALUE " + literal(op.OldLabel) + " TO " + literal(op.Label),
+		Changes: []change.Change{{Op: op}},
 	}}
 }
 

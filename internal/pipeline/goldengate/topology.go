@@ -209,7 +209,8 @@ func (d *deployment) isOneDatabase() bool {
 	return false
 }
 
-// isCopy reports whether a table of the source's database is where a Replicat writes another one's rows.
+// isCopy reports whether a table of the source's database is where a Replicat writes another one's rows,
+// or stands beside such tables in a schema from which nothing is replicated.
 func (d *deployment) isCopy(table schema.Name) bool {
 	if d.copies == nil {
 		d.copies = d.findCopies()
@@ -222,15 +223,24 @@ func (d *deployment) findCopies() map[schema.Name]bool {
 	if !d.isOneDatabase() {
 		return copies
 	}
+	sends := map[string]bool{}
+	receives := map[string]bool{}
 	for _, table := range d.source.Catalog.Tables {
 		for _, selected := range d.selections(pipeline.Applies, table.ID(), nil) {
+			sends[table.Schema] = true
 			name := selected.statement.targetFor(table.ID(), d.folding)
 			if table.Schema == "" {
 				name.Schema = ""
 			}
 			if name != table.ID() {
 				copies[name] = true
+				receives[name.Schema] = true
 			}
+		}
+	}
+	for _, table := range d.source.Catalog.Tables {
+		if receives[table.Schema] && !sends[table.Schema] {
+			copies[table.ID()] = true
 		}
 	}
 	return copies

@@ -13,12 +13,18 @@ import (
 func (s *subscription) handle(event pipeline.Event) pipeline.Verdict {
 	listed := s.listing(event.Table)
 	if dropped, isDrop := event.Op.(change.DropColumn); isDrop && listed.dependsOn(dropped.Name) {
-		return pipeline.Verdict{
+		verdict := pipeline.Verdict{
 			Handling: pipeline.Breaks,
 			Why:      "the source refuses to drop a column that publication " + listed.publication + " names",
 			Cure: fmt.Sprintf("with ALTER PUBLICATION %s SET TABLE, take %s out of its column list and row filter",
 				listed.publication, dropped.Name),
 		}
+		if dropped.Cascade {
+			verdict.Handling = pipeline.Ignored
+			verdict.Unpublishes = true
+			verdict.Why = "CASCADE takes the table out of publication " + listed.publication + ", which names the column"
+		}
+		return verdict
 	}
 	if event.Kind == pipeline.Truncate && listed.sends("truncate") {
 		return pipeline.Verdict{Handling: pipeline.Carried, Verbatim: true, Why: "the publication sends truncates"}
