@@ -127,13 +127,17 @@ func (in *input) openStream(name string, stream io.ReadCloser) error {
 
 	in.detectEngine(string(head))
 	version := dumpedVersion(head)
+	origin := originOf(head)
 	in.readDDL = func(ctx context.Context, d *dialect.Dialect) (*schema.Catalog, error) {
 		defer stream.Close()
 		builder := in.startBuilder(d, version)
+		keeper := in.startKeeper(d, builder)
 		if err := builder.Read(name, cancellableReader{ctx: ctx, reader: text}); err != nil {
 			return nil, err
 		}
-		return in.requireTables(builder.Catalog(), d)
+		catalog := builder.Catalog()
+		catalog.Definitions = in.definitionsOf(d, keeper, origin)
+		return in.requireTables(catalog, d)
 	}
 	return nil
 }
@@ -171,6 +175,7 @@ func (in *input) openFolder(folder string) error {
 		}
 
 		builder := in.startBuilder(d, "")
+		keeper := in.startKeeper(d, builder)
 		for _, script := range listing.Scripts {
 			if err := ctx.Err(); err != nil {
 				return nil, err
@@ -180,7 +185,12 @@ func (in *input) openFolder(folder string) error {
 			}
 		}
 
+		if err := builder.FinishFolder(); err != nil {
+			return nil, err
+		}
+
 		catalog := builder.Catalog()
+		catalog.Definitions = in.definitionsOf(d, keeper, schema.Definitions{Origin: schema.FromMigrations})
 		excuseLedgers(catalog)
 		catalog.Gaps = append(catalog.Gaps, listing.Gaps...)
 		catalog.Caveats = append(catalog.Caveats, listing.Caveats...)
@@ -272,6 +282,12 @@ func (in *input) requireTables(catalog *schema.Catalog, d *dialect.Dialect) (*sc
 		return catalog, nil
 	}
 
+	isOnlyTarget := d.Log == nil
+	hasOthers := in.source.Exact && catalog.Definitions != nil && len(catalog.Definitions.List) > 0
+	isYetToBeSetUp := in.source.MayBeEmpty && (isOnlyTarget || in.source.Exact)
+	if len(catalog.Gaps) == 0 && (hasOthers || isYetToBeSetUp) {
+		return catalog, nil
+	}
 	if len(catalog.Gaps) > 0 {
 		first := catalog.Gaps[0]
 		return nil, fmt.Errorf("%s holds no table that could be read as %s DDL: %s: %s",

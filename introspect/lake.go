@@ -33,6 +33,10 @@ func openLake(source Source) *input {
 
 	source.Name = cmp.Or(source.Name, path)
 	read := func(ctx context.Context) (*schema.Catalog, error) {
+		// A folder with other things in it is more likely a wrong path than a new lake.
+		if entries, err := os.ReadDir(path); source.MayBeEmpty && err == nil && len(entries) == 0 {
+			return &schema.Catalog{Engine: engine}, nil
+		}
 		return lake.ReadFiles(ctx, source.files, engine, path)
 	}
 	return &input{source: source, engine: engine, read: read}

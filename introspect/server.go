@@ -59,6 +59,7 @@ func (r *remote) readCatalog(ctx context.Context, server live.Server) (*schema.C
 		OtherSchemas: r.source.OtherSchemas,
 		Tables:       r.source.Tables,
 		Cutover:      r.source.Cutover,
+		Exact:        r.source.Exact,
 		Progress:     r.source.reportProgress,
 	}
 

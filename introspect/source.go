@@ -37,6 +37,12 @@ type Source struct {
 	// The read then waits a few seconds for the readers of the log to reach its end.
 	Cutover bool
 
+	// Exact also reads the routines, the sequences and all else that an exact comparison needs. DDL may then hold no table.
+	Exact bool
+	// MayBeEmpty is for a target that is yet to be set up. The DDL of a warehouse, a lake's folder and, with Exact, any DDL
+	// may then hold no table.
+	MayBeEmpty bool
+
 	// Password is used when the URL has none.
 	Password string
 	// AskPassword is called when a server refuses a login for which no password was found.

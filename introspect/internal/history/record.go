@@ -168,6 +168,7 @@ func settingsOf(whole *schema.Catalog) *schema.Catalog {
 	settings.WallClock = false
 	settings.Tablespaces = nil
 	settings.Server = nil
+	settings.Definitions = nil
 	settings.Subscriptions = nil
 	settings.Tables = nil
 	settings.Gaps = append([]schema.Gap{}, whole.Gaps...)

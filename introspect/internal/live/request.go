@@ -19,6 +19,8 @@ type Request struct {
 	Tables []string
 	// Cutover asks for the sequences, and for the readers of the log to be given time to catch up.
 	Cutover bool
+	// Exact asks for all definitions.
+	Exact bool
 	// Progress is told each step, one at a time.
 	Progress func(step string)
 	// LastTry is set when ErrChanged would end the run, so that a gap is of more use.

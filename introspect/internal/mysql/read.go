@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/definition"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
@@ -46,6 +47,8 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 	}
 	defer conn.Close()
 
+	catalog.Definitions = &schema.Definitions{Origin: schema.FromServer, Release: catalog.Version, Whole: request.Exact}
+	keeper := definition.NewKeeper(languageOf(catalog), true, nil)
 	pool := live.Pool{}
 	types := &live.Types{Syntax: dialect.Syntax}
 	for _, database := range catalog.Schemas {
@@ -62,8 +65,22 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 		if err := reader.read(ctx); err != nil {
 			return nil, err
 		}
+		if !request.Exact {
+			continue
+		}
+		if err := reader.readDefinitions(ctx, keeper); err != nil {
+			return nil, err
+		}
 	}
+	catalog.Definitions.List = keeper.List()
 	return catalog, nil
+}
+
+func languageOf(catalog *schema.Catalog) *definition.Language {
+	if catalog.Engine == schema.MariaDB {
+		return &dialect.MariaDB.Exact.Language
+	}
+	return &dialect.Dialect.Exact.Language
 }
 
 // readSettings puts in the catalog the settings that bear on tables, and returns them all.

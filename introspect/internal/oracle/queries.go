@@ -103,3 +103,15 @@ var (
 	sequencesQuery         = query{name: "sequences", view: "dba_sequences", bindsOwner: true}
 	identitySequencesQuery = query{name: "identity_sequences", view: "dba_tab_identity_cols", bindsOwner: true, hasLaterColumns: true}
 )
+
+// The queries for an exact comparison, on each schema.
+var (
+	viewTextsQuery             = query{name: "view_texts", view: "dba_views", bindsOwner: true, selectsLong: true}
+	materializedViewTextsQuery = query{name: "materialized_view_texts", view: "dba_mviews", bindsOwner: true, selectsLong: true}
+	sequenceOptionsQuery       = query{name: "sequence_options", view: "dba_sequences", bindsOwner: true}
+	sourceQuery                = query{name: "source", view: "dba_source", bindsOwner: true}
+	synonymsQuery              = query{name: "synonyms", view: "dba_synonyms", bindsOwner: true}
+	privilegesQuery            = query{name: "privileges", view: "dba_tab_privs", bindsOwner: true, fallback: noFallback}
+	deferredQuery              = query{name: "deferred", view: "dba_constraints", bindsOwner: true}
+	indexOrdersQuery           = query{name: "index_orders", view: "dba_ind_columns", bindsOwner: true}
+)

@@ -11,8 +11,11 @@ import (
 )
 
 func TestQueriesDescribeTheirText(t *testing.T) {
-	// So the collect script has every query but the one that is asked for by name.
-	queries := []query{supportModeQuery}
+	// So the collect script has every query but those that are asked for.
+	queries := []query{
+		supportModeQuery, viewTextsQuery, materializedViewTextsQuery, sequenceOptionsQuery, sourceQuery, synonymsQuery,
+		privilegesQuery, deferredQuery, indexOrdersQuery,
+	}
 	for _, q := range collected {
 		if !slices.Contains(queries, q) {
 			queries = append(queries, q)
@@ -23,7 +26,7 @@ func TestQueriesDescribeTheirText(t *testing.T) {
 	}
 
 	firstView := regexp.MustCompile(`FROM ([a-z_$]+)`)
-	longColumn := regexp.MustCompile(`\b(data_default|search_condition|column_expression|high_value)\b`)
+	longColumn := regexp.MustCompile(`\b(data_default|search_condition|column_expression|high_value)\b|-- \w+ is a LONG`)
 	views := readFile(t, "testdata/views.txt")
 	for _, q := range queries {
 		text := live.QueryText(sqlFiles, q.name)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/definition"
 	"github.com/driftcheck/driftcheck/internal/dialect/oracle"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
@@ -20,6 +21,7 @@ type reader struct {
 	request live.Request
 	catalog *schema.Catalog
 	types   live.Types
+	keeper  *definition.Keeper
 	// user is the one who is logged in.
 	user string
 
@@ -40,7 +42,9 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 		request: request,
 		catalog: &schema.Catalog{Engine: schema.Oracle},
 		types:   live.Types{Syntax: oracleDialect.Syntax},
+		keeper:  definition.NewKeeper(&oracleDialect.Exact.Language, true, nil),
 	}
+	r.catalog.Definitions = &schema.Definitions{Origin: schema.FromServer, Whole: request.Exact}
 	if err := r.readDatabase(); err != nil {
 		return nil, err
 	}
@@ -52,6 +56,7 @@ func (s *server) Read(ctx context.Context, request live.Request) (*schema.Catalo
 	if err := r.readState(); err != nil {
 		return nil, err
 	}
+	r.catalog.Definitions.List = r.keeper.List()
 	return r.catalog, nil
 }
 
@@ -93,6 +98,7 @@ func (r *reader) readSchema(owner string) error {
 		r.readSchemaLogging,
 		r.readQuotas,
 		r.readSupportModes,
+		r.readDefinitions,
 	)
 }
 

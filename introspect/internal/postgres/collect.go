@@ -62,6 +62,7 @@ var collected = []collectedQuery{
 		then:      "SELECT coalesce(array_agg(id), '{}') AS dc_partitions FROM (%s) AS q (id)",
 	},
 	{name: "partition_rules", arguments: []string{partitionsVariable}},
+	{name: "views", arguments: []string{tablesVariable, noTables}},
 	{name: "types"},
 	{name: "collations"},
 	{name: "publications"},

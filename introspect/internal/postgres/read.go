@@ -9,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/driftcheck/driftcheck/internal/definition"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/postgres"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
@@ -46,6 +47,9 @@ type reader struct {
 	partitions map[uint32]*partition
 	// columnTypes lists each type that a column has, once.
 	columnTypes []columnType
+	// definitionSchemas has also the schemas without a table, unless the request names some.
+	definitionSchemas []string
+	keeper            *definition.Keeper
 }
 
 // Read implements live.Server. After waiting for a lock in vain, it reads again without the tables that are locked.
@@ -109,6 +113,7 @@ func (r *reader) sendBatches(ctx context.Context, tx batchSender) error {
 			return err
 		}
 	}
+	r.catalog.Definitions.List = r.keeper.List()
 	return nil
 }
 
@@ -155,6 +160,7 @@ func (r *reader) pickSchemas(rows pgx.Rows) error {
 	if len(defaults) == 0 && slices.Contains(existing, "public") {
 		defaults = []string{"public"}
 	}
+	r.definitionSchemas, _ = r.request.Pick(existing, existing) // the next line has its error
 	r.catalog.Schemas, err = r.request.Pick(existing, defaults)
 	return err
 }
@@ -187,6 +193,7 @@ func (r *reader) queueDetails(batch *pgx.Batch) {
 func (r *reader) queueDependents(batch *pgx.Batch) {
 	r.queueTypeNames(batch)
 	r.queuePartitionRules(batch)
+	r.queueDefinitions(batch)
 }
 
 func (r *reader) addGap(table *schema.Table, object string, err error) {
