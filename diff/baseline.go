@@ -116,6 +116,9 @@ func (r *Report) lookedFor(entry *baseline.Entry) bool {
 	if r.lookedAt == nil || entry.Pair != r.Name || r.severities[entry.Rule] == Off {
 		return false
 	}
+	if isOfExact := entry.Rule == rule.ObjectDiffers.ID; isOfExact != r.Settings.Exact {
+		return false
+	}
 	if rule.Find(entry.Rule).NeedsTarget && r.Target == nil {
 		return false
 	}

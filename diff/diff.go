@@ -25,6 +25,9 @@ func Compare(source, target *schema.Catalog, options Options) (*Report, error) {
 	if source == nil || target == nil {
 		return nil, errors.New("a comparison needs two catalogs")
 	}
+	if options.Exact {
+		return compareExactly(source, target, options)
+	}
 	return judge(source, target, options)
 }
 

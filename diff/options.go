@@ -35,6 +35,9 @@ type Options struct {
 	// Cutover says that the target is about to take over. Its sequences, keys, constraints, defaults and indexes
 	// must then be the source's, and the pipeline must have caught up.
 	Cutover bool
+	// Exact asks whether two copies on one engine are the same, in place of what replication would lose.
+	// Read the catalogs with introspect.Source.Exact. It takes no pipeline and no mappings.
+	Exact bool
 	// MaxLag is the most that a subscription, a replica or a slot may be behind. The default is five minutes.
 	MaxLag time.Duration
 
@@ -159,6 +162,7 @@ type Settings struct {
 	// Horizon is how far ahead partitions had to reach, such as 168h0m0s, if that is not the default.
 	Horizon string `json:"horizon,omitempty"`
 	Cutover bool   `json:"cutover,omitempty"`
+	Exact   bool   `json:"exact,omitempty"`
 }
 
 // settings records the options. Scope and RulesOff are never nil, so that JSON always has a list.
@@ -170,6 +174,7 @@ func (o Options) settings() Settings {
 		FailOn:   cmp.Or(o.FailOn, Error),
 		AsOf:     o.AsOf,
 		Cutover:  o.Cutover,
+		Exact:    o.Exact,
 	}
 	if o.Horizon != 0 && o.Horizon != defaultHorizon {
 		s.Horizon = o.Horizon.String()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"time"
 
 	"github.com/driftcheck/driftcheck/diff/internal/plan"
 	"github.com/driftcheck/driftcheck/internal/file/textfile"
@@ -18,6 +19,8 @@ type Proposal struct {
 	Source, Target []string
 	Files          fs.FS
 	Stdin          io.Reader
+	// Since names an older copy of the one folder in Source. The change is then the migrations that this copy lacks.
+	Since string
 	// Recheck is the command that the runbook ends with. The default compares the two catalogs by name.
 	Recheck string
 }
@@ -49,6 +52,14 @@ type Outage struct {
 	Processes []string `json:"processes,omitempty"`
 }
 
+// Runbook describes a plan's steps as a whole.
+type Runbook struct {
+	// Date is the day for which the plan was made, as 2027-03-01: that of Options.AsOf, or today.
+	Date string `json:"date"`
+	// Complete is set when the steps deal with every error that the change adds, and leave nothing to be decided.
+	Complete bool `json:"complete"`
+}
+
 // Plan reports the findings that a change would add, what the pipeline does with
 // each statement, and the steps that make it safe. A statement that cannot be
 // understood or applied is an error.
@@ -73,6 +84,7 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 		Target:        target,
 		SourceScripts: change.Source,
 		TargetScripts: change.Target,
+		Since:         change.Since,
 		Files:         changeFiles,
 		Stdin:         change.Stdin,
 		Recheck:       cmp.Or(change.Recheck, "driftcheck compare "+source.Name+" "+target.Name),
@@ -100,6 +112,7 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 		report.Steps = append(report.Steps, exportStep(step))
 	}
 	report.Outage = &Outage{Tables: result.StoppedTables, Processes: result.PausedProcesses}
+	report.Runbook = &Runbook{Date: cmp.Or(options.AsOf, time.Now()).Format(time.DateOnly), Complete: result.IsComplete}
 	report.noteEncoding(pipelineFiles)
 	report.noteEncoding(changeFiles)
 	report.holdBackGuesses(pipelineFiles, changeFiles)

@@ -164,8 +164,10 @@ func checkRunbookHasScripts(t *testing.T, trial planTrial, r *diff.Report) {
 	for _, step := range r.Steps {
 		// An online tool's command stands in for an ALTER TABLE.
 		isByTool := step.Kind == diff.StepCommand && strings.HasPrefix(step.Run, "gh-ost")
-		if len(statements) > 0 && (isByTool || step.On == diff.OnSource && step.Run+"\n" == statements[0]) {
-			statements = statements[1:]
+		for run := range strings.SplitSeq(step.Run, ";\n") {
+			if len(statements) > 0 && (isByTool || step.On == diff.OnSource && run+"\n" == statements[0]) {
+				statements = statements[1:]
+			}
 		}
 	}
 	if len(statements) > 0 {
@@ -173,8 +175,13 @@ func checkRunbookHasScripts(t *testing.T, trial planTrial, r *diff.Report) {
 	}
 
 	for statement := range strings.Lines(strings.ReplaceAll(trial.targetScript, ";", "")) {
-		isIt := func(step diff.Step) bool { return step.On == diff.OnTarget && step.Run+"\n" == statement }
-		if !slices.ContainsFunc(r.Steps, isIt) {
+		isIt := func(step diff.Step) bool {
+			return step.On == diff.OnTarget && slices.Contains(strings.Split(step.Run, ";\n"), strings.TrimSpace(statement))
+		}
+		isRefused := func(f diff.Finding) bool {
+			return f.Severity == diff.Error && strings.HasPrefix(statement, f.Source+" ")
+		}
+		if !slices.ContainsFunc(r.Steps, isIt) && !slices.ContainsFunc(r.Findings, isRefused) {
 			t.Errorf("%v\nhas a runbook without the target's %q", trial, statement)
 		}
 	}
@@ -195,7 +202,7 @@ func checkTargetStepsRun(t *testing.T, trial planTrial, r *diff.Report) {
 		if step.Manual {
 			return
 		}
-		if step.Verify == "it reports no error" && !strings.HasPrefix(step.Run, "CREATE DATABASE") {
+		if step.Verify == "" && !strings.HasPrefix(step.Run, "CREATE DATABASE") {
 			t.Errorf("%v\nhas a step with nothing to verify: %+v", trial, step)
 		}
 		script += step.Run + ";\n"

@@ -31,8 +31,9 @@ type Report struct {
 	Changes  []Change  `json:"changes,omitzero"`
 	Steps    []Step    `json:"steps,omitzero"`
 	Existing []Finding `json:"existing,omitzero"`
-	// Outage comes from Plan too.
-	Outage *Outage `json:"outage,omitempty"`
+	// Outage and Runbook come from Plan too.
+	Outage  *Outage  `json:"outage,omitempty"`
+	Runbook *Runbook `json:"runbook,omitempty"`
 	// Stops comes from Diagnose, with Steps. It is empty, and not nil, if no stop stands.
 	Stops []Stop `json:"stops,omitzero"`
 	// Restart comes from Replay, and Chain from CheckpointStatus.
@@ -44,6 +45,8 @@ type Report struct {
 	Routes []Route `json:"routes,omitempty"`
 	// Drifted holds the tables that have findings, for formats that show definitions.
 	Drifted []Match `json:"-"`
+	// Definitions takes the place of Drifted in an exact comparison.
+	Definitions []Definitions `json:"-"`
 
 	// A baseline needs to know what was looked for: lookedAt tests a table, and severities is Options.Rules.
 	lookedAt   func(schema.Name) bool

@@ -54,6 +54,8 @@ type Step struct {
 	Manual bool `json:"manual,omitempty"`
 	// Destructive is set when it can destroy data.
 	Destructive bool `json:"destructive,omitempty"`
+	// Transaction is the same number for the statements that have to take effect together, with all those between them.
+	Transaction int `json:"transaction,omitempty"`
 
 	// Phase, Order and Join are what Report.Script merges the fixes by. The steps of a runbook need none.
 	// Findings that share a step give it the same Order, which means nothing outside their report.
@@ -77,7 +79,7 @@ type ScriptStep struct {
 }
 
 // Script returns the fixes of all errors and warnings, each step once, in the order in which they can run.
-// For a plan it returns the runbook.
+// For an exact comparison it has those of all findings, and for a plan it returns the runbook.
 func (r *Report) Script() []ScriptStep {
 	var script []ScriptStep
 	if len(r.Steps) > 0 {
@@ -89,7 +91,7 @@ func (r *Report) Script() []ScriptStep {
 
 	fixes := make([][]finding.Step, len(r.Findings))
 	for i := range r.Findings {
-		if f := &r.Findings[i]; f.Severity != Info || f.rowsAtRisk() > 0 {
+		if f := &r.Findings[i]; f.Severity != Info || f.rowsAtRisk() > 0 || r.Settings.Exact {
 			fixes[i] = importSteps(f.Fix)
 		}
 	}
@@ -118,6 +120,7 @@ func exportStep(step finding.Step) Step {
 		Undo:        step.Undo,
 		Manual:      step.Manual,
 		Destructive: step.Destructive,
+		Transaction: step.Transaction,
 	}
 	if exported.On == OnConsole {
 		exported.keepOnOneLine()
@@ -173,6 +176,7 @@ func importSteps(steps []Step) []finding.Step {
 			Undo:        step.Undo,
 			Manual:      step.Manual,
 			Destructive: step.Destructive,
+			Transaction: step.Transaction,
 			Phase:       finding.Phase(step.Phase),
 			Order:       step.Order,
 		}

@@ -32,22 +32,32 @@ func causeOf(f *diff.Finding) cause {
 		probeNote: f.ProbeNote,
 	}
 	// What one side lacks has the same cause, whatever its definition on the other.
-	if f.Source != factAbsent && f.Target != factAbsent {
-		c.facts = maskNumbers(f.Source + "\x00" + f.Target)
+	// A check is the exception, since what it says is the cause.
+	switch {
+	case f.Variant == "check", f.Variant == "domain":
+		c.facts = f.Source + "\x00" + f.Target
+	case f.Source != factAbsent && f.Target != factAbsent:
+		c.facts = number.ReplaceAllString(f.Source+"\x00"+f.Target, "n")
 	}
 	return c
 }
 
-var number = regexp.MustCompile(`\b\d[\d.]*\b`)
+var (
+	number = regexp.MustCompile(`\b\d[\d.]*\b`)
+	// sizes are those of a type, as in varchar(10) and NUMBER(5,2).
+	sizes = regexp.MustCompile(`\w\([\d, -]+(?: \w+)?\)`)
+)
 
-func maskNumbers(text string) string {
-	return number.ReplaceAllString(text, "n")
+func maskSizes(text string) string {
+	return sizes.ReplaceAllStringFunc(text, func(found string) string {
+		return found[:1] + number.ReplaceAllString(found[1:], "n")
+	})
 }
 
 // needsOwnRow is true of a count of rows, of a file and line to correct, and of what is about no table.
 func needsOwnRow(f *diff.Finding) bool {
 	hasRowsAtRisk := f.RowsAtRisk != nil && *f.RowsAtRisk != 0
-	return hasRowsAtRisk || f.Effect == diff.Unknown || f.Table == ""
+	return hasRowsAtRisk || f.Effect == diff.Unknown && f.Severity != diff.Info || f.Table == ""
 }
 
 // fold groups the findings that a human format lists. A group takes the place of its first finding.
@@ -100,7 +110,11 @@ func (g group) subjects(nameAll bool) []string {
 
 	lines := []string{counted(len(g), subjectNoun(first)) + ":"}
 	for _, f := range named {
-		lines = append(lines, f.Subject())
+		if isPartOfTable := f.Rule == objectDiffersRule && f.Object != "" && f.Table != ""; isPartOfTable {
+			lines = append(lines, f.Subject()+" "+f.Object)
+		} else {
+			lines = append(lines, f.Subject())
+		}
 	}
 	if len(named) < len(g) {
 		lines = append(lines, fmt.Sprintf("and %d more", len(g)-len(named)))
@@ -127,8 +141,8 @@ func (g group) facts() string {
 		if other == first {
 			continue
 		}
-		shared = maskNumbers(first)
-		if maskNumbers(other) != shared {
+		shared = maskSizes(first)
+		if maskSizes(other) != shared {
 			return ""
 		}
 	}

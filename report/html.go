@@ -38,12 +38,13 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 
 // page and the types below it are what page.html shows.
 type page struct {
-	Verdict  string
-	Failed   bool
-	ShowInfo bool
-	Style    template.CSS
-	Script   template.JS
-	Policy   string
+	Verdict      string
+	Failed       bool
+	NeedsRunbook bool
+	ShowInfo     bool
+	Style        template.CSS
+	Script       template.JS
+	Policy       string
 	// Pairs is nil for a single report.
 	Pairs    *textTable
 	Sections []pageSection
@@ -58,8 +59,10 @@ type pageSection struct {
 	Listings []pageListing
 	Steps    []diff.Step
 	Figures  []figure
-	Scripts  []pageScript
-	Caveats  []string
+	// Definitions is for an exact comparison.
+	Definitions []diff.Definitions
+	Scripts     []pageScript
+	Caveats     []string
 }
 
 type pageTable struct {
@@ -87,12 +90,13 @@ type pageScript struct {
 
 func writeHTML(w *bufio.Writer, pairs []*diff.Report, options Options) error {
 	content := page{
-		Verdict:  verdictOf(pairs[0]).String(),
-		Failed:   slices.ContainsFunc(pairs, (*diff.Report).Failed),
-		ShowInfo: options.All,
-		Style:    template.CSS(pageCSS),
-		Script:   template.JS(pageJS),
-		Policy:   contentSecurityPolicy(),
+		Verdict:      verdictOf(pairs[0]).String(),
+		Failed:       slices.ContainsFunc(pairs, (*diff.Report).Failed),
+		NeedsRunbook: len(pairs) == 1 && needsRunbook(pairs[0]),
+		ShowInfo:     options.All,
+		Style:        template.CSS(pageCSS),
+		Script:       template.JS(pageJS),
+		Policy:       contentSecurityPolicy(),
 	}
 	if len(pairs) > 1 {
 		content.Verdict = fleetVerdict(pairs).String()
@@ -112,13 +116,14 @@ func contentSecurityPolicy() string {
 
 func pageSectionOf(r *diff.Report, options Options) pageSection {
 	section := pageSection{
-		Name:    r.Name,
-		Verdict: verdictOf(r).String(),
-		Heading: heading(r),
-		Steps:   r.Steps,
-		Figures: figuresOf(r, options.All),
-		Scripts: pageScripts(r, options),
-		Caveats: caveats(r),
+		Name:        r.Name,
+		Verdict:     verdictOf(r).String(),
+		Heading:     slices.Concat(boardHeading(r), heading(r)),
+		Steps:       r.Steps,
+		Figures:     figuresOf(r, options.All),
+		Definitions: r.Definitions,
+		Scripts:     pageScripts(r, options),
+		Caveats:     caveats(r),
 	}
 	if text := answer(r); text != "" {
 		section.Heading = append(section.Heading, text)

@@ -23,7 +23,7 @@ func WriteLoggingSQL(w io.Writer, cat *schema.Catalog) error {
 		return fmt.Errorf("%s has no logging that is set table by table", engine.Title)
 	}
 
-	s := script{out: bufio.NewWriter(w), on: diff.OnSource}
+	s := script{out: bufio.NewWriter(w), on: diff.OnSource, engine: engine}
 	s.comment("The logging of " + cat.Name + ". A statement for logging that is still in place fails; remove those first.")
 	if !engine.Tested {
 		s.comment("These statements were not tested on a real " + engine.Title + " server.")

@@ -24,8 +24,7 @@ type script struct {
 	// on is diff.OnSource or diff.OnTarget.
 	on               string
 	allowDestructive bool
-	// forClient may be nil.
-	forClient func(statement string) string
+	engine           *dialect.Dialect
 }
 
 func writeFleetSQL(w *bufio.Writer, pairs []*diff.Report, options Options) error {
@@ -60,7 +59,7 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 	if err != nil {
 		return err
 	}
-	s.forClient = engine.ForClient
+	s.engine = engine
 
 	s.comment(fmt.Sprintf("driftcheck's script for the %s, %s (%s). Read it, then run it with %s.",
 		s.on, side.Name, engine.Title, engine.Client))
@@ -87,6 +86,9 @@ func (s script) doubtfulEncodings(notChecked []schema.Caveat) {
 	}
 }
 
+// preludePhase is that of the statements which prepare the session of an exact comparison's script.
+const preludePhase = "server"
+
 const nothingToDo = "There is nothing to do."
 
 func (s script) runbook(r *diff.Report, engine *dialect.Dialect) {
@@ -102,9 +104,12 @@ func (s script) runbook(r *diff.Report, engine *dialect.Dialect) {
 
 	fmt.Fprintln(s.out)
 	s.preamble(engine)
+	spans := s.transactionsOf(steps)
 	for i, step := range steps {
+		s.begin(spans, i)
 		fmt.Fprintf(s.out, "\n-- Step %d\n", i+1)
 		s.step(step.Step)
+		s.commit(spans, i)
 	}
 }
 
@@ -121,16 +126,26 @@ func (s script) fixes(r *diff.Report, engine *dialect.Dialect) {
 		return
 	}
 
+	if slices.ContainsFunc(steps, func(step diff.ScriptStep) bool { return step.Undo != "" && s.runs(step.Step) }) {
+		s.comment("Each statement commits by itself. If one fails, run the Undo lines of those before it, the latest first. " +
+			"Then mend the cause, compare again, and run the new script.")
+	}
 	fmt.Fprintln(s.out)
 	s.preamble(engine)
 	var previous []*diff.Finding
-	for _, step := range steps {
-		continuesFix := len(step.Findings) == 1 && slices.Equal(step.Findings, previous)
-		if !continuesFix {
+	spans := s.transactionsOf(steps)
+	for i, step := range steps {
+		if r.Settings.Exact && step.Phase == preludePhase {
+			s.step(step.Step)
+			continue
+		}
+		s.begin(spans, i)
+		if continuesFix := slices.Equal(step.Findings, previous); !continuesFix {
 			fmt.Fprintln(s.out)
 			s.findings(step.Findings)
 		}
 		s.step(step.Step)
+		s.commit(spans, i)
 		previous = step.Findings
 	}
 }
@@ -190,14 +205,24 @@ func (s script) step(step diff.Step) {
 		s.commentOut("On the "+step.On+" (--on "+step.On+" prints that script):", step)
 	case step.Destructive && !s.allowDestructive:
 		s.commentOut("This can destroy data, so it runs only with --allow-destructive:", step)
-	case s.forClient != nil:
-		fmt.Fprintln(s.out, s.forClient(stepText(step)))
+	case s.engine.ForClient != nil:
+		fmt.Fprintln(s.out, s.engine.ForClient(s.engine.Terminated(step.Run)))
 	default:
-		fmt.Fprintln(s.out, stepText(step))
+		fmt.Fprintln(s.out, s.engine.Terminated(step.Run))
 	}
 
 	s.note("Verify", step.Verify)
-	s.note("Undo", step.Undo)
+	s.undo(step.Undo)
+}
+
+// undo is not wrapped, so that its statements can be copied.
+func (s script) undo(text string) {
+	if text == nothingToUndo {
+		return
+	}
+	for line := range strings.Lines(plain.Lines(text)) {
+		fmt.Fprintln(s.out, "-- Undo:", strings.TrimSuffix(line, "\n"))
+	}
 }
 
 // commentOut shows a step that the script does not run. It is not wrapped, so that it can be copied.

@@ -53,6 +53,8 @@ func inConsole(step diff.Step) string {
 	return "In " + cmp.Or(step.Where, strings.ToUpper(step.On))
 }
 
+const nothingToUndo = "nothing to undo"
+
 // stepNote is a labelled text under a step. It can have several lines.
 type stepNote struct {
 	Label string
@@ -66,7 +68,7 @@ func stepNotes(step diff.Step) []stepNote {
 		{Label: "Verify", Text: step.Verify},
 		{Label: "Undo", Text: step.Undo},
 	}
-	return slices.DeleteFunc(notes, func(note stepNote) bool { return note.Text == "" })
+	return slices.DeleteFunc(notes, func(note stepNote) bool { return note.Text == "" || note.Text == nothingToUndo })
 }
 
 // stepLines writes steps as "where: what".

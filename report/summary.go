@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,19 +19,34 @@ const (
 	existingTitle = "Findings that the touched tables have already; they do not set the exit code"
 )
 
-const staleBaselineRule = "baseline-stale"
+// longestSummary is the characters of a statement that a plan's heading shows.
+const longestSummary = 60
+
+const (
+	staleBaselineRule = "baseline-stale"
+	objectDiffersRule = "object-differs"
+)
 
 // verdict is a report, or a fleet, in one line.
 type verdict struct {
 	failed bool
-	detail string
+	// needsRunbook is set for a change that fails by itself, and that its runbook makes safe.
+	needsRunbook bool
+	detail       string
 }
 
 func (v verdict) word() string {
-	if v.failed {
+	switch {
+	case v.needsRunbook:
+		return "NEEDS RUNBOOK:"
+	case v.failed:
 		return "FAIL:"
 	}
 	return "PASS:"
+}
+
+func needsRunbook(r *diff.Report) bool {
+	return r.Failed() && r.Runbook != nil && r.Runbook.Complete
 }
 
 func (v verdict) String() string {
@@ -63,6 +79,9 @@ func verdictFor(r *diff.Report, options Options) verdict {
 	if r.Kind() == diff.KindPlan {
 		detail = "the change adds "
 	}
+	if needsRunbook(r) {
+		detail = "without its " + counted(len(r.Steps), "step") + ", " + detail
+	}
 	detail += counted(r.Summary.Error, "error")
 	if silent > 0 {
 		detail += fmt.Sprintf(" (%d silent)", silent)
@@ -83,7 +102,7 @@ func verdictFor(r *diff.Report, options Options) verdict {
 	if stale > 0 {
 		detail += fmt.Sprintf("; stale or expired in the baseline: %d", stale)
 	}
-	return verdict{failed: r.Failed(), detail: detail + "."}
+	return verdict{failed: r.Failed(), needsRunbook: needsRunbook(r), detail: detail + "."}
 }
 
 // heading says what was read, and when.
@@ -105,6 +124,24 @@ func heading(r *diff.Report) []string {
 		lines = append(lines, describeStop(stop)...)
 	}
 	return lines
+}
+
+// boardHeading is what a change board wants to know of a plan, beside whether writes stop.
+func boardHeading(r *diff.Report) []string {
+	if r.Runbook == nil {
+		return nil
+	}
+	var statements []string
+	for _, c := range r.Changes[:min(len(r.Changes), mostNamed)] {
+		statements = append(statements, clipped(strings.Join(strings.Fields(c.Statement), " "), longestSummary))
+	}
+	if more := len(r.Changes) - len(statements); more > 0 {
+		statements = append(statements, "and "+counted(more, "more statement"))
+	}
+	return []string{
+		"Change: " + plain.Line(cmp.Or(strings.Join(statements, "; "), "no definition changes")),
+		"Planned: " + r.Runbook.Date + ", by driftcheck " + r.ToolVersion,
+	}
 }
 
 func describeStop(stop diff.Stop) []string {

@@ -115,7 +115,9 @@ func (t terminal) verdict(v verdict) {
 
 	if t.options.Color {
 		wordColor := boldGreen
-		if v.failed {
+		if v.needsRunbook {
+			wordColor = boldYellow
+		} else if v.failed {
 			wordColor = boldRed
 		}
 		word = wordColor.paint(word)

@@ -70,9 +70,9 @@ func failedFirst(pairs []*diff.Report) []*diff.Report {
 }
 
 func (t *ticket) report(titlePrefix string, r *diff.Report) {
-	title := titlePrefix + verdictFor(r, t.options).String()
+	title := titlePrefix + verdictOf(r).String()
 	t.text.WriteString(t.title(clipped(title, longestTitle)) + "\n")
-	t.list(heading(r))
+	t.list(slices.Concat(boardHeading(r), heading(r)))
 	if text := answer(r); text != "" {
 		t.list([]string{text})
 	}

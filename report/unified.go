@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -25,25 +26,51 @@ func writeDiff(w *bufio.Writer, pairs []*diff.Report, options Options) error {
 		// Each engine has its own case for names, so across engines it is no difference.
 		style := definitionStyle{lowerCaseNames: r.Source.Engine != r.Target.Engine}
 		for _, match := range r.Drifted {
-			hunks := hunksOf(diffLines(style.table(match.Source), style.table(match.Target)))
-			if len(hunks) == 0 {
-				continue
-			}
-			fmt.Fprintln(w, "---", diffPath("source", match.Source))
-			fmt.Fprintln(w, "+++", diffPath("target", match.Target))
-			for _, h := range hunks {
-				h.write(w, options.Color)
-			}
+			source := diffSide{name: nameOfTable(match.Source), lines: style.table(match.Source)}
+			target := diffSide{name: nameOfTable(match.Target), lines: style.table(match.Target)}
+			writeHunks(w, source, target, options.Color)
+		}
+		for _, both := range r.Definitions {
+			source := diffSide{name: both.Name, lines: linesOf(both.Source)}
+			target := diffSide{name: both.Name, lines: linesOf(both.Target)}
+			writeHunks(w, source, target, options.Color)
 		}
 	}
 	return nil
 }
 
-func diffPath(side string, table *schema.Table) string {
-	if table == nil {
+// diffSide is one side's definition of something. It has no lines if that side lacks it.
+type diffSide struct {
+	name  schema.Name
+	lines []string
+}
+
+func nameOfTable(table *schema.Table) schema.Name { return cmp.Or(table, &schema.Table{}).ID() }
+
+func linesOf(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(text), "\n")
+}
+
+func writeHunks(w *bufio.Writer, source, target diffSide, inColor bool) {
+	hunks := hunksOf(diffLines(source.lines, target.lines))
+	if len(hunks) == 0 {
+		return
+	}
+	fmt.Fprintln(w, "---", source.path("source"))
+	fmt.Fprintln(w, "+++", target.path("target"))
+	for _, h := range hunks {
+		h.write(w, inColor)
+	}
+}
+
+func (s diffSide) path(folder string) string {
+	if len(s.lines) == 0 {
 		return "/dev/null"
 	}
-	return side + "/" + plain.Line(table.ID().String())
+	return folder + "/" + plain.Line(s.name.String())
 }
 
 // sign is the first character of a line of a diff.

@@ -17,7 +17,8 @@ folder (oracle:schema.sql names its engine), lake metadata (iceberg:PATH, paimon
 a moment in a history (DIR@TIME), or - for standard input. With no arguments, compare all the pairs
 in driftcheck.toml.`,
 		Example: `  driftcheck compare oracle://dba@prod:1521/shop postgres://dba@dw/shop
-  driftcheck compare prod.json mysql:migrations --format sql`,
+  driftcheck compare prod.json mysql:migrations --format sql
+  driftcheck compare prod staging --exact --format diff`,
 		Args:              sidesOrNone("SRC", "TGT"),
 		ValidArgsFunction: a.completeSources,
 		Annotations:       takesSources(2),
@@ -33,5 +34,10 @@ in driftcheck.toml.`,
 	a.addFleetFlags(command, &flags)
 	command.Flags().BoolVar(&flags.job.Cutover, "cutover", false,
 		"ask whether the target can take over: caught up, with its sequences, keys and indexes")
+	command.Flags().BoolVar(&flags.job.Exact, "exact", false,
+		"ask whether two copies on one engine are the same: views, routines, sequences and all")
+	command.MarkFlagsMutuallyExclusive("exact", "pipeline")
+	command.MarkFlagsMutuallyExclusive("exact", "cutover")
+	command.MarkFlagsMutuallyExclusive("exact", "probe")
 	return command
 }

@@ -39,10 +39,14 @@ func (a *app) addJudgeFlags(command *cobra.Command, flags *judgeFlags, sides sid
 
 // addFleetFlags adds the flags of the commands that judge things as they stand, often on a schedule.
 func (a *app) addFleetFlags(command *cobra.Command, flags *judgeFlags) {
-	command.Flags().BoolVar(&flags.job.UpdateBaseline, "update-baseline", false,
-		"accept today's findings, and keep what people added to the file")
+	addUpdateBaselineFlag(command, flags)
 	command.Flags().StringArrayVar(&flags.pairs, "pair", nil, "only the configured pairs that match this `glob`; repeatable")
 	completeWith(command, "pair", a.completePairs)
+}
+
+func addUpdateBaselineFlag(command *cobra.Command, flags *judgeFlags) {
+	command.Flags().BoolVar(&flags.job.UpdateBaseline, "update-baseline", false,
+		"accept today's findings, and keep what people added to the file")
 }
 
 // sidesOrNone checks the arguments of a command that runs the configured pairs if it has none.

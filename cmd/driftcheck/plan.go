@@ -19,6 +19,7 @@ import (
 func (a *app) planCommand() *cobra.Command {
 	var flags judgeFlags
 	var targetChanges []string
+	var since string
 	command := &cobra.Command{
 		Use:   "plan SRC TGT CHANGE...",
 		Short: "Say what a change will do, and in which order it is safe",
@@ -35,6 +36,7 @@ or -), or a JSON request for a new table. Nothing is run.`,
 			proposal := diff.Proposal{
 				Source: args[2:],
 				Target: targetChanges,
+				Since:  since,
 				Files:  diff.Disk(),
 				Stdin:  a.stdin,
 			}
@@ -44,6 +46,9 @@ or -), or a JSON request for a new table. Nothing is run.`,
 	a.addJudgeFlags(command, &flags, sourceAndTarget)
 	command.Flags().StringArrayVar(&targetChanges, "target-change", nil,
 		"a `file` or folder with the DDL that will be run on the target; repeatable")
+	command.Flags().StringVar(&since, "since", "",
+		"an older copy of the change's `folder`; only the migrations that it lacks are planned")
+	addUpdateBaselineFlag(command, &flags)
 	return command
 }
 

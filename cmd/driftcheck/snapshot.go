@@ -48,6 +48,7 @@ func (a *app) snapshot(ctx context.Context, flags snapshotFlags, location string
 	if err := a.loadConfig(); err != nil {
 		return err
 	}
+	flags.job.Exact = !flags.loggingSQL
 	catalog, err := a.runner(flags.job).ReadScoped(ctx, location)
 	if err != nil {
 		return err

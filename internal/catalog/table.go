@@ -3,7 +3,11 @@
 // It changes nothing, and knows no engine.
 package catalog
 
-import "github.com/driftcheck/driftcheck/schema"
+import (
+	"slices"
+
+	"github.com/driftcheck/driftcheck/schema"
+)
 
 // ColumnNames lists a table's columns in logical order.
 func ColumnNames(table *schema.Table) []string {
@@ -40,4 +44,9 @@ func LeadingKeys(table *schema.Table) int {
 		}
 	}
 	return len(table.Columns)
+}
+
+// RunsBeforeInsert reports whether a trigger can give a new row its values.
+func RunsBeforeInsert(trigger schema.Trigger) bool {
+	return trigger.Timing == "before" && slices.Contains(trigger.Events, "insert")
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/driftcheck/driftcheck/internal/change"
+	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 )
 
@@ -35,12 +36,14 @@ type Phase string
 const (
 	PhaseServer          Phase = "server"
 	PhaseTypes           Phase = "types"
-	PhaseDropForeignKeys Phase = "drop-foreign-keys" // those that would block a change of type
 	PhaseTables          Phase = "tables"
+	PhaseDropViews       Phase = "drop-views"        // those that would block a change of type
+	PhaseDropForeignKeys Phase = "drop-foreign-keys" // likewise
 	PhaseColumns         Phase = "columns"
 	PhaseKeys            Phase = "keys"
 	PhasePartitions      Phase = "partitions"
 	PhaseAddForeignKeys  Phase = "add-foreign-keys"
+	PhaseCreateViews     Phase = "create-views"
 	PhaseColumnNames     Phase = "column-names" // renames come late, so that all other statements can use the old names
 	PhaseTableNames      Phase = "table-names"
 	PhaseLogging         Phase = "logging"
@@ -49,8 +52,8 @@ const (
 )
 
 var earliestFirst = []Phase{
-	PhaseServer, PhaseTypes, PhaseDropForeignKeys, PhaseTables, PhaseColumns, PhaseKeys, PhasePartitions,
-	PhaseAddForeignKeys, PhaseColumnNames, PhaseTableNames, PhaseLogging, PhasePipeline, PhaseLoading,
+	PhaseServer, PhaseTypes, PhaseTables, PhaseDropViews, PhaseDropForeignKeys, PhaseColumns, PhaseKeys, PhasePartitions,
+	PhaseAddForeignKeys, PhaseCreateViews, PhaseColumnNames, PhaseTableNames, PhaseLogging, PhasePipeline, PhaseLoading,
 }
 
 // Compare is negative if p runs before other.
@@ -75,17 +78,38 @@ type Step struct {
 	Undo    string
 	// Manual is set when a person has to choose or adapt it.
 	Manual bool
+	// IsChoice is set when it is one of several ways to its end.
+	IsChoice bool
 	// Destructive is set when it can destroy data.
 	Destructive bool
 
 	// Phase and Order place it in a script. Findings that share a step hold copies with one Order; zero is none.
 	Phase Phase
 	Order int
+	// Transaction is the same for the statements that take effect together, with all those between them. Zero is none.
+	Transaction int
 	// Head and Action are the two halves of a statement that a script joins with the others of the same Head.
 	Head   string
 	Action string
 	// Changes is what a statement does to the model.
 	Changes []change.Change
+}
+
+// StepOf is a dialect's statement as a step.
+func StepOf(on pipeline.Place, phase Phase, statement dialect.Statement) Step {
+	step := Step{
+		On:          on,
+		Kind:        Statement,
+		Run:         statement.SQL,
+		Manual:      statement.Manual,
+		Destructive: statement.Destructive,
+		Phase:       phase,
+		Head:        statement.Head,
+		Action:      statement.Action,
+		Changes:     statement.Changes,
+	}
+	step.AddHazards(statement.Hazard)
+	return step
 }
 
 // Tell is an instruction for the operator.

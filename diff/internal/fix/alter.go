@@ -29,6 +29,8 @@ type alteration struct {
 	remainingLoss string
 	// narrowed is a type that a pipeline demands and that can lose stored values.
 	narrowed *change.Type
+	// asText is a type that would hold the source's values, at the price of the column's stricter one.
+	asText *change.Type
 }
 
 // startAlteration returns nil if there is nothing to alter. A zero place leaves the column where it is.
@@ -77,6 +79,7 @@ func (x *pairFix) redefine(column *match.ColumnPair, phase finding.Phase, place 
 	a.takeOver()
 	a.write()
 	a.writeNarrowing()
+	a.offerText()
 }
 
 // try takes one more change into the statement. One that the engine refuses does not hold up the others.
@@ -171,19 +174,55 @@ func (a *alteration) write() {
 	}
 
 	retypes := a.op.Type != nil
-	mayBreakForeignKeys := retypes && (w.target.Dialect.KeysPinTypes || !w.canJoin(a.old, &changed))
 	steps := w.carryOut(w.target, target, a.phase, a.op)
 	if retypes && len(steps) > 0 {
 		steps[0].AddHazards(a.remainingLoss)
+		attach(a.served, w.createExtensions(&changed)...)
+		w.retypes = append(w.retypes, a.retypeTo(&changed, a.served, steps))
 	}
 	if _, isShared := w.shared[key]; !isShared {
 		w.shared[key] = steps
 	}
-	if mayBreakForeignKeys {
-		column := tableColumn{table: target, name: changed.Name}
-		w.retypes = append(w.retypes, retype{column: column, findings: a.served, steps: steps})
-	}
 	attach(a.served, steps...)
+}
+
+func (a *alteration) retypeTo(changed *schema.Column, findings []*finding.Finding, steps []finding.Step) retype {
+	w := a.writer
+	r := retype{
+		column:     tableColumn{table: a.pair.Target, name: changed.Name},
+		findings:   findings,
+		steps:      steps,
+		upsetsKeys: w.target.Dialect.KeysPinTypes || !w.canJoin(a.old, changed),
+	}
+	if r.upsetsKeys && !a.pair.IsWarehouse() {
+		r.undo = w.undoBy(a.pair.Target, change.AlterColumn{Name: changed.Name, Replace: a.old})
+	}
+	return r
+}
+
+// offerText shows the statement that gives up the column's stricter type. The source's values may well all fit that.
+func (a *alteration) offerText() {
+	if a.asText == nil {
+		return
+	}
+	w := a.writer
+	op := change.AlterColumn{Name: a.old.Name, Type: a.asText}
+	changed := op.Applied(*a.old)
+	if why := w.refusal(w.target, a.pair.Target, op); why != "" {
+		a.workAround(a.wants.retype, changed, why)
+		return
+	}
+
+	steps := w.Render(w.target, a.pair.Target, a.phase, op)
+	for i := range steps {
+		steps[i].Manual = true
+		steps[i].Why = "this gives up " + a.old.Type + " for text, which is a choice. " +
+			"If all the source's values are of that type, keep it, and accept the finding in a baseline"
+	}
+	attach(a.wants.retype, steps...)
+	choice := a.retypeTo(&changed, a.wants.retype, steps)
+	choice.isChoice = true
+	w.retypes = append(w.retypes, choice)
 }
 
 // writeNarrowing is a statement of its own, and the last, so that the others run without it and it does not undo them.

@@ -7,6 +7,7 @@ import (
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/definition"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -44,13 +45,29 @@ func (w *Writer) designColumn(table *schema.Table, source *schema.Column, isKey 
 	}
 
 	if source.Generated != "" && w.match.SameFamily() {
-		column.Generated = source.Generated
-		column.Stored = source.Stored
+		w.designExpression(&design, source, &column)
 	} else {
 		column.Default = w.designDefault(source, &column)
 	}
 	design.column = column
+	design.prerequisites = slices.Concat(w.createExtensions(&column), design.prerequisites)
 	return design
+}
+
+// designExpression has the target compute a generated column too, unless it may lack a function and is sent the values.
+func (w *Writer) designExpression(design *columnDesign, source, column *schema.Column) {
+	functions := definition.Functions(w.source.Dialect.Syntax, source.Generated)
+	isUsersOwn := func(function schema.Name) bool { return function.Schema != "" }
+	mayLackFunction := slices.ContainsFunc(functions, isUsersOwn) || len(functions) > 0 && w.targetIsOlder()
+	if mayLackFunction && w.match.IsSent(source) {
+		design.note = source.Name + " takes the source's values, since the target may lack a function that computes them"
+		return
+	}
+	if mayLackFunction {
+		design.note = "the target needs the functions that compute " + source.Name
+	}
+	column.Generated = source.Generated
+	column.Stored = source.Stored
 }
 
 // columnName spells a name as the target would, unless that would make two columns one.

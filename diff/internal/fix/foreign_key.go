@@ -11,19 +11,6 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-type tableColumn struct {
-	// table is nil if it was not read.
-	table *schema.Table
-	name  string
-}
-
-// retype is a column whose new type a foreign key may not allow.
-type retype struct {
-	column   tableColumn
-	findings []*finding.Finding
-	steps    []finding.Step
-}
-
 // blockingKey is a foreign key on a column that is retyped.
 type blockingKey struct {
 	child      *schema.Table
@@ -38,42 +25,42 @@ type columnReference struct {
 	parent tableColumn
 }
 
-// Finish drops the foreign keys that stand in the way of the changes of type, and adds them again afterwards.
-// A key can be put back only if both its ends end up alike; otherwise a person has to decide.
-func (w *Writer) Finish() {
-	if len(w.retypes) == 0 {
-		return
-	}
-	keys := w.blockingKeys()
-	held := w.holdBackRetypes(keys)
-
+// liftForeignKeys drops each key before the changes of type, and adds it again afterwards.
+func (w *Writer) liftForeignKeys(keys []blockingKey, held map[tableColumn]bool) {
 	for _, key := range keys {
 		drop := change.DropKey{Key: change.Key{Name: key.constraint.Name, Kind: schema.ForeignKey}}
+		add := change.AddConstraint{Constraint: key.constraint}
 		dropSteps := w.Render(w.target, key.child, finding.PhaseDropForeignKeys, drop)
-		addSteps := w.Render(w.target, key.child, finding.PhaseAddForeignKeys, change.AddConstraint{Constraint: key.constraint})
-		steps := slices.Concat(dropSteps, addSteps)
+		addSteps := w.Render(w.target, key.child, finding.PhaseAddForeignKeys, add)
+		if len(dropSteps) == 0 || len(addSteps) == 0 {
+			continue
+		}
 
-		someRetypeRuns := slices.ContainsFunc(key.retypes, func(r retype) bool { return !held[r.column] })
+		// No later comparison would miss the key, so a script that stops half way has to be taken back.
+		dropSteps[0].Undo = w.undoBy(key.child, add)
+		addSteps[0].Undo = w.undoBy(key.child, drop)
+		for _, r := range key.retypes {
+			r.edit(func(step *finding.Step) { step.Undo = r.undo })
+		}
+
+		steps := slices.Concat(dropSteps, addSteps)
 		for i := range steps {
 			steps[i].Why = "a column's type cannot change under a foreign key"
-			steps[i].Manual = !someRetypeRuns
 		}
-		for _, r := range key.retypes {
-			attach(r.findings, steps...)
-		}
+		w.surround(key.retypes, held, steps)
 	}
 }
 
-// holdBackRetypes leaves to a person the changes of type under the keys that could not be put back, and returns their columns.
-func (w *Writer) holdBackRetypes(keys []blockingKey) map[tableColumn]bool {
-	held := map[tableColumn]bool{}
+// holdBackUnderKeys leaves to a person the changes of type under the keys that could not be put back.
+// A key can be put back only if both its ends end up alike.
+func (w *Writer) holdBackUnderKeys(keys []blockingKey, held map[tableColumn]bool) {
 	// A column that is held back can leave another of its keys with unlike ends, so this goes on until nothing changes.
 	for {
 		before := len(held)
 		for _, key := range keys {
 			for _, r := range key.retypes {
-				if w.canRestore(key, held) {
-					break
+				if held[r.column] || w.canRestore(key, held) {
+					continue
 				}
 				held[r.column] = true
 				r.holdBack("the other end of foreign key " + key.constraint.Name +
@@ -81,7 +68,7 @@ func (w *Writer) holdBackRetypes(keys []blockingKey) map[tableColumn]bool {
 			}
 		}
 		if len(held) == before {
-			return held
+			return
 		}
 	}
 }
@@ -89,7 +76,9 @@ func (w *Writer) holdBackRetypes(keys []blockingKey) map[tableColumn]bool {
 func (w *Writer) blockingKeys() []blockingKey {
 	retypesOf := map[tableColumn][]retype{}
 	for _, r := range w.retypes {
-		retypesOf[r.column] = append(retypesOf[r.column], r)
+		if r.upsetsKeys {
+			retypesOf[r.column] = append(retypesOf[r.column], r)
+		}
 	}
 
 	var keys []blockingKey
@@ -173,17 +162,4 @@ func (w *Writer) canJoin(a, b *schema.Column) bool {
 	// Even there, the lengths of text may differ.
 	bothText := first.Family == value.Text && second.Family == value.Text
 	return (a.Type == b.Type || bothText) && a.Charset == b.Charset && a.Collation == b.Collation
-}
-
-// holdBack turns the column's statements into ones for a person to run.
-func (r retype) holdBack(why string) {
-	for _, f := range r.findings {
-		for i := range f.Fix {
-			step := &f.Fix[i]
-			if slices.ContainsFunc(r.steps, func(own finding.Step) bool { return own.Order == step.Order }) {
-				step.Manual = true
-				step.Why = why
-			}
-		}
-	}
 }

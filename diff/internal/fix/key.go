@@ -1,11 +1,13 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/list"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -107,6 +109,16 @@ func (x *pairFix) dropOldKey() change.DropKey {
 	return drop
 }
 
+// oldKeyAgain is the change that brings back what dropOldKey drops.
+func (x *pairFix) oldKeyAgain() change.Op {
+	old := x.pair.TargetKey.Key
+	drop := old.Drop()
+	if drop.Index {
+		return change.AddIndex{Index: schema.Index{Name: drop.Name, Unique: true, Parts: old.Parts}}
+	}
+	return change.AddConstraint{Constraint: catalog.KeyOn(drop.Name, cmp.Or(drop.Kind, schema.Unique), old.Parts)}
+}
+
 func (x *pairFix) writeKey(want keyWant, key schema.Constraint) {
 	w := x.writer
 	target := x.pair.Target
@@ -121,7 +133,11 @@ func (x *pairFix) writeKey(want keyWant, key schema.Constraint) {
 		w.Advise(want.finding, "make "+list.InParens(key.Columns)+" the key of the target's "+target.Name+" by hand: "+why)
 	case want.replaces:
 		drop := x.dropOldKey()
-		want.finding.AddFix(w.Render(w.target, target, finding.PhaseKeys, dialect.ReplaceKey{DropKey: drop, With: key})...)
+		steps := w.Render(w.target, target, finding.PhaseKeys, dialect.ReplaceKey{DropKey: drop, With: key})
+		if len(steps) > 1 {
+			steps[0].Undo = w.undoBy(target, x.oldKeyAgain())
+		}
+		want.finding.AddFix(steps...)
 		w.assume(w.target, target, drop)
 		w.assume(w.target, target, add)
 	default:

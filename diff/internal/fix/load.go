@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
+	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -31,6 +32,14 @@ func (w *Writer) Backfill(source *schema.Table, sourceColumn string, target *sch
 	step := w.copyRows(finding.Backfill, "backfill "+target.Name+"."+targetColumn, how)
 	step.Verify = w.sameValueCount(source.ID(), sourceColumn, target.ID(), targetColumn)
 	return step
+}
+
+// Recopy says that a new type does not bring back what the old one has lost.
+func (w *Writer) Recopy(f *finding.Finding, column *match.ColumnPair) {
+	step := w.Backfill(column.Pair.Source, column.Source.Name, column.Pair.Target, column.Target.Name)
+	step.Why = "the rows that the target has stored are still wrong"
+	step.Verify = "" // a count would be equal before too
+	f.AddFix(step)
 }
 
 func (w *Writer) howToLoad(source, target schema.Name) string {

@@ -60,6 +60,9 @@ func (a *alteration) holdingType(isKey bool) (change.Type, bool) {
 	from := w.source.Domain(a.column.Source)
 	to := w.target.Domain(a.old)
 	userType := w.target.UserType(a.old)
+	if listed := a.column.Types.Source; listed != nil && listed.Family == value.Enum {
+		from = listed // a check lists its values
+	}
 
 	switch {
 	case a.column.Types.Conversion.Exact:
@@ -78,10 +81,21 @@ func (a *alteration) holdingType(isKey bool) (change.Type, bool) {
 		a.adviseOnType(isKey)
 		return wider, false
 	}
+	// A runbook follows a source that gives up the type itself.
+	if givesUpType(to, w.target.DomainOf(wider)) && !w.options.InRunbook {
+		a.asText = &wider
+		return wider, false
+	}
 	if left := w.match.Losses(from, w.target.DomainOf(wider)); len(left) > 0 && left[0].Grade != value.Edge {
 		a.remainingLoss = "afterwards it still " + left[0].Detail
 	}
 	return wider, true
+}
+
+// givesUpType reports whether text would take the place of a type that checks its values, and that queries rely on.
+func givesUpType(old, next *value.Domain) bool {
+	isStricter := slices.Contains([]value.Family{value.UUID, value.JSON, value.XML, value.Enum, value.Set}, old.Family)
+	return isStricter && next.Family == value.Text
 }
 
 // areLikeEnums reports whether both domains are enums, or both arrays of them.

@@ -18,6 +18,7 @@ type sharedWork uint8
 const (
 	sharedText sharedWork = iota
 	createSchema
+	createExtension
 	createType
 	addLabel
 	createTable

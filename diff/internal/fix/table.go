@@ -29,11 +29,26 @@ func (w *Writer) NewTable(p *match.Pair, name schema.Name) *schema.Table {
 func (w *Writer) designTable(p *match.Pair, name schema.Name) tableDesign {
 	design := tableDesign{table: &schema.Table{Schema: name.Schema, Name: name.Name}}
 	positions := w.designColumns(&design, p)
+	keepEngine(design.table, p.Target)
 	draft := p.Table.PairWith(design.table, positions)
 	w.designKey(draft)
 	design.notes = append(design.notes, w.copyPartitions(draft))
 	design.notes = append(design.notes, w.target.Dialect.Design(w.target.Writer(design.table))...)
 	return design
+}
+
+// keepEngine gives a warehouse table that replaces another, which may be nil, that one's engine and the columns that it goes by.
+func keepEngine(fresh, old *schema.Table) {
+	if old == nil || old.Layout == nil || len(old.Layout.Control) == 0 {
+		return
+	}
+	fresh.Storage = old.Storage
+	fresh.Layout = &schema.Layout{Rows: schema.Appends, Control: old.Layout.Control}
+	for _, name := range old.Layout.Control {
+		if column := old.Column(name); column != nil && fresh.Column(name) == nil {
+			fresh.Columns = append(fresh.Columns, *column)
+		}
+	}
 }
 
 // designColumns returns the position that each source column gets, or -1.

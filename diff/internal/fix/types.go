@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/match"
@@ -111,9 +112,24 @@ func (w *Writer) ownType(source *schema.Column) (change.Type, bool) {
 
 // releasesDiffer reports whether the two servers are known to be of different major versions.
 func (w *Writer) releasesDiffer() bool {
-	source, _, _ := strings.Cut(w.source.Catalog.Version, ".")
-	target, _, _ := strings.Cut(w.target.Catalog.Version, ".")
-	return source != "" && target != "" && source != target
+	source := majorOf(w.source)
+	target := majorOf(w.target)
+	return source != 0 && target != 0 && source != target
+}
+
+// targetIsOlder reports whether the target is of an earlier major version, or of another engine of the family.
+func (w *Writer) targetIsOlder() bool {
+	if w.source.Dialect.Engine != w.target.Dialect.Engine {
+		return true
+	}
+	return w.releasesDiffer() && majorOf(w.target) < majorOf(w.source)
+}
+
+// majorOf is 0 where the version is not known.
+func majorOf(side *match.Side) int {
+	text, _, _ := strings.Cut(side.Catalog.Version, ".")
+	major, _ := strconv.Atoi(text)
+	return major
 }
 
 func hasCharacters(d *value.Domain) bool {

@@ -36,7 +36,7 @@ type Writer struct {
 	shared map[sharedKey][]finding.Step
 	// pending is what is wanted of the pair in hand.
 	pending *pairFix
-	// retypes wait for all tables, because foreign keys tie them together.
+	// retypes wait for all tables, because foreign keys and views tie them together.
 	retypes []retype
 	// pinnedKeys names the target tables whose keys a foreign key depends on. It is built on first use.
 	pinnedKeys map[string]bool
@@ -65,7 +65,11 @@ func (w *Writer) Change(f *finding.Finding, side *match.Side, t *schema.Table, p
 			w.Advise(f, fmt.Sprintf("change %s on the %s by hand: %s", t.Name, side.Place, why))
 			return
 		}
-		f.AddFix(w.carryOut(side, t, phase, op)...)
+		steps := w.carryOut(side, t, phase, op)
+		if alter, _ := op.(change.AlterColumn); alter.Invisible != nil && *alter.Invisible {
+			steps[0].Undo = w.undoBy(t, change.AlterColumn{Name: alter.Name, Invisible: new(false)})
+		}
+		f.AddFix(steps...)
 	}
 }
 
@@ -104,6 +108,7 @@ func (w *Writer) Follow(f *finding.Finding, source *schema.Table, steps []pipeli
 		case step.Op == nil:
 			own := finding.Step{On: step.On, Kind: finding.KindOf(step), Run: step.Run, Why: step.Why, Phase: finding.PhasePipeline}
 			own.Manual = step.IsChoice
+			own.IsChoice = step.IsChoice
 			own.Where = step.Where
 			own.AddHazards(step.Hazard)
 			f.AddFix(w.shareStep(own)...)
@@ -115,27 +120,43 @@ func (w *Writer) Follow(f *finding.Finding, source *schema.Table, steps []pipeli
 
 // Render writes the statements that make a change, without taking it as made. The table may be nil.
 func (w *Writer) Render(side *match.Side, t *schema.Table, phase finding.Phase, op change.Op) []finding.Step {
+	return w.stepsOf(side, phase, side.Writer(w.current(t)).Render(op))
+}
+
+// stepsOf numbers the statements of one change, which belong together.
+func (w *Writer) stepsOf(side *match.Side, phase finding.Phase, statements []dialect.Statement) []finding.Step {
 	var steps []finding.Step
-	for _, statement := range side.Writer(w.current(t)).Render(op) {
+	for _, statement := range statements {
 		steps = append(steps, w.statement(side, phase, statement))
+	}
+	if len(steps) > 1 {
+		joinInTransaction(side, steps)
 	}
 	return steps
 }
 
-func (w *Writer) statement(side *match.Side, phase finding.Phase, statement dialect.Statement) finding.Step {
-	step := finding.Step{
-		On:          side.Place,
-		Kind:        finding.Statement,
-		Run:         statement.SQL,
-		Manual:      statement.Manual,
-		Destructive: statement.Destructive,
-		Phase:       phase,
-		Head:        statement.Head,
-		Action:      statement.Action,
-		Changes:     statement.Changes,
+// joinInTransaction has some steps take effect together, where the engine can do that.
+func joinInTransaction(side *match.Side, steps []finding.Step) {
+	if side.Dialect.Begin == "" {
+		return
 	}
-	step.AddHazards(statement.Hazard)
-	return w.number(step)
+	for i := range steps {
+		steps[i].Transaction = steps[0].Order
+	}
+}
+
+// undoBy writes the statements that take a step back. It is "" where a transaction does that.
+func (w *Writer) undoBy(t *schema.Table, op change.Op) string {
+	if w.target.Dialect.Begin != "" {
+		return ""
+	}
+	return dialect.JoinEach(w.target.Writer(w.current(t)).Render(op), "\n", func(statement dialect.Statement) string {
+		return statement.SQL + ";"
+	})
+}
+
+func (w *Writer) statement(side *match.Side, phase finding.Phase, statement dialect.Statement) finding.Step {
+	return w.number(finding.StepOf(side.Place, phase, statement))
 }
 
 func (w *Writer) instruction(phase finding.Phase, text string) finding.Step {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
+	"github.com/driftcheck/driftcheck/internal/expression"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/value"
 	"github.com/driftcheck/driftcheck/schema"
@@ -152,11 +153,12 @@ func (c *Comparison) At(source, target *Side, p *pipeline.Pipeline) *Comparison 
 }
 
 // Only is given a comparison from At, and returns one that has just some of the source's tables, for the rules to judge.
-// The tables in newTables are taken to pass every stage. Both sets are as in Options.
-func (c *Comparison) Only(tables []*schema.Table, newTables, fittedTables map[schema.Name]bool) *Comparison {
+// It takes the sets of tables from planned, and the new ones to pass every stage.
+func (c *Comparison) Only(tables []*schema.Table, planned Options) *Comparison {
 	part := *c
-	part.options.NewTables = newTables
-	part.options.FittedTables = fittedTables
+	part.options.NewTables = planned.NewTables
+	part.options.FittedTables = planned.FittedTables
+	part.options.ExtendedTables = planned.ExtendedTables
 	part.options.RouteNewTables = true
 	part.feeders = map[*schema.Table][]*Table{}
 	for _, source := range tables {
@@ -196,7 +198,12 @@ func (c *Comparison) SameFamily() bool {
 
 // SameExpression reports whether an expression of the source and one of the target are alike but for spelling.
 func (c *Comparison) SameExpression(source, target string) bool {
-	return c.Source.Unqualified(c.Source.NormalForm(source)) == c.Target.Unqualified(c.Target.NormalForm(target))
+	a := c.Source.Expression(source)
+	b := c.Target.Expression(target)
+	if c.SameFamily() {
+		return expression.Same(a, b)
+	}
+	return a.String() == b.String() // each engine has its own names for the types in casts
 }
 
 // TargetName spells a source's name as the target would store it unquoted.

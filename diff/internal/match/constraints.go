@@ -78,6 +78,15 @@ func Actions(k *schema.Constraint) string {
 // Signature writes an index of either side in the source's names, so that the two sides compare.
 // Fingerprints hash it, so the form is frozen.
 func (p *Pair) Signature(side *Side, parts []schema.IndexPart, where string) string {
+	return p.writeIndex(side, parts, where, side.NormalForm)
+}
+
+// IndexForm is the same for two indexes, of either side, that differ only in spelling.
+func (p *Pair) IndexForm(side *Side, parts []schema.IndexPart, where string) string {
+	return p.writeIndex(side, parts, where, func(sql string) string { return side.Expression(sql).String() })
+}
+
+func (p *Pair) writeIndex(side *Side, parts []schema.IndexPart, where string, spell func(string) string) string {
 	var words []string
 	for _, part := range parts {
 		name := part.Column
@@ -86,12 +95,12 @@ func (p *Pair) Signature(side *Side, parts []schema.IndexPart, where string) str
 				name = source.Name
 			}
 		}
-		words = append(words, cmp.Or(name, side.NormalForm(part.Expression)))
+		words = append(words, cmp.Or(name, spell(part.Expression)))
 	}
 	if where == "" {
 		return list.InParens(words)
 	}
-	return list.InParens(words) + " WHERE " + side.NormalForm(where)
+	return list.InParens(words) + " WHERE " + spell(where)
 }
 
 // TargetParent returns the table that a foreign key of the target refers to, or nil if that was not read.

@@ -29,6 +29,8 @@ type Options struct {
 	NewTables map[schema.Name]bool
 	// FittedTables holds those whose rows the pipeline, having carried a planned change, fits to the target by name.
 	FittedTables map[schema.Name]bool
+	// ExtendedTables holds those that a planned change gives partitions. The target needs them then, however far off their dates.
+	ExtendedTables map[schema.Name]bool
 	// RouteNewTables takes the NewTables to pass every stage of the pipeline, as they will after a runbook.
 	RouteNewTables bool
 }

@@ -85,7 +85,7 @@ func (p *Pair) judgePartitions(source *partition.Level) PartitionFacts {
 		switch {
 		case gap.Unknown:
 			facts.Unknown = true
-		case p.comparison.isBeyondHorizon(gap):
+		case p.comparison.isBeyondHorizon(gap) && !p.comparison.options.ExtendedTables[p.Source.ID()]:
 			later = append(later, gap)
 		default:
 			facts.Gaps = append(facts.Gaps, gap)

@@ -126,7 +126,7 @@ func (s *scope) hasTable(name schema.Name) bool {
 
 // InScope reports whether a source table is to be looked at.
 func (c *Comparison) InScope(name schema.Name) bool {
-	return c.scope.hasSchema(name.Schema) && c.scope.hasTable(name) && !c.Source.isInternalTable(name)
+	return c.scope.hasSchema(name.Schema) && c.scope.hasTable(name) && !c.Source.IsInternalTable(name)
 }
 
 // MatchesTableGlobs reports whether the globs let a name through, whatever its schema is paired with.
@@ -141,7 +141,7 @@ func (c *Comparison) TargetInScope(name schema.Name) bool {
 		included := c.scope.hasTable(name) || c.scope.hasTable(asSource)
 		excluded := c.scope.exclude.Has(sourceSchema, name.Name) || c.scope.exclude.Has(name.Schema, name.Name)
 		if included && !excluded {
-			return !c.Target.isInternalTable(name)
+			return !c.Target.IsInternalTable(name)
 		}
 	}
 	return false
@@ -208,4 +208,29 @@ func (c *Comparison) findPartner(name string, isOnlySchema bool) (string, bool) 
 		return c.TargetName(name), true
 	}
 	return "", false
+}
+
+// ChosenSchemas returns the source schemas that were asked for, each with its partner or nil.
+func (c *Comparison) ChosenSchemas() map[string]*string {
+	chosen := map[string]*string{}
+	for name := range c.scope.chosen {
+		chosen[name] = nil
+		if partner, isPaired := c.scope.partners[name]; isPaired {
+			chosen[name] = &partner
+		}
+	}
+	return chosen
+}
+
+// WithSchemasByName gives each of the target's schemas that has no partner the source's of its name, so that all are in scope.
+func (c *Comparison) WithSchemasByName() *Comparison {
+	all := *c
+	all.scope = new(*c.scope)
+	all.scope.sourcesOf = maps.Clone(c.scope.sourcesOf)
+	for _, name := range c.Target.Schemas() {
+		if len(c.scope.chosen) == 0 {
+			all.scope.sourcesOf[name] = []string{name}
+		}
+	}
+	return &all
 }

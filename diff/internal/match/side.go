@@ -2,7 +2,6 @@ package match
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
+	"github.com/driftcheck/driftcheck/internal/expression"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/serverstate"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -31,10 +31,11 @@ type Side struct {
 	schemas  []string
 
 	// A schema has many columns and few distinct types, expressions and character sets, so these are cached.
-	domains   map[declaredType]*value.Domain
-	userTypes map[string]*schema.UserType
-	normal    map[string]string
-	charsets  map[string]bool
+	domains     map[declaredType]*value.Domain
+	userTypes   map[string]*schema.UserType
+	normal      map[string]string
+	expressions map[string]*expression.Tree
+	charsets    map[string]bool
 
 	// These come from the server's state, and are made on first use.
 	owners    map[schema.Name]string
@@ -53,23 +54,30 @@ func NewSide(cat *schema.Catalog, place pipeline.Place) (*Side, error) {
 	if err != nil {
 		return nil, err
 	}
-	empty := &Side{Dialect: d, Place: place, normal: map[string]string{}, charsets: map[string]bool{}}
+	empty := &Side{
+		Dialect:     d,
+		Place:       place,
+		normal:      map[string]string{},
+		expressions: map[string]*expression.Tree{},
+		charsets:    map[string]bool{},
+	}
 	return empty.WithCatalog(cat), nil
 }
 
 // WithCatalog returns the same side as another catalog has it.
 func (s *Side) WithCatalog(cat *schema.Catalog) *Side {
 	side := &Side{
-		Dialect:   s.Dialect.ForOneCatalog(),
-		Catalog:   cat,
-		Place:     s.Place,
-		byName:    make(map[string][]*schema.Table, len(cat.Tables)),
-		unread:    map[string]bool{},
-		bySchema:  map[string]map[string][]*schema.Table{},
-		domains:   map[declaredType]*value.Domain{},
-		userTypes: map[string]*schema.UserType{},
-		normal:    s.normal,
-		charsets:  s.charsets,
+		Dialect:     s.Dialect.ForOneCatalog(),
+		Catalog:     cat,
+		Place:       s.Place,
+		byName:      make(map[string][]*schema.Table, len(cat.Tables)),
+		unread:      map[string]bool{},
+		bySchema:    map[string]map[string][]*schema.Table{},
+		domains:     map[declaredType]*value.Domain{},
+		userTypes:   map[string]*schema.UserType{},
+		normal:      s.normal,
+		expressions: s.expressions,
+		charsets:    s.charsets,
 	}
 	for _, t := range cat.Tables {
 		name := strings.ToLower(t.Name)
@@ -120,8 +128,8 @@ func (s *Side) IsUnread(name string) bool {
 	return s.unread[strings.ToLower(name)]
 }
 
-// isInternalTable reports whether the engine or a tool made a table for itself.
-func (s *Side) isInternalTable(name schema.Name) bool {
+// IsInternalTable reports whether the engine or a tool made a table for itself.
+func (s *Side) IsInternalTable(name schema.Name) bool {
 	if s.Dialect.IsInternalTable == nil {
 		return false
 	}
@@ -181,7 +189,7 @@ func (s *Side) DomainOf(t change.Type) *value.Domain {
 	return s.Domain(&schema.Column{Type: t.Type, Charset: t.Charset})
 }
 
-// NormalForm spells an expression so that two ways to write it are equal.
+// NormalForm spells an expression as a finding states it. Fingerprints hash it, so comparisons go by Expression.
 func (s *Side) NormalForm(expression string) string {
 	normal, known := s.normal[expression]
 	if !known {
@@ -190,22 +198,6 @@ func (s *Side) NormalForm(expression string) string {
 	}
 	return normal
 }
-
-// Unqualified leaves the default schema out of a normal form. A server puts it before a function, and a script need not.
-func (s *Side) Unqualified(normalForm string) string {
-	defaultSchema := s.DefaultSchema()
-	if defaultSchema == "" || !strings.Contains(normalForm, defaultSchema+" . ") {
-		return normalForm
-	}
-	return qualifier.ReplaceAllStringFunc(normalForm, func(found string) string {
-		if found == defaultSchema+" . " {
-			return ""
-		}
-		return found
-	})
-}
-
-var qualifier = regexp.MustCompile(`[\pL\pN_$]+ \. `)
 
 // Collation says which values of a column compare as equal.
 func (s *Side) Collation(c *schema.Column) value.Collation {

@@ -12,6 +12,7 @@ import (
 // TypeFacts is what becomes of a column's values. The rules on types and character sets share it,
 // so that one cause makes one finding.
 type TypeFacts struct {
+	// Source is what the column's checks leave of its type's values, where the type itself would lose some.
 	Source     *value.Domain
 	Target     *value.Domain
 	Conversion pipeline.Conversion
@@ -120,6 +121,8 @@ func (p *Pair) judgeType(source, target *schema.Column) *TypeFacts {
 	}
 	if narrowing, narrows := p.Table.Narrowing(source); narrows && narrowing.Intended {
 		losses = value.Fit(narrowing.Domain, *to)
+	} else {
+		from, losses = p.withinLimits(source, to, losses)
 	}
 
 	facts := &TypeFacts{Source: from, Target: to, Conversion: p.Convert(source, target)}

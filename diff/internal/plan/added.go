@@ -73,7 +73,7 @@ func (pl *planner) findAdded(after *rule.Result) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	harm := pl.findHarm(pl.alone, after.Comparison)
+	harm := slices.Concat(pl.findHarm(pl.alone, after.Comparison), pl.repeatedWrites)
 
 	// A table is touched if it was edited or gets a finding, whether or not that finding's rule is on.
 	edited := pl.alone.editedTables()

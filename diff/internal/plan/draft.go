@@ -21,28 +21,31 @@ type draft struct {
 	rowWrites rowWrites
 	// copied holds the tables that CREATE TABLE AS makes or reads.
 	copied tableSet
+	views  draftViews
 }
 
 func newDraft(side *match.Side) *draft {
-	return &draft{
+	d := &draft{
 		side:   side.Draft(side.Catalog),
 		editor: change.NewEditor(side.Catalog, side.Dialect.Syntax.Behavior),
 		edits:  newByTable[edit](keysOf(side)),
 		copied: tableSet{},
 	}
+	d.startViews()
+	return d
 }
 
 // snapshot returns the catalog as it is now, which later edits do not alter.
 func (d *draft) snapshot() *schema.Catalog {
 	cat := d.editor.Catalog()
+	cat.Definitions = d.side.Catalog.Definitions
 	d.side = d.side.Draft(cat)
 	return cat
 }
 
 // catchUp brings the side up to date after a change, by only the tables that it touched if it can.
 func (d *draft) catchUp(op change.Op) {
-	switch op.(type) {
-	case change.Publish, change.SetLogging:
+	if _, setsLogging := op.(change.SetLogging); setsLogging || mayChangePublication(op) {
 		d.snapshot() // these change what the catalog holds beside its tables and types
 		return
 	}
@@ -74,7 +77,9 @@ func (d *draft) run(statement *proposal.Statement, each func(edit)) ([]edit, err
 	}
 	var edits []edit
 	for _, c := range d.changesOf(statement) {
-		e, err := d.apply(edit{change: c, byUser: true, location: statement.Location})
+		e := edit{change: c, byUser: true, location: statement.Location, before: d.editor.Subject(c)}
+		e.blockingView = d.blockingView(e, statement.Text)
+		e, err := d.apply(e)
 		if err != nil {
 			return nil, fmt.Errorf("%s: on the %s, %w", statement.Location, d.side.Place, err)
 		}
@@ -83,6 +88,7 @@ func (d *draft) run(statement *proposal.Statement, each func(edit)) ([]edit, err
 			each(e)
 		}
 	}
+	d.followViews(statement.Text, statement.Changes)
 	return edits, nil
 }
 
@@ -96,6 +102,7 @@ func (d *draft) runStep(step finding.Step) []edit {
 		}
 		edits = append(edits, e)
 	}
+	d.followViews(step.Run, step.Changes)
 	return edits
 }
 

@@ -10,9 +10,11 @@ import (
 
 // edit is a change that was applied to a draft, with its table before and after. Either may be nil.
 type edit struct {
-	change change.Change
-	before *schema.Table
-	after  *schema.Table
+	// blockingView names a view that keeps the engine from making a user's edit.
+	blockingView string
+	change       change.Change
+	before       *schema.Table
+	after        *schema.Table
 	// byUser is set when a user's statement made it, which stands at location.
 	byUser   bool
 	location schema.Location
@@ -47,7 +49,7 @@ func (e edit) emptiesTable() bool {
 // recomputes reports whether a user's change of type gives the stored rows values from an expression.
 func (e edit) recomputes() bool {
 	alter, isAlter := e.change.Op.(change.AlterColumn)
-	return e.byUser && isAlter && alter.Type != nil && alter.Recomputes
+	return isAlter && alter.Type != nil && alter.Recomputes
 }
 
 // rowsComeFrom names the table that the edit exchanges with a partition or attaches as one, or returns "".

@@ -84,6 +84,12 @@ func (e *event) isRename() bool {
 	return e.kind == pipeline.RenameColumn || e.kind == pipeline.RenameTable
 }
 
+// renamedLabel has no OldLabel unless the event renames one of an enum's labels.
+func (e *event) renamedLabel() change.AlterType {
+	rename, _ := e.op().(change.AlterType)
+	return rename
+}
+
 // removes reports whether a name or some rows are gone afterwards.
 func (e *event) removes() bool {
 	switch e.kind {

@@ -50,9 +50,9 @@ func (e *event) place(f *finding.Finding) {
 
 func (r *rehearsal) harmOf(e *event) []*finding.Finding {
 	found := []*finding.Finding{refusalOf(e), withheldColumn(e), r.refusalBySource(e), r.staleDefinition(e),
-		drainOf(e), unboundedPartitions(e), r.staleLabel(e)}
+		drainOf(e), unboundedPartitions(e), r.staleLabel(e), unpublishedTable(e)}
 	for _, pair := range e.pairs {
-		found = append(found, r.unseenHarm(pair, e), r.replayHarm(pair, e), r.passingHarm(pair, e))
+		found = append(found, r.unseenHarm(pair, e), r.replayHarm(pair, e), r.passingHarm(pair, e), r.movedTable(pair, e))
 	}
 	return slices.DeleteFunc(found, func(f *finding.Finding) bool { return f == nil })
 }
@@ -118,6 +118,38 @@ func withheldColumn(e *event) *finding.Finding {
 	return ignored("withheld", message, cure)
 }
 
+func unpublishedTable(e *event) *finding.Finding {
+	if !e.verdict.Unpublishes {
+		return nil
+	}
+	f := ignored("unpublished", sentence(e.verdict.Why)+" Its rows then stop arriving, with no error.", doBeforehand(e.verdict.Cure))
+	f.Source = string(e.kind)
+	return f
+}
+
+// movedTable finds a table that leaves its schema on the source alone. The rules cannot, where the target's DDL names no schemas.
+func (r *rehearsal) movedTable(pair *match.Pair, e *event) *finding.Finding {
+	if !r.leavesSchema(e) || e.isCarried() || pair.Target == nil || pair.Target.Schema != "" {
+		return nil
+	}
+	if didAny[change.RenameTable](r.target, pair.Target.ID()) {
+		return nil
+	}
+	return &finding.Finding{
+		Rule:     rule.TableMissing.ID,
+		Severity: finding.Error,
+		Effect:   finding.Stops,
+		Source:   finding.FactTable,
+		Target:   finding.FactAbsent,
+		Message:  fmt.Sprintf("%s is not on the target. Its first row %s.", e.after.ID(), pair.Outcome(dialect.NoTable).Text),
+	}
+}
+
+// leavesSchema reports whether an event moves its table, under a pipeline that looks for it in the same schema on the target.
+func (r *rehearsal) leavesSchema(e *event) bool {
+	return e.kind == pipeline.RenameTable && r.pipeline.ExactNames && e.before.Schema != e.after.Schema
+}
+
 // sentence punctuates a clause. Only a plain first word gets a capital, since any other may be a name.
 func sentence(clause string) string {
 	switch first, _, _ := strings.Cut(clause, " "); first {
@@ -164,7 +196,7 @@ func unboundedPartitions(e *event) *finding.Finding {
 
 // staleLabel finds an enum's label that is renamed on the source alone.
 func (r *rehearsal) staleLabel(e *event) *finding.Finding {
-	rename, _ := e.op().(change.AlterType)
+	rename := e.renamedLabel()
 	if rename.OldLabel == "" {
 		return nil
 	}

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -113,6 +114,9 @@ func rounds(loss value.Loss) bool {
 	return false
 }
 
+// randomCall matches the functions that never give one value twice.
+var randomCall = regexp.MustCompile(`(?i)random|\brand\b|\bsys_guid\b|\buuid(_short|v\d|_generate_v[14]\w*)?\s*\(`)
+
 // newColumnHarm judges a new column by the value that the rows which exist get on each side.
 func (r *rehearsal) newColumnHarm(e *event, table schema.Name, target *schema.Column) valueHarm {
 	c := r.now()
@@ -128,8 +132,13 @@ func (r *rehearsal) newColumnHarm(e *event, table schema.Name, target *schema.Co
 		return valueHarm{}
 	}
 	if source.Default != "" && !isConstant && c.SameExpression(source.Default, target.Default) {
-		return valueHarm{variant: "volatile-default", doubtful: true, message: fmt.Sprintf(
-			"Each side works out %s for the rows that exist, so %s can differ. They need a backfill.", source.Default, source.Name)}
+		isRandom := randomCall.MatchString(source.Default)
+		verb := "can differ"
+		if isRandom {
+			verb = "differs in every one"
+		}
+		return valueHarm{variant: "volatile-default", doubtful: !isRandom, message: fmt.Sprintf(
+			"Each side works out %s for the rows that exist, so %s %s. They need a backfill.", source.Default, source.Name, verb)}
 	}
 	return unlikeFillings(source, target, isAdded)
 }

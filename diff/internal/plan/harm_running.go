@@ -13,28 +13,6 @@ import (
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// refusalBySource finds a change that the source's engine will not make to a table with rows.
-func (r *rehearsal) refusalBySource(e *event) *finding.Finding {
-	side := r.source.side
-	if side.Dialect.Rejects == nil || e.before == nil || e.op() == nil || didAny[change.CreateTable](r.source, e.before.ID()) {
-		return nil
-	}
-	why := side.Dialect.Refuses(side.Writer(e.before), e.op())
-	if why == "" {
-		return nil
-	}
-	cure := doBeforehand("rewrite the statement at " + e.statement.Location.String() +
-		" so that the source takes it; then plan again")
-	return &finding.Finding{
-		Rule:     rule.ChangeRefused.ID,
-		Severity: finding.Warning,
-		Effect:   finding.Unknown,
-		Variant:  "source",
-		Message:  "The source may refuse the statement itself: " + why + ".",
-		Fix:      []finding.Step{cure},
-	}
-}
-
 // staleDefinition finds the processes that run on with a table's old columns.
 func (r *rehearsal) staleDefinition(e *event) *finding.Finding {
 	stale := e.verdict.StaleOnSource

@@ -153,11 +153,19 @@ func (r *rehearsal) sourceDid(table schema.Name, column string, kinds ...pipelin
 	return false
 }
 
-// scriptRefusals holds the target's script against the limits of a warehouse, which no rows or settings lift.
+// scriptRefusals holds the target's script against the limits of its engine. No rows or settings lift a warehouse's.
 func (pl *planner) scriptRefusals(r *rehearsal) []*finding.Finding {
 	var found []*finding.Finding
 	for _, onTarget := range r.target.edits.all {
-		if !onTarget.byUser || onTarget.before == nil || onTarget.before.Layout == nil {
+		if !onTarget.byUser || onTarget.before == nil {
+			continue
+		}
+		if onTarget.before.Layout == nil {
+			if why, isCertain := r.target.refusalOf(onTarget); why != "" {
+				f := pl.scriptRefusal(onTarget.events()[0], why)
+				f.Severity = finding.ErrorUnless(!isCertain)
+				found = append(found, f)
+			}
 			continue
 		}
 		for _, e := range onTarget.events() {
@@ -192,6 +200,7 @@ func (pl *planner) scriptRefusal(e *event, why string) *finding.Finding {
 	if feeders := feedersOf(pl.today.Comparison, name); len(feeders) > 0 {
 		name = feeders[0]
 	}
+	column := cmp.Or(e.oldColumn, e.newColumn, &schema.Column{}).Name
 	location := e.edit.location
 	cure := doBeforehand("correct the statement at " + location.String() + ", or rebuild " + e.before.Name + "; then plan again")
 	return &finding.Finding{
@@ -201,9 +210,9 @@ func (pl *planner) scriptRefusal(e *event, why string) *finding.Finding {
 		Variant:  "target-script",
 		Schema:   name.Schema,
 		Table:    name.Name,
-		Column:   e.oldColumn.Name,
+		Column:   column,
 		Target:   string(e.kind),
-		Message:  "The target refuses its own script's change to " + e.oldColumn.Name + ": " + why + ".",
+		Message:  "The target refuses its own script's change to " + cmp.Or(column, e.before.Name) + ": " + why + ".",
 		Fix:      []finding.Step{cure},
 		Location: location,
 	}

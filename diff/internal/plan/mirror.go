@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,10 +28,23 @@ func (b *runbook) mirror(e *event) []finding.Step {
 		if target == nil || op == nil || r.targetRefuses(target, op) != "" {
 			continue
 		}
-		for _, step := range r.writer().Render(r.target.side, target, finding.PhaseColumns, op) {
-			step.Why = why
-			steps = append(steps, b.runOnTarget(step))
+		writer := r.stepWriter()
+		rendered := writer.Render(r.target.side, target, finding.PhaseColumns, op)
+		if r.leavesSchema(e) && e.after.Schema != "" {
+			create := change.CreateSchema{Name: e.after.Schema}
+			rendered = slices.Concat(writer.Render(r.target.side, nil, finding.PhaseServer, create), rendered)
 		}
+		steps = append(steps, b.runAllOnTarget(b.aroundViews(writer, target, op, rendered), why)...)
+	}
+	return steps
+}
+
+// runAllOnTarget takes as done some steps that one writer has numbered, and gives a reason to those that have none.
+func (b *runbook) runAllOnTarget(steps []finding.Step, why string) []finding.Step {
+	b.writers++
+	for i, step := range steps {
+		step.Why = cmp.Or(step.Why, why)
+		steps[i] = b.runOnTarget(step)
 	}
 	return steps
 }
@@ -50,6 +64,10 @@ func (r *rehearsal) counterpart(pair *match.Pair, e *event) (op change.Op, why s
 			return change.DropColumn{Name: column.Target.Name, Unused: r.leavesUnused(e)}, "the source no longer sends it"
 		}
 	case pipeline.RenameTable:
+		if r.leavesSchema(e) {
+			to := schema.Name{Schema: cmp.Or(e.after.Schema, r.source.side.DefaultSchema()), Name: e.after.Name}
+			return change.RenameTable{To: to}, "the pipeline looks for the table in the same schema"
+		}
 		if strings.EqualFold(pair.Target.Name, e.before.Name) && e.before.Name != e.after.Name {
 			rename := change.RenameTable{To: schema.Name{Name: r.now().TargetName(e.after.Name)}}
 			return rename, "a rename keeps the rows that a new table would lack"

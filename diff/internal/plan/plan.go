@@ -23,6 +23,8 @@ type Input struct {
 	TargetScripts []string
 	Files         fs.FS
 	Stdin         io.Reader
+	// Since is an older copy of the folder in SourceScripts, or "".
+	Since string
 	// Recheck is the command that the runbook ends with.
 	Recheck string
 
@@ -43,6 +45,8 @@ type Result struct {
 	// StoppedTables names those whose writes the steps stop, and PausedProcesses the pipeline's that they stop.
 	StoppedTables   []string
 	PausedProcesses []string
+	// IsComplete is set when the steps deal with every error, and leave nothing to be decided or rewritten.
+	IsComplete bool
 }
 
 // planner is a plan in progress.
@@ -52,6 +56,8 @@ type planner struct {
 	statements []*proposal.Statement
 	// script is the user's own for the target. It is nil if there is none.
 	script *targetScript
+	// repeatedWrites are the findings on the statements that were taken out of it.
+	repeatedWrites []*finding.Finding
 
 	// today has the findings before the change, and known their identities.
 	today *rule.Result
@@ -64,6 +70,11 @@ type planner struct {
 
 // Run plans a change. A statement that cannot be understood or applied is an error.
 func Run(input Input) (*Result, error) {
+	if input.Since != "" {
+		if err := proposal.CheckSince(input.Files, input.Since, input.SourceScripts); err != nil {
+			return nil, err
+		}
+	}
 	input.Match.AllowEmptyScope = true
 	pl, err := newPlanner(input)
 	if err != nil {
@@ -135,6 +146,7 @@ func (pl *planner) readScripts() error {
 			pl.statements = append(pl.statements, statement)
 		}
 	}
+	forTarget = pl.withoutRepeatedWrites(forTarget)
 	if len(forTarget) > 0 {
 		pl.script, err = splitTargetScript(pl.today.Comparison, forTarget)
 	}
@@ -152,6 +164,9 @@ func (pl *planner) altersCopy(statement *proposal.Statement) bool {
 
 func (pl *planner) read(d *dialect.Dialect, cat *schema.Catalog, names []string) ([]*proposal.Statement, error) {
 	reader := proposal.Reader{Dialect: d, Catalog: cat, Files: pl.input.Files, Stdin: pl.input.Stdin}
+	if slices.Equal(names, pl.input.SourceScripts) {
+		reader.Since = pl.input.Since
+	}
 	if err := reader.Read(names); err != nil {
 		return nil, err
 	}

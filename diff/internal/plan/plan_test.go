@@ -48,14 +48,14 @@ func TestManyStagesGiveTheSameStepsAsFew(t *testing.T) {
 	const steps = "source instruction target target source "
 	for _, times := range []int{2, 2 * fewStages} {
 		got := outline(planOrders(t, strings.Repeat(comeBack, times), "").Steps)
-		if want := strings.Repeat(steps, times) + "instruction command"; got != want {
+		if want := strings.Repeat(steps, times) + "command"; got != want {
 			t.Errorf("%d times: got %s, want %s", times, got, want)
 		}
 	}
 }
 
 func TestRunbookOrder(t *testing.T) {
-	const proof = " instruction command"
+	const proof = " command"
 	tests := []struct{ name, source, target, want string }{
 		{"a new column goes to the target first", "ALTER TABLE t ADD c int;", "", "target source" + proof},
 		{"a drop waits for the pipeline", "ALTER TABLE t DROP b;", "", "source instruction target" + proof},

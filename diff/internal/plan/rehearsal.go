@@ -35,7 +35,9 @@ type rehearsal struct {
 	newTables map[schema.Name]bool
 	// fittedTables holds those that had a verdict with FitsRows.
 	fittedTables map[schema.Name]bool
-	notChecked   finding.Caveats
+	// extendedTables holds those that have got partitions.
+	extendedTables map[schema.Name]bool
+	notChecked     finding.Caveats
 }
 
 func newRehearsal(input Input) (*rehearsal, error) {
@@ -44,16 +46,17 @@ func newRehearsal(input Input) (*rehearsal, error) {
 		return nil, err
 	}
 	r := &rehearsal{
-		input:         input,
-		source:        newDraft(start.Source),
-		target:        newDraft(start.Target),
-		pipeline:      start.Pipeline,
-		start:         start,
-		schemasBefore: start.Source.Schemas(),
-		merged:        map[schema.Name]bool{},
-		events:        newByTable[*event](keysOf(start.Source)),
-		newTables:     map[schema.Name]bool{},
-		fittedTables:  map[schema.Name]bool{},
+		input:          input,
+		source:         newDraft(start.Source),
+		target:         newDraft(start.Target),
+		pipeline:       start.Pipeline,
+		start:          start,
+		schemasBefore:  start.Source.Schemas(),
+		merged:         map[schema.Name]bool{},
+		events:         newByTable[*event](keysOf(start.Source)),
+		newTables:      map[schema.Name]bool{},
+		fittedTables:   map[schema.Name]bool{},
+		extendedTables: map[schema.Name]bool{},
 	}
 	for _, t := range start.Target.Catalog.Tables {
 		if len(start.Feeders(t)) > 1 {
@@ -71,6 +74,11 @@ func (r *rehearsal) now() *match.Comparison {
 // writer writes statements for the two drafts as they stand.
 func (r *rehearsal) writer() *fix.Writer {
 	return fix.NewWriter(r.now(), fix.Options{})
+}
+
+// stepWriter is writer for the steps of a runbook.
+func (r *rehearsal) stepWriter() *fix.Writer {
+	return fix.NewWriter(r.now(), fix.Options{InRunbook: true})
 }
 
 // runRules runs the rules on the two drafts as they stand.
@@ -95,6 +103,7 @@ func (r *rehearsal) runRulesForRunbook(skip func(*finding.Finding) bool) (*rule.
 	// A runbook lets its new tables through, so the target must be ready for them.
 	options := r.input.Match
 	options.RouteNewTables = true
+	options.ExtendedTables = maps.Clone(r.extendedTables)
 	return r.runRulesWith(options, rule.Options{Off: r.input.RulesOff, Fix: fix.Options{InRunbook: true, Skip: skip}})
 }
 
@@ -126,13 +135,17 @@ func (r *rehearsal) runRulesOnTables(events []*event, skip func(*finding.Finding
 	off := map[string]bool{rule.TableExtra.ID: true}
 	maps.Copy(off, r.input.RulesOff)
 	options := rule.Options{Off: off, Fix: fix.Options{InRunbook: true, Skip: skip}}
-	return rule.Run(r.now().Only(tables, r.newTables, r.fittedTables), options)
+	planned := match.Options{NewTables: r.newTables, FittedTables: r.fittedTables, ExtendedTables: r.extendedTables}
+	return rule.Run(r.now().Only(tables, planned), options)
 }
 
 func (r *rehearsal) record(e *event) {
 	r.events.add(e, e.edit)
 	if e.after != nil && e.verdict.FitsRows {
 		r.fittedTables[e.after.ID()] = true
+	}
+	if e.after != nil && e.kind == pipeline.AddPartition {
+		r.extendedTables[e.after.ID()] = true
 	}
 	renamesReplicated := e.kind == pipeline.RenameTable && len(e.pairs) > 0
 	if e.after != nil && (e.kind == pipeline.CreateTable || renamesReplicated) {
@@ -146,7 +159,7 @@ func (r *rehearsal) play(statement *proposal.Statement, each func(*event)) ([]ed
 	var reloadErr error
 	edits, err := r.source.run(statement, func(e edit) {
 		r.follow(e, statement, each)
-		if _, publishes := e.change.Op.(change.Publish); publishes && reloadErr == nil {
+		if mayChangePublication(e.change.Op) && reloadErr == nil {
 			reloadErr = r.reloadPipeline()
 		}
 	})
@@ -164,6 +177,12 @@ func (r *rehearsal) play(statement *proposal.Statement, each func(*event)) ([]ed
 		r.follow(edit{}, statement, each)
 	}
 	return edits, reloadErr
+}
+
+func mayChangePublication(op change.Op) bool {
+	_, publishes := op.(change.Publish)
+	drop, _ := op.(change.DropColumn)
+	return publishes || drop.Cascade
 }
 
 // follow lets the pipeline deal with each event of an edit.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -24,6 +25,11 @@ type runbook struct {
 	catchUp []finding.Step
 	// paused names the tables whose writes are stopped, and of which no row is on its way.
 	paused map[string]bool
+	// leavesErrors is set when some error has no step, or one that a person has to work out.
+	leavesErrors bool
+	// writers counts those that have numbered steps so far, and transactions gives their transactions numbers of the runbook's own.
+	writers      int
+	transactions map[transactionKey]int
 
 	// The parts of the runbook, in its order.
 	preconditions []finding.Step
@@ -36,6 +42,8 @@ type runbook struct {
 	resume []finding.Step
 }
 
+type transactionKey struct{ writer, number int }
+
 // fewStages is how many stages can each have all rules run on all tables. Of more, only the last has,
 // which finds what the others did to tables that they do not name.
 const fewStages = 16
@@ -47,7 +55,13 @@ func (pl *planner) writeRunbook(result *Result) error {
 	if err != nil {
 		return err
 	}
-	b := &runbook{planner: pl, rehearsal: r, added: map[identity]bool{}, paused: map[string]bool{}}
+	b := &runbook{
+		planner:      pl,
+		rehearsal:    r,
+		added:        map[identity]bool{},
+		paused:       map[string]bool{},
+		transactions: map[transactionKey]int{},
+	}
 	for _, f := range added.Findings {
 		b.added[pl.alone.identityOf(f)] = true
 	}
@@ -72,13 +86,34 @@ func (pl *planner) writeRunbook(result *Result) error {
 	for i := range steps {
 		step := &steps[i]
 		step.Why = cmp.Or(step.Why, "the change needs it")
-		step.Verify = cmp.Or(step.Verify, "it reports no error")
 		step.Undo = cmp.Or(step.Undo, "nothing to undo")
 	}
+	markTransactions(steps)
 	result.Steps = steps
+	result.IsComplete = len(b.preconditions) == 0 && !b.leavesErrors
 	result.StoppedTables = slices.Sorted(maps.Keys(b.paused))
 	result.PausedProcesses = b.procedure.Pauses
 	return nil
+}
+
+// markTransactions tells the reader which steps have to take effect together.
+func markTransactions(steps []finding.Step) {
+	lastOf := map[int]int{}
+	for i, step := range steps {
+		lastOf[step.Transaction] = i
+	}
+	for first := 0; first < len(steps); first++ {
+		last := first
+		for i := first; i <= last; i++ {
+			if steps[i].Transaction != 0 {
+				last = max(last, lastOf[steps[i].Transaction])
+			}
+		}
+		if last > first {
+			steps[first].AddHazards(fmt.Sprintf("run steps %d to %d in one transaction", first+1, last+1))
+			first = last
+		}
+	}
 }
 
 // followProcedure takes the pipeline's own steps, and stops the writes to any table that needs it and that they leave out.
@@ -111,7 +146,7 @@ func (b *runbook) followProcedure(procedure pipeline.Procedure, needPause []stri
 			Kind:   finding.Instruction,
 			Run:    "let the writes resume",
 			Why:    "both sides agree again",
-			Verify: "the application reports no error",
+			Verify: "a new row arrives on the target",
 		})
 	}
 	stop := finding.Step{
@@ -232,7 +267,8 @@ func (b *runbook) proof(touched []pipeline.Touched) []finding.Step {
 	}
 
 	var steps []finding.Step
-	if len(redefined) > 0 {
+	// Only a process that is started again can have kept an old definition.
+	if len(redefined) > 0 && len(b.procedure.Pauses) > 0 {
 		steps = append(steps, finding.Step{
 			On:   pipeline.ByOperator,
 			Kind: finding.Instruction,

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
@@ -118,6 +119,10 @@ func (b *runbook) playStage(s *stage, statements []*proposal.Statement) error {
 			s.ahead = append(s.ahead, b.mirror(e)...)
 		case e.removes():
 			s.noteRemoval(e)
+		case e.kind == pipeline.Retype && e.edit.recomputes():
+			s.ahead = append(s.ahead, b.convertAlike(e)...)
+		case e.renamedLabel().OldLabel != "":
+			s.ahead = append(s.ahead, b.renameLabel(e.renamedLabel())...)
 		}
 	}
 	for _, statement := range statements {
@@ -129,6 +134,7 @@ func (b *runbook) playStage(s *stage, statements []*proposal.Statement) error {
 		s.ahead = append(s.ahead, b.repeat(statement, b.rehearsal.events.all[first:])...)
 		s.onSource = append(s.onSource, b.sourceStep(statement, edits))
 	}
+	s.onSource = joinSessionSteps(s.onSource, statements)
 	return nil
 }
 
@@ -157,7 +163,7 @@ func (b *runbook) runTargetScript(statements []*proposal.Statement, why string) 
 		}
 		steps = append(steps, target.userStep(statement, why, edits))
 	}
-	return steps, nil
+	return joinSessionSteps(steps, statements), nil
 }
 
 // earlierRowsAreUnderWay reports whether rows that the script has written may not have arrived since the last stage.
@@ -180,7 +186,13 @@ func (b *runbook) isQuietAfter(events []*event) bool {
 func (b *runbook) runOnTarget(step finding.Step) finding.Step {
 	if step.Manual || step.On != pipeline.OnTarget {
 		step.Undo = "put the old definition back"
+		b.leavesErrors = true
 		return step
+	}
+	if step.Transaction != 0 {
+		key := transactionKey{writer: b.writers, number: step.Transaction}
+		b.transactions[key] = cmp.Or(b.transactions[key], len(b.transactions)+1)
+		step.Transaction = b.transactions[key]
 	}
 	target := b.rehearsal.target
 	edits := target.runStep(step)

@@ -31,14 +31,27 @@ func (b *runbook) addFixes(s *stage) error {
 		}
 		if f.Severity != finding.Info && !rebuildsForOrder(f) {
 			toFix = append(toFix, f)
-			fixes = append(fixes, f.Fix)
+			fixes = append(fixes, withoutAlternatives(f.Fix))
+		}
+		if f.Severity == finding.Error && len(f.Fix) == 0 {
+			b.leavesErrors = true
 		}
 	}
 
+	b.writers++
 	for _, scripted := range finding.Script(fixes) {
 		b.addFix(s, scripted.Step, toFix[scripted.Fixes[0]])
 	}
 	return nil
+}
+
+// withoutAlternatives leaves a fix one way to its end, since every step of a runbook is run. The finding keeps the others.
+func withoutAlternatives(fix []finding.Step) []finding.Step {
+	isChoice := func(step finding.Step) bool { return step.IsChoice }
+	if certain := slices.DeleteFunc(slices.Clone(fix), isChoice); len(certain) > 0 {
+		return certain
+	}
+	return fix[:min(len(fix), 1)]
 }
 
 func (b *runbook) runRules(s *stage, skip func(*finding.Finding) bool) (*rule.Result, error) {
@@ -91,7 +104,7 @@ func asReason(f *finding.Finding) string {
 func (b *runbook) addFix(s *stage, step finding.Step, f *finding.Finding) {
 	if step.Manual && step.Why != "" {
 		step.Why = asReason(f) + " (" + step.Why + ")"
-	} else {
+	} else if step.Phase != finding.PhaseDropViews {
 		step.Why = asReason(f)
 	}
 	isChoiceOfKey := f.Rule == rule.KeylessTable.ID && step.On != pipeline.OnTarget

@@ -36,6 +36,9 @@ func (pl *planner) findTouched(added *rule.Result) touchedTables {
 
 	c := pl.alone.now()
 	for _, e := range pl.alone.events.all {
+		if rename := e.renamedLabel(); rename.OldLabel != "" {
+			touched.needPause = append(touched.needPause, pl.tablesUsing(rename.Name)...)
+		}
 		if e.table() == nil || !c.InScope(e.table().ID()) {
 			continue
 		}
@@ -52,6 +55,22 @@ func (pl *planner) findTouched(added *rule.Result) touchedTables {
 	slices.Sort(touched.needPause)
 	touched.needPause = slices.Compact(touched.needPause)
 	return touched
+}
+
+// tablesUsing names the replicated tables with a column of a type.
+func (pl *planner) tablesUsing(userType schema.Name) []string {
+	source := pl.today.Comparison.Source
+	hasType := func(c schema.Column) bool {
+		own := source.UserType(&c)
+		return own != nil && own.Name == userType.Name
+	}
+	var names []string
+	for _, t := range source.Catalog.Tables {
+		if pl.arriving[t.ID()] && slices.ContainsFunc(t.Columns, hasType) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
 }
 
 // follow brings the entry of an event's table up to date, and returns it.

@@ -74,6 +74,10 @@ func (d *draft) inverse(e edit) (ops []change.Op, isWhole bool) {
 		}
 		op.Action = change.DropFromPublication
 		return []change.Op{op}, true
+	case change.AlterType:
+		if op.OldLabel != "" {
+			return []change.Op{change.AlterType{Name: op.Name, OldLabel: op.Label, Label: op.OldLabel}}, true
+		}
 	case change.RenameColumn:
 		return []change.Op{change.RenameColumn{From: op.To, To: op.From}}, true
 	case change.RenameTable:

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/change"
@@ -29,12 +30,16 @@ type Reader struct {
 	Catalog *schema.Catalog
 	Files   fs.FS
 	Stdin   io.Reader
+	// Since, if set, is an older copy of the folder that is read. Only what that lacks is the change.
+	Since string
 
 	// Statements and Caveats are what Read has found.
 	Statements []*Statement
 	Caveats    []schema.Caveat
 
 	script ddl.Script
+	// editor has the side as the statements so far leave it, for the guards that ask what exists.
+	editor *change.Editor
 	// missingInclude is set once a script has named a file that is not there.
 	missingInclude error
 	// loggingOff is set while the scripts have switched their session's logging off.
@@ -56,7 +61,9 @@ func (r *Reader) Read(names []string) error {
 		},
 	}
 
+	r.editor = change.NewEditor(r.Catalog, r.Dialect.Syntax.Behavior)
 	r.script.Session.Exists = change.NewEditor(r.Catalog, r.Dialect.Syntax.Behavior).Has
+	r.script.Session.AnswerGuardsFrom(r.editor)
 
 	for _, name := range names {
 		err := r.readInput(name)
@@ -65,13 +72,15 @@ func (r *Reader) Read(names []string) error {
 		}
 	}
 
-	switch {
-	case len(r.Statements) > 0 || len(names) == 0:
+	if len(r.Statements) > 0 || len(names) == 0 {
 		return nil
-	case len(names) == 1:
-		return fmt.Errorf("%s holds no statement; give the change as %s DDL, or as a JSON request", names[0], r.Dialect.Title)
 	}
-	return errors.New("none of the change's files holds a statement")
+	// An empty migration keeps the versions of two engines in step. An empty pipe is a command that failed.
+	if slices.Contains(names, "-") {
+		return fmt.Errorf("- holds no statement; give the change as %s DDL, or as a JSON request", r.Dialect.Title)
+	}
+	r.addCaveat(schema.Caveat{What: "a change", Why: "there is no new statement in " + strings.Join(names, ", ")})
+	return nil
 }
 
 func (r *Reader) addCaveat(caveat schema.Caveat) {
@@ -121,6 +130,13 @@ func (r *Reader) readFolder(folder string) error {
 
 	r.Caveats = append(r.Caveats, listing.Caveats...)
 	for _, script := range listing.Scripts {
+		isNew, err := r.isNew(folder, script)
+		if err != nil {
+			return err
+		}
+		if !isNew {
+			continue
+		}
 		if err := r.script.ReadFile(script); err != nil {
 			return err
 		}
@@ -147,6 +163,9 @@ func (r *Reader) readRequestsIn(folder string) error {
 		if !strings.Contains(strings.ToLower(text), `"table_name"`) {
 			return nil
 		}
+		if isNew, err := r.isNew(folder, path); !isNew {
+			return err
+		}
 		return r.readText(path, text)
 	})
 }
@@ -162,10 +181,6 @@ func (r *Reader) readText(name, text string) error {
 func (r *Reader) addStatement(parsed change.Statement) error {
 	if parsed.Err != nil {
 		return fmt.Errorf("%s: %w", parsed.Location, parsed.Err)
-	}
-	if parsed.Dynamic {
-		return fmt.Errorf("%s: it runs DDL from a block of code, so what it does cannot be known; write the statements out",
-			parsed.Location)
 	}
 	for _, made := range parsed.Changes {
 		if _, renames := made.Op.(change.RenameSchema); renames {
@@ -185,6 +200,12 @@ func (r *Reader) addStatement(parsed change.Statement) error {
 		}
 	}
 	statement.Unlogged = r.loggingOff
+	if statement.ChangesRows() {
+		statement.noteWrites(r.Dialect.Syntax, tokens)
+	}
+	for _, made := range parsed.Changes {
+		_ = r.editor.Apply(made) // the plan reports a change that cannot be made
+	}
 	r.Statements = append(r.Statements, statement)
 	return nil
 }

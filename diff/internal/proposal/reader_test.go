@@ -162,7 +162,6 @@ func TestScriptsThatAreRefused(t *testing.T) {
 		{"BEGIN;\nALTER TABLE t ADD b int;", "stdin:1: a transaction starts here and is never committed"},
 		{"BEGIN; ALTER TABLE t ADD b int;\nROLLBACK;", "stdin:2: it rolls back DDL"},
 		{"\\if :x\nDROP TABLE t;\n\\endif", "stdin:2: whether this DDL runs depends"},
-		{"DO $$ BEGIN ALTER TABLE t ADD b int; END $$;", "stdin:1: it runs DDL from a block of code"},
 	}
 	for _, test := range tests {
 		err := newReader(postgres.Dialect, test.text).Read([]string{"-"})

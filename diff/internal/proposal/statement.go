@@ -10,6 +10,7 @@ import (
 	"github.com/driftcheck/driftcheck/internal/change"
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
+	"github.com/driftcheck/driftcheck/schema"
 )
 
 // Statement is a statement that was understood.
@@ -21,6 +22,9 @@ type Statement struct {
 	Manual bool
 	// Unlogged is set when the script has switched its session's logging off.
 	Unlogged bool
+	// Writes names the tables whose rows it inserts or updates, and Form is the same for two such statements that are alike.
+	Writes []schema.Name
+	Form   string
 	// Unbounded names the partitions of a request that were given no bounds.
 	Unbounded []string
 
@@ -68,6 +72,27 @@ func (s *Statement) OnlySession() bool {
 		return !s.mayOutlast && !s.IsDDL() && !s.ChangesRows()
 	}
 	return false
+}
+
+// BeginsTransaction reports whether the statement opens one.
+func (s *Statement) BeginsTransaction() bool {
+	return s.OnlySession() && (s.Verb == "BEGIN" || s.Verb == "START")
+}
+
+// EndsTransaction reports whether the statement commits.
+func (s *Statement) EndsTransaction() bool {
+	return s.Verb == "COMMIT" || s.Verb == "END"
+}
+
+// TidiesSession reports whether the statement only ends what one before it began.
+func (s *Statement) TidiesSession() bool {
+	return s.EndsTransaction() || s.Verb == "UNLOCK" || s.Verb == "DEALLOCATE" || s.Verb == "RESET"
+}
+
+// PreparesSession reports whether the statement is of use only to the one after it, in the same session.
+func (s *Statement) PreparesSession() bool {
+	setsVariable := s.Verb == "SET" && strings.HasPrefix(strings.TrimSpace(s.Text[len("SET"):]), "@")
+	return !s.TidiesSession() && (s.OnlySession() || setsVariable || s.Verb == "PREPARE")
 }
 
 // mayOutlastSession reports whether a token may call a function, or has a keyword that reaches past

@@ -47,6 +47,7 @@ var All = []*Rule{
 	logRetention,
 	pipelineGrant,
 	mergeConflict,
+	ObjectDiffers,
 	ChangeIgnored,
 	ChangeRefused,
 	ChangeNeedsDrain,

@@ -61,9 +61,9 @@ func checkDefault(pass *Pass, column *match.ColumnPair) {
 // defaultOf returns a column's default as a finding states it, and in normal form. Identities and sequences are alike.
 func defaultOf(side *match.Side, column *schema.Column) (fact, normalForm string) {
 	isBoolean := side.Domain(column).Family == value.Bool
-	normalForm = side.NormalForm(ddl.PlainDefault(side.Dialect.Syntax, column.Default, isBoolean))
-	if column.Identity != "" || normalForm == ddl.NextValue {
+	if column.Identity != "" || side.NormalForm(column.Default) == ddl.NextValue {
 		return finding.FactIdentity, ddl.NextValue
 	}
+	normalForm = side.Expression(ddl.PlainDefault(side.Dialect.Syntax, column.Default, isBoolean)).String()
 	return cmp.Or(column.Default, finding.FactNoDefault), normalForm
 }

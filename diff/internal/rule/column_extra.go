@@ -5,6 +5,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
+	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -43,6 +44,14 @@ func checkExtraColumns(pass *Pass, pair *match.Pair) {
 				Message: fmt.Sprintf("%s is only on the target, NOT NULL and without a default. Every insert %s.",
 					target.Name, outcome.Text),
 			})
+			if trigger := fillingTrigger(pass, pair); trigger != "" {
+				f.Severity = finding.Warning
+				f.Variant = "trigger"
+				f.Message = fmt.Sprintf("%s is only on the target, NOT NULL and without a default. "+
+					"Unless trigger %s fills it, every insert %s.", target.Name, trigger, outcome.Text)
+				pass.Fix.Advise(f, "see that trigger "+trigger+" fills "+target.Name+", or let the column be NULL")
+				continue
+			}
 			pass.Fix.AllowNull(f, column)
 		default:
 			pass.ReportColumn(column, finding.Finding{
@@ -85,4 +94,14 @@ func needsValue(pass *Pass, column *schema.Column) bool {
 	// An engine that turns NULL into zero does so for a missing value too, which loses nothing.
 	takesZero := pass.Target.Dialect.React(dialect.NullRefused, *pass.Target.Domain(column)).Silently != ""
 	return !takesZero && pass.Target.RefusesNull(column) && !pass.Target.FillsItself(column)
+}
+
+// fillingTrigger names a target trigger that runs before an applied row is inserted, or is "".
+func fillingTrigger(pass *Pass, pair *match.Pair) string {
+	for _, trigger := range pair.Target.Triggers {
+		if firesOnApply(pass, trigger) && catalog.RunsBeforeInsert(trigger) {
+			return trigger.Name
+		}
+	}
+	return ""
 }

@@ -45,7 +45,7 @@ func checkExtraConstraints(pass *Pass, pair *match.Pair) {
 	for i := range pair.Target.Constraints {
 		k := &pair.Target.Constraints[i]
 		switch {
-		case k.Disabled, match.IsKeyConstraint(k), pair.SourceConstraint(k) != nil:
+		case k.Disabled, match.IsKeyConstraint(k), pair.SourceConstraint(k) != nil, pair.PassesCheck(k):
 		case pair.Cascades(k):
 			// Its firing is the greater harm, and target-trigger's.
 		case k.Kind == schema.ForeignKey:
@@ -176,18 +176,11 @@ func reportExtra(pass *Pass, pair *match.Pair, extra extraConstraint) *finding.F
 
 // checkDomainChecks finds the checks that come with the target column's type.
 func checkDomainChecks(pass *Pass, column *match.ColumnPair) {
-	domain := pass.Target.UserType(column.Target)
-	if domain == nil {
-		return
-	}
-	var sourceChecks []schema.Constraint
-	if sourceDomain := pass.Source.UserType(column.Source); sourceDomain != nil {
-		sourceChecks = sourceDomain.Checks
-	}
-
-	for i := range domain.Checks {
-		k := &domain.Checks[i]
-		if slices.ContainsFunc(sourceChecks, func(own schema.Constraint) bool { return column.Pair.SameConstraint(&own, k) }) {
+	for _, onTarget := range pass.Target.DomainChecks(column.Target) {
+		domain := onTarget.Domain
+		k := onTarget.Check
+		isSame := func(own match.DomainCheck) bool { return column.Pair.SameConstraint(own.Check, k) }
+		if slices.ContainsFunc(pass.Source.DomainChecks(column.Source), isSame) || column.Pair.PassesDomainCheck(column.Target, k) {
 			continue
 		}
 		outcome := column.Pair.Outcome(dialect.CheckFailed)

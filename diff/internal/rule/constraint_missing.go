@@ -91,9 +91,9 @@ func checkMissingKeys(pass *Pass, pair *match.Pair) {
 		if slices.Equal(key.Parts, rowKey.Key.Parts) {
 			continue
 		}
-		signature := pair.Signature(pass.Source, key.Parts, key.Where)
+		form := pair.IndexForm(pass.Source, key.Parts, key.Where)
 		isEqual := func(other match.UniqueKey) bool {
-			return pass.Target.Unqualified(pair.Signature(pass.Target, other.Parts, other.Where)) == pass.Source.Unqualified(signature)
+			return pair.IndexForm(pass.Target, other.Parts, other.Where) == form
 		}
 		if slices.ContainsFunc(match.UniqueKeys(pair.Target), isEqual) {
 			continue

@@ -23,13 +23,11 @@ func raiseForCutover(f *finding.Finding, effect finding.Effect, harm string) {
 
 // checkLackingIndexes raises the finding on a pair's indexes if the source has one that nothing on the target stands in for.
 func checkLackingIndexes(pass *Pass, pair *match.Pair, f *finding.Finding) {
-	present := unqualified(pass.Target, plainIndexes(pass, pair, pass.Target, pair.Target))
 	isRaised := false
-	for _, index := range pair.Source.Indexes {
-		signature := pass.Source.Unqualified(pair.Signature(pass.Source, index.Parts, index.Where))
+	for _, index := range indexesOnlyOn(pass, pair, pass.Source) {
 		columns := pair.TargetNames(catalog.PlainColumns(index.Parts))
 		isServed := index.Method == "" && columns != nil && catalog.Indexed(pair.Target, columns)
-		if index.Unique || index.Unusable || isServed || slices.Contains(present, signature) {
+		if index.Unusable || isServed {
 			continue
 		}
 		if !isRaised {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
-	"github.com/driftcheck/driftcheck/diff/internal/list"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/value"
@@ -31,17 +30,15 @@ func checkIndexes(pass *Pass, pair *match.Pair) {
 	if pair.IsWarehouse() || slices.EqualFunc(pair.Source.Indexes, pair.Target.Indexes, isSameIndex) {
 		return
 	}
-	source := plainIndexes(pass, pair, pass.Source, pair.Source)
-	target := plainIndexes(pass, pair, pass.Target, pair.Target)
-	onlySource := list.Without(source, target)
-	onlyTarget := list.Without(target, source)
-	if slices.Equal(unqualified(pass.Source, onlySource), unqualified(pass.Target, onlyTarget)) {
+	onlySource := indexesOnlyOn(pass, pair, pass.Source)
+	onlyTarget := indexesOnlyOn(pass, pair, pass.Target)
+	if len(onlySource) == 0 && len(onlyTarget) == 0 {
 		return
 	}
 	f := pass.ReportPair(pair, finding.Finding{
 		Severity: finding.Info,
-		Source:   cmp.Or(strings.Join(onlySource, ", "), finding.FactAbsent),
-		Target:   cmp.Or(strings.Join(onlyTarget, ", "), finding.FactAbsent),
+		Source:   indexesFact(pair, pass.Source, onlySource),
+		Target:   indexesFact(pair, pass.Target, onlyTarget),
 		Message:  pair.Source.Name + " has other indexes on the target.",
 	})
 	if column := overlongIndexColumn(pass, pair, onlyTarget); column != "" {
@@ -69,11 +66,8 @@ var fallibleCast = regexp.MustCompile(
 	`(?i)(::\s*|\bAS\s+)(\w*int\w*|(un)?signed|numeric|decimal|double|real|float\w*|bool\w*|uuid|date\w*|time\w*)\b`)
 
 // convertedIndexColumn names a text or JSON column that an expression in some of the target's indexes casts, or is "".
-func convertedIndexColumn(pass *Pass, pair *match.Pair, signatures []string) string {
-	for _, index := range pair.Target.Indexes {
-		if !slices.Contains(signatures, pair.Signature(pass.Target, index.Parts, index.Where)) {
-			continue
-		}
+func convertedIndexColumn(pass *Pass, pair *match.Pair, indexes []schema.Index) string {
+	for _, index := range indexes {
 		for i := range pair.Target.Columns {
 			column := &pair.Target.Columns[i]
 			family := pass.Target.Domain(column).Family
@@ -90,10 +84,10 @@ func convertedIndexColumn(pass *Pass, pair *match.Pair, signatures []string) str
 }
 
 // overlongIndexColumn names a column of some of the target's indexes whose values can be too long for an entry, or is "".
-func overlongIndexColumn(pass *Pass, pair *match.Pair, signatures []string) string {
+func overlongIndexColumn(pass *Pass, pair *match.Pair, indexes []schema.Index) string {
 	limit := pass.Target.Dialect.IndexEntryBytes
-	for _, index := range pair.Target.Indexes {
-		if limit == 0 || index.Method != "" || !slices.Contains(signatures, pair.Signature(pass.Target, index.Parts, index.Where)) {
+	for _, index := range indexes {
+		if limit == 0 || index.Method != "" {
 			continue
 		}
 		for _, part := range index.Parts {
@@ -119,32 +113,44 @@ func isLongerThan(domain *value.Domain, bytes int64) bool {
 	return isString && cmp.Or(domain.Chars, domain.Bytes, bytes+1) > bytes
 }
 
-func unqualified(side *match.Side, signatures []string) []string {
-	var plain []string
-	for _, signature := range signatures {
-		plain = append(plain, side.Unqualified(signature))
+func indexesFact(pair *match.Pair, side *match.Side, indexes []schema.Index) string {
+	var signatures []string
+	for _, index := range indexes {
+		signatures = append(signatures, pair.Signature(side, index.Parts, index.Where))
 	}
-	slices.Sort(plain)
-	return plain
+	slices.Sort(signatures)
+	return cmp.Or(strings.Join(signatures, ", "), finding.FactAbsent)
 }
 
 func isSameIndex(a, b schema.Index) bool {
 	return a.Unique == b.Unique && a.Where == b.Where && slices.Equal(a.Parts, b.Parts)
 }
 
-// plainIndexes returns the sorted signatures of a table's indexes that are not unique.
-func plainIndexes(pass *Pass, pair *match.Pair, side *match.Side, t *schema.Table) []string {
+// indexesOnlyOn returns a side's indexes that are not unique, and that the other side lacks.
+func indexesOnlyOn(pass *Pass, pair *match.Pair, side *match.Side) []schema.Index {
+	other := pass.Source
+	if side.IsSource() {
+		other = pass.Target
+	}
+	var forms []string
+	for _, index := range plainIndexes(pass, pair, other) {
+		forms = append(forms, pair.IndexForm(other, index.Parts, index.Where))
+	}
+	return slices.DeleteFunc(plainIndexes(pass, pair, side), func(index schema.Index) bool {
+		return slices.Contains(forms, pair.IndexForm(side, index.Parts, index.Where))
+	})
+}
+
+func plainIndexes(pass *Pass, pair *match.Pair, side *match.Side) []schema.Index {
+	t := pair.Target
+	if side.IsSource() {
+		t = pair.Source
+	}
 	// One engine makes an index for each foreign key by itself and another does not, which is no drift.
 	skipsForeignKeys := side.Dialect.ForeignKeysNeedIndex && !pass.Match.SameFamily()
-	var signatures []string
-	for _, index := range t.Indexes {
-		if index.Unique || skipsForeignKeys && servesForeignKey(t, index) {
-			continue
-		}
-		signatures = append(signatures, pair.Signature(side, index.Parts, index.Where))
-	}
-	slices.Sort(signatures)
-	return signatures
+	return slices.DeleteFunc(slices.Clone(t.Indexes), func(index schema.Index) bool {
+		return index.Unique || skipsForeignKeys && servesForeignKey(t, index)
+	})
 }
 
 func servesForeignKey(t *schema.Table, index schema.Index) bool {

@@ -63,6 +63,9 @@ func mendType(pass *Pass, f *finding.Finding, column *match.ColumnPair) {
 		pass.Fix.Retype(f, column)
 	}
 	pass.Fix.Follow(f, column.Pair.Source, cure)
+	if f.Effect == finding.Silent && f.Severity == finding.Error {
+		pass.Fix.Recopy(f, column)
+	}
 }
 
 // leadingLoss picks, of the likeliest losses, the one with the worst effect.

@@ -106,6 +106,13 @@ func Unread(c *match.Comparison, options Options) []*finding.Finding {
 	return r.result.Findings
 }
 
+// NotRead is Unread with what a server has refused, for an exact comparison. The comparison has paired no schemas.
+func NotRead(c *match.Comparison, options Options) []*finding.Finding {
+	r := newRunner(c.WithSchemasByName(), []*Rule{Unreadable, MissingGrant}, options)
+	r.checkServer()
+	return r.result.Findings
+}
+
 func (r *runner) checkServer() {
 	for _, pass := range r.passes {
 		if check := pass.rule.server; check != nil {
@@ -131,6 +138,7 @@ func (r *runner) checkTable(facts *match.Facts) {
 		}
 	}
 
+	quietLedger(r.result.Comparison, t, r.result.Findings[before:])
 	r.result.Tables = append(r.result.Tables, TableResult{Table: t, Health: facts.Health()})
 	if len(r.result.Findings) > before && len(t.Destinations) == 0 {
 		r.result.Drifted = append(r.result.Drifted, Drift{Source: t.Source})

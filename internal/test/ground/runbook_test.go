@@ -60,7 +60,7 @@ type operator struct {
 }
 
 var (
-	needsNothing = regexp.MustCompile(`^(insert a test row|driftcheck compare|make sure that the target gets|if \w+ has rows by now)`)
+	needsNothing = regexp.MustCompile(`^(driftcheck compare|make sure that the target gets|if \w+ has rows by now)`)
 	backfillStep = regexp.MustCompile(`^backfill (\w+)\.`)
 )
 

@@ -16,8 +16,9 @@ import (
 )
 
 var (
-	seeds     = flag.Int("seeds", 1500, "random schema pairs to try without a server")
-	liveSeeds = flag.Int("live-seeds", 25, "random schema pairs to try on each server")
+	seeds      = flag.Int("seeds", 1500, "random schema pairs to try without a server")
+	liveSeeds  = flag.Int("live-seeds", 25, "random schema pairs to try on each server")
+	exactSeeds = flag.Int("exact-seeds", 12, "random pairs of copies to make equal on each server")
 )
 
 func TestMain(m *testing.M) { dbtest.Main(m) }

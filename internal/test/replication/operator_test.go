@@ -71,8 +71,8 @@ func (o operator) obey(instruction string) {
 		o.catchUp()
 	case backfill != nil:
 		o.writer.whilePaused(func() { o.backfill(backfill[1], backfill[2]) })
-	case strings.HasPrefix(instruction, "insert a test row"), strings.HasPrefix(instruction, "driftcheck compare"):
-		// The test does both when the runbook is through.
+	case strings.HasPrefix(instruction, "driftcheck compare"):
+		// The test does that when the runbook is through.
 	default:
 		o.t.Fatalf("the test cannot follow: %s", instruction)
 	}

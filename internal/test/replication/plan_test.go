@@ -21,7 +21,9 @@ func TestPlanOnMySQL(t *testing.T) {
 
 func testScenarios(t *testing.T, deploy func(*testing.T, scenario) deployment, scenarios []scenario) {
 	for _, s := range scenarios {
-		t.Run(s.name+"/alone", func(t *testing.T) { testChangeAlone(t, deploy(t, s), s) })
+		if !s.onlyRunbook {
+			t.Run(s.name+"/alone", func(t *testing.T) { testChangeAlone(t, deploy(t, s), s) })
+		}
 		if !s.byHand {
 			t.Run(s.name+"/runbook", func(t *testing.T) { testRunbook(t, deploy(t, s), s) })
 		}

@@ -19,6 +19,8 @@ type scenario struct {
 	drift string
 	// byHand is set when the runbook asks for more than the test can do.
 	byHand bool
+	// onlyRunbook is set when the harm of the scripts alone depends on which runs first.
+	onlyRunbook bool
 }
 
 const (
@@ -98,6 +100,24 @@ var postgresScenarios = []scenario{
 	},
 	{name: "round stored values", change: "ALTER TABLE t ALTER amount TYPE numeric(9,2)"},
 	{name: "recompute stored values", change: "ALTER TABLE t ALTER must TYPE bigint USING must * 100"},
+	{
+		name:   "widen under a view",
+		table:  usualTable + "; CREATE VIEW names AS SELECT id, name FROM t",
+		change: "DROP VIEW names; ALTER TABLE t ALTER name TYPE varchar(40); CREATE VIEW names AS SELECT id, name FROM t",
+		write:  thenSet("name = repeat('x', 40)"),
+	},
+	{
+		name:   "rename a label",
+		table:  usualTable + "; CREATE TYPE mood AS ENUM ('sad', 'ok'); ALTER TABLE t ADD feels mood DEFAULT 'ok'",
+		change: "ALTER TYPE mood RENAME VALUE 'ok' TO 'fine'",
+	},
+	{name: "add a column of an extension's type", change: "CREATE EXTENSION citext; ALTER TABLE t ADD mail citext"},
+	{
+		name:         "one data migration on both sides",
+		change:       "ALTER TABLE t ALTER must TYPE bigint; UPDATE t SET must = must * 100",
+		targetChange: "ALTER TABLE t ALTER must TYPE bigint; UPDATE t SET must = must * 100",
+		onlyRunbook:  true,
+	},
 	{name: "drop the key", change: "ALTER TABLE t DROP CONSTRAINT t_pkey"},
 	{
 		name:   "widen the key",

@@ -83,6 +83,7 @@ func (j *job) asTarget(side introspect.Source) introspect.Source {
 			side.OtherSchemas = append(side.OtherSchemas, sourceSchema)
 		}
 	}
+	side.MayBeEmpty = true
 	return j.asEitherSide(side, "target")
 }
 
@@ -94,6 +95,7 @@ func (j *job) encodingOf(side introspect.Source, flagOfSide string) string {
 func (j *job) asEitherSide(side introspect.Source, role string) introspect.Source {
 	side.Stdin = j.runner.Stdin
 	side.Cutover = j.runner.Flags.Cutover
+	side.Exact = j.runner.Flags.Exact
 	side.AskPassword = j.runner.AskPassword
 	side.Progress = func(step string) { j.runner.Progress(role + ": " + step) }
 

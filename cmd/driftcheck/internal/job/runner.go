@@ -43,6 +43,7 @@ type Flags struct {
 	Set     []string
 	AsOf    string
 	Cutover bool
+	Exact   bool
 
 	SourceCharset  string
 	TargetCharset  string

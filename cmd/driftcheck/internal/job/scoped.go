@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -28,6 +29,11 @@ func (r *Runner) ReadScoped(ctx context.Context, location string) (*schema.Catal
 	covers := catalog.Covers(read.Scopes)
 	read.Tables = slices.DeleteFunc(read.Tables, func(table *schema.Table) bool { return !covers(table.ID()) })
 	read.Gaps = slices.DeleteFunc(read.Gaps, func(gap schema.Gap) bool { return !covers(gap.Table) })
+	if definitions := read.Definitions; definitions != nil {
+		definitions.List = slices.DeleteFunc(definitions.List, func(d schema.Definition) bool {
+			return !covers(schema.Name{Schema: d.Schema, Name: cmp.Or(d.Table, d.Name)})
+		})
+	}
 
 	// A live database may really be empty, as at the start of its history.
 	isEmpty := len(read.Tables) == 0 && len(read.Gaps) == 0

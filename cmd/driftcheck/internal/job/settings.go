@@ -36,6 +36,12 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 	flags := r.Flags.Settings
 	flags.Set = set
 	layered := flags.Over(configured)
+	if r.Flags.Exact {
+		// What the configuration says of the pipeline is for the pair's ordinary comparison.
+		layered.Pipeline = nil
+		layered.Set = nil
+		layered.Map = nil
+	}
 
 	var mappings []diff.Mapping
 	for _, mapping := range layered.Map {
@@ -76,6 +82,7 @@ func (r *Runner) resolveSettings(configured config.Settings) (settings, error) {
 			ApplyUser:   layered.ApplyUser,
 		},
 		Cutover:  r.Flags.Cutover,
+		Exact:    r.Flags.Exact,
 		MaxLag:   maxLag,
 		AsOf:     asOf,
 		Horizon:  horizon,
