@@ -148,7 +148,8 @@ func (s *Server) mariaDBCommands() (initialize, serve *exec.Cmd) {
 // storageOptions are for MySQL and MariaDB, which want --no-defaults first.
 func (s *Server) storageOptions() []string {
 	return []string{
-		"--no-defaults", "--datadir=" + s.dataFolder(),
+		// A server that starts removes the temporary tables that it finds, which in a shared folder would be another's.
+		"--no-defaults", "--datadir=" + s.dataFolder(), "--tmpdir=" + s.Folder,
 		// Some builds do not find their error messages by themselves.
 		"--lc-messages-dir=" + filepath.Join(s.bin, "..", "share", "mysql"),
 		"--innodb-flush-log-at-trx-commit=0", "--innodb-use-native-aio=0", "--skip-innodb-doublewrite",

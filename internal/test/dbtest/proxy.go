@@ -4,6 +4,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -20,6 +21,8 @@ type Proxy struct {
 	// Fault is called before each piece of the server's replies.
 	// It may block. If it returns true, the connection is cut.
 	Fault func() (cut bool)
+	// Bytes counts what has passed, both ways.
+	Bytes atomic.Int64
 }
 
 // Before returns the database as it is reached through the proxy, which lasts until Stop.
@@ -77,6 +80,7 @@ func (p *Proxy) relay(from, to net.Conn, cuts func() bool) {
 		if cuts() {
 			break
 		}
+		p.Bytes.Add(int64(len(next.data)))
 		if _, err := to.Write(next.data); err != nil {
 			break
 		}
