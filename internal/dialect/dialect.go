@@ -25,6 +25,8 @@ type Dialect struct {
 
 	// Exact is nil for an engine whose copies cannot be compared exactly.
 	Exact *Exact
+	// Rows is nil for an engine whose rows cannot be read.
+	Rows *Rows
 	// Log and Probes are nil for an engine that is only ever a target.
 	Log    *Log
 	Probes *Probes

@@ -45,7 +45,9 @@ const (
 // Object, Source and Target are hashed into the fingerprints that baselines store, so a
 // product keeps their fixed texts in constants and never changes them.
 type Problem struct {
-	Kind ProblemKind
+	// Masks is set when the column is given other values on purpose.
+	Masks bool
+	Kind  ProblemKind
 	// Variant tells this cause from the others of its Kind, as a short constant such as
 	// "long-name". Reports fold the problems that share it.
 	Variant string

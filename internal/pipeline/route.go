@@ -25,11 +25,21 @@ type Route struct {
 	// Needs lists further columns that must be logged, such as those of a filter.
 	Needs []string
 	// Names lists further source columns that the configuration relies on.
-	Names    []string
+	Names []string
+	// Filters each let only some of its rows through.
+	Filters  []RowFilter
 	Location schema.Location
 	// Deliveries may be empty, for one delivery to the table of the same name.
 	Deliveries []Delivery
 	Problems   []Problem
+}
+
+// RowFilter lets only some rows through.
+type RowFilter struct {
+	// Condition is in the product's own language, or "" if it cannot be told.
+	Condition string
+	// IsSQL is set when the source's server evaluates it.
+	IsSQL bool
 }
 
 // Omitted reports whether a column is left out on purpose.
@@ -71,6 +81,8 @@ type Delivery struct {
 	// Key is a configured key, in the target's names.
 	Key     []string
 	Columns []ColumnMap
+	// Filters hold beside the route's.
+	Filters []RowFilter
 	// OnlyListed is set when columns outside Columns are not matched by name.
 	OnlyListed bool
 	// Rename gives a further name under which to look for a source column.

@@ -39,6 +39,7 @@ func newDialect(engine schema.Engine, title string, markers dialect.Markers) *di
 		Syntax:    Syntax,
 		Markers:   markers.With(sharedMarkers),
 		Complete:  complete,
+		Rows:      rows,
 		Obstacles: dialect.ExpiringRows,
 		Traits: dialect.Traits{
 			TablesKeepCase:  true,

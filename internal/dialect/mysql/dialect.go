@@ -37,6 +37,7 @@ func newDialect(engine schema.Engine, title string, syntax *ddl.Syntax, markers 
 	return &dialect.Dialect{
 		Engine:    engine,
 		Family:    schema.MySQL,
+		Rows:      rows,
 		Title:     title,
 		Syntax:    syntax,
 		Markers:   sharedMarkers.With(markers),

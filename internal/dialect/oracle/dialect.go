@@ -27,6 +27,7 @@ var Dialect = &dialect.Dialect{
 	},
 	Obstacles: obstacles,
 	Exact:     exact,
+	Rows:      rows,
 	Traits: dialect.Traits{
 		TablesKeepCase:         true,
 		ColumnsKeepCase:        true,

@@ -20,6 +20,7 @@ var Dialect = &dialect.Dialect{
 	Syntax:    Syntax,
 	Obstacles: obstacles,
 	Exact:     exact,
+	Rows:      rows,
 	Markers: dialect.Markers{
 		Headings: []string{"POSTGRESQL DATABASE"},
 		Strong: []string{

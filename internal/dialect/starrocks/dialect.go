@@ -36,6 +36,7 @@ func newDialect(engine schema.Engine, title string, react reaction, markers dial
 	return &dialect.Dialect{
 		Engine:    engine,
 		Family:    engine,
+		Rows:      rows,
 		Title:     title,
 		Syntax:    newSyntax(engine),
 		Markers:   markers.With(sharedMarkers),

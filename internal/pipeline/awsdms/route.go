@@ -45,6 +45,7 @@ func (t *task) route(table *schema.Table) pipeline.Route {
 	for _, r := range selections {
 		for _, filter := range r.Filters {
 			route.Needs = append(route.Needs, filter.Column)
+			route.Filters = append(route.Filters, filter.asRowFilter())
 		}
 	}
 	t.transform(table, &route)

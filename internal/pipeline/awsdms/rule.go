@@ -27,9 +27,7 @@ type rule struct {
 		Table  string `json:"table-name"`
 		Column string `json:"column-name"`
 	} `json:"object-locator"`
-	Filters []struct {
-		Column string `json:"column-name"`
-	} `json:"filters"`
+	Filters    []filter `json:"filters"`
 	PrimaryKey struct {
 		Columns []string `json:"columns"`
 	} `json:"primary-key-def"`

@@ -115,6 +115,7 @@ func (c *Connector) Masks(setting, column string) pipeline.Problem {
 	return pipeline.Problem{
 		Kind:     pipeline.HarmfulSetting,
 		Variant:  variantMasked,
+		Masks:    true,
 		Doubtful: true,
 		Column:   column,
 		Object:   setting,

@@ -76,6 +76,14 @@ func (p Publication) Blocks(table *schema.Table) (stage pipeline.Stage, blocks b
 	}, true
 }
 
+// Filters has the publication's row filter. Which rows arrive cannot be told from it, since a snapshot does not apply it.
+func (p Publication) Filters(table *schema.Table) []pipeline.RowFilter {
+	if entry := p.entry(table.ID()); entry != nil && entry.Where != "" {
+		return []pipeline.RowFilter{{}}
+	}
+	return nil
+}
+
 // Limits lists what the publication leaves out of a table's rows.
 func (p Publication) Limits(table *schema.Table, omitted func(column string) bool) []pipeline.Problem {
 	entry := p.entry(table.ID())

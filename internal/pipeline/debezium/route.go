@@ -118,6 +118,7 @@ func (d *deployment) route(table *schema.Table) pipeline.Route {
 		}
 		addProblems(&route, c.reader.Limits(table, route.Omitted))
 		addProblems(&route, c.publication.Limits(table, route.Omitted))
+		route.Filters = append(route.Filters, c.publication.Filters(table)...)
 		addProblems(&route, c.masks(table, names))
 	}
 	return route

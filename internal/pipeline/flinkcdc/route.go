@@ -24,8 +24,12 @@ func (j *job) route(table *schema.Table) pipeline.Route {
 	var projected []string
 	if transform := j.transformOf(names); transform != nil {
 		transformed = applyTransform(*transform, table, &route)
+		if transform.settings.Has("filter") {
+			route.Filters = []pipeline.RowFilter{{Condition: transform.settings["filter"]}}
+		}
 		projected = projectedNames(transform.settings[objectProjection], table)
 	}
+	route.Filters = append(route.Filters, j.publication.Filters(table)...)
 	j.deliver(&transformed, projected)
 	j.followRoutes(table, names, transformed, &route)
 	route.Problems = slices.Concat(route.Problems, j.sourceLimits(table, &route), j.sinkLimits(table, &route))

@@ -122,6 +122,7 @@ func (r *router) pass(role pipeline.Role, selections []selection) {
 	} else {
 		r.checkShares(selections)
 		r.writers = selections
+		r.route.Filters = append(r.route.Filters, rowFilters(selections)...)
 	}
 	for i, selected := range selections {
 		if role == pipeline.Applies {
@@ -138,6 +139,9 @@ func (r *router) pass(role pipeline.Role, selections []selection) {
 		if r.deployment.settings.format == unknownRelease {
 			r.format = olderRelease(r.format, selected.statement.trailFormat())
 		}
+	}
+	if role == pipeline.Applies {
+		r.filterDeliveries(selections)
 	}
 
 	if role != pipeline.Applies && first.statement.hasTarget() {

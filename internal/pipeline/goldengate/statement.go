@@ -28,7 +28,9 @@ type statement struct {
 	onlyMapped bool
 
 	// hasFilter is set by FILTER or WHERE. They use filterColumns, and test guardedColumns for being in the record.
-	hasFilter         bool
+	hasFilter bool
+	// conditions has the text of each FILTER and WHERE.
+	conditions        []string
 	filterColumns     []string
 	guardedColumns    []string
 	fetchBeforeFilter bool
@@ -138,6 +140,7 @@ func (s *statement) applyColumnClause(clause token, inside []token) {
 		s.fetchedColumns = parseColumnList(inside)
 	case "FILTER", "WHERE":
 		s.hasFilter = true
+		s.conditions = append(s.conditions, conditionIn(inside))
 		s.share = cmp.Or(parseShare(inside), s.share)
 		s.filterColumns = append(s.filterColumns, columnsIn(inside)...)
 		s.guardedColumns = append(s.guardedColumns, guardedColumnsIn(inside)...)

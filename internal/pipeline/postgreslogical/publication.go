@@ -69,6 +69,8 @@ type listing struct {
 	// columns is empty for all columns.
 	columns   []string
 	rowFilter string
+	// rowFilters has that of each publication, or "" for one that has none. A row is sent if it passes any.
+	rowFilters []string
 	// omitted holds the operations that none of them sends.
 	omitted []string
 	viaRoot bool
@@ -103,7 +105,9 @@ func (s *subscription) listing(table *schema.Table) listing {
 		if definition.ViaRoot || s.viaRoot {
 			l.viaRoot = true
 		}
-		if entry := p.tables[qualify(table.ID())]; len(entry.Columns) > 0 || entry.Where != "" {
+		entry := p.tables[qualify(table.ID())]
+		l.rowFilters = append(l.rowFilters, entry.Where)
+		if len(entry.Columns) > 0 || entry.Where != "" {
 			l.publication = definition.Name
 			l.columns = entry.Columns
 			l.rowFilter = entry.Where

@@ -42,6 +42,9 @@ func (s *subscription) route(table *schema.Table) pipeline.Route {
 	if table.Schema != "" {
 		route.Deliveries = []pipeline.Delivery{{Target: schema.Name{Schema: table.Schema}}}
 	}
+	if !slices.Contains(listed.rowFilters, "") && len(listed.rowFilters) > 0 {
+		route.Filters = []pipeline.RowFilter{{Condition: dialect.AnyOf(listed.rowFilters), IsSQL: true}}
+	}
 	if len(listed.columns) > 0 {
 		route.Omits = listed.omitsColumn
 	}

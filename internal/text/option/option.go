@@ -35,6 +35,7 @@ const (
 	TargetCharset
 	ProbeTimeout
 	ProbeRows
+	Settle
 	MaxLag
 	Pair
 	Encoding
@@ -54,6 +55,7 @@ var names = map[Name]struct{ field, flag string }{
 	TargetCharset: {field: "the target's Source.Charset", flag: "--target-charset"},
 	ProbeTimeout:  {field: "ProbeOptions.Timeout", flag: "--probe-timeout"},
 	ProbeRows:     {field: "ProbeOptions.RowLimit", flag: "--probe-rows"},
+	Settle:        {field: "RowOptions.Settle", flag: "--settle"},
 	MaxLag:        {field: "Transcripts.MaxLag", flag: "--max-lag"},
 	Pair:          {field: "report.Write", flag: "--pair"},
 	Encoding:      {field: "Encoding", flag: "--encoding"},
