@@ -92,7 +92,7 @@ func withServer[T any](ctx context.Context, r *remote, work serverWork[T]) (T, e
 	go func() {
 		result, err := connectAndWork(ctx, r, work)
 		if err != nil {
-			err = live.HideSecrets(err, r.address.Password, r.address.Options.Get("token"), r.address.Options.Get("credential"))
+			err = r.hideSecrets(err)
 		}
 		done <- outcome[T]{result: result, err: err}
 	}()
@@ -106,6 +106,10 @@ func withServer[T any](ctx context.Context, r *remote, work serverWork[T]) (T, e
 		out.err = whyEnded(ctx)
 	}
 	return out.result, fmt.Errorf("%s: %w", r.source.Name, out.err)
+}
+
+func (r *remote) hideSecrets(err error) error {
+	return live.HideSecrets(err, r.address.Password, r.address.Options.Get("token"), r.address.Options.Get("credential"))
 }
 
 func await[T any](ctx context.Context, done <-chan outcome[T]) outcome[T] {

@@ -103,20 +103,26 @@ func (w *Web) Post(ctx context.Context, location, body string) (Reply, error) {
 	return w.send(ctx, http.MethodPost, location, body)
 }
 
-func (w *Web) send(ctx context.Context, method, location, body string) (Reply, error) {
+// Open sends a request whose reply has no limit. The caller reads and closes its body.
+func (w *Web) Open(ctx context.Context, method, location, body string) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, method, location, strings.NewReader(body))
 	if err != nil {
-		return Reply{}, errors.New("the URL's host or path is malformed")
+		return nil, errors.New("the URL's host or path is malformed")
 	}
 	w.headerLock.Lock()
 	request.Header = w.header.Clone()
 	w.headerLock.Unlock()
 
 	response, err := w.client.Do(request)
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err // the caller names the source
+	}
+	return response, err
+}
+
+func (w *Web) send(ctx context.Context, method, location, body string) (Reply, error) {
+	response, err := w.Open(ctx, method, location, body)
 	if err != nil {
-		if withURL, ok := errors.AsType[*url.Error](err); ok {
-			err = withURL.Err // the caller names the source
-		}
 		return Reply{}, err
 	}
 	defer response.Body.Close()

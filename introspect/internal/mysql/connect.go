@@ -33,6 +33,9 @@ type server struct {
 	db *sql.DB
 	// database is the one in the URL, or "".
 	database string
+	// rowSession is the connection on which rows are read, once there is one, and rowSessionID the server's number for it.
+	rowSession   *sql.Conn
+	rowSessionID int64
 }
 
 // Connect logs in, and returns the reader for the engine that answers.
@@ -140,4 +143,9 @@ func explainLoginFailure(err error, hasPassword bool) error {
 }
 
 // Close implements live.Server.
-func (s *server) Close() { s.db.Close() }
+func (s *server) Close() {
+	if s.rowSession != nil {
+		s.rowSession.Close()
+	}
+	s.db.Close()
+}

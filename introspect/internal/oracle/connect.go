@@ -146,19 +146,3 @@ func ping(ctx context.Context, db *sql.DB) (*sqlx.DB, error) {
 func (s *server) Close() {
 	s.db.Close()
 }
-
-// Query implements live.Querier. go-ora has no read-only option, so the transaction is set by hand.
-func (s *server) Query(ctx context.Context, query string) ([][]string, error) {
-	tx, err := s.db.BeginTx(ctx, &sql.TxOptions{ReadOnly: s.takesReadOnly})
-	if err != nil {
-		return nil, err
-	}
-	defer tx.Rollback() //nolint:errcheck // nothing was written
-
-	if !s.takesReadOnly {
-		if _, err := tx.ExecContext(ctx, "SET TRANSACTION READ ONLY"); err != nil {
-			return nil, err
-		}
-	}
-	return live.Strings(tx.QueryContext(ctx, query))
-}
