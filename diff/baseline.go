@@ -116,7 +116,7 @@ func (r *Report) lookedFor(entry *baseline.Entry) bool {
 	if r.lookedAt == nil || entry.Pair != r.Name || r.severities[entry.Rule] == Off {
 		return false
 	}
-	if isOfExact := entry.Rule == rule.ObjectDiffers.ID; isOfExact != r.Settings.Exact {
+	if isOfExact := entry.Rule == rule.ObjectDiffers.ID; isOfExact != r.Settings.Exact || rule.IsOnRows(entry.Rule) {
 		return false
 	}
 	if rule.Find(entry.Rule).NeedsTarget && r.Target == nil {
@@ -148,6 +148,11 @@ func (r *Report) mayAccept(f *Finding) bool {
 }
 
 func (r *Report) factsOf(f *Finding) baseline.Facts {
+	// An entry accepts only as many wrong rows as there were.
+	rows := f.RowsAtRisk
+	if f.Rows > 0 {
+		rows = &f.Rows
+	}
 	return baseline.Facts{
 		Pair:        r.Name,
 		Rule:        f.Rule,
@@ -159,7 +164,7 @@ func (r *Report) factsOf(f *Finding) baseline.Facts {
 		Target:      f.Target,
 		Severity:    string(f.Severity),
 		Effect:      string(f.Effect),
-		RowsAtRisk:  f.RowsAtRisk,
+		RowsAtRisk:  rows,
 		Fingerprint: f.Fingerprint,
 	}
 }

@@ -105,7 +105,10 @@ func exportFinding(f *finding.Finding) Finding {
 		ProbeSpec:   f.Probe,
 		Location:    f.Location,
 		Fingerprint: f.Fingerprint(),
+		Rows:        f.Rows,
+		Cause:       f.Cause,
 	}
+	exported.addSamples(f.Samples)
 	exported.Fix = slices.Grow(exported.Fix, len(f.Fix))
 	for _, step := range f.Fix {
 		exported.Fix = append(exported.Fix, exportFixStep(step))

@@ -77,6 +77,12 @@ type Finding struct {
 	Probe      string        `json:"probe,omitempty"`
 	ProbeSpec  *schema.Probe `json:"probe_spec,omitempty"`
 	RowsAtRisk *int64        `json:"rows_at_risk,omitempty"`
+	// Rows counts those of a finding of Verify, and Keys has the first few. Values has an item for each of those, on request.
+	Rows   int64      `json:"rows,omitempty"`
+	Keys   [][]string `json:"keys,omitempty"`
+	Values []Values   `json:"values,omitempty"`
+	// Cause is the rule whose finding explains them.
+	Cause string `json:"cause,omitempty"`
 	// ProbeNote says why the count is missing or partial.
 	ProbeNote string          `json:"probe_note,omitempty"`
 	Fix       []Step          `json:"fix,omitempty"`

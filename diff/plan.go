@@ -23,6 +23,8 @@ type Proposal struct {
 	Since string
 	// Recheck is the command that the runbook ends with. The default compares the two catalogs by name.
 	Recheck string
+	// Verify, if set, is a command that checks rows. It follows Recheck, with the tables that the change touches.
+	Verify string
 }
 
 // The values of Change.Handling.
@@ -88,6 +90,7 @@ func Plan(source, target *schema.Catalog, change Proposal, options Options) (*Re
 		Files:         changeFiles,
 		Stdin:         change.Stdin,
 		Recheck:       cmp.Or(change.Recheck, "driftcheck compare "+source.Name+" "+target.Name),
+		Verify:        change.Verify,
 		Match:         options.forMatch(),
 		RulesOff:      options.rulesOff(),
 	})

@@ -34,6 +34,8 @@ type Report struct {
 	// Outage and Runbook come from Plan too.
 	Outage  *Outage  `json:"outage,omitempty"`
 	Runbook *Runbook `json:"runbook,omitempty"`
+	// Verified comes from a Verification.
+	Verified []Verified `json:"verified,omitzero"`
 	// Stops comes from Diagnose, with Steps. It is empty, and not nil, if no stop stands.
 	Stops []Stop `json:"stops,omitzero"`
 	// Restart comes from Replay, and Chain from CheckpointStatus.
@@ -64,6 +66,7 @@ const (
 	KindReplay     Kind = "replay"
 	KindCheckpoint Kind = "checkpoint"
 	KindDiagnosis  Kind = "diagnose"
+	KindVerify     Kind = "verify"
 	// KindUnchecked is a pair of a fleet that could not be checked.
 	KindUnchecked Kind = "unchecked"
 )
@@ -75,6 +78,8 @@ func (r *Report) Kind() Kind {
 		return KindUnchecked
 	case r.Changes != nil:
 		return KindPlan
+	case r.Verified != nil:
+		return KindVerify
 	case r.Stops != nil:
 		return KindDiagnosis
 	case r.Restart != nil:

@@ -35,6 +35,7 @@ func explain(f *diff.Finding) []string {
 	if showsExample(f) {
 		lines = append(lines, "Example: "+f.Example)
 	}
+	lines = append(lines, sampleLines(f)...)
 
 	switch {
 	case f.RowsAtRisk != nil && f.ProbeNote != "":

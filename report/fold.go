@@ -56,7 +56,7 @@ func maskSizes(text string) string {
 
 // needsOwnRow is true of a count of rows, of a file and line to correct, and of what is about no table.
 func needsOwnRow(f *diff.Finding) bool {
-	hasRowsAtRisk := f.RowsAtRisk != nil && *f.RowsAtRisk != 0
+	hasRowsAtRisk := f.RowsAtRisk != nil && *f.RowsAtRisk != 0 || f.Rows > 0
 	return hasRowsAtRisk || f.Effect == diff.Unknown && f.Severity != diff.Info || f.Table == ""
 }
 

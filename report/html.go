@@ -132,6 +132,9 @@ func pageSectionOf(r *diff.Report, options Options) pageSection {
 	if r.Chain != nil {
 		section.Tables = append(section.Tables, pageTable{Title: "Processes", Table: processTable(r.Chain)})
 	}
+	if counts := verifiedTable(r.Verified, true); counts != nil {
+		section.Tables = append(section.Tables, pageTable{Title: "Rows", Table: counts})
+	}
 	if len(r.Changes) > 0 {
 		section.Tables = append(section.Tables, pageTable{Title: changesTitle, Table: changeTable(r.Changes)})
 	}

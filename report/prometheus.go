@@ -50,6 +50,11 @@ var metrics = []metric{
 		collect: func(r *diff.Report) []sample { return countSample(r.Summary.Tables) },
 	},
 	{
+		name:    "verified_rows",
+		help:    "Rows that verify has compared, by what it found.",
+		collect: collectVerified,
+	},
+	{
 		name:    "findings",
 		help:    "Findings that are not accepted.",
 		collect: collectSeverities,

@@ -24,6 +24,8 @@ type Options struct {
 	On string
 	// AllowDestructive lets the sql format run statements that can destroy data.
 	AllowDestructive bool
+	// VerifyCommand is the command that checks the rows, with which a script ends. The default has a place for each side's URL.
+	VerifyCommand string
 }
 
 // The formats leave each write unchecked, since a bufio.Writer keeps its first error.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -73,8 +74,21 @@ func writeSQL(w *bufio.Writer, r *diff.Report, options Options) error {
 		s.runbook(r, engine)
 	} else {
 		s.fixes(r, engine)
+		s.endWithVerify(r, options.VerifyCommand)
 	}
 	return nil
+}
+
+// endWithVerify is for a script that leaves the stored rows as they are, or repairs them.
+func (s script) endWithVerify(r *diff.Report, command string) {
+	isAboutRows := r.Kind() == diff.KindVerify || r.Kind() == diff.KindCompare && !r.Settings.Exact
+	hasFix := slices.ContainsFunc(r.Findings, func(f diff.Finding) bool { return f.Severity != diff.Info && len(f.Fix) > 0 })
+	if !isAboutRows || !hasFix || s.on != diff.OnTarget || s.engine.Rows == nil {
+		return
+	}
+	fmt.Fprintln(s.out)
+	command = cmp.Or(command, "driftcheck verify SOURCE_URL TARGET_URL")
+	s.commentOut("Afterwards, see which rows are still wrong:", diff.Step{Run: command})
 }
 
 // doubtfulEncodings warns that the names in the statements may not be the database's.

@@ -213,6 +213,9 @@ func answer(r *diff.Report) string {
 		}
 		return "The earliest safe starting point is " + point + "."
 	}
+	if r.Verified != nil {
+		return describeVerified(r.Verified)
+	}
 	if r.Stops != nil && len(r.Stops) == 0 {
 		return "These logs show no stop that still stands."
 	}

@@ -67,6 +67,12 @@ func (t terminal) report(r *diff.Report) error {
 			return err
 		}
 	}
+	if counts := verifiedTable(r.Verified, t.options.All); counts != nil {
+		fmt.Fprintln(t.out)
+		if err := t.table(counts); err != nil {
+			return err
+		}
+	}
 	if len(r.Changes) > 0 {
 		fmt.Fprintf(t.out, "\n%s:\n", changesTitle)
 		if err := t.table(changeTable(r.Changes)); err != nil {

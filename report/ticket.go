@@ -85,6 +85,9 @@ func (t *ticket) report(titlePrefix string, r *diff.Report) {
 		t.table("statement", changeTable(r.Changes))
 	}
 	t.findings(findingsTitle(r), r.Findings)
+	if counts := verifiedTable(r.Verified, t.options.All); counts != nil {
+		t.table("table", counts)
+	}
 	if len(r.Steps) > 0 {
 		t.runbook(r.Steps)
 	}

@@ -76,7 +76,7 @@ func runBlock(t *testing.T, block string) string {
 		}
 
 		args := cases.Words(command[1])
-		if strings.Contains(line, "://") {
+		if strings.Contains(line, "://") || strings.Contains(line, "$SOURCE") {
 			args = append(args, "--help") // it needs a server, so it is only parsed
 		}
 		code, stdout, stderr := driftcheck(args...)

@@ -78,7 +78,13 @@ func (a *app) judgeOne(ctx context.Context, flags *judgeFlags, sides config.Side
 		return err
 	}
 
+	flags.report.VerifyCommand = a.verifyCommandFor(flags.job, sides)
 	result, err := a.runner(flags.job).Run(ctx, sides, judge)
+	return a.conclude(ctx, flags, result, err)
+}
+
+// conclude writes the report of a job, or returns its error.
+func (a *app) conclude(ctx context.Context, flags *judgeFlags, result *diff.Report, err error) error {
 	// Metrics that stayed as they were would tell a monitor that all is well.
 	tellsMonitor := result != nil && flags.report.Format == "prometheus" && ctx.Err() == nil
 	if err != nil && tellsMonitor {

@@ -9,10 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
-	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/job"
 	"github.com/driftcheck/driftcheck/diff"
-	"github.com/driftcheck/driftcheck/internal/text/shell"
-	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -62,7 +59,12 @@ func (a *app) plan(ctx context.Context, flags *judgeFlags, sides config.Sides, p
 	}
 
 	return a.judgeOne(ctx, flags, sides, func(source, target *schema.Catalog, options diff.Options) (*diff.Report, error) {
-		proposal.Recheck = a.recheckCommand(flags.job, shownName(sides.Source, source), shownName(sides.Target, target))
+		proposal.Recheck = a.commandAgain("compare", flags.job, shownName(sides.Source, source), shownName(sides.Target, target))
+		// The plan names the tables.
+		anyTable := flags.job
+		anyTable.Settings.Tables = nil
+		anyTable.Settings.TablesFrom = nil
+		proposal.Verify = a.verifyCommandFor(anyTable, sides)
 		return diff.Plan(source, target, proposal, options)
 	})
 }
@@ -75,44 +77,4 @@ func countStdin(inputs ...string) int {
 		}
 	}
 	return count
-}
-
-// shownName is a side as it was typed, but a URL without its password.
-func shownName(argument string, catalog *schema.Catalog) string {
-	if strings.Contains(argument, "://") {
-		return catalog.Name
-	}
-	return argument
-}
-
-// recheckCommand is the compare command with this run's scope and pipeline, with which a runbook ends.
-func (a *app) recheckCommand(flags job.Flags, source, target string) string {
-	words := []string{"driftcheck", "compare", source, target}
-	add := func(flag string, values ...string) {
-		for _, value := range values {
-			if value != "" {
-				words = append(words, flag, value)
-			}
-		}
-	}
-
-	add("--config", a.configPath)
-	add("--encoding", a.encoding)
-	add("--exclude", flags.Settings.Exclude...)
-	add("--group", flags.Settings.Groups...)
-	for _, input := range flags.Settings.Pipeline {
-		if config.IsPipelineURL(input) {
-			input = introspect.Source{Location: input}.Label()
-		}
-		add("--pipeline", input)
-	}
-	add("--schema", flags.Settings.Schemas...)
-	add("--set", job.WithoutPasswords(flags.Set)...)
-	add("--source-charset", flags.SourceCharset)
-	add("--source-encoding", flags.SourceEncoding)
-	add("--table", flags.Settings.Tables...)
-	add("--tables-from", flags.Settings.TablesFrom...)
-	add("--target-charset", flags.TargetCharset)
-	add("--target-encoding", flags.TargetEncoding)
-	return shell.Join(words...)
 }

@@ -22,7 +22,13 @@ func (a *app) rootCommand() *cobra.Command {
 source reaches the target intact. It only reads: it prints SQL and never runs a change.
 
 Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
-		Example:       "  driftcheck compare oracle://dba@prod:1521/shop postgres://dba@dw/shop",
+		Example: `  driftcheck plan SRC TGT change.sql     before a change
+  driftcheck compare SRC TGT             every night
+  driftcheck diagnose ggserr.log         when it has stopped
+  driftcheck verify SRC TGT              when rows are wrong
+  driftcheck compare SRC TGT --cutover   before a cutover
+
+  SRC and TGT are URLs, such as postgres://dba@prod/shop, or files of DDL.`,
 		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -48,11 +54,13 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 		return cmp.Or(hideInFlagError(err, a.typed), explainFlagError(command, err))
 	})
 	a.addGlobalFlags(root)
+	groupFlagsInHelp(root)
 
 	root.AddCommand(
 		a.compareCommand(),
 		a.checkCommand(),
 		a.planCommand(),
+		a.verifyCommand(),
 		a.diagnoseCommand(),
 		a.snapshotCommand(),
 		a.collectCommand(),
@@ -69,7 +77,8 @@ Exit codes: 0 nothing at or above --fail-on, 1 findings, 2 could not check.`,
 func (a *app) addGlobalFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.configPath, "config", "c", "", "configuration `file` (default: driftcheck.toml here or in a folder above)")
-	flags.DurationVar(&a.timeout, "timeout", defaultTimeout, "limit for reading the catalogs; 0 for none")
+	flags.DurationVar(&a.timeout, "timeout", defaultTimeout,
+		"limit for reading the catalogs, and for a server's silence in verify; 0 for none")
 	flags.BoolVar(&a.noColor, "no-color", false, "no colour; NO_COLOR does the same")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "no progress and no notes on stderr")
 	flags.BoolVarP(&a.verbose, "verbose", "v", false, "log each step on stderr")

@@ -7,6 +7,8 @@ package finding
 import (
 	"slices"
 
+	"github.com/driftcheck/driftcheck/internal/rowcheck"
+
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/text/digest"
 	"github.com/driftcheck/driftcheck/schema"
@@ -70,6 +72,10 @@ type Finding struct {
 	Effect Effect
 	// Variant tells the causes within one rule apart, so that a report folds only like with like.
 	Variant string
+	// Rows, Samples and Cause are those of a finding on rows. Cause is the rule whose finding explains them, or "".
+	Rows    int64
+	Samples []rowcheck.Sample
+	Cause   string
 
 	// Schema, Table and Column are the source's names, or the target's for what only it has.
 	Schema      string

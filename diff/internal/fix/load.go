@@ -12,25 +12,28 @@ import (
 // Load says how to fill a target table that has no rows, and how to check the result.
 func (w *Writer) Load(source, target schema.Name) finding.Step {
 	step := w.copyRows(finding.Load, "load "+target.Name, w.howToLoad(source, target))
-	step.Verify = w.SameCount(source, target)
+	step.Verify = w.SameRows(source, target)
 	return step
 }
 
 // Reload is Load for a table that has rows. first says which of them to remove.
 func (w *Writer) Reload(first string, source, target schema.Name) finding.Step {
 	step := w.copyRows(finding.Reload, first+", then reload "+target.Name, w.howToLoad(source, target))
-	step.Verify = w.SameCount(source, target)
+	step.Verify = w.SameRows(source, target)
 	return step
 }
 
 // Backfill says how to fill a column in the rows that the target has, and how to check the result.
 func (w *Writer) Backfill(source *schema.Table, sourceColumn string, target *schema.Table, targetColumn string) finding.Step {
 	how := ""
+	if rows := w.target.Dialect.Rows; rows != nil && rows.Repair != nil {
+		how = "run the script of driftcheck verify --format sql, which also says if there are too many rows for that"
+	}
 	if own := w.match.Pipeline.HowToBackfill; own != nil {
-		how = own(source, target, sourceColumn, targetColumn)
+		how = cmp.Or(own(source, target, sourceColumn, targetColumn), how)
 	}
 	step := w.copyRows(finding.Backfill, "backfill "+target.Name+"."+targetColumn, how)
-	step.Verify = w.sameValueCount(source.ID(), sourceColumn, target.ID(), targetColumn)
+	step.Verify = w.sameValues(source.ID(), sourceColumn, target.ID(), targetColumn)
 	return step
 }
 
@@ -38,7 +41,9 @@ func (w *Writer) Backfill(source *schema.Table, sourceColumn string, target *sch
 func (w *Writer) Recopy(f *finding.Finding, column *match.ColumnPair) {
 	step := w.Backfill(column.Pair.Source, column.Source.Name, column.Pair.Target, column.Target.Name)
 	step.Why = "the rows that the target has stored are still wrong"
-	step.Verify = "" // a count would be equal before too
+	if w.target.Dialect.Rows == nil {
+		step.Verify = "" // a count would be equal before too
+	}
 	f.AddFix(step)
 }
 
@@ -49,12 +54,16 @@ func (w *Writer) howToLoad(source, target schema.Name) string {
 	return ""
 }
 
-// SameCount words the check that two tables have as many rows.
-func (w *Writer) SameCount(source, target schema.Name) string {
-	return w.sameValueCount(source, "", target, "")
+// SameRows words the check that two tables have the same rows.
+func (w *Writer) SameRows(source, target schema.Name) string {
+	return w.sameValues(source, "", target, "")
 }
 
-func (w *Writer) sameValueCount(source schema.Name, sourceColumn string, target schema.Name, targetColumn string) string {
+// sameValues falls back on counting where verify cannot read the target.
+func (w *Writer) sameValues(source schema.Name, sourceColumn string, target schema.Name, targetColumn string) string {
+	if w.target.Dialect.Rows != nil {
+		return "driftcheck verify finds no wrong row in " + source.Name
+	}
 	return fmt.Sprintf("%s on the source equals %s on the target",
 		w.source.Dialect.CountValues(source, sourceColumn), w.target.Dialect.CountValues(target, targetColumn))
 }

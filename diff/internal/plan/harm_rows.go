@@ -52,7 +52,7 @@ func (r *rehearsal) removalHarm(pair *match.Pair, e *event) *finding.Finding {
 	}
 
 	cure := doAfterwards("delete the same rows from the target's " + target.Name)
-	cure.Verify = r.writer().SameCount(pair.Source.ID(), target)
+	cure.Verify = r.writer().SameRows(pair.Source.ID(), target)
 	return ignored("rows-kept", "The source removes rows of "+source+" without logging them, and the target keeps them. "+
 		"A key that is used again then collides or overwrites.", cure)
 }

@@ -25,8 +25,8 @@ type Input struct {
 	Stdin         io.Reader
 	// Since is an older copy of the folder in SourceScripts, or "".
 	Since string
-	// Recheck is the command that the runbook ends with.
-	Recheck string
+	// Recheck and Verify, which may be "", are the commands that the runbook ends with.
+	Recheck, Verify string
 
 	Match match.Options
 	// RulesOff holds the ids of the rules that do not run.

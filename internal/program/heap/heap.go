@@ -32,8 +32,9 @@ type sample struct {
 
 // The collector is the process's own, so the state of its tuning is too.
 var (
-	tuning    sync.Mutex
-	isReading bool
+	tuning      sync.Mutex
+	isReading   bool
+	isStreaming bool
 )
 
 // Tune starts the tuning, unless the user has set GOGC.
@@ -56,11 +57,31 @@ func Settle() {
 	isReading = false
 }
 
+// Stream says that nearly all that follows is garbage, which is collected seldom, but before it takes much room.
+func Stream() {
+	const (
+		growth   = 400
+		mostRoom = 88 << 20
+	)
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	tuning.Lock()
+	isStreaming = true
+	tuning.Unlock()
+	runtime.GC()
+	debug.SetGCPercent(growth)
+	debug.SetMemoryLimit(2*int64(measure().live) + mostRoom)
+}
+
 // tuneAfterNextCollection drops an object, whose cleanup runs once it has been collected.
 func tuneAfterNextCollection(last sample) {
 	runtime.AddCleanup(new([64]byte), func(last sample) {
 		tuning.Lock()
 		defer tuning.Unlock()
+		if isStreaming {
+			return
+		}
 		if !isReading {
 			debug.SetGCPercent(garbageShare)
 			return

@@ -67,6 +67,9 @@ func TestEachRuleHasACaseThatFiresAndANearMiss(t *testing.T) {
 	fires := rulesNamedBy(t, "find", "has")
 	misses := rulesNamedBy(t, "quiet", "lacks")
 	for _, rule := range build(t).rules {
+		if needsServers := strings.HasPrefix(rule, "rows-"); needsServers {
+			continue // package verify, beside this one, holds these
+		}
 		if !fires[rule] {
 			t.Errorf("no case has `find %s` or `has %[1]s`", rule)
 		}

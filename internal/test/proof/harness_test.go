@@ -16,9 +16,10 @@ import (
 )
 
 var (
-	seeds      = flag.Int("seeds", 1500, "random schema pairs to try without a server")
-	liveSeeds  = flag.Int("live-seeds", 25, "random schema pairs to try on each server")
-	exactSeeds = flag.Int("exact-seeds", 12, "random pairs of copies to make equal on each server")
+	seeds       = flag.Int("seeds", 1500, "random schema pairs to try without a server")
+	liveSeeds   = flag.Int("live-seeds", 25, "random schema pairs to try on each server")
+	verifySeeds = flag.Int("verify-seeds", 5, "random tables to verify for each pair of servers")
+	exactSeeds  = flag.Int("exact-seeds", 12, "random pairs of copies to make equal on each server")
 )
 
 func TestMain(m *testing.M) { dbtest.Main(m) }

@@ -71,6 +71,10 @@ func (r *Runner) Run(ctx context.Context, sides config.Sides, judge Judge) (*dif
 	if err != nil {
 		return nil, err
 	}
+	return j.finish(ctx, judge)
+}
+
+func (j *job) finish(ctx context.Context, judge Judge) (*diff.Report, error) {
 	report, err := j.report(ctx, judge)
 	if err == nil {
 		err = j.applyBaseline(ctx, report)
