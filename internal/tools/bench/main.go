@@ -27,6 +27,7 @@ type bench struct {
 	// other is the program that -against names, or empty.
 	other  string
 	tables int
+	rows   int
 	runs   int
 	holds  bool
 	out    io.Writer
@@ -39,6 +40,8 @@ var parts = map[string]func(*bench){
 	"tenants":      (*bench).liveTenants,
 	"postgres":     func(b *bench) { b.live(schema.Postgres) },
 	"mysql":        func(b *bench) { b.live(schema.MySQL) },
+	"rows":         (*bench).verifyRows,
+	"rows-10x":     (*bench).verifyManyRows,
 	"postgres-10x": func(b *bench) { b.liveScaled(schema.Postgres) },
 	"mysql-10x":    func(b *bench) { b.liveScaled(schema.MySQL) },
 }
@@ -46,11 +49,12 @@ var parts = map[string]func(*bench){
 func main() {
 	b := &bench{out: os.Stdout}
 	flag.IntVar(&b.tables, "tables", 10_000, "tables a side")
+	flag.IntVar(&b.rows, "rows", 2_000_000, "rows a side, for verify; a multiple of 1000")
 	flag.IntVar(&b.runs, "runs", 5, "runs that a median is taken of")
 	flag.BoolVar(&b.holds, "hold", false, "print each live pair's URLs and wait for a line of input, to profile against them")
 	flag.StringVar(&b.other, "against", "", "the `path` of another driftcheck program, which takes turns with this tree's")
 	partList := flag.String("parts", "postgres mysql files shapes objects tenants",
-		"what to measure; postgres-10x and mysql-10x are live with ten times the tables")
+		"what to measure; postgres-10x and mysql-10x are live with ten times the tables, and rows and rows-10x time verify")
 	flag.Parse()
 
 	chosen := strings.Fields(*partList)
