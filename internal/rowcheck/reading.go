@@ -35,8 +35,9 @@ func ReadingOf(source, target *value.Domain, isOneEngine bool) (reading Reading,
 	ofSource, isKnown := meaningOf(source)
 	ofTarget, isKnownToo := meaningOf(target)
 	areAlike := isOneEngine && source.Family == target.Family
+	areBothPadded := source.Padded && target.Padded
 	switch {
-	case source.Family == value.Bits && target.Family == value.Bits && !(source.Padded && target.Padded):
+	case source.Family == value.Bits && target.Family == value.Bits && !areBothPadded:
 		return reading, true // leading zeros count
 	case isDuration(source, target) || isDuration(target, source):
 		reading.Meaning = Clock

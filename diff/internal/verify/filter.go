@@ -61,11 +61,13 @@ func (v *Verification) withoutDeleted(pair *match.Pair) string {
 		name := strings.ToLower(column.Target.Name)
 		quoted := d.Quote(column.Target.Name)
 		isControl := pair.IsControlColumn(column.Target.Name)
+		marksDeletion := name == "__deleted" || isControl && strings.Contains(name, "delete")
 		family := v.match.Target.Domain(column.Target).Family
 		switch {
 		case isControl && strings.HasSuffix(name, "sign"):
 			conditions = append(conditions, quoted+" > 0")
-		case name != "__deleted" && !(isControl && strings.Contains(name, "delete")):
+		case !marksDeletion:
+			continue
 		case family == value.Text:
 			conditions = append(conditions, "COALESCE("+quoted+", 'false') <> 'true'")
 		case family == value.Bool:
