@@ -84,8 +84,8 @@ func (k *Keeper) drop(p *ddl.Parser) {
 		r := k.readReference(p, kind, p.Path())
 		d := k.resolve(r)
 		k.remove(d, p.EndsInCascade())
-		if d == nil && p.EndsInCascade() && !k.whole && IsRoutine(kind) {
-			k.removeUsers(r.name.Name)
+		if d == nil && p.EndsInCascade() && IsRoutine(kind) {
+			k.removeCallersOfUnseen(r)
 		}
 		if kind == Package || kind == Type {
 			r.kind += " body"
@@ -131,6 +131,22 @@ func (k *Keeper) removeReaders(table schema.Name, column string) {
 func (k *Keeper) removeUsers(name string) {
 	k.editUsers(name, func(user *schema.Definition) {
 		if Calls(k.language.Syntax, user, name) {
+			k.remove(user, true)
+		}
+	})
+}
+
+// removeCallersOfUnseen drops what calls a routine whose definition is not kept.
+func (k *Keeper) removeCallersOfUnseen(routine reference) {
+	namesake := k.find(routine.name, func(d *schema.Definition) bool { return IsRoutine(d.Kind) })
+	if namesake != nil {
+		return // the callers mean that one
+	}
+	// A trigger's function has no parameters.
+	hasParameters := routine.arguments != nil && *routine.arguments != ""
+	k.editUsers(routine.name.Name, func(user *schema.Definition) {
+		runsAnother := user.Kind == Trigger && hasParameters
+		if !runsAnother && Calls(k.language.Syntax, user, routine.name.Name) {
 			k.remove(user, true)
 		}
 	})

@@ -36,6 +36,17 @@ func TestViewsAreDroppedBeforeWhatTheyRead(t *testing.T) {
 	}
 }
 
+func TestCascadeDropsTheCallersOfARoutineThatWasNotSeen(t *testing.T) {
+	kept := keep(`
+		CREATE TRIGGER gone BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION stamp();
+		CREATE VIEW gone_too AS SELECT 1 + other(a) FROM t;
+		CREATE TRIGGER stays BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION other();
+		DROP FUNCTION stamp(), other(int) CASCADE`)
+	if len(kept) != 1 || kept[0].Name != "stays" {
+		t.Errorf("got %+v", kept)
+	}
+}
+
 func TestAPasswordInARoutineIsNotKept(t *testing.T) {
 	kept := keep("CREATE FUNCTION f() RETURNS text LANGUAGE sql AS $$ SELECT dblink_connect('host=h password=hunter2') $$")
 	if len(kept) != 1 || strings.Contains(kept[0].SQL, "hunter2") || kept[0].Inexact == "" {
