@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -138,6 +139,8 @@ func configWithRulesOff(t *testing.T, args, off []string) string {
 	return path
 }
 
+var closingCommand = regexp.MustCompile(`(?m)^--   driftcheck verify SOURCE_URL TARGET_URL.*$`)
+
 func TestDecodedReportGivesTheSameScript(t *testing.T) {
 	eachReport(t, func(t *testing.T, args []string, decoded *diff.Report) {
 		args = append(slices.Clone(args), "--format", "sql")
@@ -150,6 +153,8 @@ func TestDecodedReportGivesTheSameScript(t *testing.T) {
 		if at := slices.Index(args, "--on"); at >= 0 {
 			options.On = args[at+1]
 		}
+		// The command that ends a script has the run's flags, which a report does not hold.
+		options.VerifyCommand = strings.TrimPrefix(closingCommand.FindString(direct), "--   ")
 		var script strings.Builder
 		if err := report.Write(&script, decoded, options); err != nil {
 			t.Fatal(err)
