@@ -17,12 +17,18 @@ var grammarGaps = []struct {
 	{regexp.MustCompile(`\bBIG\b`), `"BIG"`},
 }
 
+// endOfBlock finds the semicolon that is a part of PL/SQL code.
+var endOfBlock = regexp.MustCompile(`(?i)\bEND( \w+)?;$`)
+
 // ParseOracle returns the complaint of Debezium's grammar about a statement, or nil.
 func ParseOracle(t testing.TB, statement string) error {
 	t.Helper()
 	for _, gap := range grammarGaps {
 		statement = gap.written.ReplaceAllString(statement, gap.respelled)
 	}
-	_, err := OracleGrammar.Start(t).Ask("parse", statement+";")
+	if !endOfBlock.MatchString(statement) {
+		statement += ";"
+	}
+	_, err := OracleGrammar.Start(t).Ask("parse", statement)
 	return err
 }
