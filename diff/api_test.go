@@ -131,3 +131,20 @@ func TestConstantsAreTheValuesInReports(t *testing.T) {
 		}
 	}
 }
+
+// The command lets equal tables share their columns, so a write to one would reach others.
+func TestJudgingLeavesTheCatalogsAsTheyAre(t *testing.T) {
+	source, target := loadShop()
+	options := diff.Options{Pipeline: diff.Pipeline{Inputs: []string{"../fixtures/shop/dirprm"}, Files: diff.Disk()}}
+	compare(t, source, target, options)
+	compare(t, source, source, diff.Options{Exact: true})
+	change := diff.Proposal{Source: []string{"../fixtures/shop/change.sql"}, Files: diff.Disk()}
+	if _, err := diff.Plan(source, target, change, options); err != nil {
+		t.Fatal(err)
+	}
+
+	freshSource, freshTarget := loadShop()
+	if !reflect.DeepEqual(source, freshSource) || !reflect.DeepEqual(target, freshTarget) {
+		t.Error("a catalog has changed")
+	}
+}

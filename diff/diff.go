@@ -48,14 +48,8 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 		return nil, err
 	}
 
-	// Hashing a large catalog takes about as long as judging it.
-	var sourceSide, targetSide *Side
-	var hashing sync.WaitGroup
-	defer hashing.Wait()
-	hashing.Go(func() {
-		sourceSide = describeSide(source)
-		targetSide = describeSide(target)
-	})
+	sides := describeSides(source, target)
+	defer sides.wait()
 
 	comparison, err := match.Build(source, target, options.forMatch())
 	if err != nil {
@@ -64,12 +58,33 @@ func judge(source, target *schema.Catalog, options Options) (*Report, error) {
 	report := reportOf(rule.Run(comparison, rule.Options{Off: options.rulesOff()}), options)
 	report.lookedAt = comparison.LookedAt()
 
-	hashing.Wait()
-	report.Source = sourceSide
-	report.Target = targetSide
+	sides.putIn(report)
 	report.noteEncoding(pipelineFiles)
 	report.holdBackGuesses(pipelineFiles)
 	return report, nil
+}
+
+// pendingSides are a report's sides, which are worked out beside the judging, since hashing takes about as long.
+type pendingSides struct {
+	hashing        sync.WaitGroup
+	source, target *Side
+}
+
+func describeSides(source, target *schema.Catalog) *pendingSides {
+	sides := &pendingSides{}
+	sides.hashing.Go(func() {
+		sides.source = describeSide(source)
+		sides.target = describeSide(target)
+	})
+	return sides
+}
+
+func (s *pendingSides) wait() { s.hashing.Wait() }
+
+func (s *pendingSides) putIn(report *Report) {
+	s.wait()
+	report.Source = s.source
+	report.Target = s.target
 }
 
 // Unchecked is the report of a pair that could not be checked, for its place in a fleet.

@@ -2,7 +2,6 @@ package diff
 
 import (
 	"errors"
-	"sync"
 
 	"github.com/driftcheck/driftcheck/diff/internal/exact"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
@@ -24,13 +23,8 @@ func compareExactly(source, target *schema.Catalog, options Options) (*Report, e
 		return nil, errors.New("an exact comparison is of two schemas alone; it takes no pipeline, no mapping and no cutover")
 	}
 
-	var sourceSide, targetSide *Side
-	var hashing sync.WaitGroup
-	defer hashing.Wait()
-	hashing.Go(func() {
-		sourceSide = describeSide(source)
-		targetSide = describeSide(target)
-	})
+	sides := describeSides(source, target)
+	defer sides.wait()
 
 	comparison, err := match.Prepare(source, target, options.forMatch())
 	if err != nil {
@@ -56,9 +50,7 @@ func compareExactly(source, target *schema.Catalog, options Options) (*Report, e
 		report.Definitions = append(report.Definitions, Definitions(texts))
 	}
 
-	hashing.Wait()
-	report.Source = sourceSide
-	report.Target = targetSide
+	sides.putIn(report)
 	report.holdBackGuesses()
 	return report, nil
 }

@@ -52,7 +52,7 @@ func NewKeeper(language *Language, whole bool, start []schema.Definition) *Keepe
 
 // List returns the definitions so far.
 func (k *Keeper) List() []schema.Definition {
-	var list []schema.Definition
+	list := slices.Grow([]schema.Definition(nil), len(k.all))
 	for _, d := range k.all {
 		hasAttributes := len(d.Settings) > 0 || len(d.Privileges) > 0 || d.Owner != ""
 		addsNothing := d.SQL == "" && d.Comment == "" && !hasAttributes

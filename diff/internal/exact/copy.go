@@ -141,9 +141,10 @@ func (m *mover) userType(t schema.UserType) schema.UserType {
 
 // takeDefinitions moves them, and sets apart those that only add to the model.
 func (s *side) takeDefinitions(m *mover) {
-	all := s.definitions.List
+	moved := slices.Clone(s.definitions.List)
 	s.definitions.List = nil
-	for _, d := range all {
+	for i := range moved {
+		d := &moved[i]
 		to, isCompared := m.schemaOf(d.Schema)
 		belongsTo := schema.Name{Schema: d.Schema, Name: cmp.Or(d.Table, d.Name)}
 		if !isCompared && d.Kind != definition.Extension || !m.inScope(belongsTo) {
@@ -157,9 +158,9 @@ func (s *side) takeDefinitions(m *mover) {
 		}
 
 		if d.SQL == "" && d.Kind != definition.Sequence && d.Kind != definition.Schema {
-			s.details[keyOf(&d)] = &d
+			s.details[keyOf(d)] = d
 		} else {
-			s.definitions.List = append(s.definitions.List, d)
+			s.definitions.List = append(s.definitions.List, *d)
 		}
 	}
 }

@@ -34,6 +34,7 @@ func (t *Table) Examine() *Facts {
 			continue
 		}
 		p.judgeTypes()
+		p.TargetKeys = UniqueKeys(p.Target)
 		p.TargetKey = p.findTargetKey()
 		p.KeyFault = p.judgeKey()
 		p.Partitions = p.judgePartitions(facts.Partitions)

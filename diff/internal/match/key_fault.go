@@ -120,7 +120,7 @@ func (p *Pair) judgeKey() KeyFault {
 // judgeUpsert looks at a target whose upsert statement relies on its unique keys.
 func (p *Pair) judgeUpsert(fault KeyFault, columns, unsent []string) KeyFault {
 	delivery := &p.Destination.Delivery
-	keys := UniqueKeys(p.Target)
+	keys := p.TargetKeys
 	named := p.TargetNames(p.Table.Key.Columns)
 	switch {
 	case delivery.Conflict == pipeline.OnAnyKey && len(keys) == 0:

@@ -19,6 +19,7 @@ type Pair struct {
 	Columns []ColumnPair
 
 	// These are set by Table.Examine.
+	TargetKeys []UniqueKey
 	TargetKey  RowKey
 	KeyFault   KeyFault
 	Partitions PartitionFacts

@@ -60,7 +60,7 @@ func (p *Pair) findTargetKey() RowKey {
 	}
 	// A pipeline that can choose takes the key that equals the source's.
 	if c.Pipeline.Lookup != pipeline.ByIdentity {
-		for _, key := range UniqueKeys(p.Target) {
+		for _, key := range p.TargetKeys {
 			if p.equalsSourceKey(key) && (!c.Pipeline.Keys.Strict || c.identifiesRows(c.Target, p.Target, key)) {
 				return RowKey{Key: key, Columns: key.PlainColumns()}
 			}

@@ -27,7 +27,7 @@ var collationCollision = &Rule{
 
 func checkCollations(pass *Pass, pair *match.Pair) {
 	var reported []*match.ColumnPair
-	for _, key := range match.UniqueKeys(pair.Target) {
+	for _, key := range pair.TargetKeys {
 		for _, part := range key.Parts {
 			column := pair.ByTarget(part.Column)
 			if !isTextOnBothSides(pass, column) || slices.Contains(reported, column) {

@@ -32,7 +32,7 @@ var constraintExtra = &Rule{
 
 func checkExtraConstraints(pass *Pass, pair *match.Pair) {
 	if !pair.IsWarehouse() {
-		for _, key := range match.UniqueKeys(pair.Target) {
+		for _, key := range pair.TargetKeys {
 			checkExtraKey(pass, pair, key)
 		}
 		checkPartitionConstraints(pass, pair)

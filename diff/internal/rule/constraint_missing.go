@@ -95,7 +95,7 @@ func checkMissingKeys(pass *Pass, pair *match.Pair) {
 		isEqual := func(other match.UniqueKey) bool {
 			return pair.IndexForm(pass.Target, other.Parts, other.Where) == form
 		}
-		if slices.ContainsFunc(match.UniqueKeys(pair.Target), isEqual) {
+		if slices.ContainsFunc(pair.TargetKeys, isEqual) {
 			continue
 		}
 		f := pass.ReportPair(pair, onlyOnSource(schema.Unique, key.Name, fmt.Sprintf(finding.FormatUnique, key)))

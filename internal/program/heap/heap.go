@@ -15,12 +15,12 @@ import (
 
 const (
 	// smallHeap is collected late, and then often: that costs little and keeps the peak low.
-	smallHeap = 128 << 20
+	smallHeap = 72 << 20
 	// runtimeFirstGoal is the heap at which the runtime first collects, at a percentage of 100.
 	runtimeFirstGoal = 4 << 20
 
 	// These are percentages of the live heap: the garbage that may lie about, and the most that it may grow by.
-	garbageShare = 40
+	garbageShare = 25
 	mostGrowth   = 150
 )
 

@@ -30,9 +30,15 @@ func (b *bench) hold(pair livePair) {
 	}
 }
 
+func (b *bench) liveWorkload(engine schema.Engine, tables int) workload {
+	load := usualWorkload(engine, tables)
+	load.areUnlike = b.areUnlike
+	return load
+}
+
 func (b *bench) live(engine schema.Engine) {
 	name := liveName(engine, b.tables)
-	load := usualWorkload(engine, b.tables)
+	load := b.liveWorkload(engine, b.tables)
 	pair := startPair(load)
 	b.hold(pair)
 
@@ -55,8 +61,15 @@ func (b *bench) live(engine schema.Engine) {
 	distantName := fmt.Sprintf("%s, %d ms away", name, latency.Milliseconds())
 	b.group(floorRow(distantName, distant), b.compareRow(distantName, distant.urls()...))
 
-	dumpName := fmt.Sprintf("%s: dump both, then diff; one run, cut off at %d s", name, dumpLimitSeconds)
-	b.printResult(result{name: dumpName, own: pair.dumpAndDiff()}, 0)
+	exact := b.compareRow(name+", --exact", append(pair.urls(), "--exact")...)
+	dump := row{name: name + ": dump both, then diff", run: pair.dumpAndDiff}
+	if engine == schema.Postgres {
+		b.group(exact, dump)
+		return
+	}
+	b.group(exact)
+	dumpName := fmt.Sprintf("%s; one run, cut off at %d s", dump.name, dumpLimitSeconds)
+	b.printResult(result{name: dumpName, own: dump.run()}, 0)
 }
 
 // liveScaled keeps a server of each size, so that the sizes take turns:
@@ -65,7 +78,7 @@ func (b *bench) liveScaled(engine schema.Engine) {
 	var floors, comparisons []row
 	for _, tables := range []int{b.tables, growth * b.tables} {
 		name := liveName(engine, tables)
-		pair := startPair(usualWorkload(engine, tables))
+		pair := startPair(b.liveWorkload(engine, tables))
 		b.hold(pair)
 
 		floors = append(floors, floorRow(name, pair))

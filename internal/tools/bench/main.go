@@ -25,12 +25,13 @@ type bench struct {
 	// program is this tree's driftcheck.
 	program string
 	// other is the program that -against names, or empty.
-	other  string
-	tables int
-	rows   int
-	runs   int
-	holds  bool
-	out    io.Writer
+	other     string
+	tables    int
+	rows      int
+	runs      int
+	holds     bool
+	areUnlike bool
+	out       io.Writer
 }
 
 var parts = map[string]func(*bench){
@@ -52,6 +53,7 @@ func main() {
 	flag.IntVar(&b.rows, "rows", 2_000_000, "rows a side, for verify; a multiple of 1000")
 	flag.IntVar(&b.runs, "runs", 5, "runs that a median is taken of")
 	flag.BoolVar(&b.holds, "hold", false, "print each live pair's URLs and wait for a line of input, to profile against them")
+	flag.BoolVar(&b.areUnlike, "unlike", false, "give each live table columns that are unlike every other's")
 	flag.StringVar(&b.other, "against", "", "the `path` of another driftcheck program, which takes turns with this tree's")
 	partList := flag.String("parts", "postgres mysql files shapes objects tenants",
 		"what to measure; postgres-10x and mysql-10x are live with ten times the tables, and rows and rows-10x time verify")

@@ -62,6 +62,8 @@ type workload struct {
 	tables     int
 	columns    int
 	driftEvery int
+	// areUnlike gives each table a column whose name no other has, so that driftcheck cannot keep their columns once.
+	areUnlike bool
 }
 
 func usualWorkload(engine schema.Engine, tables int) workload {
@@ -91,7 +93,7 @@ func tableName(number int) string { return fmt.Sprintf("t%06d", number) }
 
 // file writes one side's DDL.
 func (w workload) file(s side) string {
-	name := fmt.Sprintf("%s-%d-%d-%d-%s.sql", w.engine, w.tables, w.columns, w.driftEvery, s)
+	name := fmt.Sprintf("%s-%d-%d-%d-%t-%s.sql", w.engine, w.tables, w.columns, w.driftEvery, w.areUnlike, s)
 	return writeOnce(name, func(out io.Writer) {
 		for number := range w.tables {
 			w.writeTable(out, tableName(number), w.driftOf(s, number))
@@ -113,8 +115,12 @@ func (w workload) driftOf(s side, number int) drift {
 
 func (w workload) writeTable(out io.Writer, name string, d drift) {
 	fmt.Fprintf(out, "CREATE TABLE %s (", name)
-	w.writeColumns(out, d)
-	fmt.Fprint(out, ", PRIMARY KEY (id)")
+	key := "id"
+	if w.areUnlike {
+		key = name + "_id"
+	}
+	w.writeColumns(out, key, d)
+	fmt.Fprintf(out, ", PRIMARY KEY (%s)", key)
 
 	indexes := []string{"c01", "c02, c04"}
 	if d == missingIndex {
@@ -136,9 +142,9 @@ func (w workload) writeTable(out io.Writer, name string, d drift) {
 	}
 }
 
-func (w workload) writeColumns(out io.Writer, d drift) {
+func (w workload) writeColumns(out io.Writer, key string, d drift) {
 	types := columnTypes[w.engine]
-	fmt.Fprintf(out, "id %s NOT NULL", types[keyType])
+	fmt.Fprintf(out, "%s %s NOT NULL", key, types[keyType])
 
 	for column := 1; column < w.columns; column++ {
 		declared := types[(column-1)%len(types)]

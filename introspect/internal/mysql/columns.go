@@ -11,7 +11,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/ddl"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
-	"github.com/driftcheck/driftcheck/internal/program/slab"
+	"github.com/driftcheck/driftcheck/internal/program/columnpool"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -30,7 +30,7 @@ const (
 )
 
 func (r *databaseReader) readColumns(ctx context.Context) error {
-	sorter := columnSorter{positions: map[*schema.Table][]int32{}}
+	sorter := columnSorter{pool: columnpool.For(ctx), positions: map[*schema.Table][]int32{}}
 	err := r.eachTableRow(ctx, "columns", func(table *schema.Table, values row) {
 		sorter.add(table, values.number(columnPosition), r.column(table, values))
 	})
@@ -43,7 +43,8 @@ func (r *databaseReader) readColumns(ctx context.Context) error {
 type columnSorter struct {
 	table   *schema.Table
 	pending []positionedColumn
-	storage slab.Of[schema.Column]
+	sorted  []schema.Column
+	pool    *columnpool.Pool
 	// positions are those of the columns that each table already has, in case more of its rows come.
 	positions map[*schema.Table][]int32
 }
@@ -72,14 +73,17 @@ func (s *columnSorter) flush() {
 	}
 	slices.SortFunc(s.pending, func(a, b positionedColumn) int { return cmp.Compare(a.position, b.position) })
 
-	columns := s.storage.Make(len(s.pending))[:len(s.pending)]
+	s.sorted = s.sorted[:0]
 	positions := make([]int32, len(s.pending))
 	for i := range s.pending {
-		columns[i] = s.pending[i].column
+		s.sorted = append(s.sorted, s.pending[i].column)
 		positions[i] = s.pending[i].position
 	}
 
-	s.table.Columns = columns
+	// Once they are in the pool, the columns may be another table's too, and must not change.
+	s.table.Columns = s.sorted
+	dialect.NormalizeTable(s.table)
+	s.table.Columns = s.pool.Store(s.sorted)
 	s.positions[s.table] = positions
 	s.pending = s.pending[:0]
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
+	"github.com/driftcheck/driftcheck/internal/program/columnpool"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -94,7 +95,7 @@ func TestApplyExtra(t *testing.T) {
 
 func TestColumnsMayComeInAnyOrder(t *testing.T) {
 	var first, second schema.Table
-	sorter := columnSorter{positions: map[*schema.Table][]int32{}}
+	sorter := columnSorter{pool: columnpool.For(t.Context()), positions: map[*schema.Table][]int32{}}
 	sorter.add(&first, 3, schema.Column{Name: "c"})
 	sorter.add(&first, 1, schema.Column{Name: "a"})
 	sorter.add(&second, 1, schema.Column{Name: "x"})

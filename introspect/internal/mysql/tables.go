@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	dialect "github.com/driftcheck/driftcheck/internal/dialect/mysql"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -41,22 +40,19 @@ func (r *databaseReader) read(ctx context.Context) error {
 		return nil
 	}
 
+	// The columns follow the checks, by which MariaDB marks a column as JSON.
 	steps := []func(context.Context) error{
-		r.readColumns,
 		r.readIndexes,
 		r.readForeignKeys,
 		r.readChecks,
 		r.readTriggers,
+		r.readColumns,
 		r.readPartitions,
 	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err
 		}
-	}
-
-	for _, table := range r.tables {
-		dialect.NormalizeTable(table)
 	}
 	return r.checkUnchanged(ctx)
 }

@@ -19,7 +19,7 @@ import (
 
 // ReadCollected reads a catalog from the script's output.
 func ReadCollected(ctx context.Context, output *recording.Recording, request live.Request) (*schema.Catalog, error) {
-	r := readerFor(request, nil)
+	r := readerFor(ctx, request, nil)
 	answers := &replay{output: output, reader: r, types: pgtype.NewMap()}
 	if err := r.sendBatches(ctx, answers); err != nil {
 		return nil, err
@@ -110,8 +110,8 @@ func (p *replay) inReadersOrder(names [][][]byte) ([][][]byte, error) {
 		byKey[columnType{oid: integer(key[0]), modifier: integer(key[1]), collation: integer(key[2])}] = names[i]
 	}
 	var ordered [][][]byte
-	for _, declared := range p.reader.columnTypes {
-		ordered = append(ordered, byKey[declared])
+	for _, kind := range p.reader.columnKinds {
+		ordered = append(ordered, byKey[kind.declared])
 	}
 	return ordered, nil
 }

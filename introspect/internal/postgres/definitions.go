@@ -2,7 +2,6 @@ package postgres
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -17,10 +16,7 @@ func (r *reader) queueDefinitions(batch *pgx.Batch) {
 	r.keeper = definition.NewKeeper(&dialect.Dialect.Exact.Language, r.request.Exact, nil)
 	r.catalog.Definitions = &schema.Definitions{Origin: schema.FromServer, Release: r.catalog.Version, Whole: r.request.Exact}
 
-	// These are never nil, which would be sent as NULL.
-	tables := slices.AppendSeq([]uint32{}, maps.Keys(r.relations))
-	partitions := slices.AppendSeq([]uint32{}, maps.Keys(r.partitions))
-	schemas := []string{}
+	schemas := []string{} // nil would be sent as NULL
 	if r.request.Exact {
 		schemas = append(schemas, r.definitionSchemas...)
 		r.keeper.FindTable = definition.FindIn(r.catalog)
@@ -37,7 +33,7 @@ func (r *reader) queueDefinitions(batch *pgx.Batch) {
 			}
 		}
 		return nil
-	}, tables, schemas)
+	}, r.tableOIDs, schemas)
 
 	if !r.request.Exact {
 		return
@@ -48,5 +44,5 @@ func (r *reader) queueDefinitions(batch *pgx.Batch) {
 		}
 		r.keeper.Read("", *statement)
 		return nil
-	}, tables, schemas, partitions)
+	}, r.tableOIDs, schemas, listOIDs(maps.Keys(r.partitions)))
 }

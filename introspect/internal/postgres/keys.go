@@ -27,7 +27,7 @@ type constraintRow struct {
 	definition *string
 }
 
-func (r *reader) queueConstraints(batch *pgx.Batch, tables []uint32) {
+func (r *reader) queueConstraints(batch *pgx.Batch, tables oidList) {
 	var row constraintRow
 	targets := []any{
 		&row.table, &row.name, &row.contype, &row.attnums,
@@ -47,13 +47,11 @@ func (r *reader) addConstraint(rel *relation, row *constraintRow) {
 	var constraint schema.Constraint
 	switch row.contype {
 	case "p":
-		constraint = schema.Constraint{Kind: schema.PrimaryKey, Columns: rel.columnNames(row.attnums)}
+		constraint = schema.Constraint{Kind: schema.PrimaryKey, Columns: r.namesOf(rel, row.attnums)}
 	case "u":
-		constraint = schema.Constraint{Kind: schema.Unique, Columns: rel.columnNames(row.attnums), NullsEqual: row.nullsEqual}
+		constraint = schema.Constraint{Kind: schema.Unique, Columns: r.namesOf(rel, row.attnums), NullsEqual: row.nullsEqual}
 	case "n":
-		if column := rel.column(int16(live.Value(row.attnums).Int())); column != nil {
-			column.OldNulls = true
-		}
+		rel.notes = append(rel.notes, columnNote{number: int16(live.Value(row.attnums).Int()), oldNulls: true})
 		return
 	default:
 		added, err := ddl.ParseOp[change.AddConstraint](dialect.Syntax, "ALTER TABLE t ADD "+*row.definition)
@@ -87,7 +85,7 @@ type indexRow struct {
 	definition *string
 }
 
-func (r *reader) queueIndexes(batch *pgx.Batch, tables []uint32) {
+func (r *reader) queueIndexes(batch *pgx.Batch, tables oidList) {
 	var row indexRow
 	targets := []any{
 		&row.table, &row.name, &row.attnums, &row.keyCount, &row.unique,
@@ -116,7 +114,7 @@ func (r *reader) addIndex(rel *relation, row *indexRow) {
 
 	var index schema.Index
 	if *row.definition == "" {
-		columns := rel.columnNames(row.attnums)
+		columns := r.namesOf(rel, row.attnums)
 		index.Parts = catalog.Parts(columns[:min(row.keyCount, len(columns))], nil)
 	} else {
 		added, err := ddl.ParseOp[change.AddIndex](dialect.Syntax, *row.definition)

@@ -44,7 +44,7 @@ type partitionRow struct {
 	key *string
 }
 
-func (r *reader) queuePartitions(batch *pgx.Batch, roots []uint32) {
+func (r *reader) queuePartitions(batch *pgx.Batch, roots oidList) {
 	var row partitionRow
 	targets := []any{&row.oid, &row.parent, &row.schema, &row.name, &row.unlogged, &row.replident, &row.bound, &row.key}
 	visit := func() error {

@@ -3,7 +3,10 @@ package postgres
 import (
 	"context"
 	"embed"
+	"iter"
 	"regexp"
+	"slices"
+	"strconv"
 
 	"github.com/jackc/pgx/v5"
 
@@ -61,4 +64,18 @@ func (r *reader) withoutLaterColumns(query string) string {
 		}
 		return marked
 	})
+}
+
+// oidList is an array of oids as the server reads it. That of the tables goes into many queries, and is written once.
+type oidList = string
+
+func listOIDs(oids iter.Seq[uint32]) oidList {
+	text := []byte("{")
+	for i, oid := range slices.Sorted(oids) {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = strconv.AppendUint(text, uint64(oid), 10)
+	}
+	return string(text) + "}"
 }

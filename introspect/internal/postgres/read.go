@@ -11,6 +11,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/internal/definition"
 	dialect "github.com/driftcheck/driftcheck/internal/dialect/postgres"
+	"github.com/driftcheck/driftcheck/internal/program/columnpool"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
@@ -45,8 +46,12 @@ type reader struct {
 	parents   map[uint32]parent
 	// partitions holds all partitions by oid.
 	partitions map[uint32]*partition
-	// columnTypes lists each type that a column has, once.
-	columnTypes []columnType
+	// These list each name and each kind that a column has, once.
+	columnNames []string
+	columnKinds []columnKind
+	pool        *columnpool.Pool
+	// tableOIDs are the keys of relations.
+	tableOIDs oidList
 	// definitionSchemas has also the schemas without a table, unless the request names some.
 	definitionSchemas []string
 	keeper            *definition.Keeper
@@ -77,12 +82,13 @@ type batchSender interface {
 	SendBatch(context.Context, *pgx.Batch) pgx.BatchResults
 }
 
-func readerFor(request live.Request, locked locks) *reader {
+func readerFor(ctx context.Context, request live.Request, locked locks) *reader {
 	return &reader{
 		request:    request,
 		locked:     locked,
 		catalog:    &schema.Catalog{Engine: schema.Postgres},
 		types:      live.Types{Syntax: dialect.Syntax},
+		pool:       columnpool.For(ctx),
 		relations:  map[uint32]*relation{},
 		parents:    map[uint32]parent{},
 		partitions: map[uint32]*partition{},
@@ -90,7 +96,7 @@ func readerFor(request live.Request, locked locks) *reader {
 }
 
 func (s *server) readWithout(ctx context.Context, request live.Request, locked locks) (*schema.Catalog, error) {
-	r := readerFor(request, locked)
+	r := readerFor(ctx, request, locked)
 	err := pgx.BeginTxFunc(ctx, s.conn, pgx.TxOptions{BeginQuery: beginRead}, func(tx pgx.Tx) error {
 		return r.sendBatches(ctx, tx)
 	})
@@ -166,12 +172,11 @@ func (r *reader) pickSchemas(rows pgx.Rows) error {
 }
 
 func (r *reader) queueDetails(batch *pgx.Batch) {
-	// These are never nil, which would be sent as NULL.
-	tables := slices.AppendSeq([]uint32{}, maps.Keys(r.relations))
-	slices.Sort(tables)
-	partitioned := []uint32{}
-	for _, oid := range tables {
-		if r.relations[oid].table.Partitioning != nil {
+	r.tableOIDs = listOIDs(maps.Keys(r.relations))
+	tables := r.tableOIDs
+	var partitioned []uint32
+	for oid, rel := range r.relations {
+		if rel.table.Partitioning != nil {
 			partitioned = append(partitioned, oid)
 		}
 	}
@@ -183,7 +188,7 @@ func (r *reader) queueDetails(batch *pgx.Batch) {
 	r.queueConstraints(batch, tables)
 	r.queueIndexes(batch, tables)
 	r.queueTriggers(batch, tables)
-	r.queuePartitions(batch, partitioned)
+	r.queuePartitions(batch, listOIDs(slices.Values(partitioned)))
 	r.queueUserTypes(batch)
 	r.queueCollations(batch)
 	r.queuePublications(batch)

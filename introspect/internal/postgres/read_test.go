@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"context"
 	"errors"
 	"reflect"
 	"slices"
@@ -13,25 +14,44 @@ import (
 )
 
 func newReader() *reader {
-	return &reader{catalog: &schema.Catalog{}, parents: map[uint32]parent{}, partitions: map[uint32]*partition{}}
+	r := readerFor(context.Background(), live.Request{}, nil)
+	r.columnNames = []string{"a", "c", "d"}
+	return r
 }
 
 // newRelation has the columns a, c and d. The second was dropped.
 func newRelation() *relation {
-	rel := &relation{table: &schema.Table{Schema: "public", Name: "t"}}
-	rel.insertColumn(4, 40, schema.Column{Name: "d"})
-	rel.insertColumn(1, 10, schema.Column{Name: "a"})
-	rel.insertColumn(3, 30, schema.Column{Name: "c"})
-	return rel
+	columns := []columnRow{{number: 1, name: 0}, {number: 3, name: 1, kind: 1}, {number: 4, name: 2}}
+	return &relation{table: &schema.Table{Schema: "public", Name: "t"}, columns: columns}
 }
 
 func TestColumnsAreFoundByNumber(t *testing.T) {
-	rel := newRelation()
-	if got := rel.columnNames("4 2 1"); !slices.Equal(got, []string{"d", "a"}) {
+	if got := newReader().namesOf(newRelation(), "4 2 1"); !slices.Equal(got, []string{"d", "a"}) {
 		t.Errorf("got %q", got)
 	}
-	if rel.table.Columns[1].Name != "c" || !slices.Equal(rel.typeIndexes, []int32{10, 30, 40}) {
-		t.Errorf("got %+v with the types %v", rel.table.Columns, rel.typeIndexes)
+}
+
+func TestColumnsGetTheirKindsAndNotes(t *testing.T) {
+	r := newReader()
+	rel := newRelation()
+	r.relations[1] = rel
+	r.columnKinds = []columnKind{{notNull: true}, {generated: 's'}}
+	rel.notes = []columnNote{
+		{number: 3, expression: "(a + 1)"},
+		{number: 4, expression: "7"},
+		{number: 4, comment: "days"},
+		{number: 2, comment: "dropped"},
+		{number: 1, oldNulls: true},
+	}
+	r.buildColumns([]typeName{{Type: "integer"}, {Type: "bigint"}})
+
+	want := []schema.Column{
+		{Name: "a", Type: "integer", NotNull: true, OldNulls: true},
+		{Name: "c", Type: "bigint", Generated: "a + 1", Stored: true},
+		{Name: "d", Type: "integer", NotNull: true, Default: "7", Comment: "days"},
+	}
+	if !slices.Equal(rel.table.Columns, want) {
+		t.Errorf("got %+v", rel.table.Columns)
 	}
 }
 

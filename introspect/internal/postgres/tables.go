@@ -1,40 +1,38 @@
 package postgres
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/driftcheck/driftcheck/internal/program/slab"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
-// relation is a table that is being read. Its slices run parallel to the table's columns.
+// relation is a table that is being read. It gets its columns last, from buildColumns.
 type relation struct {
 	table  *schema.Table
 	access tableAccess
-	// attnums are the server's numbers for the columns. A dropped column leaves a hole in them.
-	attnums []int16
-	// typeIndexes point into reader.columnTypes.
-	typeIndexes []int32
+	// columns are in the order of the server's numbers, in which a dropped column leaves a hole.
+	columns []columnRow
+	notes   []columnNote
 }
 
-// column returns nil for a number that no column has.
-func (rel *relation) column(number int16) *schema.Column {
-	if at, found := slices.BinarySearch(rel.attnums, number); found {
-		return &rel.table.Columns[at]
-	}
-	return nil
+// find returns the place in rel.columns that a number has, or would have.
+func (rel *relation) find(number int16) (at int, exists bool) {
+	return slices.BinarySearchFunc(rel.columns, number, func(row columnRow, number int16) int {
+		return cmp.Compare(row.number, number)
+	})
 }
 
-// columnNames takes numbers with spaces between them.
-func (rel *relation) columnNames(attnums string) []string {
+// namesOf takes the numbers of columns, with spaces between them.
+func (r *reader) namesOf(rel *relation, attnums string) []string {
 	var names []string
 	for field := range strings.FieldsSeq(attnums) {
-		if column := rel.column(int16(live.Value(field).Int())); column != nil {
-			names = append(names, column.Name)
+		if at, exists := rel.find(int16(live.Value(field).Int())); exists {
+			names = append(names, r.columnNames[rel.columns[at].name])
 		}
 	}
 	return names
@@ -52,7 +50,6 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		columnCount            int
 		partitionKey           *string
 		access                 tableAccess
-		storage                slab.Of[schema.Column]
 	)
 	lockOn := r.locked.byRoot()
 	visit := func() error {
@@ -60,7 +57,7 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 			return live.ErrChanged
 		}
 
-		table := &schema.Table{Schema: owner, Name: name, Unlogged: unlogged, Columns: storage.Make(columnCount)}
+		table := &schema.Table{Schema: owner, Name: name, Unlogged: unlogged}
 		if held, isLocked := lockOn[oid]; isLocked {
 			r.catalog.Gaps = append(r.catalog.Gaps, live.Locked(table, held.describe()))
 			return nil
@@ -71,12 +68,7 @@ func (r *reader) queueTables(batch *pgx.Batch) {
 		table.Partitioning = r.parsePartitioning(table, oid, *partitionKey)
 
 		r.catalog.Tables = append(r.catalog.Tables, table)
-		r.relations[oid] = &relation{
-			table:       table,
-			access:      access,
-			attnums:     make([]int16, 0, columnCount),
-			typeIndexes: make([]int32, 0, columnCount),
-		}
+		r.relations[oid] = &relation{table: table, access: access, columns: make([]columnRow, 0, columnCount)}
 		return nil
 	}
 	targets := []any{
@@ -97,7 +89,7 @@ const (
 // triggerFirings are the values of pg_trigger.tgenabled, but for the default.
 var triggerFirings = map[string]schema.Firing{"D": schema.FiresNever, "A": schema.FiresAlways, "R": schema.FiresOnApply}
 
-func (r *reader) queueTriggers(batch *pgx.Batch, tables []uint32) {
+func (r *reader) queueTriggers(batch *pgx.Batch, tables oidList) {
 	var (
 		oid           uint32
 		name, enabled string

@@ -24,10 +24,10 @@ const droppedType = "???"
 
 func (r *reader) queueTypeNames(batch *pgx.Batch) {
 	var oids, modifiers, collations []int64
-	for _, declared := range r.columnTypes {
-		oids = append(oids, declared.oid)
-		modifiers = append(modifiers, declared.modifier)
-		collations = append(collations, declared.collation)
+	for _, kind := range r.columnKinds {
+		oids = append(oids, kind.declared.oid)
+		modifiers = append(modifiers, kind.declared.modifier)
+		collations = append(collations, kind.declared.collation)
 	}
 	batch.Queue(live.QueryText(queries, "type_names"), oids, modifiers, collations).Query(r.readTypeNames)
 }
@@ -43,14 +43,7 @@ func (r *reader) readTypeNames(rows pgx.Rows) error {
 		}
 		names[i].Type = r.canonicalType(name.Type)
 	}
-
-	for _, rel := range r.relations {
-		for i, typeIndex := range rel.typeIndexes {
-			column := &rel.table.Columns[i]
-			column.Type = names[typeIndex].Type
-			column.Collation = names[typeIndex].Collation
-		}
-	}
+	r.buildColumns(names)
 	return nil
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/driftcheck/driftcheck/cmd/driftcheck/internal/config"
 	"github.com/driftcheck/driftcheck/diff"
+	"github.com/driftcheck/driftcheck/internal/program/columnpool"
 	"github.com/driftcheck/driftcheck/internal/program/heap"
 	"github.com/driftcheck/driftcheck/internal/text/option"
 	"github.com/driftcheck/driftcheck/internal/text/secret"
@@ -160,7 +161,7 @@ func (j *job) load(ctx context.Context) (source, target *schema.Catalog, err err
 		return source, nil, j.checkAge(j.source, source)
 	}
 
-	source, target, err = introspect.LoadPair(ctx, j.source, *j.target)
+	source, target, err = introspect.LoadPair(columnpool.Share(ctx), j.source, *j.target)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -9,7 +9,7 @@ WITH members AS (
 ), tables AS (
   SELECT c.oid, format('%I.%I', n.nspname, c.relname) AS name, relowner, relacl, reloptions, reltoastrelid, reltablespace, relam
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-  WHERE c.oid IN (SELECT unnest($1::oid[]))
+  WHERE c.oid = ANY ($1::oid[])
 ), holders AS (
   SELECT unnest($1::oid[] || $3::oid[]) AS oid
 ), sequences AS (
@@ -27,22 +27,28 @@ WITH members AS (
   FROM pg_proc
   WHERE oid >= 16384 AND pronamespace IN (SELECT oid FROM schemas) AND ('pg_proc'::regclass, oid) NOT IN (SELECT * FROM members)
 ), indexes AS (
-  SELECT i.*, c.reloptions, c.reltablespace, c.relispartition
-  FROM pg_index i JOIN pg_class c ON c.oid = indexrelid
-  WHERE indrelid IN (SELECT oid FROM holders)
+  SELECT indexrelid, indrelid, indisprimary, indisclustered, indnatts, indnkeyatts, indoption, indcollation, indclass,
+         c.reloptions, c.reltablespace, c.relispartition
+  FROM pg_index JOIN pg_class c ON c.oid = indexrelid
+  WHERE indrelid = ANY ($1::oid[] || $3::oid[])
 ), granted AS (
   SELECT name, relowner AS owner, relacl AS acl, NULL AS attname FROM tables WHERE relacl IS NOT NULL
   UNION ALL
   SELECT 'SEQUENCE ' || seqrelid::regclass, relowner, relacl, NULL FROM sequences WHERE deptype IS DISTINCT FROM 'i'
   UNION ALL
   SELECT 'ROUTINE ' || name, proowner, proacl, NULL FROM routines
+), unusual_columns AS MATERIALIZED (
+  -- One pass over all columns is several times as fast as a lookup for each table.
+  SELECT attrelid, attname, attacl, attoptions, nullif(attstattarget, -1) AS target,
+         nullif(a.attcompression /* 14 */::text, '') AS compression, atttypid, attstorage
+  FROM pg_attribute a
+  WHERE attrelid >= 16384 AND attnum > 0 AND NOT attisdropped
+    AND (attacl IS NOT NULL OR attoptions IS NOT NULL OR attstattarget <> -1 OR a.attcompression /* 14 */ <> ''
+         OR attlen < 0 AND (atttypid, attstorage) NOT IN (SELECT oid, typstorage FROM pg_type))
 ), columns AS (
-  SELECT attrelid::regclass AS name, a.*
-  FROM (SELECT attrelid, attname, attacl, attoptions, nullif(attstattarget, -1) AS target,
-               nullif(a.attcompression /* 14 */::text, '') AS compression, nullif(attstorage, typstorage) AS storage
-        FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid
-        WHERE attrelid >= 16384 AND attnum > 0 AND NOT attisdropped) AS a
-  WHERE num_nonnulls(attacl, attoptions, target, compression, storage) > 0 AND attrelid IN (SELECT oid FROM tables)
+  SELECT attrelid::regclass AS name, attname, attacl, attoptions, target, compression, nullif(attstorage, typstorage) AS storage
+  FROM unusual_columns JOIN pg_type t ON t.oid = atttypid
+  WHERE attrelid IN (SELECT oid FROM tables)
 )
 SELECT statement FROM (
   SELECT 0, format('CREATE SCHEMA %I', nspname) FROM schemas WHERE ('pg_namespace'::regclass, oid) NOT IN (SELECT * FROM members)
