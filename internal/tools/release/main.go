@@ -1,4 +1,5 @@
-// Command release builds static archives of driftcheck, with their checksums. Run it in the project's root.
+// Command release builds static archives of driftcheck, deb and rpm packages, and their checksums.
+// Run it in the project's root.
 package main
 
 import (
@@ -8,120 +9,101 @@ import (
 	"fmt"
 	"log"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/program/version"
 )
 
-const (
-	mainPackage      = "./cmd/driftcheck"
-	versionVariable  = "github.com/driftcheck/driftcheck/internal/program/version.release"
-	defaultPlatforms = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
-)
+const defaultPlatforms = "linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64"
+
+// release is what the command line asks for.
+type release struct {
+	version string
+	folder  string
+	// platforms are each GOOS/GOARCH.
+	platforms []string
+	// packages are the formats that Linux gets beside its archive.
+	packages []string
+}
 
 func main() {
 	number := flag.String("version", version.String(), "the release's number")
-	folder := flag.String("o", "dist", "where the archives go")
+	folder := flag.String("o", "dist", "where the files go")
 	platforms := flag.String("platforms", defaultPlatforms, "what to build for")
+	packages := flag.String("packages", "deb rpm", "the packages to build for Linux")
 	flag.Parse()
 
-	if err := release(*number, *folder, strings.Fields(*platforms)); err != nil {
+	r := release{version: *number, folder: *folder, platforms: strings.Fields(*platforms), packages: strings.Fields(*packages)}
+	if err := r.write(); err != nil {
 		log.Fatal(err)
 	}
 }
 
-// release writes an archive for each platform, given as GOOS/GOARCH, and SHA256SUMS.
-func release(number, folder string, platforms []string) error {
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+func (r release) write() error {
+	work, err := os.MkdirTemp("", "release")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(work)
+	if err := os.MkdirAll(r.folder, 0o777); err != nil {
 		return err
 	}
 
-	var sums bytes.Buffer
-	for _, platform := range platforms {
-		goos, goarch, _ := strings.Cut(platform, "/")
-		b := build{version: number, goos: goos, goarch: goarch}
+	// The man pages and completions are the same everywhere, and only this machine's program can be asked for them.
+	host := build{version: r.version, goos: runtime.GOOS, goarch: runtime.GOARCH, staging: filepath.Join(work, "host")}
+	if err := host.compile(); err != nil {
+		return err
+	}
+	generated := filepath.Join(work, "generated")
+	if err := generate(filepath.Join(host.staging, programName), r.version, generated); err != nil {
+		return err
+	}
 
-		archive, err := b.archive()
+	var names []string
+	for _, platform := range r.platforms {
+		goos, goarch, _ := strings.Cut(platform, "/")
+		b := build{version: r.version, goos: goos, goarch: goarch, staging: filepath.Join(work, goos+"_"+goarch)}
+		written, err := r.writePlatform(b, generated)
 		if err != nil {
 			return fmt.Errorf("%s: %w", platform, err)
 		}
-		if err := os.WriteFile(filepath.Join(folder, b.archiveName()), archive, 0o666); err != nil {
-			return fmt.Errorf("%s: %w", platform, err)
-		}
-		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(archive), b.archiveName())
+		names = append(names, written...)
 	}
-	return os.WriteFile(filepath.Join(folder, "SHA256SUMS"), sums.Bytes(), 0o666)
+	return r.writeSums(names)
 }
 
-// build is a release for one platform.
-type build struct {
-	version string
-	goos    string
-	goarch  string
-}
-
-func (b build) format() archiveFormat {
-	if b.goos == "windows" {
-		return zipFormat
-	}
-	return tarGzipFormat
-}
-
-func (b build) archiveName() string {
-	return fmt.Sprintf("driftcheck_%s_%s_%s%s", b.version, b.goos, b.goarch, b.format().extension)
-}
-
-// goCommand leaves cgo out, so the program needs no library and reaches Oracle through go-ora.
-func (b build) goCommand(args ...string) *exec.Cmd {
-	command := exec.Command("go", args...)
-	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+b.goos, "GOARCH="+b.goarch)
-	command.Stderr = os.Stderr
-	return command
-}
-
-// archive packs the program with its documents.
-func (b build) archive() ([]byte, error) {
-	staging, err := os.MkdirTemp("", "release")
-	if err != nil {
+// writePlatform returns the names of the files that it wrote.
+func (r release) writePlatform(b build, generated string) ([]string, error) {
+	if err := b.stage(generated); err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(staging)
-
-	linkerFlags := fmt.Sprintf("-s -w -X %s=%s", versionVariable, b.version)
-	if err := b.goCommand("build", "-trimpath", "-o", staging, "-ldflags", linkerFlags, mainPackage).Run(); err != nil {
-		return nil, fmt.Errorf("compiling: %w", err)
-	}
-	if err := b.addDocuments(staging); err != nil {
-		return nil, err
-	}
-
-	var archive bytes.Buffer
-	if err := b.format().write(&archive, os.DirFS(staging)); err != nil {
+	if err := b.writeArchive(r.folder); err != nil {
 		return nil, fmt.Errorf("packing: %w", err)
 	}
-	return archive.Bytes(), nil
-}
-
-func (b build) addDocuments(staging string) error {
-	if err := os.CopyFS(filepath.Join(staging, "docs"), os.DirFS("docs")); err != nil {
-		return fmt.Errorf("copying docs: %w", err)
+	names := []string{b.archiveName()}
+	if b.goos != "linux" {
+		return names, nil
 	}
 
-	for _, name := range []string{"README.md", "LICENSE"} {
-		text, err := os.ReadFile(name)
+	for _, format := range r.packages {
+		if err := b.writePackage(format, r.folder); err != nil {
+			return nil, fmt.Errorf("making the %s package: %w", format, err)
+		}
+		names = append(names, b.packageName(format))
+	}
+	return names, nil
+}
+
+func (r release) writeSums(names []string) error {
+	var sums bytes.Buffer
+	for _, name := range names {
+		content, err := os.ReadFile(filepath.Join(r.folder, name))
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(staging, name), text, 0o644); err != nil {
-			return err
-		}
+		fmt.Fprintf(&sums, "%x  %s\n", sha256.Sum256(content), name)
 	}
-
-	terms, err := b.licences()
-	if err != nil {
-		return fmt.Errorf("gathering licences: %w", err)
-	}
-	return os.WriteFile(filepath.Join(staging, "THIRD_PARTY_LICENSES"), terms, 0o644)
+	return os.WriteFile(filepath.Join(r.folder, "SHA256SUMS"), sums.Bytes(), 0o666)
 }

@@ -36,7 +36,8 @@ func run(t *testing.T, program string, args ...string) string {
 func TestArchiveRuns(t *testing.T) {
 	folder := t.TempDir()
 	t.Chdir("../../..")
-	if err := release("9.8.7", folder, []string{runtime.GOOS + "/" + runtime.GOARCH}); err != nil {
+	r := release{version: "9.8.7", folder: folder, platforms: []string{runtime.GOOS + "/" + runtime.GOARCH}}
+	if err := r.write(); err != nil {
 		t.Fatal(err)
 	}
 	t.Chdir(folder)
@@ -51,7 +52,7 @@ func TestArchiveRuns(t *testing.T) {
 	if said := run(t, "./driftcheck", "version"); said != "driftcheck 9.8.7\n" {
 		t.Errorf("the program said %q", said)
 	}
-	for _, document := range []string{"README.md", "LICENSE", "docs/ci.md"} {
+	for _, document := range []string{"README.md", "LICENSE", "docs/ci.md", "man/driftcheck-history-log.1.gz", "completions/driftcheck.zsh"} {
 		if readFile(t, document) == "" {
 			t.Errorf("%s is empty", document)
 		}
