@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
 	"github.com/driftcheck/driftcheck/internal/pipeline/connect"
 	"github.com/driftcheck/driftcheck/internal/text/shell"
@@ -24,6 +25,12 @@ var (
 	thrownLine   = regexp.MustCompile(`^(?:Caused by: )?(?:\w+\.)+(\w+(?:Exception|Error))\b(.*)`)
 	connectTable = regexp.MustCompile(`(?i)INSERT INTO (\S+?) ?\(|of relation "(.+?)"|relation "(.+?)" does not exist|` +
 		`(?:alter|find|in) table:? '?([^\s']+)|Table '(.+?)' doesn't exist`)
+)
+
+// The only messages of a task that matter.
+const (
+	taskStarts = "finished initialization and start"
+	taskFails  = "uncaught and unrecoverable exception"
 )
 
 // connectReader reads a worker's log, and a saved status of its REST API.
@@ -42,7 +49,11 @@ func (r *connectReader) stops() []*Stop { return r.tasks.stops() }
 func (r *connectReader) endFile() { r.open = nil }
 
 func (r *connectReader) read(line string, at schema.Location) bool {
-	if strings.Contains(line, "Task{id=") {
+	if strings.Contains(line, "WorkerSinkTask{id=") || strings.Contains(line, "WorkerSourceTask{id=") {
+		if !strings.Contains(line, taskStarts) && !strings.Contains(line, taskFails) {
+			r.open = nil
+			return true
+		}
 		if match := taskMessage.FindStringSubmatch(line); match != nil {
 			r.readTaskMessage(match, timeIn(line), at)
 			return true
@@ -60,9 +71,9 @@ func (r *connectReader) read(line string, at schema.Location) bool {
 func (r *connectReader) readTaskMessage(match []string, when string, at schema.Location) {
 	r.open = nil
 	switch {
-	case strings.Contains(match[3], "finished initialization and start"):
+	case strings.Contains(match[3], taskStarts):
 		r.tasks.noteStart(taskName(match[1], match[2]), when)
-	case strings.Contains(match[3], "uncaught and unrecoverable exception"):
+	case strings.Contains(match[3], taskFails):
 		r.open = connectStop(match[1], taskName(match[1], match[2]), at)
 		r.open.Time = when
 		r.tasks.noteStop(r.open)
@@ -105,28 +116,44 @@ func isConnectStatus(head []byte) bool {
 
 // readStatus takes the reply for one connector, or the list of all with expand=status.
 func (r *connectReader) readStatus(text io.Reader, at schema.Location) error {
-	const longest = 64 << 20
-	reply, err := io.ReadAll(io.LimitReader(text, longest))
+	reply, err := limited.ReadAll(text, limited.WholeFile)
 	if err != nil {
 		return err
 	}
-	type status struct {
+	statuses := statusesIn(reply)
+	if len(statuses) == 0 {
+		return errNoStatus
+	}
+	for name, status := range statuses {
+		if status.Connector.State == "" {
+			return errNoStatus
+		}
+		r.addStatus(name, status, at)
+	}
+	return nil
+}
+
+var errNoStatus = errors.New("it is cut off, or is no status of Kafka Connect; save the whole reply of /connectors/NAME/status")
+
+// statusesIn takes the reply on one connector, or a listing of them all. It gives each status by the connector's name.
+func statusesIn(reply []byte) map[string]connect.Status {
+	var one struct {
 		Name string `json:"name"`
 		connect.Status
 	}
-	var one status
-	var listed map[string]struct{ Status status }
-	switch {
-	case json.Unmarshal(reply, &one) == nil && one.Name != "":
-		r.addStatus(one.Name, one.Status, at)
-	case json.Unmarshal(reply, &listed) == nil:
-		for name, item := range listed {
-			r.addStatus(name, item.Status.Status, at)
-		}
-	default:
-		return errors.New("it is cut off, or is no status of Kafka Connect; save the whole reply of /connectors/NAME/status")
+	if json.Unmarshal(reply, &one) == nil && one.Name != "" {
+		return map[string]connect.Status{one.Name: one.Status}
 	}
-	return nil
+
+	var listed map[string]struct{ Status connect.Status }
+	if json.Unmarshal(reply, &listed) != nil {
+		return nil
+	}
+	statuses := map[string]connect.Status{}
+	for name, item := range listed {
+		statuses[name] = item.Status
+	}
+	return statuses
 }
 
 func (r *connectReader) addStatus(connector string, status connect.Status, at schema.Location) {

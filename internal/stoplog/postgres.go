@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/driftcheck/driftcheck/internal/dialect/postgres"
 	"github.com/driftcheck/driftcheck/internal/pipeline"
@@ -13,8 +15,8 @@ import (
 )
 
 var (
-	// Its groups are the prefix, the level, a verbose log's code, and the text.
-	postgresLine    = regexp.MustCompile(`^(.{0,200}?)\b(LOG|ERROR|FATAL|DETAIL|CONTEXT|HINT|STATEMENT):  (?:([0-9A-Z]{5}): )?(.*)`)
+	// verboseCode starts the text in a verbose log.
+	verboseCode     = regexp.MustCompile(`^([0-9A-Z]{5}): `)
 	postgresProcess = regexp.MustCompile(`\[(\d+)\]`)
 	workerStart     = regexp.MustCompile(`^logical replication .*worker for subscription "(.+?)"` +
 		`(?:, table "(.+?)")? has (started|finished)`)
@@ -55,26 +57,56 @@ func newPostgresReader() *postgresReader {
 
 func (r *postgresReader) endFile() { r.open = nil }
 
-func (r *postgresReader) read(line string, at schema.Location) bool {
-	if !strings.Contains(line, ":  ") {
+// postgresLine is a line of the log, taken apart. Only a verbose log has codes.
+type postgresLine struct {
+	prefix, level, code, text string
+}
+
+var postgresLevels = []string{"LOG", "ERROR", "FATAL", "DETAIL", "CONTEXT", "HINT", "STATEMENT"}
+
+// splitPostgresLine uses no pattern for the level, which would take most of the time that a log of gigabytes needs.
+func splitPostgresLine(line string) (parts postgresLine, isOwn bool) {
+	const (
+		afterLevel    = ":  "
+		longestPrefix = 200
+	)
+	for end := 0; end <= longestPrefix; end += len(afterLevel) {
+		distance := strings.Index(line[end:], afterLevel)
+		if distance < 0 {
+			break
+		}
+		end += distance
+		parts.prefix = strings.TrimRightFunc(line[:end], unicode.IsLetter)
+		parts.level = line[len(parts.prefix):end]
+		if len(parts.prefix) <= longestPrefix && slices.Contains(postgresLevels, parts.level) {
+			text := line[end+len(afterLevel):]
+			parts.code = firstGroup(verboseCode, text)
+			parts.text = strings.TrimPrefix(text, verboseCode.FindString(text))
+			return parts, true
+		}
+	}
+	return postgresLine{}, false
+}
+
+func (l postgresLine) processID() string { return firstGroup(postgresProcess, l.prefix) }
+
+func (r *postgresReader) read(text string, at schema.Location) bool {
+	line, isOwn := splitPostgresLine(text)
+	if !isOwn {
 		return false
 	}
-	match := postgresLine.FindStringSubmatch(line)
-	if match == nil {
-		return false
-	}
-	id := firstGroup(postgresProcess, match[1])
-	text := match[4]
-	when := timeIn(match[1])
+	when := timeIn(line.prefix)
 	r.lastTime = max(r.lastTime, when)
-	switch match[2] {
+	switch line.level {
 	case "LOG":
 		r.open = nil
-		r.readNotice(id, text, when)
+		if strings.Contains(line.text, "subscription") {
+			r.readNotice(line.processID(), line.text, when)
+		}
 	case "ERROR", "FATAL":
-		r.readError(id, &Stop{Product: "postgres-logical", Time: when, Location: at}, match[3], text)
+		r.readError(line.processID(), &Stop{Product: "postgres-logical", Time: when, Location: at}, line.code, line.text)
 	case "CONTEXT":
-		r.readContext(text)
+		r.readContext(line.text)
 	case "STATEMENT":
 		r.open = nil
 	}

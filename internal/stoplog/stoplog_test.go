@@ -1,6 +1,7 @@
 package stoplog
 
 import (
+	"errors"
 	"io"
 	"runtime"
 	"strings"
@@ -16,6 +17,18 @@ func TestAnUnknownErrorIsCutBeforeItsValues(t *testing.T) {
 	} {
 		if got := withoutValues(text); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAStatusThatWasTrimmedIsRefused(t *testing.T) {
+	for _, text := range []string{
+		`{"connector": {"state": "FAILED"}}`,
+		`{"shop": {"connector": {"state": "FAILED"}}}`,
+		`{"name": "shop", "status": {"connector": {"state": "FAILED"}}}`,
+	} {
+		if _, err := New().Read("status.json", strings.NewReader(text)); !errors.Is(err, errNoStatus) {
+			t.Errorf("%s gives %v", text, err)
 		}
 	}
 }

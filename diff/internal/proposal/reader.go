@@ -89,11 +89,11 @@ func (r *Reader) addCaveat(caveat schema.Caveat) {
 
 func (r *Reader) readInput(name string) error {
 	if name == "-" && r.Stdin != nil {
-		text, err := io.ReadAll(textfile.Decode(r.Files, "stdin", r.Stdin))
+		text, err := textfile.ReadInput(r.Files, r.Stdin, name)
 		if err != nil {
-			return fmt.Errorf("stdin: %w", err)
+			return err
 		}
-		return r.readText("stdin", string(text))
+		return r.readText("stdin", text)
 	}
 
 	if r.Files == nil {

@@ -8,17 +8,14 @@
 package textfile
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"strings"
 	"unicode"
-)
 
-const (
-	mebibyte = 1 << 20
-	// maxSize bounds the files that are read whole. DDL is streamed instead.
-	maxSize = 64 * mebibyte
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 )
 
 var unixLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
@@ -61,12 +58,12 @@ func ReadInput(files fs.FS, stdin io.Reader, name string) (string, error) {
 }
 
 func readAll(name string, decoded io.Reader) (string, error) {
-	text, err := io.ReadAll(io.LimitReader(decoded, maxSize+1))
+	text, err := limited.ReadAll(decoded, limited.WholeFile)
+	if errors.Is(err, limited.WholeFile) {
+		return "", fmt.Errorf("%s is larger than the limit of %d MiB", name, int(limited.WholeFile))
+	}
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
-	}
-	if len(text) > maxSize {
-		return "", fmt.Errorf("%s is larger than the limit of %d MiB", name, maxSize/mebibyte)
 	}
 	return unixLineEnds.Replace(string(text)), nil
 }

@@ -11,6 +11,7 @@ import (
 	"testing/fstest"
 	"testing/iotest"
 
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/simplifiedchinese"
@@ -73,7 +74,7 @@ func TestReadInput(t *testing.T) {
 		t.Errorf("a failed read gives %v", err)
 	}
 
-	_, err := ReadInput(nil, strings.NewReader("é"+strings.Repeat("a", maxSize)), "-")
+	_, err := ReadInput(nil, strings.NewReader("é"+strings.Repeat("a", limited.WholeFile.Bytes())), "-")
 	if err == nil || err.Error() != "stdin is larger than the limit of 64 MiB" {
 		t.Errorf("too much input gives %v", err)
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 	"github.com/driftcheck/driftcheck/internal/rowcheck"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 )
@@ -27,7 +28,7 @@ func (s *server) Stream(ctx context.Context, query string, visit func(rowcheck.R
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		body, _ := live.ReadLimited(response.Body) // as much as has come explains it
+		body, _ := limited.ReadAll(response.Body, limited.Reply) // as much as has come explains it
 		return s.explainStatus(live.Reply{Status: response.StatusCode, Body: body})
 	}
 

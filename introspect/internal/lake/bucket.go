@@ -18,6 +18,7 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 )
 
@@ -111,7 +112,7 @@ func (b *Bucket) Open(name string) (fs.File, error) {
 		return nil, explainBucket(err)
 	}
 	defer object.Close()
-	data, err := live.ReadLimited(object)
+	data, err := limited.ReadAll(object, limited.Reply)
 	if err != nil {
 		return nil, explainBucket(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/driftcheck/driftcheck/introspect/internal/live"
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 )
 
 // maxTypeDepth bounds the nesting of lists, maps and structs.
@@ -23,7 +23,7 @@ var (
 
 // decode reads JSON. Its errors repeat none of the text.
 func decode[T any](r io.Reader, into *T) error {
-	text, err := live.ReadLimited(r)
+	text, err := limited.ReadAll(r, limited.Reply)
 	if err != nil {
 		return err
 	}

@@ -4,22 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 )
 
-const (
-	// maxReplyMiB bounds one reply, or one metadata file after it is unpacked.
-	maxReplyMiB = 128
-	maxReply    = maxReplyMiB << 20
-	// idleConnections is more than any reader uses at once, so that none has to be opened twice.
-	idleConnections = 16
-)
+// idleConnections is more than any reader uses at once, so that none has to be opened twice.
+const idleConnections = 16
 
 // Web is a client for a server that speaks HTTP.
 type Web struct {
@@ -128,7 +124,7 @@ func (w *Web) send(ctx context.Context, method, location, body string) (Reply, e
 	defer response.Body.Close()
 
 	reply := Reply{Status: response.StatusCode}
-	reply.Body, err = ReadLimited(response.Body)
+	reply.Body, err = limited.ReadAll(response.Body, limited.Reply)
 	if err != nil {
 		return reply, fmt.Errorf("the reply broke off: %w", err)
 	}
@@ -137,12 +133,3 @@ func (w *Web) send(ctx context.Context, method, location, body string) (Reply, e
 
 // Close ends the connections.
 func (w *Web) Close() { w.client.CloseIdleConnections() }
-
-// ReadLimited reads to the end, or fails at maxReply.
-func ReadLimited(r io.Reader) ([]byte, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxReply+1))
-	if len(data) > maxReply {
-		return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxReplyMiB)
-	}
-	return data, err
-}

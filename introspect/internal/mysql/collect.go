@@ -52,7 +52,8 @@ END//
 DELIMITER ;
 `
 
-// keyOf stands for a statement in the output, and changes with it.
+// keyOf stands for a statement in the output, and changes with it. Users keep such output, so a statement
+// that is reworded must still find its answer under the old key; the frozen file in fixtures/formats shows that.
 func keyOf(statement string) string {
 	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(statement)))
 }

@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 	"github.com/driftcheck/driftcheck/introspect/internal/live"
 )
 
@@ -44,7 +45,12 @@ type client struct {
 	// base ends in /v2/.
 	base    string
 	replies []reply
+	// keptBytes is the size of the replies.
+	keptBytes int
 }
+
+// mostItems is in one collection.
+const mostItems = 10_000
 
 // Read returns a JSON array of the replies. They hold passwords, so no error quotes one.
 func Read(ctx context.Context, address live.Address) ([]byte, error) {
@@ -91,6 +97,9 @@ func (c *client) readCollection(ctx context.Context, collection string, resource
 	if response != nil && json.Unmarshal(response, &list) != nil {
 		return fmt.Errorf("%s: the reply is no list", collection)
 	}
+	if len(list.Items) > mostItems {
+		return fmt.Errorf("%s: the list is longer than the limit of %d", collection, mostItems)
+	}
 	for _, item := range list.Items {
 		for _, resource := range resources {
 			// A process that has never run has no checkpoints.
@@ -105,11 +114,16 @@ func (c *client) readCollection(ctx context.Context, collection string, resource
 
 func (c *client) keep(ctx context.Context, resource string) error {
 	response, err := c.get(ctx, resource)
-	if err == nil {
-		self := link{Rel: "self", Href: c.base + resource}
-		c.replies = append(c.replies, reply{Schema: standardResponse, Links: []link{self}, Response: response})
+	if err != nil {
+		return err
 	}
-	return err
+	c.keptBytes += len(response)
+	if c.keptBytes > limited.WholeFile.Bytes() {
+		return fmt.Errorf("the sum of its replies: %w", limited.WholeFile)
+	}
+	self := link{Rel: "self", Href: c.base + resource}
+	c.replies = append(c.replies, reply{Schema: standardResponse, Links: []link{self}, Response: response})
+	return nil
 }
 
 const standardResponse = "api:standardResponse"

@@ -7,9 +7,11 @@ package recording
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
+	"github.com/driftcheck/driftcheck/internal/file/limited"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -73,7 +75,10 @@ var errCut = errors.New("it is cut short: the script's last line of output is mi
 
 // Read reads output that Recognise has taken.
 func Read(text io.Reader) (*Recording, error) {
-	all, err := io.ReadAll(text)
+	all, err := limited.ReadAll(text, limited.Collected)
+	if errors.Is(err, limited.Collected) {
+		return nil, fmt.Errorf("%w; collect fewer schemas at a time", err)
+	}
 	if err != nil {
 		return nil, err
 	}
