@@ -96,7 +96,7 @@ func (a *app) status(ctx context.Context, flags statusFlags, files []string) err
 	if err != nil {
 		return err
 	}
-	return a.writeReport(result, flags.report)
+	return a.writeReport(ctx, result, flags.report)
 }
 
 type rebuildFlags struct {

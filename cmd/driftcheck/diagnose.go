@@ -58,5 +58,5 @@ func (a *app) diagnose(ctx context.Context, flags *judgeFlags, sides config.Side
 	if err != nil {
 		return err
 	}
-	return a.writeReport(result, flags.report)
+	return a.writeReport(ctx, result, flags.report)
 }

@@ -210,7 +210,7 @@ func (a *app) replayCommand() *cobra.Command {
 		Example: `  driftcheck history replay history --from 2026-01-15T00:00:00Z
   driftcheck history replay history --from binlog.000042:157`,
 		Args: arguments("DIR"),
-		RunE: func(_ *cobra.Command, args []string) error { return a.replay(flags, args[0]) },
+		RunE: func(command *cobra.Command, args []string) error { return a.replay(command.Context(), flags, args[0]) },
 	}
 	addScopeFlags(command, &flags.job, sourceOnly)
 	a.addEncodingFlag(command)
@@ -221,7 +221,7 @@ func (a *app) replayCommand() *cobra.Command {
 	return command
 }
 
-func (a *app) replay(flags replayFlags, folder string) error {
+func (a *app) replay(ctx context.Context, flags replayFlags, folder string) error {
 	formatErr := a.chooseFormat(&flags.report)
 	configErr := a.loadConfig()
 	if err := errors.Join(formatErr, configErr); err != nil {
@@ -232,5 +232,5 @@ func (a *app) replay(flags replayFlags, folder string) error {
 	if err != nil {
 		return err
 	}
-	return a.writeReport(result, flags.report)
+	return a.writeReport(ctx, result, flags.report)
 }

@@ -94,7 +94,7 @@ func (a *app) conclude(ctx context.Context, flags *judgeFlags, result *diff.Repo
 	if err != nil {
 		return err
 	}
-	return a.writeReport(result, flags.report)
+	return a.writeReport(ctx, result, flags.report)
 }
 
 // judgeFleet runs the configured pairs and writes one report of them all.

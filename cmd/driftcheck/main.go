@@ -15,6 +15,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -35,6 +36,8 @@ const (
 // errFindings is a run that worked and found something.
 var errFindings = errors.New("findings")
 
+var errInterrupted = errors.New("interrupted")
+
 func main() {
 	heap.Tune()
 	// A closed pipe is then a write error and a quiet exit 2, not death by a signal.
@@ -43,7 +46,11 @@ func main() {
 	os.Exit(run(interruptible(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
+// interruptGrace is how long a command gets to cancel its queries and save its progress.
+const interruptGrace = 4 * time.Second
+
 // interruptible returns a context that the first signal cancels. A second one ends the process at once.
+// So does the end of the grace, for work that takes no context, such as a read of standard input.
 func interruptible() context.Context {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	signals := make(chan os.Signal, 1)
@@ -51,8 +58,12 @@ func interruptible() context.Context {
 
 	go func() {
 		<-signals
-		cancel(errors.New("interrupted"))
+		cancel(errInterrupted)
 		signal.Stop(signals)
+
+		time.Sleep(interruptGrace)
+		fmt.Fprintln(os.Stderr, "driftcheck:", errInterrupted)
+		os.Exit(exitUnchecked)
 	}()
 	return ctx
 }

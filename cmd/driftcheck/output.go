@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"io"
 	"path/filepath"
 	"slices"
@@ -73,7 +74,11 @@ func formatOf(path string) string {
 }
 
 // writeReport also turns the report's verdict into the exit code.
-func (a *app) writeReport(result *diff.Report, options report.Options) error {
+func (a *app) writeReport(ctx context.Context, result *diff.Report, options report.Options) error {
+	// An interrupt also ends the program that feeds standard input, whose output then looks whole.
+	if err := context.Cause(ctx); err != nil {
+		return err
+	}
 	err := a.write(a.output, func(w io.Writer) error { return report.Write(w, result, options) })
 	if err != nil {
 		return err

@@ -42,7 +42,7 @@ var savings = []saving{
 	{name: "blank lines", editLine: addBlankLine},
 	{
 		name:       "blanks after",
-		extensions: ".sql .prm .txt .def .toml .json .jsonl .yaml",
+		extensions: ".sql .prm .txt .def .toml .json .jsonl .yaml .log .rpt .dsc",
 		editLine:   func(line string) string { return line + " \t" },
 	},
 	{
@@ -65,6 +65,8 @@ var savings = []saving{
 		extensions: ".prm .oby .inc .txt .def .toml .yaml .properties",
 		editLine:   func(line string) string { return firstWords.ReplaceAllStringFunc(line, withNoBreakSpaces) },
 	},
+	{name: "title", extensions: ".log .rpt .dsc", above: "Log for ticket 1207\n$ tail -n 500 today.log\n"},
+	{name: "indented log", extensions: ".log", editLine: func(line string) string { return "    " + line }},
 	{name: "prompt", extensions: ".txt", above: "Output for ticket 1207\n[oracle@db1 ogg]$ ./ggsci\n"},
 }
 
