@@ -1,11 +1,16 @@
 package introspect_test
 
 import (
+	"encoding/hex"
+	"fmt"
+	"os"
 	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/driftcheck/driftcheck/diff"
+	dialects "github.com/driftcheck/driftcheck/internal/dialect/all"
 	"github.com/driftcheck/driftcheck/internal/test/dbtest"
 	"github.com/driftcheck/driftcheck/introspect"
 	"github.com/driftcheck/driftcheck/schema"
@@ -80,5 +85,71 @@ func TestCollectedOutputThatIsNotWholeIsRefused(t *testing.T) {
 		expectRefused("lines are missing", regexp.MustCompile(`(?m)^(dc:row .*|\s*<field name="COLUMN_NAME".*)\n(?i)`).
 			ReplaceAllString(strings.ReplaceAll(output, "</row>", ""), ""))
 		expectRefused("its schema is not there", collect(t, db, "no_such'schema"))
+	})
+}
+
+func TestASchemasNameStaysTextInTheScript(t *testing.T) {
+	const hostile = `a'"` + "`" + `;\q :v &x /* %s $1 ? é`
+	eachServer(t, func(t *testing.T, server *dbtest.Server) {
+		d, err := dialects.For(server.Engine)
+		if err != nil {
+			t.Fatal(err)
+		}
+		db := server.Create(t, fmt.Sprintf("CREATE SCHEMA %s; CREATE TABLE %[1]s.t (id int);", d.Quote(hostile)))
+		defer db.Exec(t, fmt.Sprintf("DROP TABLE %s.t; DROP SCHEMA %[1]s;", d.Quote(hostile)))
+
+		tables := load(t, onStdin("-", collect(t, db, hostile))).Tables
+		if len(tables) != 1 || tables[0].Schema != hostile {
+			t.Errorf("got %+v", tables)
+		}
+	})
+}
+
+func TestFrozenOutputOpensWhole(t *testing.T) {
+	for name, want := range map[string]string{
+		"postgres.lst": "postgres 15.18: 2 tables, 5 columns, 5 keys and checks",
+		"mysql.xml":    "mysql 8.4.2: 2 tables, 5 columns, 6 keys and checks",
+		"oracle.lst":   "oracle 23.5.0.24.07: 5 tables, 28 columns, 8 keys and checks",
+	} {
+		catalog := loadFrom(t, "../fixtures/formats/collected-v1-"+name)
+		var columns, keys int
+		for _, table := range catalog.Tables {
+			columns += len(table.Columns)
+			keys += len(table.Constraints) + len(table.Indexes)
+		}
+		got := fmt.Sprintf("%s %s: %d tables, %d columns, %d keys and checks", catalog.Engine, catalog.Version, len(catalog.Tables), columns, keys)
+		if got != want || len(catalog.Gaps) > 0 || catalog.Server == nil {
+			t.Errorf("%s gives %s, with the gaps %v", name, got, catalog.Gaps)
+		}
+	}
+}
+
+// The line formats are fuzzed with their hex decoded, so that a mutation reaches the readers behind them.
+func FuzzCollected(f *testing.F) {
+	encoded := regexp.MustCompile(`(?m)^dc:row [0-9a-fA-F]+;$`)
+	decoded := regexp.MustCompile(`(?m)^dc:text .*;$`)
+	for _, name := range []string{"postgres.lst", "mysql.xml", "oracle.lst"} {
+		text, err := os.ReadFile("../fixtures/formats/collected-v1-" + name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(encoded.ReplaceAllStringFunc(string(text), func(line string) string {
+			row, _ := hex.DecodeString(strings.TrimSuffix(strings.TrimPrefix(line, "dc:row "), ";")) // the pattern has checked it
+			return "dc:text " + string(row) + ";"
+		}))
+	}
+
+	f.Fuzz(func(t *testing.T, text string) {
+		text = decoded.ReplaceAllStringFunc(text, func(line string) string {
+			return fmt.Sprintf("dc:row %x;", strings.TrimSuffix(strings.TrimPrefix(line, "dc:text "), ";"))
+		})
+		catalog, err := introspect.Load(t.Context(), onStdin("-", text))
+		if err != nil {
+			return
+		}
+		if _, err := schema.ReadSnapshot(strings.NewReader(snapshotOf(t, catalog))); err != nil {
+			t.Errorf("its snapshot does not open: %v", err)
+		}
+		_, _ = diff.Compare(catalog, catalog, diff.Options{}) // it may refuse, but must not panic
 	})
 }

@@ -65,3 +65,26 @@ func FuzzConnectorText(f *testing.F) {
 		"connector.class="+mysqlClass+"\ntable.exclude.list=shop\\\\.t,\\\n shop.x\ntransforms=a\n",
 		"spec:\n  class: "+mysqlClass+"\n  config:\n    a: &a shop.t\n    table.include.list: *a\n---\nkind: Secret\n")
 }
+
+// The file is a worker's reply, with a source and then a sink.
+func FuzzSinks(f *testing.F) {
+	const running = `"status": {"connector": {"state": "RUNNING"}, "tasks": [{"id": 0, "state": "RUNNING"}]}`
+	head := pipeline.File{Name: "connectors.json", Text: `{"in": {` + running + `, "info": {"config": {"connector.class": "` + mysqlClass +
+		`", "topic.prefix": "cdc", "database.password": "` + pipelinetest.Password + `"}}}, "out": {`}
+	const unwrap = `"transforms": "u,r,k", "transforms.u.type": "io.debezium.transforms.ExtractNewRecordState", "transforms.u.add.fields": "op",
+		"transforms.r.type": "org.apache.kafka.connect.transforms.RegexRouter", "transforms.r.regex": "cdc.(.*)", "transforms.r.replacement": "$1",
+		"transforms.k.type": "org.apache.kafka.connect.transforms.ReplaceField$Value", "transforms.k.renames": "a:b"`
+
+	var seeds []string
+	for _, sink := range []string{
+		`io.debezium.connector.jdbc.JdbcSinkConnector", "insert.mode": "upsert", "primary.key.mode": "record_key", "schema.evolution": "basic"`,
+		`io.confluent.connect.jdbc.JdbcSinkConnector", "table.name.format": "${topic}", "pk.mode": "record_value", "pk.fields": "id", ` + unwrap,
+		`com.clickhouse.kafka.connect.ClickHouseSinkConnector", "database": "shop", "topic2TableMap": "cdc.shop.t=t", ` + unwrap,
+		`com.starrocks.connector.kafka.StarRocksSinkConnector", "starrocks.topic2table.map": "cdc.shop.t:t"`,
+		`org.apache.doris.kafka.connector.DorisSinkConnector", "doris.database": "shop", "doris.topic2table.map": "cdc.shop.t:t"`,
+		`org.apache.iceberg.connect.IcebergSinkConnector", "iceberg.tables": "shop.t"`,
+	} {
+		seeds = append(seeds, running+`, "info": {"config": {"topics.regex": "cdc\\..*", "connector.class": "`+sink+"}}}}")
+	}
+	pipelinetest.FuzzFile(f, schema.MySQL, head, seeds...)
+}

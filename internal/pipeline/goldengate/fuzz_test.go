@@ -52,3 +52,18 @@ Logging of supplemental redo log data is disabled for table SHOP.T.
 `
 	fuzzFile(f, "info.txt", "GGSCI (db) 1> dblogin userid ogg, password ", tableLevel, schemaLevel)
 }
+
+func FuzzRESTReplies(f *testing.F) {
+	reply := func(resource, response string) string {
+		return `{"$schema": "api:standardResponse", "links": [{"rel": "self", "href": "https://north/services/v2/` + resource +
+			`"}], "response": ` + response + "}\n"
+	}
+	head := pipeline.File{Name: "replies.json", Text: reply("extracts/E", `{"status": "running", "source": "tranlogs",
+		"config": ["EXTRACT e", "USERID ogg, PASSWORD `+pipelinetest.Password+`", "EXTTRAIL aa", "TABLE shop.*;"]}`)}
+	place := `{"name": "aa", "sequence": 14, "offset": 7000, "scn": "1.2", "timestamp": "2026-02-03T03:00:11Z"}`
+	checkpoints := `{"current": {"input": [{"current": ` + place + `, "recovery": ` + place + `}], "output": [` + place + `]}}`
+	pipelinetest.FuzzFile(f, schema.Oracle, head,
+		reply("extracts/E/info/checkpoints", checkpoints)+reply("extracts/E/info/status", `{"status": "abended", "lag": 7}`),
+		reply("sources/toSouth", `{"status": "stopped"}`)+reply("sources/toSouth/checkpoints", checkpoints),
+		reply("replicats/R", `{"config": ["REPLICAT r", "MAP shop.t, TARGET shop.u;"], "mode": {"type": "integrated"}, "source": {"name": "aa"}}`))
+}
