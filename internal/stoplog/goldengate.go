@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/pipeline"
+	"github.com/driftcheck/driftcheck/internal/pipeline/goldengate/ggsci"
 	"github.com/driftcheck/driftcheck/schema"
 )
 
@@ -194,12 +195,14 @@ func stopOf(process string, messages []message) *Stop {
 	for _, m := range slices.Backward(messages) {
 		stop.learn(m, first.code)
 	}
+	program, group, _ := strings.Cut(strings.ToUpper(process), " ")
+	operand := program + " " + ggsci.GroupWord(group)
 	stop.Restart = []pipeline.Step{{
 		On:     pipeline.OnConsole,
 		Where:  "GGSCI or Admin Client",
-		Run:    "START " + strings.ToUpper(process),
+		Run:    "START " + operand,
 		Why:    "it goes on from its checkpoint, so nothing is lost",
-		Verify: "INFO " + strings.ToUpper(process) + " says RUNNING, and its RBA moves on",
+		Verify: "INFO " + operand + " says RUNNING, and its RBA moves on",
 	}}
 	return stop
 }

@@ -33,6 +33,17 @@ func TestAStatusThatWasTrimmedIsRefused(t *testing.T) {
 	}
 }
 
+func TestAGroupsNameCannotAddToItsRestart(t *testing.T) {
+	const abend = "2026-02-03 03:00:09  ERROR   OGG-01163  Oracle GoldenGate Delivery for Oracle, r;shell.prm:  Bad column length.\n"
+	logs := New()
+	if _, err := logs.Read("ggserr.log", strings.NewReader(abend)); err != nil {
+		t.Fatal(err)
+	}
+	if got := logs.Stops()[0].Restart[0].Run; got != "START REPLICAT <group>" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestALongLogIsStreamed(t *testing.T) {
 	const (
 		prefix  = "2026-02-03 03:00:09  "

@@ -190,7 +190,7 @@ func (d *deployment) consoleFor(groups map[pipeline.Role][]*process) console {
 		}
 		var found []group
 		for _, p := range processes {
-			found = append(found, group{operand: program + " " + p.name, where: d.placeOf(p)})
+			found = append(found, group{operand: program + " " + ggsci.GroupWord(p.name), where: d.placeOf(p)})
 		}
 		return found
 	}

@@ -99,11 +99,11 @@ func (p *Process) Title() string {
 func (p *Process) Operand() string {
 	switch p.Role {
 	case Replicat:
-		return "REPLICAT " + p.Name
+		return "REPLICAT " + GroupWord(p.Name)
 	case Path:
-		return "DISTPATH " + p.Name
+		return "DISTPATH " + GroupWord(p.Name)
 	default:
-		return "EXTRACT " + p.Name
+		return "EXTRACT " + GroupWord(p.Name)
 	}
 }
 

@@ -53,7 +53,7 @@ func (s *script) addTrails() {
 			size = ", MEGABYTES " + trail.megabytes
 		}
 		s.command("The trail goes on at its write checkpoint.", "ADD %s %s, EXTRACT %s%s, SEQNO %d, RBA %d",
-			kind, trail.Path, s.process.Name, size, *trail.Position.Sequence, *trail.Position.RBA)
+			kind, trailWord(trail.Path), GroupWord(s.process.Name), size, *trail.Position.Sequence, *trail.Position.RBA)
 	}
 }
 
@@ -132,7 +132,7 @@ func (s *script) positionThread(thread Thread, threadCount int) {
 // rebuildReader rebuilds a pump or a Replicat.
 func (s *script) rebuildReader() {
 	reader := s.process
-	options := "EXTTRAILSOURCE " + reader.Reads.Path
+	options := "EXTTRAILSOURCE " + trailWord(reader.Reads.Path)
 	if reader.Role == Replicat {
 		options = replicatOptions(reader)
 		s.remark("Run DBLOGIN first, so that the group's row in the checkpoint table goes with it.")
@@ -160,9 +160,9 @@ func replicatOptions(replicat *Process) string {
 	if replicat.mode != classic {
 		options = append(options, replicat.mode)
 	}
-	options = append(options, "EXTTRAIL "+replicat.Reads.Path)
+	options = append(options, "EXTTRAIL "+trailWord(replicat.Reads.Path))
 	if replicat.checkpointTable != "" {
-		options = append(options, "CHECKPOINTTABLE "+replicat.checkpointTable)
+		options = append(options, "CHECKPOINTTABLE "+wordOr(replicat.checkpointTable, "<table>"))
 	}
 	return strings.Join(options, ", ")
 }
