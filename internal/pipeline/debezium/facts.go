@@ -62,7 +62,6 @@ const (
 	variantUnchangedLOBs       = "unchanged-lobs"
 	variantPostProcessor       = "post-processor"
 	variantOldList             = "old-list"
-	variantOperationsOmitted   = "operations-omitted"
 	variantColumnNotListed     = "column-not-listed"
 	variantRowFilter           = "row-filter"
 	variantPublishedUncaptured = "published-uncaptured"

@@ -113,24 +113,12 @@ func (p Publication) Limits(table *schema.Table, omitted func(column string) boo
 	return problems
 }
 
-// Problems reports the operations that it leaves out. Truncates are left to a plan that has one.
+// Problems reports the operations that it leaves out.
 func (p Publication) Problems() []pipeline.Problem {
 	if p.found == nil {
 		return nil
 	}
-	omitted := slices.DeleteFunc(slices.Clone(p.found.Omits), func(operation string) bool { return operation == "truncate" })
-	if len(omitted) == 0 {
-		return nil
-	}
-	operations := strings.Join(omitted, ", ")
-	return []pipeline.Problem{{
-		Kind:     pipeline.LeavesOut,
-		Variant:  variantOperationsOmitted,
-		Doubtful: true,
-		Object:   p.object(),
-		Source:   operations,
-		Message:  fmt.Sprintf("Publication %s leaves out %s, so those changes never reach the target.", p.name, operations),
-	}}
+	return pipeline.OmittedOperations(p.found, p.object())
 }
 
 // Uncaptured reports a table that the connector leaves out, and that its publication still keeps from being updated.

@@ -33,7 +33,6 @@ const (
 
 // The variants of problems.
 const (
-	variantOperationsOmitted    = "operations-omitted"
 	variantColumnNotListed      = "column-not-listed"
 	variantIdentityNotListed    = "identity-not-listed"
 	variantFilterOffIdentity    = "filter-off-identity"
@@ -111,7 +110,7 @@ func build(in pipeline.Input) (*pipeline.Pipeline, error) {
 	}
 	for _, definition := range chosen {
 		s.publications = append(s.publications, newPublication(definition))
-		built.Problems = append(built.Problems, omittedOperations(definition)...)
+		built.Problems = append(built.Problems, pipeline.OmittedOperations(&definition, publicationObject(definition.Name))...)
 		if definition.Generated {
 			built.SendsGenerated = true
 		}

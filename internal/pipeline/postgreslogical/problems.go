@@ -3,7 +3,6 @@ package postgreslogical
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/driftcheck/driftcheck/internal/catalog"
 	"github.com/driftcheck/driftcheck/internal/dialect"
@@ -13,24 +12,6 @@ import (
 )
 
 func publicationObject(name string) string { return objectPublication + " " + name }
-
-// omittedOperations reports a publication that leaves out changes of rows. Truncates are left to a plan that has one.
-func omittedOperations(definition schema.Publication) []pipeline.Problem {
-	omitted := slices.DeleteFunc(slices.Clone(definition.Omits), func(operation string) bool { return operation == "truncate" })
-	if len(omitted) == 0 {
-		return nil
-	}
-
-	operations := strings.Join(omitted, ", ")
-	return []pipeline.Problem{{
-		Kind:     pipeline.LeavesOut,
-		Variant:  variantOperationsOmitted,
-		Doubtful: true,
-		Object:   publicationObject(definition.Name),
-		Source:   operations,
-		Message:  fmt.Sprintf("Publication %s leaves out %s, so those changes never reach the target.", definition.Name, operations),
-	}}
-}
 
 // identityConflicts reports a column list or a row filter that makes the source refuse updates.
 func (s *subscription) identityConflicts(table *schema.Table, listed listing) []pipeline.Problem {

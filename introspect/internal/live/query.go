@@ -41,35 +41,42 @@ func (v Value) BigInt() *big.Int {
 	return n
 }
 
-// Strings takes what QueryContext returns, and reads every value as text. NULL is "".
-func Strings(rows *sql.Rows, err error) ([][]string, error) {
-	if err != nil {
-		return nil, err
-	}
+// EachRow visits the rows, and closes them. It scans each into the same slice.
+func EachRow[Row ~[]V, V any](rows *sql.Rows, visit func(Row)) error {
 	defer rows.Close()
-
 	names, err := rows.Columns()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	values := make([]Value, len(names))
+	values := make(Row, len(names))
 	targets := make([]any, len(names))
 	for i := range values {
 		targets[i] = &values[i]
 	}
 
-	var all [][]string
 	for rows.Next() {
 		if err := rows.Scan(targets...); err != nil {
-			return nil, err
+			return err
 		}
+		visit(values)
+	}
+	return rows.Err()
+}
+
+// Strings takes what QueryContext returns, and reads every value as text. NULL is "".
+func Strings(rows *sql.Rows, err error) ([][]string, error) {
+	if err != nil {
+		return nil, err
+	}
+	var all [][]string
+	err = EachRow(rows, func(values []Value) {
 		row := make([]string, len(values))
 		for i, value := range values {
 			row[i] = string(value)
 		}
 		all = append(all, row)
-	}
-	return all, rows.Err()
+	})
+	return all, err
 }
 
 // FirstColumn returns the first value of each row.

@@ -143,25 +143,7 @@ func (r *databaseReader) scan(ctx context.Context, query string, args []any, vis
 	if err != nil {
 		return err
 	}
-	defer rows.Close()
-
-	names, err := rows.Columns()
-	if err != nil {
-		return err
-	}
-	values := make(row, len(names))
-	targets := make([]any, len(names))
-	for i := range values {
-		targets[i] = &values[i]
-	}
-
-	for rows.Next() {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		visit(values)
-	}
-	return rows.Err()
+	return live.EachRow(rows, visit)
 }
 
 var (

@@ -41,24 +41,7 @@ func (s *server) Stream(ctx context.Context, query string, visit func(rowcheck.R
 		if err != nil {
 			return err
 		}
-		defer rows.Close()
-		names, err := rows.Columns()
-		if err != nil {
-			return err
-		}
-
-		row := make(rowcheck.Row, len(names))
-		targets := make([]any, len(names))
-		for i := range row {
-			targets[i] = &row[i]
-		}
-		for rows.Next() {
-			if err := rows.Scan(targets...); err != nil {
-				return err
-			}
-			visit(emptyAsNull(row))
-		}
-		return rows.Err()
+		return live.EachRow(rows, func(row rowcheck.Row) { visit(emptyAsNull(row)) })
 	})
 }
 

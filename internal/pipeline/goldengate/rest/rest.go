@@ -137,7 +137,8 @@ func Parse(text string) (*Deployment, error) {
 func decode(text string) ([]reply, error) {
 	var replies []reply
 	if strings.HasPrefix(strings.TrimSpace(text), "[") {
-		return replies, json.Unmarshal([]byte(text), &replies)
+		err := json.Unmarshal([]byte(text), &replies)
+		return replies, err
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	for {
