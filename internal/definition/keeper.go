@@ -217,6 +217,16 @@ func (k *Keeper) SetOnLast(setting schema.Setting) {
 	}
 }
 
+// SetOwner does what an ALTER TABLE ... OWNER TO of each table would. The owner is in the engine's own SQL.
+func (k *Keeper) SetOwner(tables []schema.Name, owner string) {
+	ddl.Succeeds(func() { owner = readAccount(ddl.ParserOf(k.language.Syntax, owner)) })
+	for _, table := range tables {
+		if d := k.resolveOrAdd(reference{kind: Table, name: table}); d != nil {
+			d.Owner = owner
+		}
+	}
+}
+
 // FindIn returns a FindTable for a catalog.
 func FindIn(cat *schema.Catalog) func(schema.Name) *schema.Table {
 	tables := make(map[schema.Name]*schema.Table, len(cat.Tables))

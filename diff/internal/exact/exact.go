@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/driftcheck/driftcheck/diff/internal/finding"
 	"github.com/driftcheck/driftcheck/diff/internal/match"
@@ -120,12 +121,20 @@ func (c *comparison) listItems() {
 	c.sourceItems = c.source.otherItems(isTypeInScope)
 	c.targetItems = c.target.otherItems(isTypeInScope)
 
-	detailed := c.tablesWithOtherDetails()
-	for _, t := range c.source.catalog.Tables {
+	var detailed map[schema.Name]bool
+	var comparing sync.WaitGroup
+	comparing.Go(func() { detailed = c.tablesWithOtherDetails() })
+	isSame := make([]bool, len(c.source.catalog.Tables))
+	for i, t := range c.source.catalog.Tables {
+		twin := c.target.tables[t.ID()]
+		isSame[i] = twin != nil && isSameToTheLetter(t, twin)
+	}
+	comparing.Wait()
+
+	for i, t := range c.source.catalog.Tables {
 		c.result.Tables++
 		c.result.Columns += len(t.Columns)
-		twin := c.target.tables[t.ID()]
-		if twin == nil || detailed[t.ID()] || !isSameToTheLetter(t, twin) {
+		if detailed[t.ID()] || !isSame[i] {
 			c.listTable(t.ID())
 		}
 	}
@@ -175,6 +184,9 @@ func isSameDetail(a, b *schema.Definition) bool {
 
 // isSameToTheLetter spares most tables of two live copies their items.
 func isSameToTheLetter(a, b *schema.Table) bool {
+	if len(a.Columns) > 0 && len(b.Columns) > 0 && &a.Columns[0] == &b.Columns[0] {
+		return reflect.DeepEqual(a, b) // which does not look into columns that the two share
+	}
 	restOfA := *a
 	restOfB := *b
 	restOfA.Columns = nil

@@ -15,7 +15,7 @@ import (
 
 const (
 	// smallHeap is collected late, and then often: that costs little and keeps the peak low.
-	smallHeap = 72 << 20
+	smallHeap = 64 << 20
 	// runtimeFirstGoal is the heap at which the runtime first collects, at a percentage of 100.
 	runtimeFirstGoal = 4 << 20
 

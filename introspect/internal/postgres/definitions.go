@@ -2,6 +2,7 @@ package postgres
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -38,6 +39,7 @@ func (r *reader) queueDefinitions(batch *pgx.Batch) {
 	if !r.request.Exact {
 		return
 	}
+	r.queueOwners(batch)
 	r.queue(batch, "definitions", []any{&statement}, func() error {
 		if statement == nil {
 			return live.ErrChanged
@@ -45,4 +47,20 @@ func (r *reader) queueDefinitions(batch *pgx.Batch) {
 		r.keeper.Read("", *statement)
 		return nil
 	}, r.tableOIDs, schemas, listOIDs(maps.Keys(r.partitions)))
+}
+
+// queueOwners names each owner once. A statement for each table would take a fifth of the whole read to print and to parse.
+func (r *reader) queueOwners(batch *pgx.Batch) {
+	owned := map[uint32][]schema.Name{}
+	for _, oid := range slices.Sorted(maps.Keys(r.relations)) {
+		rel := r.relations[oid]
+		owned[rel.access.owner] = append(owned[rel.access.owner], rel.table.ID())
+	}
+
+	var role uint32
+	var owner string
+	r.queue(batch, "owners", []any{&role, &owner}, func() error {
+		r.keeper.SetOwner(owned[role], owner)
+		return nil
+	}, listOIDs(maps.Keys(owned)))
 }

@@ -1,15 +1,20 @@
 -- $1: the oids of tables. $2: the schemas whose other objects are wanted. $3: the oids of partitions.
 -- Each row is a statement, as a dump would have it. Objects below the oid 16384 are the server's own.
+-- The owners of tables come from owners.sql.
 WITH members AS (
   SELECT classid, objid FROM pg_depend WHERE deptype = 'e'
   UNION ALL
   SELECT classid, objid FROM pg_depend WHERE deptype = 'i' AND classid = 'pg_proc'::regclass
 ), schemas AS (
   SELECT oid, nspname FROM pg_namespace WHERE nspname = ANY ($2::text[])
-), tables AS (
+), stored_unusually AS (
+  SELECT oid FROM pg_class WHERE reloptions IS NOT NULL OR reltablespace <> 0
+), unusual_tables AS (
   SELECT c.oid, format('%I.%I', n.nspname, c.relname) AS name, relowner, relacl, reloptions, reltoastrelid, reltablespace, relam
   FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
   WHERE c.oid = ANY ($1::oid[])
+    AND (relacl IS NOT NULL OR reloptions IS NOT NULL OR reltablespace <> 0 OR relam > 2
+         OR reltoastrelid IN (SELECT oid FROM stored_unusually))
 ), holders AS (
   SELECT unnest($1::oid[] || $3::oid[]) AS oid
 ), sequences AS (
@@ -26,29 +31,37 @@ WITH members AS (
          format('%s.%I(%s)', pronamespace::regnamespace, proname, pg_get_function_identity_arguments(oid)) AS name
   FROM pg_proc
   WHERE oid >= 16384 AND pronamespace IN (SELECT oid FROM schemas) AND ('pg_proc'::regclass, oid) NOT IN (SELECT * FROM members)
-), indexes AS (
-  SELECT indexrelid, indrelid, indisprimary, indisclustered, indnatts, indnkeyatts, indoption, indcollation, indclass,
-         c.reloptions, c.reltablespace, c.relispartition
-  FROM pg_index JOIN pg_class c ON c.oid = indexrelid
+), marked_indexes AS MATERIALIZED (
+  -- Those with parts that the model does not describe in full. 100 is the default collation.
+  SELECT indexrelid, indrelid, indisprimary, indisclustered, indnatts, indnkeyatts,
+         NOT indisprimary AND (0 <> ANY (indoption::int2[])
+           OR 0 <> ANY (indcollation::oid[]) AND NOT indcollation::oid[] <@ '{0,100}'
+           OR indclass::oid[] && ARRAY(SELECT oid FROM pg_opclass WHERE NOT opcdefault)) AS has_unusual_parts
+  FROM pg_index
   WHERE indrelid = ANY ($1::oid[] || $3::oid[])
+), unusual_indexes AS MATERIALIZED (
+  SELECT i.*, c.reloptions, c.reltablespace, c.relispartition
+  FROM marked_indexes i, LATERAL (SELECT * FROM pg_class WHERE oid = indexrelid OFFSET 0) AS c
+  WHERE has_unusual_parts OR indisclustered OR indnatts > indnkeyatts OR indrelid IN (SELECT unnest($3::oid[]))
+     OR indexrelid IN (SELECT oid FROM stored_unusually)
 ), granted AS (
-  SELECT name, relowner AS owner, relacl AS acl, NULL AS attname FROM tables WHERE relacl IS NOT NULL
+  SELECT name, relowner AS owner, relacl AS acl, NULL AS attname FROM unusual_tables WHERE relacl IS NOT NULL
   UNION ALL
   SELECT 'SEQUENCE ' || seqrelid::regclass, relowner, relacl, NULL FROM sequences WHERE deptype IS DISTINCT FROM 'i'
   UNION ALL
   SELECT 'ROUTINE ' || name, proowner, proacl, NULL FROM routines
 ), unusual_columns AS MATERIALIZED (
-  -- One pass over all columns is several times as fast as a lookup for each table.
   SELECT attrelid, attname, attacl, attoptions, nullif(attstattarget, -1) AS target,
          nullif(a.attcompression /* 14 */::text, '') AS compression, atttypid, attstorage
   FROM pg_attribute a
-  WHERE attrelid >= 16384 AND attnum > 0 AND NOT attisdropped
+  WHERE attnum > 0 AND attrelid = ANY ($1::oid[]) AND NOT attisdropped
     AND (attacl IS NOT NULL OR attoptions IS NOT NULL OR attstattarget <> -1 OR a.attcompression /* 14 */ <> ''
-         OR attlen < 0 AND (atttypid, attstorage) NOT IN (SELECT oid, typstorage FROM pg_type))
+         -- This passes over the usual storage, which is extended, or main for numeric. The join below judges the rest.
+         OR attlen < 0 AND CASE attstorage WHEN 'x' THEN atttypid IN (SELECT oid FROM pg_type WHERE typlen < 0 AND typstorage <> 'x')
+                                           WHEN 'm' THEN atttypid <> 'numeric'::regtype ELSE true END)
 ), columns AS (
   SELECT attrelid::regclass AS name, attname, attacl, attoptions, target, compression, nullif(attstorage, typstorage) AS storage
   FROM unusual_columns JOIN pg_type t ON t.oid = atttypid
-  WHERE attrelid IN (SELECT oid FROM tables)
 )
 SELECT statement FROM (
   SELECT 0, format('CREATE SCHEMA %I', nspname) FROM schemas WHERE ('pg_namespace'::regclass, oid) NOT IN (SELECT * FROM members)
@@ -58,7 +71,7 @@ SELECT statement FROM (
   FROM sequences WHERE deptype IS DISTINCT FROM 'i'
   UNION ALL
   SELECT 1, format('ALTER TABLE %s ALTER COLUMN %I ADD GENERATED ALWAYS AS IDENTITY (%s)', refobjid::regclass, attname, options)
-  FROM sequences WHERE deptype = 'i' AND refobjid IN (SELECT oid FROM tables)
+  FROM sequences WHERE deptype = 'i' AND refobjid IN (SELECT unnest($1::oid[]))
   UNION ALL
   SELECT 1, pg_get_functiondef(oid) FROM routines WHERE prokind <> 'a'
   UNION ALL
@@ -90,36 +103,37 @@ SELECT statement FROM (
             || coalesce(' WITH CHECK (' || pg_get_expr(polwithcheck, polrelid) || ')', '')
   FROM pg_policy WHERE polrelid IN (SELECT oid FROM holders)
   UNION ALL
-  -- Only the indexes and constraints that have more than the model keeps. 100 is the default collation.
+  -- Only the indexes and constraints that have more than the model keeps.
   SELECT 1, regexp_replace(pg_get_indexdef(indexrelid), '( WHERE .*)?$',
                            coalesce(' TABLESPACE ' || (SELECT quote_ident(spcname) FROM pg_tablespace WHERE oid = reltablespace), '') || '\1')
-  FROM indexes
+  FROM unusual_indexes
   WHERE NOT relispartition AND NOT indisprimary
     AND (indrelid IN (SELECT unnest($3::oid[])) OR indnatts > indnkeyatts OR reloptions IS NOT NULL OR reltablespace <> 0
-         OR NOT indoption::int2[] <@ '{0}' OR NOT indcollation::oid[] <@ '{0,100}'
-         OR indclass::oid[] && ARRAY(SELECT oid FROM pg_opclass WHERE NOT opcdefault))
+         OR has_unusual_parts)
     AND NOT EXISTS (SELECT FROM pg_constraint WHERE conrelid = indrelid AND conindid = indexrelid AND contype IN ('u', 'x'))
   UNION ALL
   SELECT 1, format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(k.oid))
             || coalesce(' WITH (' || array_to_string(i.reloptions, ', ') || ')', '')
             || coalesce(' USING INDEX TABLESPACE ' || (SELECT quote_ident(spcname) FROM pg_tablespace WHERE oid = i.reltablespace), '')
-  FROM pg_constraint k LEFT JOIN indexes i ON i.indexrelid = conindid AND contype IN ('p', 'u')
+  FROM pg_constraint k LEFT JOIN unusual_indexes i ON i.indexrelid = conindid AND contype IN ('p', 'u')
   WHERE conrelid IN (SELECT oid FROM holders) AND conparentid = 0
     AND (condeferred OR confmatchtype = 'f' OR 'r' IN (confdeltype, confupdtype) OR confdeltype IN ('n', 'd')
          OR contype = 'c' AND connoinherit OR indnatts > indnkeyatts OR i.reloptions IS NOT NULL OR i.reltablespace <> 0)
   UNION ALL
   SELECT 2, format('ALTER TABLE %s ', name) || concat_ws(', ',
-    'OWNER TO ' || relowner::regrole, 'SET (' || array_to_string(reloptions, ', ') || ')',
-    (SELECT 'SET (toast.' || array_to_string(reloptions, ', toast.') || ')' FROM pg_class WHERE oid = tables.reltoastrelid),
+    'SET (' || array_to_string(reloptions, ', ') || ')',
+    (SELECT 'SET (toast.' || array_to_string(reloptions, ', toast.') || ')' FROM pg_class WHERE oid = unusual_tables.reltoastrelid),
     CASE WHEN reltablespace <> 0 THEN (SELECT format('SET TABLESPACE %I', spcname) FROM pg_tablespace WHERE oid = reltablespace) END,
     CASE WHEN relam > 2 THEN (SELECT format('SET ACCESS METHOD %I', amname) FROM pg_am WHERE oid = relam) END)
-  FROM tables
+  FROM unusual_tables
+  WHERE reloptions IS NOT NULL OR reltablespace <> 0 OR relam > 2
+     OR (SELECT reloptions FROM pg_class WHERE oid = unusual_tables.reltoastrelid) IS NOT NULL
   UNION ALL
   SELECT 2, format('ALTER TABLE %s ', inhrelid::regclass) || string_agg('INHERIT ' || inhparent::regclass, ', ' ORDER BY inhseqno)
-  FROM pg_inherits WHERE inhrelid IN (SELECT oid FROM tables) GROUP BY inhrelid
+  FROM pg_inherits WHERE inhrelid IN (SELECT unnest($1::oid[])) GROUP BY inhrelid
   UNION ALL
   SELECT 2, format('ALTER TABLE %s CLUSTER ON %I', indrelid::regclass, (SELECT relname FROM pg_class WHERE oid = indexrelid))
-  FROM indexes WHERE indisclustered
+  FROM unusual_indexes WHERE indisclustered
   UNION ALL
   SELECT 2, format('ALTER TABLE %s ALTER COLUMN %I SET %s', name, attname, clause)
   FROM columns, unnest(ARRAY[
