@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// smallHeap is collected late, and then often: that costs little and keeps the peak low.
-	smallHeap = 64 << 20
+	// smallHeap is what the heap may always grow to. Collecting earlier would cost time, and not lower the peak.
+	smallHeap = 60 << 20
 	// runtimeFirstGoal is the heap at which the runtime first collects, at a percentage of 100.
 	runtimeFirstGoal = 4 << 20
 
@@ -82,12 +82,12 @@ func tuneAfterNextCollection(last sample) {
 		if isStreaming {
 			return
 		}
-		if !isReading {
-			debug.SetGCPercent(garbageShare)
-			return
-		}
 		now := measure()
-		debug.SetGCPercent(growth(last, now))
+		if !isReading {
+			debug.SetGCPercent(leastGrowth(now))
+		} else {
+			debug.SetGCPercent(growth(last, now))
+		}
 		tuneAfterNextCollection(now)
 	}, last)
 }
@@ -98,10 +98,16 @@ func measure() sample {
 	return sample{live: float64(read[0].Value.Uint64()), allocated: float64(read[1].Value.Uint64())}
 }
 
+// leastGrowth is the percentage that leaves room for the share of garbage, or else fills the small heap.
+func leastGrowth(now sample) int {
+	live := max(now.live, runtimeFirstGoal)
+	return max(garbageShare, int(100*smallHeap/live)-100)
+}
+
 // growth is the percentage by which the heap can grow before its share of garbage is reached, at the recent rate.
 func growth(last, now sample) int {
 	if now.live < smallHeap || now.allocated <= last.allocated {
-		return garbageShare
+		return leastGrowth(now)
 	}
 	kept := (now.live - last.live) / (now.allocated - last.allocated)
 	wasted := 1 - kept

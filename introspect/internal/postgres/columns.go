@@ -58,7 +58,9 @@ func (r *reader) queueColumns(batch *pgx.Batch, tables oidList) {
 func (r *reader) readColumns(rows pgx.Rows) error {
 	r.request.Progress("columns")
 	nameIndexes := map[string]int32{}
-	kindIndexes := map[columnKind]int32{}
+	// Kinds are told apart by their text, which spares most rows the parsing.
+	kindIndexes := map[string]int32{}
+	var kindText []byte
 
 	for rows.Next() {
 		values := rows.RawValues()
@@ -71,12 +73,15 @@ func (r *reader) readColumns(rows pgx.Rows) error {
 			nameIndexes[r.columnNames[name]] = name
 		}
 
-		kind := kindOf(values)
-		kindIndex, isKnown := kindIndexes[kind]
+		kindText = kindText[:0]
+		for _, value := range values[atttypid:] {
+			kindText = append(append(kindText, value...), ' ')
+		}
+		kindIndex, isKnown := kindIndexes[string(kindText)]
 		if !isKnown {
 			kindIndex = int32(len(r.columnKinds))
-			r.columnKinds = append(r.columnKinds, kind)
-			kindIndexes[kind] = kindIndex
+			r.columnKinds = append(r.columnKinds, kindOf(values))
+			kindIndexes[string(kindText)] = kindIndex
 		}
 
 		// The rows come in storage order, which an ALTER disturbs.
