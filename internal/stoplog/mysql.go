@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	mysqlLine = regexp.MustCompile(`^\s*\d{4}-\d\d-\d\d[ T][\d :.+Z-]+ \[(ERROR|Warning|Note|System)\] (?:\[MY-0*(\d+)\] \[\w+\] )?(.*)`)
+	mysqlLine = regexp.MustCompile(`^\s*\d{4}-\d\d-\d\d[ T][\d :.+Z-]+ \[(ERROR|Warning|Note|System)\] ` +
+		`(?:\[MY-0*(\d+)\] \[\w+\] )?(.*)`)
 	// Its groups are MariaDB's connection, the product's word for a replica, the thread, MySQL's channel, and the text.
 	replicaMessage = regexp.MustCompile(`^(?:Master '(.*?)': )?(Replica|Slave) (SQL|I/O)(?: for channel '(.*?)')?: (.*)`)
 	threadStart    = regexp.MustCompile(`^(?:Master '(.*?)': )?(?:Replica|Slave) (SQL|I/O|receiver) thread(?: for channel '(.*?)')?` +
