@@ -10,7 +10,10 @@ import (
 )
 
 var (
-	promptLine    = regexp.MustCompile(`(?im)^[ \t]*(GGSCI|OGG) ?(\(.*\))? ?\d* ?>.*$`)
+	promptLine = regexp.MustCompile(`(?im)^[ \t]*(GGSCI|OGG) ?(\(.*\))? ?\d* ?>.*$`)
+	// consoleStart is the shell's command that starts a console, or the console's banner.
+	consoleStart  = regexp.MustCompile(`(?im)\b(ggsci|adminclient)(\.exe)?\s*$|Command Interpreter|Administration Client`)
+	startOfGroup  = regexp.MustCompile(`(?im)^\s*(EXTRACT|REPLICAT|MAP|TABLE)\s`)
 	reportHeading = regexp.MustCompile(`(?i)Running with the following parameters`)
 	// afterParameters matches where a report goes on to what the process has done.
 	afterParameters = regexp.MustCompile(`(?i)Run Time Messages|resolved \(entry`)
@@ -20,7 +23,7 @@ var (
 // onlyParameters blanks the prompts of a paste, and all of a report but its echo of the parameters. The lines keep their numbers.
 func onlyParameters(text string) string {
 	if !reportHeading.MatchString(text) {
-		return promptLine.ReplaceAllString(text, "")
+		return promptLine.ReplaceAllString(withoutOpening(text), "")
 	}
 	var kept strings.Builder
 	isInside := false
@@ -55,4 +58,17 @@ func (p *process) noteReport(report pipeline.File) {
 		Message:  "The report of " + p.title() + " ends in an abend.",
 		Fix:      pipeline.Tell("give that report to `driftcheck diagnose`"),
 	})
+}
+
+// withoutOpening blanks what stands above a console's first prompt, such as a title and the banner, unless it has parameters.
+func withoutOpening(text string) string {
+	first := promptLine.FindStringIndex(text)
+	if first == nil {
+		return text
+	}
+	opening := text[:first[0]]
+	if !consoleStart.MatchString(opening) || startOfGroup.MatchString(opening) {
+		return text
+	}
+	return strings.Repeat("\n", strings.Count(opening, "\n")) + text[first[0]:]
 }
