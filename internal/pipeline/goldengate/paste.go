@@ -13,7 +13,6 @@ var (
 	promptLine = regexp.MustCompile(`(?im)^[ \t]*(GGSCI|OGG) ?(\(.*\))? ?\d* ?>.*$`)
 	// consoleStart is the shell's command that starts a console, or the console's banner.
 	consoleStart  = regexp.MustCompile(`(?im)\b(ggsci|adminclient)(\.exe)?\s*$|Command Interpreter|Administration Client`)
-	startOfGroup  = regexp.MustCompile(`(?im)^\s*(EXTRACT|REPLICAT|MAP|TABLE)\s`)
 	reportHeading = regexp.MustCompile(`(?i)Running with the following parameters`)
 	// afterParameters matches where a report goes on to what the process has done.
 	afterParameters = regexp.MustCompile(`(?i)Run Time Messages|resolved \(entry`)
@@ -67,8 +66,18 @@ func withoutOpening(text string) string {
 		return text
 	}
 	opening := text[:first[0]]
-	if !consoleStart.MatchString(opening) || startOfGroup.MatchString(opening) {
+	if !consoleStart.MatchString(opening) || hasParameter(opening) {
 		return text
 	}
 	return strings.Repeat("\n", strings.Count(opening, "\n")) + text[first[0]:]
+}
+
+func hasParameter(text string) bool {
+	for line := range strings.Lines(text) {
+		words := strings.Fields(line)
+		if len(words) > 0 && parameterList().Lists(strings.ToUpper(words[0])) {
+			return true
+		}
+	}
+	return false
 }
