@@ -184,8 +184,9 @@ func isSameDetail(a, b *schema.Definition) bool {
 
 // isSameToTheLetter spares most tables of two live copies their items.
 func isSameToTheLetter(a, b *schema.Table) bool {
-	if len(a.Columns) > 0 && len(b.Columns) > 0 && &a.Columns[0] == &b.Columns[0] {
-		return reflect.DeepEqual(a, b) // which does not look into columns that the two share
+	shareColumns := len(a.Columns) > 0 && len(b.Columns) > 0 && &a.Columns[0] == &b.Columns[0]
+	if shareColumns {
+		return reflect.DeepEqual(a, b) // it does not look into what the two share
 	}
 	restOfA := *a
 	restOfB := *b

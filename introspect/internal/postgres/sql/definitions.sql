@@ -32,7 +32,7 @@ WITH members AS (
   FROM pg_proc
   WHERE oid >= 16384 AND pronamespace IN (SELECT oid FROM schemas) AND ('pg_proc'::regclass, oid) NOT IN (SELECT * FROM members)
 ), marked_indexes AS MATERIALIZED (
-  -- Those with parts that the model does not describe in full. 100 is the default collation.
+  -- Each index, marked if it has parts that the model does not describe in full. 100 is the default collation.
   SELECT indexrelid, indrelid, indisprimary, indisclustered, indnatts, indnkeyatts,
          NOT indisprimary AND (0 <> ANY (indoption::int2[])
            OR 0 <> ANY (indcollation::oid[]) AND NOT indcollation::oid[] <@ '{0,100}'
